@@ -3,15 +3,17 @@
 import streamlit as st
 
 import assortlab as al
-from ui import shell
+from ui.server import shell
 
 _PICTURE_HEIGHT = "max(440px, 100vh - 380px)"
 
 
 def explore() -> None:
     # Imported here, because Streamlit runs this file for every other page too.
-    from ui import charts, controls, graph_picker, graph_view, homophily, reliance
+    from ui import graph_view
+    from ui.charts import common as charts
     from ui.explore import answer, structure, trials
+    from ui.widgets import controls, graph_picker, homophily, reliance
 
     graph = graph_picker.pick_graph()
     with st.sidebar:

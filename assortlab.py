@@ -1,15 +1,13 @@
 """Makes `import assortlab` mean the folder `core` in a checkout; the wheel renames the folder instead."""
 
-import sys
-from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-import core
+import lazy_loader
 
 if TYPE_CHECKING:
     from core import *  # noqa: F403
 else:
-    # For a second thread that got hold of this module before the swap.
-    __getattr__ = partial(getattr, core)
-
-sys.modules[__name__] = core
+    __path__ = __spec__.submodule_search_locations = [str(Path(__file__).with_name("core"))]
+    __package__ = __name__
+    __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, str(Path(__path__[0], "__init__.py")))

@@ -5,7 +5,7 @@ from statistics import median
 from typing import Any
 
 import assortlab as al
-from tests.browser import guarded_page, launched, running, visit, wait_idle
+from tests.support.dashboard import guarded_page, launched, running, visit, wait_idle
 
 from .harness import Options, Row, seconds
 

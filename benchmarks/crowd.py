@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import assortlab as al
-from tests.browser import SERVE, Server, running
+from tests.support.dashboard import SERVE, Server, running
 
 from .client import Client
 

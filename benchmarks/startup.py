@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from tests.browser import COMMAND, SERVE, launched, running, until
+from tests.support.dashboard import COMMAND, SERVE, launched, running, until
 
 from .harness import ROOT, Options, Row, seconds, timed
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 
-from tests.browser import Server
+from tests.support.dashboard import Server
 
 from . import crowd
 from .client import Client

@@ -11,8 +11,8 @@ from typing import Any
 from pyvis.network import Network
 
 import assortlab as al
-from tests.browser import STREAMLIT, guarded_page, launched, running, visit
-from tests.view.picture import Picture
+from tests.support.dashboard import STREAMLIT, guarded_page, launched, running, visit
+from tests.support.picture import Picture
 
 from .harness import ROOT, Options, Row, agree, faster, seconds
 

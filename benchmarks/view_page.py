@@ -4,7 +4,9 @@ import streamlit as st
 
 import assortlab as al
 from benchmarks.view import CLASSIFIER, RATIO, random_graph
-from ui import cache, graph_picker, graph_view
+from ui import graph_view
+from ui.server import cache
+from ui.widgets import graph_picker
 
 name = st.query_params["graph"]
 graph = cache.cached(random_graph)(int(name)) if name.isdecimal() else graph_picker.open_graph(name)

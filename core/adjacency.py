@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from . import parallel
-from .arrays import Floats, Integers, frozen
-from .kernels import kernel
+from ._numba.jit import kernel
+from ._utils import parallel
+from ._utils.arrays import Floats, Integers, frozen
 
 
 class Neighbours(NamedTuple):

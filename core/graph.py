@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from . import parallel
-from .arrays import Array, Flags, Floats, Integers, frozen
+from ._utils import parallel
+from ._utils.arrays import Array, Flags, Floats, Integers, frozen
 from .errors import InputError
 
 if TYPE_CHECKING:

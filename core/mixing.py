@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .arrays import Array, Floats, Integers
+from ._utils.arrays import Array, Floats, Integers
 from .graph import UNLABELLED, Graph
 from .scores.registry import list_scores
 from .scores.reweighting import ScoreLike, reweight, score_settings

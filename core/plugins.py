@@ -16,11 +16,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from .classifiers.contract import Classifier
+from ._utils.files import FileName, protect
+from ._utils.registry import Registry
+from .classifiers.base import Classifier
 from .classifiers.registry import CLASSIFIERS
 from .errors import InputError, Stopped
-from .io.export.files import FileName, protect
-from .registry import Registry
 from .scores.registry import SCORES
 
 __all__ = ["load", "loaded", "unload"]

@@ -6,19 +6,12 @@ from functools import partial
 import streamlit as st
 
 import assortlab as al
-from ui import (
-    compare_sweep,
-    compare_tables,
-    compare_view,
-    controls,
-    downloads,
-    graph_picker,
-    jobs,
-    settings,
-    shell,
-    workspace,
-)
-from ui.cache import cached
+from ui.charts import html_tables
+from ui.compare import sweep as compare_sweep
+from ui.compare import view as compare_view
+from ui.server import jobs, settings, shell, workspace
+from ui.server.cache import cached
+from ui.widgets import controls, downloads, graph_picker
 
 RUNS = 16
 UNASKED_SECONDS = 60
@@ -82,7 +75,7 @@ def compare(graph: al.Graph) -> None:
 
 
 with shell.page("Compare"):
-    compare_tables.prepare()
+    html_tables.prepare()
     with st.sidebar:
         sources = {"graph": "One graph", "sweep": "A sweep"}
         about = "Compute the grid here, or open the table that `assortlab sweep` wrote."

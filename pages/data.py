@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from ui import generator, shell
-from ui.importer import catalogue, own_graphs, upload
+from ui.data import catalogue, generator, own_graphs, upload
+from ui.server import shell
 
 with shell.page("Data"):
     st.title("Data")

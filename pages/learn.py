@@ -1,6 +1,7 @@
 """A guided lesson of about ten minutes."""
 
-from ui import lesson, shell
+from ui import learn
+from ui.server import shell
 
 with shell.page("Learn"):
-    lesson.show()
+    learn.show()

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from ui import paper1, paper2, settings, shell
+from ui.papers import paper1, paper2
+from ui.server import settings, shell
 
 PAPERS = {
     "1": "Reweighting edges (Pérez-Solà and Herrera-Joancomartí 2013)",

@@ -3,8 +3,12 @@
 import streamlit as st
 
 import assortlab as al
-from ui import controls, graph_picker, graph_view, predict_labels, predict_trust, reliance, settings, shell
-from ui.predict_task import Task
+from ui import graph_view
+from ui.predict import labels as predict_labels
+from ui.predict import trust as predict_trust
+from ui.predict.request import Task
+from ui.server import settings, shell
+from ui.widgets import controls, graph_picker, reliance
 
 
 def pick_task(graph: al.Graph) -> Task:

@@ -7,19 +7,13 @@ import pandas as pd
 import streamlit as st
 
 import assortlab as al
-from ui import (
-    downloads,
-    jobs,
-    settings,
-    shell,
-    text,
-    transfer_charts,
-    transfer_figures,
-    transfer_result,
-    transfer_task,
-)
-from ui.cache import cached
-from ui.transfer_task import Task
+from ui.charts import transfer as transfer_charts
+from ui.server import jobs, settings, shell, text
+from ui.server.cache import cached
+from ui.transfer import request as transfer_task
+from ui.transfer import result as transfer_result
+from ui.transfer.request import Task
+from ui.widgets import downloads, paper2_figures
 
 VIEWS = {
     "overview": "Within against across",
@@ -36,7 +30,7 @@ def overview(task: Task, result: al.across.Transfer) -> None:
     allowed = [entry.name for entry in al.across.admissible(same_nodes=task.shares_nodes)]
 
     def compare(name: str, progress: al.Progress) -> pd.DataFrame:
-        within = transfer_figures.within(graph, name, ratios=[0.5], progress=progress, **task.split_options)
+        within = paper2_figures.within(graph, name, ratios=[0.5], progress=progress, **task.split_options)
         row: dict[str, Any] = {"classifier": name, "within": within["auc"].item(), "admissible": name in allowed}
         if result.tested and name in allowed:
             row["across"] = transfer(**task.arguments(name), progress=progress).auc
@@ -51,7 +45,7 @@ def overview(task: Task, result: al.across.Transfer) -> None:
         )
         st.markdown("**The same methods, within and across**", help=about)
         draw = partial(transfer_charts.side_by_side, within_name=graph.name)
-        table = transfer_figures.grow("side-by-side", compare, draw, task.graphs)
+        table = paper2_figures.grow("side-by-side", compare, draw, task.graphs)
         with st.container(horizontal=True):
             downloads.table(table, "within-and-across")
             downloads.chart(
@@ -66,8 +60,8 @@ def figure1(task: Task) -> None:
     for number, (column, graph) in enumerate(zip(st.columns(len(graphs), gap="large"), graphs, strict=True)):
         with column:
             st.markdown(f"**{text.markdown(graph.name)}**")
-            compute = partial(transfer_figures.within, graph, **task.split_options)
-            curves = transfer_figures.grow(f"within-{number}", compute, transfer_charts.within, [graph])
+            compute = partial(paper2_figures.within, graph, **task.split_options)
+            curves = paper2_figures.grow(f"within-{number}", compute, transfer_charts.within, [graph])
             with st.container(horizontal=True):
                 downloads.table(curves, f"within-{graph.name}", f"within-table-{number}")
                 downloads.curves(curves, "auc", f"within-{graph.name}", "classifier", f"within-chart-{number}")
@@ -91,4 +85,4 @@ with shell.page("Transfer"):
     elif view == "figure1":
         figure1(task)
     else:
-        transfer_figures.figure2()
+        paper2_figures.figure2()

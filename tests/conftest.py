@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.browser import chromium, page, server, shared_server  # noqa: F401
+pytest_plugins = ["tests.support.dashboard", "tests.support.studies"]
 
 settings.register_profile(
     "quick", max_examples=30, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
@@ -32,4 +32,12 @@ def private_cache(tmp_path_factory):
     """Keep downloads and stored results out of the user's own cache."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ASSORTLAB_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_projects(tmp_path_factory):
+    """Keep projects out of the user's own folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ASSORTLAB_PROJECTS", str(tmp_path_factory.mktemp("projects")))
         yield

@@ -3,12 +3,12 @@
 import numpy as np
 from scipy import sparse
 
-from .. import parallel
-from ..arrays import Floats
+from .._utils import parallel
+from .._utils.arrays import Floats
 from ..graph import Graph
-from .algebra import normalised, one_blas_thread, reciprocal, single, times
-from .contract import Model
-from .logistic import logistic_model
+from .base import Model
+from .linalg import normalised, one_blas_thread, reciprocal, single, times
+from .logistic.regression import logistic_model
 from .majority import GROUP
 from .registry import register_classifier
 from .votes import unit_weights

@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from ..arrays import Floats, Integers
+from .._utils.arrays import Floats, Integers
 from ..graph import Graph
-from .algebra import normalised, one_blas_thread, reciprocal, rescaled, solve
-from .contract import Model
+from .base import Model
+from .linalg import normalised, one_blas_thread, reciprocal, rescaled, solve
 from .majority import GROUP
+from .priors import known_shares, scaled
 from .registry import register_classifier
-from .shares import known_shares, scaled
 from .votes import unit_weights
 
 ALPHA = 0.9

@@ -1,8 +1,8 @@
 """LINK: logistic regression on a node's row of W."""
 
 from ..graph import Graph
-from .contract import Model
-from .logistic import logistic_model
+from .base import Model
+from .logistic.regression import logistic_model
 from .registry import register_classifier
 from .votes import GROUP, unit_weights
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..arrays import Floats, Integers
+from .._utils.arrays import Floats, Integers
 from ..graph import Graph
-from .contract import Model
+from .base import Model
+from .priors import known_shares
 from .registry import register_classifier
-from .shares import known_shares
 
 GROUP = "Other methods"
 

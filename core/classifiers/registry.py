@@ -4,9 +4,9 @@ from collections.abc import Callable
 from itertools import product
 from typing import Any, TypeVar
 
+from .._utils.registry import Method, Registry, code_version
 from ..graph import Graph
-from ..registry import Method, Registry, code_version
-from .contract import Classifier, Model
+from .base import Classifier, Model
 
 Prepare = TypeVar("Prepare", bound=Callable[[Graph], Model])
 
@@ -38,7 +38,7 @@ THREE_PARTS = "Three parts"
 
 def classifier_parts() -> dict[str, dict[str, Method]]:
     """The choices for `local`, `relational` and `inference`."""
-    from .collective import PARTS
+    from .collective.classifier import PARTS
 
     return PARTS
 

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import sparse
 
-from ..arrays import Floats, Integers
+from .._utils.arrays import Floats, Integers
 from ..graph import Graph
-from .contract import Model
+from .base import Model
+from .priors import known_shares
 from .registry import register_classifier
-from .shares import known_shares
 
 GROUP = "Second paper"
 _MONOPHILY = "Altenburger and Ugander (2018), Nature Human Behaviour 2(4)"

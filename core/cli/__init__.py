@@ -13,8 +13,8 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from .._utils.files import guarding_inputs
 from ..errors import InputError
-from ..io.export.files import guarding_inputs
 from . import common
 
 

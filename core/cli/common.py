@@ -9,15 +9,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..io.export.cells import printable
-from ..io.export.files import TABLE_SUFFIXES, check_writable
+from .._utils.files import TABLE_SUFFIXES, check_writable
+from ..export.escaping import printable
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from .._utils.parallel import Progress
     from ..graph import Graph
     from ..io import Report
-    from ..parallel import Progress
 
 GRAPH_HELP = "a dataset's name (see `assortlab datasets`) or a file"
 
@@ -137,7 +137,7 @@ def is_for_reading(args: argparse.Namespace) -> bool:
 
 def emit(table: pd.DataFrame, args: argparse.Namespace) -> None:
     """Print the table, or write it where `-o` says."""
-    from ..io.export import save_table, table_text
+    from ..export import save_table, table_text
 
     if args.output:
         save_table(table, args.output, format=args.format)

@@ -33,9 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..experiments.evaluation import evaluate
-    from ..io import export
-    from ..io.export.files import CHART_SUFFIXES, check_writable
+    from .. import export
+    from .._utils.files import CHART_SUFFIXES, check_writable
+    from ..evaluation.evaluate import evaluate
 
     graph = common.load_graph(args)
     if args.chart:
@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _note_verdicts(graph: Graph, table: pd.DataFrame) -> None:
     """Explore's sentence for each score, at the first ratio. Several classifiers would need too many."""
-    from ..experiments.verdict import verdict
+    from ..evaluation.verdict import verdict
     from ..mixing import assortativity_table
 
     scores = list(table["score"].unique())

@@ -19,6 +19,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> pd.DataFrame:
-    from ..experiments.across import features
+    from ..across.transfer import features
 
     return features(common.load_graph(args), rounds=args.rounds, score=args.score)

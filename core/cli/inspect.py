@@ -20,7 +20,7 @@ def run(args: argparse.Namespace) -> pd.DataFrame:
     import numpy as np
     import pandas as pd
 
-    from ..io.export import table_text
+    from ..export import table_text
 
     report = common.read_graph(args)
     common.note(table_text(report.to_frame(), "table"))

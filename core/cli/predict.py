@@ -26,9 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..experiments.prediction import predict
-    from ..experiments.trust import obstacle
-    from ..io.export.files import TABLE_SUFFIXES, check_writable
+    from .._utils.files import TABLE_SUFFIXES, check_writable
+    from ..evaluation.prediction import predict
+    from ..evaluation.trust import obstacle
 
     graph = common.load_graph(args)
     if args.suspects:
@@ -49,8 +49,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _report_trust(graph: Graph, args: argparse.Namespace) -> None:
-    from ..experiments import trust
-    from ..io.export import save_table, table_text
+    from ..evaluation import trust
+    from ..export import save_table, table_text
     from ..scores.reweighting import NO_REWEIGHTING, ScoreSetting
 
     @cache

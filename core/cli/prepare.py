@@ -18,8 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from .._numba.jit import kernel
     from ..datasets import cache_folder
-    from ..kernels import kernel
 
     failure = None
     try:
@@ -42,13 +42,12 @@ def run(args: argparse.Namespace) -> None:
 
 def _rehearsal() -> Iterator[Callable[[], object]]:
     """A kernel is compiled for the types that it first meets, so everything is done once on small graphs."""
-    from .. import datasets, explain
+    from .. import datasets, explain, export
+    from ..across.transfer import transfer
     from ..classifiers.registry import list_classifiers
-    from ..experiments.across import transfer
-    from ..experiments.evaluation import evaluate
-    from ..experiments.prediction import classify
-    from ..experiments.splits import known_ids
-    from ..io import export
+    from ..evaluation.evaluate import evaluate
+    from ..evaluation.prediction import classify
+    from ..evaluation.splits import known_ids
     from ..mixing import assortativity_table, homophily
     from ..scores.reweighting import reweight
 

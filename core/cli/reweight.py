@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from .._utils.files import GRAPH_SUFFIXES
 from ..errors import InputError
-from ..io.export.files import GRAPH_SUFFIXES
 from . import common
 
 
@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..io import export
+    from .. import export
     from ..scores.reweighting import reweight
 
     if args.node_output and not args.output:

@@ -59,7 +59,7 @@ def prepare(args: argparse.Namespace) -> tuple[list[str], dict[str, str]]:
         environment["ASSORTLAB_PLUGINS"] = os.pathsep.join(str(Path(path).resolve()) for path in args.plugin)
     options = {"server.address": args.host, "server.port": args.port, "secrets.files": secrets and secrets.resolve()}
     flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
-    return [sys.executable, "-P", str(_DASHBOARD / "ui" / "launch.py"), *flags], environment
+    return [sys.executable, "-P", str(_DASHBOARD / "ui" / "server" / "launch.py"), *flags], environment
 
 
 def _usual_secrets() -> Path | None:

@@ -23,7 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> pd.DataFrame | None:
-    from ..experiments import paper1, sweeps
+    from .. import sweeps
+    from ..papers import paper1
 
     study = sweeps.read_study(paper1.STUDY if args.study == "paper1" and not Path("paper1").is_file() else args.study)
     if not args.output:

@@ -6,8 +6,8 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .._utils.files import TABLE_SUFFIXES, check_writable
 from ..errors import InputError
-from ..io.export.files import TABLE_SUFFIXES, check_writable
 from . import common
 
 if TYPE_CHECKING:
@@ -39,8 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> pd.DataFrame:
     import pandas as pd
 
-    from ..experiments.across import transfer
-    from ..io.export import save_table
+    from ..across.transfer import transfer
+    from ..export import save_table
 
     *train, test = _load_graphs(args)
     if args.predictions:

@@ -8,10 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from .. import limits
-from ..arrays import Floats, Integers
+from .._utils.arrays import Floats, Integers
+from .._utils.validation import check_whole
 from ..errors import InputError
 from ..graph import Graph
-from ..settings import check_whole
 
 _MAX_CHANCE = 0.95
 _CLOSING_TRIES = 20

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 from scipy.io import loadmat
 
-from ..arrays import Array
+from .._utils.arrays import Array
+from .._utils.files import protect
 from ..errors import InputError
 from ..graph import Graph
-from ..io.assemble import assemble
-from ..io.export.files import protect
+from ..io.build.assemble import assemble
 
 FIRST_WEEK = date(2004, 8, 8)
 SLOAN = 2

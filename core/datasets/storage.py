@@ -7,8 +7,8 @@ from pathlib import Path
 
 import platformdirs
 
+from .._utils.parallel import Progress, report
 from ..errors import InputError
-from ..parallel import Progress, report
 from .entries import Dataset, File, get
 
 TIMEOUT = 20

@@ -1,3 +1,4 @@
+from . import reliance as reliance
 from .outcomes import Outcome as Outcome
 from .outcomes import outcome as outcome
 from .outcomes import steps as steps

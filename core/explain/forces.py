@@ -6,10 +6,10 @@ This is the stochastic neighbour embedding of LargeVis (Tang et al. 2016) and UM
 import numpy as np
 from scipy.sparse import csgraph
 
-from ..arrays import Floats, Integers
+from .._numba.jit import kernel
+from .._utils.arrays import Floats, Integers
+from .._utils.parallel import Progress, report
 from ..graph import Graph
-from ..kernels import kernel
-from ..parallel import Progress, report
 from .parts import Parts
 
 EPOCHS = (50, 150)

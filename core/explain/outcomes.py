@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Integers
+from .._utils.arrays import Flags, Floats, Integers
+from .._utils.parallel import Progress, report
 from ..classifiers.registry import get_classifier
 from ..errors import InputError
-from ..experiments.prediction import Classification, classify
+from ..evaluation.prediction import Classification, classify
 from ..graph import UNLABELLED, Graph
-from ..parallel import Progress, report
 
 # Each step is run from the start, and late ones change little, so they are taken ever more sparsely.
 _STEPS = (*range(11), 12, 15, 20, 30, 50)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from ..arrays import Floats, Integers
+from .._utils.arrays import Floats, Integers
 from .parts import Parts
 
 ASPECT = 1.45

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Integers
+from .._utils.arrays import Floats, Integers
 from ..graph import Graph
 
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..arrays import Floats, frozen
+from .._utils.arrays import Floats, frozen
+from .._utils.parallel import Progress
 from ..errors import InputError
 from ..graph import Graph
-from ..parallel import Progress
 from .forces import first_guess, settle
 from .packing import pack
 from .parts import Parts

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Integers
+from .._utils.arrays import Floats, Integers
 from ..errors import InputError
-from ..experiments.prediction import Classification
+from ..evaluation.prediction import Classification
 from ..graph import Graph
 from ..scores.edges import Edges
 from ..scores.reweighting import ScoreLike, ScoreSetting, edge_scores

@@ -16,9 +16,9 @@ from typing import IO, Any
 from charset_normalizer import from_bytes
 
 from .. import limits
+from .._utils.files import protect
 from ..errors import InputError
-from .export.files import protect
-from .problems import reading_as
+from .tables.problems import reading_as
 
 _COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".tgz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _NOT_DATA = re.compile(r"(^|/)(\.[^./]|__MACOSX|~\$|readme|licen[cs]e)|\.(md|pdf|html?|docx?|png|jpe?g|bib)$", re.I)

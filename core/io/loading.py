@@ -10,10 +10,10 @@ import pyarrow as pa
 
 from ..errors import InputError
 from ..graph import Graph
-from .draft import Draft
+from .build.draft import Draft
+from .build.source import Source
 from .files import File, Opener, Upload, stem
-from .sorting import sort_files
-from .source import Source
+from .formats.dispatch import sort_files
 
 Given: TypeAlias = str | os.PathLike[str] | Upload
 

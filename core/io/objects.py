@@ -11,14 +11,14 @@ import numpy as np
 from .. import limits
 from ..errors import InputError
 from ..graph import Graph
-from . import names
-from .cells import as_text, cell_text, column_of
-from .draft import Draft
-from .listing import listed_network
-from .matrices import matrix_edges
-from .network import Contents, EdgeList, Network, NodeList
-from .source import Source
-from .table import Table
+from .build.draft import Draft
+from .build.source import Source
+from .detect.matrices import matrix_edges
+from .formats.listing import listed_network
+from .tables import names
+from .tables.cells import as_text, cell_text, column_of
+from .tables.network import Contents, EdgeList, Network, NodeList
+from .tables.table import Table
 
 if TYPE_CHECKING:
     import networkx as nx

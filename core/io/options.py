@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, TypeVar
 
 from ..errors import InputError
-from .cells import listed
+from .tables.cells import listed
 
 
 @dataclass(frozen=True, kw_only=True)

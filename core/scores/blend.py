@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, Floats
+from .._utils.arrays import Array, Floats
 from .edges import Edges
 from .registry import register_score
 

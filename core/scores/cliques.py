@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from .. import parallel
-from ..arrays import Integers
+from .._numba.jit import count_bits, kernel
+from .._utils import parallel
+from .._utils.arrays import Integers
 from ..graph import Graph
-from ..kernels import count_bits, kernel
 
 
 @kernel

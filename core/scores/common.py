@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from .. import parallel
+from .._numba.jit import count_bits, kernel, prefetch
+from .._utils import parallel
+from .._utils.arrays import Array, Integers
 from ..adjacency import Neighbours
-from ..arrays import Array, Integers
 from ..graph import Graph
-from ..kernels import count_bits, kernel, prefetch
 
 _STRIDE = 8
 _EDGES_PER_TASK = 50_000

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array, Floats, Integers, frozen
+from .._utils.arrays import Array, Floats, Integers, frozen
 from ..errors import InputError
 from ..graph import Graph
 from .common import count_common, sum_over_common

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import Array, Floats, Integers
+from .._utils.arrays import Array, Floats, Integers
 from .cliques import clique_counts
 from .edges import Edges
 from .registry import register_score

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
-from ..arrays import Array
-from ..registry import Method, Registry, code_version
+from .._utils.arrays import Array
+from .._utils.registry import Method, Registry, code_version
 from .edges import Edges
 
 ScoreFunction: TypeAlias = Callable[[Edges], Array]

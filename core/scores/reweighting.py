@@ -7,10 +7,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..arrays import Floats
+from .._utils.arrays import Floats
+from .._utils.registry import code_version
 from ..errors import InputError
 from ..graph import Graph
-from ..registry import code_version
 from .edges import Edges
 from .registry import SCORES, Score, ScoreFunction, get_score
 

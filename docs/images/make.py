@@ -9,8 +9,8 @@ from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont
 
 import assortlab as al
-from tests.browser import choose, guarded_page, launched, running
-from tests.view.picture import Picture
+from tests.support.dashboard import choose, guarded_page, launched, running
+from tests.support.picture import Picture
 
 FOLDER = Path(__file__).parent
 WIDTH = 1024

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import assortlab as al
-from core.cli import build_parser
+from assortlab.cli import build_parser
 
 
 def stay_offline(event, details):

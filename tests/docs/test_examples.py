@@ -13,8 +13,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser import ROOT
 from tests.docs.examples import BLOCK, steps
+from tests.support.dashboard import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import assortlab as al
-from tests.browser import ROOT, app_test
 from tests.docs.examples import steps
+from tests.support.dashboard import ROOT, app_test
 
 
 @pytest.fixture

@@ -7,9 +7,11 @@ import streamlit as st
 
 import assortlab as al
 
-from .. import charts, controls, downloads, graph_picker, text
-from ..cache import cached
-from ..reweighting import reweighted
+from ..charts import common as charts
+from ..server import text
+from ..server.cache import cached
+from ..widgets import controls, downloads, graph_picker
+from ..widgets.reweighting import reweighted
 from .trials import Question
 
 _LOOKS: dict[str, tuple[Any, str]] = {

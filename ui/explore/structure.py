@@ -5,9 +5,11 @@ import streamlit as st
 
 import assortlab as al
 
-from .. import charts, downloads, jobs, settings, shell, text
-from ..cache import cached
-from ..reweighting import reweighted
+from ..charts import common as charts
+from ..server import jobs, settings, shell, text
+from ..server.cache import cached
+from ..widgets import downloads
+from ..widgets.reweighting import reweighted
 from .answer import ABOUT_EDGE, ABOUT_KEPT, ABOUT_NODE, mixing_row
 
 _MOST_EDGES_UNASKED = 1_000_000

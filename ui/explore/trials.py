@@ -10,9 +10,9 @@ import streamlit as st
 
 import assortlab as al
 
-from .. import jobs, shell
-from ..cache import cached
-from ..reweighting import reweighted
+from ..server import jobs, shell
+from ..server.cache import cached
+from ..widgets.reweighting import reweighted
 
 _FIRST_SECONDS = 0.1
 _NEARLY_DONE = 0.15

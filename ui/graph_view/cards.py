@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 import assortlab as al
 
-from .. import colours
+from ..charts import colours
 from .scene import Scene, classified, scores
 
 MOST_ROWS = 150

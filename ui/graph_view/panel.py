@@ -8,7 +8,7 @@ import streamlit as st
 
 import assortlab as al
 
-from .. import jobs, settings, shell
+from ..server import jobs, settings, shell
 from . import parts, tables
 from .packet import pack
 from .scene import Scene, positions

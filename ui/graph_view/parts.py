@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 import assortlab as al
 
-from .. import cache, colours, jobs
+from ..charts import colours
+from ..server import cache, jobs
 from . import cards
 from .packet import Part, part
 from .scene import Scene, classified, positions, scores

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 import assortlab as al
 
-from .. import cache, jobs
-from ..reweighting import reweighted
+from ..server import cache, jobs
+from ..widgets.reweighting import reweighted
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 import assortlab as al
 
-from .. import settings
+from ..server import settings
 
 CHOICES = {
     "view": {"original": "Original", "reweighted": "Reweighted", "both": "Both"},

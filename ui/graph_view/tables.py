@@ -8,7 +8,8 @@ import streamlit as st
 
 import assortlab as al
 
-from .. import cache, downloads
+from ..server import cache
+from ..widgets import downloads
 from .scene import Scene, classified, scores
 from .state import ViewState
 

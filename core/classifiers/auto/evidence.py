@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from ...arrays import Floats
-from ..algebra import solve, times
-from .folds import Folds
-from .likeness import regress
+from ..._utils.arrays import Floats
+from ..linalg import solve, times
+from .cross_validation import Folds
+from .kernel_ridge import regress
 from .structure import Structure
 
 _SPREAD_STEPS, _SPREAD_FADING = 8, 0.85

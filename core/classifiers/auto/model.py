@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Integers
+from ..._utils.arrays import Floats, Integers
 from ...graph import Graph
 from ...limits import LimitError
-from ..algebra import one_blas_thread
-from ..contract import Model
+from ..base import Model
+from ..linalg import one_blas_thread
 from ..registry import register_classifier
+from .cross_validation import Folds
 from .evidence import gather
-from .folds import Folds
-from .outlooks import PIECES
+from .priors import PIECES
+from .stacking import Trust, softmax, weigh
 from .structure import Structure
-from .weighing import Trust, softmax, weigh
 
 MAX_CELLS = 20_000_000
 """Nodes × classes."""

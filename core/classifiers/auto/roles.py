@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from ...arrays import Floats
-from ..algebra import reciprocal, rescaled
+from ..._utils.arrays import Floats
+from ..linalg import reciprocal, rescaled
 
 _DEGREE_BANDS = 5
 _BAND_WEIGHT = 1.5

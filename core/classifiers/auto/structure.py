@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import sparse
 
+from ..._utils.arrays import Array, Floats
 from ...adjacency import symmetric_matrix
-from ...arrays import Array, Floats
 from ...graph import Graph
 from ...scores.edges import Edges
-from ..algebra import normalised, reciprocal, rescaled, single
+from ..linalg import normalised, reciprocal, rescaled, single
 from .roles import roles
 
 _WIDEST = np.log(1e9)

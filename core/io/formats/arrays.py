@@ -12,12 +12,12 @@ from scipy import sparse
 
 from ... import limits
 from ...errors import InputError
-from ..cells import listed
+from ..detect.matrices import matrix_edges
 from ..files import File, checked_zip
-from ..matrices import matrix_edges
-from ..network import Network, NodeList
-from ..problems import reading_as
-from ..table import Table
+from ..tables.cells import listed
+from ..tables.network import Network, NodeList
+from ..tables.problems import reading_as
+from ..tables.table import Table
 
 FACEBOOK_COLUMNS = ("status", "gender", "major", "minor", "dorm", "year", "high_school")
 _ADJACENCY = ("A", "W", "network", "adjacency", "adj")

@@ -7,16 +7,16 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ...errors import InputError
-from .. import names
-from ..cells import counted, quoted
-from ..delimited import read_delimited, records_of
-from ..edge_columns import edge_list
+from ..detect.edge_columns import edge_list
+from ..detect.headers import with_fixed_header
+from ..detect.node_columns import node_list
 from ..files import File, base_name
-from ..headers import with_fixed_header
-from ..network import Network
-from ..node_columns import node_list
 from ..options import Layout
-from ..table import Table
+from ..tables import names
+from ..tables.cells import counted, quoted
+from ..tables.network import Network
+from ..tables.table import Table
+from .delimited import read_delimited, records_of
 
 Companion = Callable[[str], File | None]
 """Gives the file of this name if it came with the one being read."""

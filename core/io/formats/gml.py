@@ -8,10 +8,10 @@ import pyarrow.compute as pc
 
 from ... import limits
 from ...errors import InputError
-from ..cells import flags, quoted
 from ..files import File
-from ..listing import Listing, listed_network, with_real_ids
-from ..network import Network
+from ..tables.cells import flags, quoted
+from ..tables.network import Network
+from .listing import Listing, listed_network, with_real_ids
 
 _ENTRY = re.compile(r'\s*+(?:#[^\r\n]*+|(\])|([^\s"\[\]]++)\s*+(?:(\[)|"([^"]*+)"|([^\s"\[\]]++))|(\S))')
 _ENTITY = re.compile(r"&#?\w+;")

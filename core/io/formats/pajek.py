@@ -10,11 +10,11 @@ import numpy as np
 
 from ... import limits
 from ...errors import InputError
-from ..cells import as_text, column_of, quoted
+from ..detect.matrices import numbered
 from ..files import File, stem
-from ..matrices import numbered
-from ..network import EdgeList, Network, NodeList
-from ..table import Table
+from ..tables.cells import as_text, column_of, quoted
+from ..tables.network import EdgeList, Network, NodeList
+from ..tables.table import Table
 from .bundles import Companion
 
 _WORD = re.compile(r'"((?:[^"\\]|\\.)*)"|(\S+)')

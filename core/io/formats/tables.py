@@ -12,11 +12,11 @@ import pyarrow.compute as pc
 
 from ... import limits
 from ...errors import InputError
-from ..cells import cell_text, quoted
-from ..delimited import read_delimited, tidied
 from ..files import File, checked_zip
-from ..problems import reading_as
-from ..table import Table, column_names
+from ..tables.cells import cell_text, quoted
+from ..tables.problems import reading_as
+from ..tables.table import Table, column_names
+from .delimited import read_delimited, tidied
 
 _DICTIONARY = re.compile(r"(.*?)[ \t,;|]+(\{(?:'.*)?\})\s*")
 _MOST_SHEET_CELLS = 30_000_000

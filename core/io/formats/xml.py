@@ -13,11 +13,11 @@ from defusedxml import ElementTree as defused
 
 from ... import limits
 from ...errors import InputError
-from ..cells import cell_text
 from ..files import File
-from ..listing import Listing, listed_network, with_real_ids
-from ..network import Network
-from ..problems import reading_as
+from ..tables.cells import cell_text
+from ..tables.network import Network
+from ..tables.problems import reading_as
+from .listing import Listing, listed_network, with_real_ids
 
 _FLOATS = ("float", "double")
 

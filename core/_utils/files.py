@@ -1,0 +1,102 @@
+"""Writing a file whole or not at all, and never over an input."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypeAlias
+
+from ..errors import InputError
+
+FileName: TypeAlias = str | os.PathLike[str]
+
+TABLE_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".json": "json", ".tex": "latex", ".txt": "table"}
+CHART_SUFFIXES = (".svg", ".png", ".pdf")
+GRAPH_SUFFIXES = (".graphml", ".gexf", ".html")
+
+_inputs: set[str] = set()
+
+
+def protect(path: FileName) -> None:
+    """Record that this process has read the file, so that no export replaces it."""
+    _inputs.add(os.path.realpath(path))
+
+
+@contextmanager
+def guarding_inputs() -> Iterator[None]:
+    """Within this, only the files read within it count as inputs: one command is one run."""
+    earlier = set(_inputs)
+    _inputs.clear()
+    try:
+        yield
+    finally:
+        _inputs.update(earlier)
+
+
+def suffix_among(path: FileName, suffixes: Collection[str]) -> str:
+    if (suffix := Path(path).suffix.lower()) not in suffixes:
+        raise InputError(f"End the name {Path(path).name!r} in one of {', '.join(suffixes)}.")
+    return suffix
+
+
+def check_writable(path: FileName, suffixes: Collection[str] = ()) -> None:
+    """Refuse a file that cannot or must not be written, or that has none of these suffixes."""
+    if suffixes:
+        suffix_among(path, suffixes)
+    target = Path(path).expanduser()
+    try:
+        if target.is_dir():
+            raise InputError(f"{target} is a folder. Name a file in it.")
+        if not target.parent.is_dir():
+            raise InputError(f"{target} cannot be written: there is no folder {target.parent}.")
+        # Compared as files, since links and letter case give one file many names.
+        if target.exists() and any(os.path.exists(read) and target.samefile(read) for read in list(_inputs)):  # noqa: PTH110
+            raise InputError(f"{target} is an input, and is never overwritten. Choose another name.")
+    except OSError as error:
+        raise _refusal(target, error) from None
+
+
+def write(path: FileName, content: bytes | str) -> Path:
+    """Write one file atomically; text becomes UTF-8."""
+    return write_all({Path(path): content})[0]
+
+
+def write_all(contents: Mapping[Path, bytes | str]) -> list[Path]:
+    """Write files that belong together. None is replaced until all are on the disk."""
+    targets = [path.expanduser() for path in contents]
+    for target in targets:
+        check_writable(target)
+    drafts: dict[Path, Path] = {}
+    try:
+        for target, content in zip(targets, contents.values(), strict=True):
+            data = content.encode() if isinstance(content, str) else content
+            if target.exists() and not target.is_file():
+                # A pipe or a device is written to; replacing it would destroy it.
+                target.write_bytes(data)
+            else:
+                drafts[target] = target.resolve().with_name(f".{secrets.token_hex(8)}.part")
+                _write_draft(drafts[target], data, target)
+        for target, draft in drafts.items():
+            draft.replace(target.resolve())
+    except OSError as error:
+        raise _refusal(target, error) from None
+    finally:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
+    return targets
+
+
+def _write_draft(draft: Path, data: bytes, target: Path) -> None:
+    with draft.open("xb") as stream:
+        if target.exists():
+            shutil.copymode(target, draft)
+        stream.write(data)
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+def _refusal(target: Path, error: OSError) -> InputError:
+    return InputError(f"{target} cannot be written: {(error.strerror or str(error)).lower()}.")

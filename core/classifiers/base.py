@@ -1,0 +1,35 @@
+"""What every classifier provides."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from .._utils.arrays import Floats
+from .._utils.registry import Method
+from ..graph import Graph
+
+Model: TypeAlias = Callable[..., Floats]
+"""A classifier prepared for one graph: `model(known, seeds)` gives probabilities, splits × nodes × classes.
+
+`known` is int16, splits × nodes, with -1 for each node whose class is not given; `seeds` is uint64, one a split.
+A split's answer must depend on its own row and seed alone. Several threads call one model at once.
+The caller restores known labels, gives unreached nodes the local estimate and breaks ties.
+"""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Classifier(Method):
+    prepare: Callable[[Graph], Model]
+    """Runs once for each graph, which it receives without labels but with its class list."""
+    group: str = "Your own"
+    """The heading under which pickers list it."""
+    batch_size: Callable[[Graph], int] = lambda graph: 4
+    """How many splits the model likes to be given at once."""
+    steps: int = 0
+    """If not 0, `model(known, seeds, steps=t)` stops after t of at most this many steps."""
+    uniform_start: bool = False
+    """Whether the local estimate is equal shares, and not the class shares among known nodes."""
+    needs_path: bool = True
+    """False if it can judge a node that has no path to a known one, from the shape of its neighbourhood."""
+    node_features: Callable[..., object] | None = None
+    """For transfer: label-independent features for a collection of graphs."""

@@ -1,0 +1,3 @@
+"""NetKit's collective classifiers."""
+
+from . import classifier as classifier

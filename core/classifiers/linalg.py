@@ -1,0 +1,102 @@
+"""Linear algebra for the classifiers that solve systems: fast sparse products and conjugate gradients."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from .._numba.jit import kernel
+from .._numba.simd import WIDTH, weighted_rows
+from .._utils.arrays import Floats, Integers
+
+_blas_lock, _blas_limit, _blas_users = threading.Lock(), ExitStack(), 0
+
+
+@cache
+def _blas() -> Any:
+    import scipy.linalg  # noqa: F401  (it brings its own BLAS, which must be loaded to be found)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """BLAS's own threads would fight the shared pool and change the rounding. The last one out lifts the limit."""
+    global _blas_users
+    with _blas_lock:
+        if not _blas_users:
+            _blas_limit.enter_context(_blas().limit(limits=1, user_api="blas"))
+        _blas_users += 1
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            _blas_users -= 1
+            if not _blas_users:
+                _blas_limit.close()
+
+
+def reciprocal(values: Floats | Integers) -> Floats:
+    """1 / x, and 0 for 0."""
+    return np.divide(1, values, out=np.zeros(values.shape), where=values > 0)
+
+
+def rescaled(matrix: sparse.csr_array, rows: Floats, columns: Floats | None = None) -> sparse.csr_array:
+    """diag(rows) · matrix · diag(columns), sharing the matrix's indices."""
+    values = matrix.data * np.repeat(rows, np.diff(matrix.indptr))
+    if columns is not None:
+        values *= columns[matrix.indices]
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def normalised(weights: sparse.csr_array) -> tuple[sparse.csr_array, Floats]:
+    """D^-½ W D^-½ and the diagonal of D^½, where D holds the row sums of W."""
+    root = np.sqrt(weights.sum(axis=1))
+    return rescaled(weights, reciprocal(root), reciprocal(root)), root
+
+
+def single(matrix: sparse.csr_array) -> sparse.csr_array:
+    """In float32, for `times`."""
+    return sparse.csr_array((matrix.data.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+@kernel(_nrt=False)
+def _multiply(start: Integers, other: Integers, value: Floats, rows: Floats, width: int, result: Floats) -> None:
+    for row in range(len(start) - 1):
+        weighted_rows(rows, 0, width, other, value, start[row], start[row + 1], result[row * width :])
+
+
+def _read_only(values: Any, dtype: Any) -> Any:
+    """One array type for the kernel, so that it is compiled once."""
+    view = np.ascontiguousarray(values, dtype).reshape(-1).view()
+    view.flags.writeable = False
+    return view
+
+
+def times(matrix: sparse.csr_array, rows: Floats) -> Floats:
+    """matrix @ rows in float32, where a row may have any shape. Several times faster than SciPy on wide rows."""
+    width, flat = rows[:1].size, rows.reshape(-1)
+    if width % WIDTH:
+        # The kernel reads and writes whole vectors, so a ragged last row needs room behind it.
+        flat = np.append(flat, np.zeros(WIDTH, np.float32))
+    size = matrix.shape[0] * width
+    result = np.empty(size + WIDTH, np.float32)
+    start, other = _read_only(matrix.indptr, np.int32), _read_only(matrix.indices, np.int32)
+    _multiply(start, other, _read_only(matrix.data, np.float32), _read_only(flat, np.float32), width, result)
+    return result[:size].reshape(matrix.shape[0], *rows.shape[1:])
+
+
+def solve(apply: Callable[[Floats], Floats], right: Floats, *, tolerance: float, steps: int) -> Floats:
+    """The x with apply(x) = right, for a symmetric, positive definite `apply`, by conjugate gradients.
+
+    It stops once the residual is `tolerance` times the size of `right`, or after `steps` steps.
+    """
+    from scipy.sparse.linalg import LinearOperator, cg
+
+    system = LinearOperator((right.size,) * 2, lambda x: apply(x.reshape(right.shape)).ravel(), dtype=right.dtype)
+    return cg(system, right.ravel(), rtol=tolerance, maxiter=steps)[0].reshape(right.shape)

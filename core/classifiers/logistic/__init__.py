@@ -1,0 +1,1 @@
+"""Logistic regression: its solver, the plain model and LogForest."""

@@ -1,0 +1,93 @@
+"""L2 logistic regression on sparse or dense features, with any number of classes."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ..._utils.arrays import Floats, Integers
+from ..base import Model
+from .solver import NOT_SPARSE, Compressed, Design, minimise
+
+_MAX_STEPS = 1000
+_MEMORY = 6
+_DENSE_CURVATURE, _SPARSE_CURVATURE = 0.01, 0.001
+"""A typical p(1 − p) near the minimum, where wide sparse features fit closely. It only affects the number of steps."""
+
+
+class Logistic(NamedTuple):
+    weights: Floats
+    """Features × classes."""
+    intercept: Floats
+    """One for each class; −inf for a class that training did not see."""
+
+    def probabilities(self, features: Any) -> Floats:
+        """Rows × classes, for a dense or sparse matrix of rows × features."""
+        # einsum, not BLAS, whose rounding depends on its number of threads.
+        product = (
+            features @ self.weights if sparse.issparse(features) else np.einsum("rf,fc->rc", features, self.weights)
+        )
+        logits = np.ascontiguousarray((product + self.intercept).T)
+        odds = np.exp(logits - logits.max(axis=0))
+        return (odds / odds.sum(axis=0)).T
+
+
+def fit_logistic(features: Any, labels: Integers, classes: int, *, c: float = 1.0, tolerance: float = 1e-7) -> Logistic:
+    """Minimise c × log loss + ½ |weights|², with a free intercept: the model of scikit-learn's `LogisticRegression`.
+
+    `features` is a dense or sparse matrix of rows × features, and `labels` has a code below `classes` for each row.
+    A lone class is predicted with certainty; without rows all classes are equally likely.
+    """
+    rows, width = features.shape
+    present, codes = np.unique(labels, return_inverse=True)
+    weights, intercept = np.zeros((width, classes)), np.full(classes, -np.inf if rows else 0.0)
+    intercept[present] = 0.0
+    if len(present) < 2:
+        return Logistic(weights, intercept)
+    used, design, mean, squares = _sparse_design(features) if sparse.issparse(features) else _dense_design(features)
+    counts = np.zeros((len(present), rows))
+    counts[codes, np.arange(rows)] = 1
+    free = present[1:] if len(present) == 2 else present
+    shares = np.log(counts.sum(axis=1))
+    point = np.zeros((len(free), len(used) + 1))
+    point[:, -1] = (shares - shares[0])[-len(free) :]
+    curvature = _SPARSE_CURVATURE if sparse.issparse(features) else _DENSE_CURVATURE
+    scale = 1 / np.append(1 / c + curvature * squares, 3 * curvature * rows)
+    minimise(design, counts, mean, scale, 1 / c, tolerance, _MAX_STEPS, _MEMORY, point)
+    weights[np.ix_(used, free)] = point[:, :-1].T
+    intercept[free] = point[:, -1] - (point[:, :-1] * mean).sum(axis=1)
+    return Logistic(weights, intercept)
+
+
+def logistic_model(features: Any, classes: int) -> Model:
+    """A classifier's model that fits each split's known nodes on these features, which hold a row for each node."""
+
+    def model(known: Integers, seeds: Integers) -> Floats:
+        answer = np.empty((*known.shape, classes))
+        for split, labels in enumerate(known):
+            training = np.flatnonzero(labels >= 0)
+            answer[split] = fit_logistic(features[training], labels[training], classes).probabilities(features)
+        return answer
+
+    return model
+
+
+def _dense_design(features: Floats) -> tuple[Integers, Design, Floats, Floats]:
+    """The columns in use, the solver's form of them, their means, and their sums of squares about the means."""
+    columns = np.array(features.T, dtype=np.float64, order="C")
+    mean = columns.mean(axis=1)
+    return np.arange(len(columns)), Design(columns, NOT_SPARSE), mean, columns.var(axis=1) * len(features)
+
+
+def _sparse_design(features: Any) -> tuple[Integers, Design, Floats, Floats]:
+    """As `_dense_design`. Empty columns are left out, since their weights stay 0."""
+    matrix = sparse.csr_array(features, dtype=np.float64)
+    (rows, width), columns = matrix.shape, matrix.indices.astype(np.intp)
+    filled = np.bincount(columns, minlength=width) > 0
+    used, place = np.flatnonzero(filled), (np.cumsum(filled) - 1).astype(np.uint32)
+    sums, squares = (np.bincount(columns, values, width)[used] for values in (matrix.data, matrix.data**2))
+    mean = sums / rows
+    design = Design(
+        np.zeros((0, rows)), Compressed(matrix.indptr.astype(np.uint32), place[columns], matrix.data.copy())
+    )
+    return used, design, mean, np.maximum(squares - rows * mean**2, 0)

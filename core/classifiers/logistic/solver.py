@@ -1,0 +1,239 @@
+"""The compiled solver behind every logistic regression: preconditioned L-BFGS on the multinomial loss.
+
+Arrays keep the long axis last (classes × rows, classes × features), so that the inner loops are vectorised.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..._numba.jit import kernel
+from ..._utils.arrays import Floats, Integers
+
+_FAST = {"reassoc", "contract", "nsz", "nnan", "arcp"}
+INNER: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+"""For kernels that only kernels call; it shortens compilation."""
+_SUFFICIENT_DECREASE = 1e-4
+_MAX_HALVINGS = 30
+
+
+class Compressed(NamedTuple):
+    """A sparse matrix by rows. Indices are unsigned, which spares numba a test for negative ones."""
+
+    start: Integers
+    column: Integers
+    value: Floats
+
+
+class Design(NamedTuple):
+    """The training features: either `dense` (features × rows) or `sparse` (rows × features)."""
+
+    dense: Floats
+    sparse: Compressed
+
+
+NOT_SPARSE = Compressed(np.zeros(0, np.uint32), np.zeros(0, np.uint32), np.zeros(0))
+
+
+@kernel(fastmath=_FAST, inline="always")
+def _exp(x: float) -> float:
+    """exp(x) for x ≤ 0, within 1e-11. Unlike the library's, it can be vectorised."""
+    t = max(x, -64.0) / 128
+    y = 1 + t * (1 + t * (1 / 2 + t * (1 / 6 + t * (1 / 24 + t * (1 / 120 + t * (1 / 720 + t * (1 / 5040)))))))
+    y *= y
+    y *= y
+    y *= y
+    y *= y
+    y *= y
+    y *= y
+    return y * y
+
+
+@kernel(fastmath=_FAST, **INNER)
+def exponentiate(logits: Floats, top: Floats, total: Floats) -> None:
+    """Replace the logits by exp(logit − top), where `top` gets each row's largest and `total` the row's sum."""
+    classes, rows = logits.shape
+    for row in range(rows):
+        top[row], total[row] = logits[0, row], 0.0
+    for c in range(1, classes):
+        for row in range(rows):
+            top[row] = max(top[row], logits[c, row])
+    for c in range(classes):
+        for row in range(rows):
+            logits[c, row] = _exp(logits[c, row] - top[row])
+            total[row] += logits[c, row]
+
+
+@kernel(fastmath=_FAST, **INNER)
+def _sparse_product(matrix: Compressed, vectors: Floats, out: Floats) -> None:
+    """out[c] = matrix · vectors[c], three vectors to a pass over the matrix."""
+    start, index, value = matrix
+    grouped = len(out) - len(out) % 3
+    for c in range(0, grouped, 3):
+        for row in range(len(start) - 1):
+            first = second = third = 0.0
+            for entry in range(start[row], start[row + 1]):
+                column, x = index[entry], value[entry]
+                first += x * vectors[c, column]
+                second += x * vectors[c + 1, column]
+                third += x * vectors[c + 2, column]
+            out[c, row], out[c + 1, row], out[c + 2, row] = first, second, third
+    for c in range(grouped, len(out)):
+        for row in range(len(start) - 1):
+            first = 0.0
+            for entry in range(start[row], start[row + 1]):
+                first += value[entry] * vectors[c, index[entry]]
+            out[c, row] = first
+
+
+@kernel(fastmath=_FAST, **INNER)
+def _add_transposed_product(matrix: Compressed, vectors: Floats, out: Floats) -> None:
+    """out[c] += vectors[c] · matrix. A transposed copy would be slower, since the two overflow the cache."""
+    start, index, value = matrix
+    grouped = len(out) - len(out) % 3
+    for c in range(0, grouped, 3):
+        for row in range(len(start) - 1):
+            first, second, third = vectors[c, row], vectors[c + 1, row], vectors[c + 2, row]
+            for entry in range(start[row], start[row + 1]):
+                column, x = index[entry], value[entry]
+                out[c, column] += x * first
+                out[c + 1, column] += x * second
+                out[c + 2, column] += x * third
+    for c in range(grouped, len(out)):
+        for row in range(len(start) - 1):
+            first = vectors[c, row]
+            for entry in range(start[row], start[row + 1]):
+                out[c, index[entry]] += value[entry] * first
+
+
+@kernel(fastmath=_FAST, **INNER)
+def _loss(
+    design: Design, counts: Floats, mean: Floats, penalty: float, point: Floats, gradient: Floats, work: Floats
+) -> float:
+    """The loss at `point`, whose last column is the intercept for centred features; fills in its gradient."""
+    classes, rows = counts.shape
+    free, features = len(point), len(mean)
+    dense, fixed = design.dense, classes - free
+    logits, top, total, size = work[:classes], work[classes], work[classes + 1], work[classes + 2]
+    is_sparse = len(design.sparse.start) > 0
+    logits[:] = 0.0
+    if is_sparse:
+        _sparse_product(design.sparse, point, logits[fixed:])
+    loss = 0.0
+    for c in range(free):
+        offset = point[c, features]
+        for f in range(features):
+            offset -= mean[f] * point[c, f]
+            loss += 0.5 * penalty * point[c, f] * point[c, f]
+        for f in range(len(dense)):
+            weight = point[c, f]
+            for row in range(rows):
+                logits[fixed + c, row] += weight * dense[f, row]
+        for row in range(rows):
+            logits[fixed + c, row] += offset
+            loss -= counts[fixed + c, row] * logits[fixed + c, row]
+    exponentiate(logits, top, total)
+    for row in range(rows):
+        if size[row]:
+            loss += size[row] * (top[row] + np.log(total[row]))
+        total[row] = size[row] / total[row]
+    for c in range(free):
+        excess = 0.0
+        for row in range(rows):
+            logits[fixed + c, row] = logits[fixed + c, row] * total[row] - counts[fixed + c, row]
+            excess += logits[fixed + c, row]
+        gradient[c] = 0.0
+        gradient[c, features] = excess
+    if is_sparse:
+        _add_transposed_product(design.sparse, logits[fixed:], gradient)
+    for c in range(free):
+        for f in range(len(dense)):
+            slope = 0.0
+            for row in range(rows):
+                slope += logits[fixed + c, row] * dense[f, row]
+            gradient[c, f] = slope
+        excess = gradient[c, features]
+        for f in range(features):
+            gradient[c, f] += penalty * point[c, f] - mean[f] * excess
+    return loss
+
+
+@kernel(fastmath=_FAST)
+def minimise(
+    design: Design,
+    counts: Floats,
+    mean: Floats,
+    scale: Floats,
+    penalty: float,
+    tolerance: float,
+    max_steps: int,
+    memory: int,
+    point: Floats,
+) -> float:
+    """Move `point` to the minimum and return the loss there.
+
+    `counts` (classes × rows) says how often each row was seen with each class. `point` has a row for each class, or a
+    single row for two; its columns are the weights and then the intercept for features centred on `mean`. `scale`
+    guesses each column's inverse curvature. It stops when a step would gain less than `tolerance` times the loss.
+    """
+    classes, rows = counts.shape
+    free, width = point.shape
+    length = free * width
+    work = np.zeros((classes + 3, rows))
+    for c in range(classes):
+        for row in range(rows):
+            work[classes + 2, row] += counts[c, row]
+    trial, trial_gradient = np.zeros((free, width)), np.zeros((free, width))
+    x, new_x, new_gradient = point.reshape(length), trial.reshape(length), trial_gradient.reshape(length)
+    gradient, direction, diagonal = np.zeros(length), np.zeros(length), np.zeros(length)
+    moves, changes = np.zeros((memory, length)), np.zeros((memory, length))
+    curvature, along = np.zeros(memory), np.zeros(memory)
+    loss = _loss(design, counts, mean, penalty, point, trial_gradient, work)
+    for c in range(free):
+        for f in range(width):
+            gradient[c * width + f], diagonal[c * width + f] = trial_gradient[c, f], scale[f]
+    stretch = 1.0
+    for step in range(max_steps):
+        for i in range(length):
+            direction[i] = -gradient[i]
+        for past in range(step - 1, max(step - memory, 0) - 1, -1):
+            slot, product = past % memory, 0.0
+            for i in range(length):
+                product += moves[slot, i] * direction[i]
+            along[slot] = product = product / curvature[slot]
+            for i in range(length):
+                direction[i] -= product * changes[slot, i]
+        for i in range(length):
+            direction[i] *= stretch * diagonal[i]
+        for past in range(max(step - memory, 0), step):
+            slot, product = past % memory, 0.0
+            for i in range(length):
+                product += changes[slot, i] * direction[i]
+            product = along[slot] - product / curvature[slot]
+            for i in range(length):
+                direction[i] += product * moves[slot, i]
+        slope = 0.0
+        for i in range(length):
+            slope += gradient[i] * direction[i]
+        if -slope <= tolerance * loss:
+            return loss
+        reach = 1.0
+        for _ in range(_MAX_HALVINGS):
+            for i in range(length):
+                new_x[i] = x[i] + reach * direction[i]
+            new_loss = _loss(design, counts, mean, penalty, trial, trial_gradient, work)
+            if new_loss <= loss + _SUFFICIENT_DECREASE * reach * slope:
+                break
+            reach /= 2
+        else:
+            return loss
+        slot, bend, spread, loss = step % memory, 0.0, 0.0, new_loss
+        for i in range(length):
+            move, change = new_x[i] - x[i], new_gradient[i] - gradient[i]
+            moves[slot, i], changes[slot, i], x[i], gradient[i] = move, change, new_x[i], new_gradient[i]
+            bend += move * change
+            spread += change * change * diagonal[i]
+        if bend <= 0:
+            return loss
+        curvature[slot], stretch = bend, bend / spread
+    return loss

@@ -1,0 +1,28 @@
+"""Class counts among the known nodes, and the local estimate that they give."""
+
+import numpy as np
+
+from .._utils.arrays import Floats, Integers
+
+
+def known_counts(known: Integers, classes: int) -> Integers:
+    """For each split, the number of known nodes of each class."""
+    cells = known + np.arange(1, len(known) * (classes + 1), classes + 1)[:, None]
+    return np.bincount(cells.ravel(), minlength=len(known) * (classes + 1)).reshape(len(known), -1)[:, 1:]
+
+
+def scaled(values: Floats | Integers, axis: int = -1) -> Floats:
+    """Scaled to sum to 1 along the axis, except where all are 0."""
+    totals = values.sum(axis, keepdims=True)
+    return values / np.where(totals > 0, totals, 1)
+
+
+def known_shares(known: Integers, classes: int) -> Floats:
+    """For each split, the class shares among the known nodes; equal shares if there are none."""
+    counts = known_counts(known, classes)
+    return scaled(counts + ~counts.any(axis=1, keepdims=True))
+
+
+def local_estimate(known: Integers, classes: int, *, uniform: bool) -> Floats:
+    """What a node is taken for before any neighbour is heard, for each split."""
+    return np.full((len(known), classes), 1 / classes) if uniform else known_shares(known, classes)

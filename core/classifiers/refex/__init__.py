@@ -1,0 +1,3 @@
+"""ReFeX features, and the classifiers built on them."""
+
+from . import classifier as classifier

@@ -1,0 +1,85 @@
+"""ReFeX's raw measurements: the base features of a node's two regions, and sums of a feature around each node."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..._numba.jit import kernel
+from ..._utils.arrays import Floats, Integers
+from ...adjacency import symmetric_matrix
+from ...graph import Graph
+from ...scores.edges import Edges
+
+CHILDREN = ("wn1", "wnm1", "xe1")
+"""Of a feature's ten children only these can be kept. Each other has the bins of one of them, or of the parent, and
+loses to it by name."""
+
+
+@kernel
+def _add_to_common(start: Integers, other: Integers, weight: Floats, marks: Floats, sums: Floats) -> None:
+    """Add each edge's weight to the common neighbours of its ends, scanning the shorter list."""
+    for node in range(len(sums)):
+        begin, end = start[node], start[node + 1]
+        for entry in range(begin, end):
+            marks[other[entry]] = 1.0
+        for entry in range(begin, end):
+            neighbour, value = other[entry], weight[entry]
+            first, last = start[neighbour], start[neighbour + 1]
+            if last - first < end - begin or (last - first == end - begin and neighbour < node):
+                for place in range(first, last):
+                    sums[other[place]] += value * marks[other[place]]
+        for entry in range(begin, end):
+            marks[other[entry]] = 0.0
+
+
+class Regions:
+    """Region 0 of a node is the node, and region 1 adds its neighbours. Each edge counts as two directed edges."""
+
+    def __init__(self, graph: Graph) -> None:
+        is_loop = graph.source == graph.target
+        self._seen = graph.degree > 0
+        self._loop_weight = 2.0 * np.bincount(graph.source[is_loop], graph.weight[is_loop], graph.node_count)
+        self._graph = graph = graph.with_weights(graph.weight * ~is_loop) if graph.has_loops else graph
+        self._degree = graph.degree.astype(np.float64)
+        self._links = symmetric_matrix(graph.neighbours, np.ones(len(graph.source)))
+        self._common = symmetric_matrix(graph.neighbours, Edges(graph).common.astype(np.float64))
+
+    @cached_property
+    def base(self) -> dict[str, Floats]:
+        """The 26 base features by name."""
+        graph, links, degree, strength = self._graph, self._links, self._degree, self._graph.strength
+        loops, loop_weight = (self._loop_weight > 0).astype(np.float64), self._loop_weight
+        among = self._common @ np.ones(graph.node_count)
+        among_weight = self._weight_among_neighbours(among)
+        leaving = links @ degree - degree - among
+        # A difference of large sums need not be exactly 0 when no edge leaves.
+        leaving_weight = np.where(leaving > 0, np.maximum(links @ strength - strength - among_weight, 0), 0)
+        inside = 2 * degree + among + loops + links @ loops
+        inside_weight = 2 * strength + among_weight + loop_weight + links @ loop_weight
+        features = {"wn0": 1.0 * self._seen, "wn1": (degree + 1) * self._seen}
+        for region, within, crossing in (
+            (0, (loops, loop_weight), (degree, strength)),
+            (1, (inside, inside_weight), (leaving, leaving_weight)),
+        ):
+            both = (2 * crossing[0], 2 * crossing[1])
+            for edges, (count, total) in {"we": within, "xes": crossing, "xed": crossing, "xe": both}.items():
+                features[f"{edges}u{region}"] = count
+                features[f"{edges}t{region}"] = total
+                features[f"{edges}m{region}"] = total / np.maximum(count, 1)
+        return features
+
+    def _weight_among_neighbours(self, count: Floats) -> Floats:
+        graph = self._graph
+        if np.all(graph.weight == graph.weight[:1]):
+            return count * graph.weight.max(initial=0)
+        sums = np.zeros(graph.node_count)
+        _add_to_common(graph.neighbours.start, graph.neighbours.other, graph.weights.data, np.zeros_like(sums), sums)
+        return 2 * sums
+
+    def children(self, parents: Integers) -> dict[str, Floats]:
+        """The three children of each of these features; all arrays are features × nodes."""
+        values, degree = np.array(parents.T, np.float64, order="C"), self._degree[:, None]
+        around = self._links @ values
+        # Walks of two steps, less those that end at the node itself or at one of its neighbours.
+        outside = self._links @ around - degree * values - self._common @ values
+        return {"wn1": 2 * around.T, "wnm1": (2 * around / (degree + 1)).T, "xe1": 2 * outside.T}

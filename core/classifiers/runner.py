@@ -1,0 +1,101 @@
+"""Run any classifier, and apply to its output the rules that hold for all of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .._numba.jit import kernel, pick, short_loops
+from .._utils.arrays import Flags, Floats, Integers
+from ..errors import InputError
+from ..graph import Graph
+from .base import Classifier
+from .priors import local_estimate
+from .registry import get_classifier
+
+_TIE = 1 - 2e-6
+"""Probabilities this close to the highest count as tied with it, so that rounding does not favour a class."""
+
+
+class Answer(NamedTuple):
+    """Each array's first two axes are splits and nodes."""
+
+    probabilities: Floats
+    predicted: Integers
+    reached: Flags
+    """Whether the node has a path to a known one."""
+
+
+@kernel(_nrt=False)
+def _finish(
+    known: Integers, seeds: Integers, local: Floats, component: Integers, needs_path: bool, seen: Flags, answer: Answer
+) -> bool:
+    short_loops()
+    # Unsigned, because numba checks every signed index for being negative.
+    splits, nodes, classes = len(known), np.uint64(len(seen)), np.uint64(local.shape[1])
+    lowest, valid = np.float32(0), True
+    for split in range(splits):
+        labels, p, shares = known[split], answer.probabilities[split], local[split]
+        predicted, reached = answer.predicted[split], answer.reached[split]
+        for node in range(nodes):
+            seen[node] = False
+        for node in range(nodes):
+            seen[np.uint64(component[node])] |= labels[node] >= 0
+        for node in range(nodes):
+            reached[node] = seen[np.uint64(component[node])]
+            if labels[node] >= 0:
+                for c in range(classes):
+                    p[node, c] = 0
+                predicted[node], p[node, np.uint64(labels[node])] = labels[node], 1
+                continue
+            total, top = 0.0, np.float32(0)
+            if reached[node] or not needs_path:
+                for c in range(classes):
+                    total, top, lowest = total + p[node, c], max(top, p[node, c]), min(lowest, p[node, c])
+            valid &= total < np.inf
+            if not total > 0:
+                total, top = 1.0, np.float32(0)
+                for c in range(classes):
+                    p[node, c] = shares[c]
+                    top = max(top, p[node, c])
+            best, tied, scale, enough = 0, 0, 1 / total, top * _TIE
+            for c in range(classes):
+                is_top = p[node, c] >= enough
+                best, tied = best + np.int64(c) * is_top, tied + is_top
+            if tied > 1:
+                best, left = -1, pick(seeds[split], node, tied)
+                while left >= 0:
+                    best += 1
+                    left -= p[node, best] >= enough
+            predicted[node] = best
+            for c in range(classes):
+                p[node, c] *= scale
+    return valid and lowest == 0
+
+
+class Prepared:
+    """A classifier made ready for one graph, which it sees without labels."""
+
+    def __init__(self, graph: Graph, classifier: str | Classifier) -> None:
+        self.classifier = classifier if isinstance(classifier, Classifier) else get_classifier(classifier)
+        self.graph = graph.without_labels()
+        if not graph.classes:
+            raise InputError("No node has a class, so there is nothing to learn from. Give the graph some labels.")
+        self._model = self.classifier.prepare(self.graph)
+
+    def __call__(self, known: Integers, seeds: Integers, steps: int | None = None) -> Answer:
+        """`known` holds, for each split and node, a class code or -1."""
+        known, seeds = np.array(known, np.int16, order="C"), np.array(seeds, np.uint64)
+        name, classes = self.classifier.name, len(self.graph.classes)
+        output = self._model(known.copy(), seeds.copy(), **({} if steps is None else {"steps": steps}))
+        if np.shape(output) != (*known.shape, classes):
+            raise InputError(
+                f"The classifier {name!r} must give splits × nodes × classes, here {(*known.shape, classes)}, "
+                f"not {np.shape(output)}."
+            )
+        probabilities = np.array(output, np.float32, order="C")
+        answer = Answer(probabilities, np.empty_like(known), np.empty(known.shape, bool))
+        local = local_estimate(known, classes, uniform=self.classifier.uniform_start)
+        seen = np.empty(known.shape[1], bool)
+        if not _finish(known, seeds, local, self.graph.component, self.classifier.needs_path, seen, answer):
+            raise InputError(f"The classifier {name!r} gave a probability that is negative or not a finite number.")
+        return answer

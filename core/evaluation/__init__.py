@@ -1,0 +1,5 @@
+"""Splits, metrics, evaluation, prediction, cross-validation and verdicts."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, submodules=["trust"])

@@ -1,0 +1,65 @@
+"""How good a batch of answers is."""
+
+import numpy as np
+
+from .._numba.jit import kernel, short_loops
+from .._utils.arrays import Flags, Floats, Integers
+from ..classifiers.runner import Answer
+
+
+@kernel(_nrt=False)
+def _tally(truth: Integers, tested: Flags, answer: Answer, bits: Integers, counts: Integers, keys: Integers) -> None:
+    # A probability's bits sort as it does and leave room for one more: whether the class is the true one.
+    short_loops()
+    splits, nodes, classes = bits.shape
+    for split in range(splits):
+        place = 0
+        for node in range(nodes):
+            if tested[split, node]:
+                actual, named = truth[node], answer.predicted[split, node]
+                counts[0, split, actual] += 1
+                counts[1, split, named] += 1
+                counts[2, split, actual] += actual == named
+                counts[3, split, actual] += not answer.reached[split, node]
+                for c in range(classes):
+                    keys[split, c, place] = bits[split, node, c] << 1 | (c == actual)
+                place += 1
+
+
+@kernel(_nrt=False)
+def _pairs_in_order(keys: Integers, twice: Integers) -> None:
+    """For sorted keys: twice the pairs in which a member of the class outranks another node, a tie counting half."""
+    for split in range(keys.shape[0]):
+        for c in range(keys.shape[1]):
+            others, below, last, total = 0, 0, -1, 0
+            for place in range(keys.shape[2]):
+                key = int(keys[split, c, place])
+                below = below if key >> 1 == last else others
+                last, total = key >> 1, total + (key & 1) * (others + below)
+                others += 1 - (key & 1)
+            twice[split, c] = total
+
+
+def _mean_of_ratios(above: Integers, below: Integers) -> Floats:
+    """Over the classes for which the ratio is defined; NaN if there are none."""
+    with np.errstate(invalid="ignore"):
+        return (above / np.maximum(below, 1)).sum(axis=1) / (below > 0).sum(axis=1)
+
+
+def measure(truth: Integers, tested: Flags, answer: Answer) -> dict[str, Floats]:
+    """Each metric for each split. `tested` is splits × nodes, and flags equally many nodes in every split."""
+    splits, _, classes = answer.probabilities.shape
+    size = int(np.count_nonzero(tested[0]))
+    counts, keys = np.zeros((4, splits, classes), np.int64), np.empty((splits, classes, size), np.uint32)
+    _tally(truth, tested, answer, answer.probabilities.view(np.uint32), counts, keys)
+    keys.sort()
+    twice = np.empty((splits, classes), np.int64)
+    _pairs_in_order(keys, twice)
+    actual, named, right, unreached = counts
+    return {
+        "accuracy": right.sum(axis=1) / size,
+        "auc": _mean_of_ratios(twice, 2 * actual * (size - actual)),
+        "macro_f1": _mean_of_ratios(2 * right, actual + named),
+        "unreached": unreached.sum(axis=1) / size,
+        "top_share": named.max(axis=1) / size,
+    }

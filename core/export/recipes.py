@@ -1,0 +1,112 @@
+"""The Python and the command line that reproduce a result."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from .. import plugins
+from ..classifiers.registry import CLASSIFIERS
+from ..cli.common import GRAPH_OPTIONS
+from ..datasets.entries import MODEL_OPTIONS
+from ..scores.registry import SCORES
+from ..scores.reweighting import ScoreSetting
+
+Origin: TypeAlias = tuple[str | Sequence[str], Mapping[str, Any]]
+"""What `load` was given: a dataset's name or file names, and its options."""
+
+_FUNCTIONS = {"assortativity": "assortativity_table", "suspects": "trust.hold_out"}
+_PRINTED = {"suspects": 'result.expected(), result.per_class(), result.confusion(), result.suspects(), sep="\\n"'}
+_FLAGS = {"scores": "--score", "classifiers": "--classifier", "ratios": "--ratio", "layers": "--layer"}
+
+
+class Recipe(NamedTuple):
+    python: str
+    command: str | None
+    """Quoted for a POSIX shell. None if the command line cannot say it."""
+
+
+class Expression(str):
+    """An argument that is written as the Python that computes it."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def recipe(action: str, graphs: Sequence[Origin], **arguments: Any) -> Recipe:
+    """How to repeat a subcommand, such as `evaluate`, given its library function's keyword arguments.
+
+    For `transfer`, the last graph is the one to label. `suspects` is `predict`'s check of the known labels.
+    """
+    arguments = _given(arguments)
+    graphs = [(_plain(source), _given(options)) for source, options in graphs]
+    files = _plugin_files(arguments)
+    return Recipe(_python(action, graphs, arguments, files), _command(action, graphs, arguments, files))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value if isinstance(value, bool | int | float | Expression) else str(value)
+
+
+def _given(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: _plain(value) for name, value in options.items() if value is not None}
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _plugin_files(arguments: dict[str, Any]) -> list[str]:
+    """By name alone, like uploads: a visitor should not learn the server's folders."""
+
+    def named(kind: str) -> list[str]:
+        return _listed(arguments.get(kind, arguments.get(f"{kind}s", [])))
+
+    used = [SCORES.all().get(ScoreSetting.parse(score).name) for score in named("score")]
+    methods = [*used, *map(CLASSIFIERS.all().get, named("classifier"))]
+    versions = {method.version for method in methods if method}
+    return [path.name for path, version in plugins.loaded().items() if version in versions]
+
+
+def _call(function: str, values: list[str], options: Mapping[str, Any]) -> str:
+    parts = [*values, *(f"{name}={value!r}" for name, value in options.items())]
+    line = f"al.{function}({', '.join(parts)})"
+    return line if len(line) <= 80 else f"al.{function}(\n" + "".join(f"    {part},\n" for part in parts) + ")"
+
+
+def _python(action: str, graphs: list[Any], arguments: dict[str, Any], files: list[str]) -> str:
+    loads = [_call("load", [repr(source)], options) for source, options in graphs]
+    lines = ["import assortlab as al", "", *(f"al.plugins.load({file!r})" for file in files)]
+    if action == "transfer":
+        lines += [f"train = [{', '.join(loads[:-1])}]", f"test = {loads[-1]}"]
+    else:
+        lines.append(f"graph = {loads[0]}")
+    call = _call(_FUNCTIONS.get(action, action), ["train", "test"] if action == "transfer" else ["graph"], arguments)
+    return "\n".join([*lines, f"result = {call}", f"print({_PRINTED.get(action, 'result')})"])
+
+
+def _command(action: str, graphs: list[Any], arguments: dict[str, Any], files: list[str]) -> str | None:
+    names, options = [_listed(source) for source, _ in graphs], graphs[0][1]
+    alike = all(other == options for _, other in graphs) and (len(graphs) == 1 or max(map(len, names)) == 1)
+    model = [f"{name}={','.join(map(str, _listed(options[name])))}" for name in MODEL_OPTIONS if name in options]
+    options = {name: value for name, value in options.items() if name not in MODEL_OPTIONS}
+    if not alike or not set(options) <= set(GRAPH_OPTIONS) or "known" in arguments:
+        return None
+    if action == "suspects":
+        action, arguments = "predict", arguments | {"suspects": "suspects.csv"}
+    words = ["assortlab", action, *(f"./{first}" if first.startswith("-") else first for first, *_ in names)]
+    for name, value in ({"edges": names[0][1:], "model": model} | options | arguments | {"plugin": files}).items():
+        flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
+        if name in ("header", "node_header"):
+            words += [flag, "yes" if value else "no"]
+        elif isinstance(value, bool):
+            words += [flag] * value
+        else:
+            for text in map(str, _listed(value)):
+                words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+    return shlex.join(words)

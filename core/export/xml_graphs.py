@@ -1,0 +1,86 @@
+"""GraphML and GEXF, written a column at a time. NetworkX's writers build a tree of objects first, which takes
+gigabytes for the larger datasets, and they let through characters that make the file unreadable."""
+
+import re
+from collections.abc import Iterable
+from xml.sax.saxutils import escape
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from ..errors import InputError
+
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
+_ENTITIES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def _escaped(value: object) -> str:
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    if _FORBIDDEN.search(text):
+        raise InputError(f"XML cannot hold the control character in {text[:60]!r}. Export as CSV, or rename it.")
+    return escape(text, _ENTITIES)
+
+
+def _cells(values: pd.Series, before: str = "", after: str = "") -> list[str]:
+    """Each value between two pieces of markup; nothing at all for a missing one."""
+    codes, distinct = pd.factorize(values)
+    show = repr if types.is_float_dtype(values) else _escaped
+    texts = [f"{before}{show(value)}{after}" for value in distinct.tolist()]
+    return np.array([*texts, ""], dtype=object)[codes].tolist()
+
+
+def _type(values: pd.Series) -> str:
+    return {"b": "boolean", "i": "long", "u": "long", "f": "double"}.get(values.dtype.kind, "string")
+
+
+def _rows(*columns: list[str]) -> Iterable[str]:
+    return map("".join, zip(*columns, strict=True))
+
+
+def graphml(nodes: pd.DataFrame, edges: pd.DataFrame, directed: bool) -> str:
+    keys: list[str] = []
+
+    def data(kind: str, table: pd.DataFrame) -> list[list[str]]:
+        columns = []
+        for name, values in table.items():
+            key = "weight" if (kind, name) == ("edge", "weight") else f"d{len(keys)}"
+            keys.append(f'<key id="{key}" for="{kind}" attr.name="{_escaped(name)}" attr.type="{_type(values)}"/>')
+            columns.append(_cells(values, f'<data key="{key}">', "</data>"))
+        return [*columns, [f"</{kind}>"] * len(table)]
+
+    ends = _cells(edges["source"], '<edge source="', '"'), _cells(edges["target"], ' target="', '">')
+    node_rows = _rows(_cells(nodes["id"], '<node id="', '">'), *data("node", nodes.iloc[:, 1:]))
+    edge_rows = _rows(*ends, *data("edge", edges.iloc[:, 2:]))
+    root = '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
+    graph = f'<graph edgedefault="{"directed" if directed else "undirected"}">'
+    return "\n".join([_DECLARATION, root, *keys, graph, *node_rows, *edge_rows, "</graph>", "</graphml>", ""])
+
+
+def gexf(nodes: pd.DataFrame, edges: pd.DataFrame, directed: bool) -> str:
+    declared: list[str] = []
+
+    def data(kind: str, table: pd.DataFrame) -> list[list[str]]:
+        if table.columns.empty:
+            return [["/>"] * len(table)]
+        columns = [["><attvalues>"] * len(table)]
+        declared.append(f'<attributes class="{kind}">')
+        for name, values in table.items():
+            key = f"a{len(declared)}"
+            declared.append(f'<attribute id="{key}" title="{_escaped(name)}" type="{_type(values)}"/>')
+            columns.append(_cells(values, f'<attvalue for="{key}" value="', '"/>'))
+        declared.append("</attributes>")
+        return [*columns, [f"</attvalues></{kind}>"] * len(table)]
+
+    # GEXF has a place of its own for the name that Gephi shows.
+    shown = _cells(nodes["label" if "label" in nodes else "id"], ' label="', '"')
+    attributes = nodes.drop(columns=["id", "label"], errors="ignore")
+    node_rows = _rows(_cells(nodes["id"], '<node id="', '"'), shown, *data("node", attributes))
+    numbers = [f'<edge id="{number}"' for number in range(len(edges))]
+    own = [_cells(edges[name], f' {name}="', '"') for name in ("source", "target", "weight")]
+    edge_rows = _rows(numbers, *own, *data("edge", edges.iloc[:, 3:]))
+    root = '<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">'
+    graph = f'<graph mode="static" defaultedgetype="{"directed" if directed else "undirected"}">'
+    body = ["<nodes>", *node_rows, "</nodes>", "<edges>", *edge_rows, "</edges>"]
+    return "\n".join([_DECLARATION, root, graph, *declared, *body, "</graph>", "</gexf>", ""])

@@ -1,0 +1,186 @@
+"""Which rows of a table are its title, its header and its data."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...errors import InputError
+from ..tables import names
+from ..tables.cells import Column, as_text, counted, equal_to, is_blank, listed, occurs, quoted
+from ..tables.numbers import mostly_numbers, number_like
+from ..tables.problems import Question
+from ..tables.table import Table
+from . import separators
+
+_MOST_TITLES = 30
+
+
+def without_titles(grid: Table, others: Sequence[Column] = ()) -> Table:
+    """Drop the lines above the table proper. `others` are columns of another file that may hold the same ids."""
+    if grid.header is not None or len(grid.columns) > 200:
+        return grid
+    rows = [grid.row(place) for place in range(min(len(grid), _MOST_TITLES))]
+    sure = [place for place, row in enumerate(rows) if names.is_header(row)]
+    # A title may look like a header too, as "Name,Survey" does, but less so than the header.
+    start = max(sure, key=lambda place: min(names.known_words(rows[place]), 2), default=None)
+    if start is None or any(occurs(row[0], _cells(grid, start)) for row in rows[:start] if row[0]):
+        start = next((place for place in range(len(rows)) if not _is_title(grid, rows, place, others)), 0)
+    if not start:
+        return grid
+    title = " ".join(filter(None, rows[0]))
+    return grid.select(slice(start, None)).noting(
+        f"{grid.name}: skipped {counted(start, grid.unit)} above the table, from {quoted(title)}."
+    )
+
+
+def _is_title(grid: Table, rows: list[list[str]], place: int, others: Sequence[Column]) -> bool:
+    """A title names no node, and stands out by its width, by a gap below it, or by a header below it."""
+    filled = [sum(map(bool, row)) for row in rows]
+    cells, below = [cell for cell in rows[place] if cell], max(filled[place + 1 :], default=0)
+    if below < 2:
+        return False
+    gaps = np.diff(grid.lines[place : place + 3]) > 1
+    is_number = number_like(pa.chunked_array([cells], pa.string()))
+    in_spaces = grid.delimiter == separators.SPACES
+
+    def is_strange(row: int, numbers: bool) -> bool:
+        """Whether the row's words stand nowhere else. Only with `numbers` may it hold any."""
+        words = [cell for cell in rows[row] if cell][:5]
+        numeric, known = number_like(pa.chunked_array([words], pa.string())), [*_cells(grid, row + 1), *others]
+        return all(numbers if number else not occurs(word, known) for word, number in zip(words, numeric, strict=True))
+
+    # R's write.table leaves out the header's cell above the row names.
+    is_short_header = len(cells) == below - 1 > 1 and not gaps[0] and _is_distinct(_cells(grid, place + 1)[0])
+    if not cells or is_number[0] or is_short_header:
+        return False
+    stands_out = (
+        len(cells) == 1
+        or (gaps[0] and len(cells) != below)
+        or (in_spaces and len(cells) not in filled[max(place + 1, len(filled) // 2) :])
+    )
+    set_apart = list(gaps) == [True, False]
+    stands_out = stands_out or (set_apart and bool(is_number.any()))
+    if not (stands_out or ((set_apart or (in_spaces and others)) and not is_number.any() and len(rows) > place + 2)):
+        return False
+    return is_strange(place, True) and bool(stands_out or is_strange(place + 1, False))
+
+
+def with_header(grid: Table, header: bool | None, others: Sequence[Column], *, of_nodes: bool) -> Table:
+    """Make the first row the header if it is one. `header` settles that; None means "guess"."""
+    if grid.header is not None:
+        return grid
+    if not len(grid):
+        raise InputError(f"{grid.name} has no rows.")
+    first, body = grid.row(0), grid.select(slice(1, None))
+    if header is None and not names.is_header(first) and (commented := _commented_header(grid)):
+        return grid.titled(commented)
+    if not (_is_header(first, body, others, of_nodes) if header is None else header):
+        return grid
+    first[0] = first[0].lstrip("#% ")
+    if grid.widths is not None:
+        if _has_row_names(first, int(grid.widths[0]), body):
+            first = ["", *first]
+        else:
+            body = replace(body, header_width=int(grid.widths[0]))
+    if header is None and not (names.is_header(first) or names.end_pairs(first)):
+        body = body.noting(f"{grid.where(0)} was read as the header: {listed([cell for cell in first if cell])}.")
+    return _without_repeats(body.titled(first))
+
+
+def with_fixed_header(grid: Table, header: Sequence[str], others: Sequence[Column] = ()) -> Table:
+    """For a format that names the columns itself. A title or a header that was added to the file is no data."""
+    grid = without_titles(grid, others)
+    first, body = grid.row(0), grid.select(slice(1, None))
+    as_named = [names.key(cell) for cell in first if cell] == list(map(names.key, header))
+    if (as_named or names.is_header(first)) and not occurs(first[0] or "?", [*_cells(body), *others]):
+        grid = body.noting(f"{grid.where(0)}: skipped the header.")
+    return grid.titled(header)
+
+
+def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes: bool) -> bool:
+    if names.known_words(first) > 1 or (names.is_header(first) and not occurs(first[0] or "?", _cells(body))):
+        return True
+    if not len(body) or (len(first) == 1 and not of_nodes):
+        return False
+    filled = {name: cell for name, cell in zip(body.columns, first, strict=True) if cell}
+    if not first[0] and len(filled) >= 2 - of_nodes and _is_distinct(body.columns["column 1"]):
+        return len(body.columns) > 2 or not occurs(first[1], _cells(body))
+    numeric = dict(zip(filled, number_like(pa.chunked_array([list(filled.values())], pa.string())), strict=True))
+    over_numbers = {name: mostly_numbers(body.columns[name]) for name in filled}
+    if all(numeric.values()):
+        # pandas numbers the columns that have no names.
+        counts_up = list(filled.values()) == [str(number) for number in range(len(filled))]
+        return counts_up and not over_numbers["column 1"] and not occurs("0", [body.columns["column 1"], *others])
+    words = [name for name in filled if not numeric[name]]
+    recurs = [name for name in words[:4] if occurs(filled[name], [*_cells(body), *others])]
+    if len(words) == len(filled) and len(recurs) < len(words) and any(over_numbers.values()):
+        # A word above numbers is a name, unless it is a slip in a row whose ids are known.
+        return len(recurs) < 2 - of_nodes or bool(names.end_pairs(first))
+    if recurs or any(numeric.values()):
+        return False
+    if of_nodes and occurs(first[0].lower(), [pc.utf8_lower(as_text(column[1:50_000])) for column in others]):
+        return False
+    if of_nodes or names.end_pairs(first):
+        return not (of_nodes and _shape(first[0]) == _shape(body.row(0)[0]) and not first[0].isalpha())
+    if others and any(occurs(cell, others) for cell in body.row(0)):
+        return not _alike(first, body) or [names.key(cell) for cell in first[:2]] in (["v1", "v2"], ["x1", "x2"])
+    if _alike(first, body):
+        return False
+    doubt = f"{body.name}: is the first row, {listed(list(filled.values()))}, a header or an edge?"
+    raise Question(doubt, "header", ("yes", "no"))
+
+
+def _shape(text: str) -> str:
+    """What n12 and n7, or a and b, have in common."""
+    return "a" if len(text) == 1 and text.isalpha() else re.sub(r"\d+", "0", text)
+
+
+def _alike(first: list[str], body: Table) -> bool:
+    shapes = {_shape(cell) for place in range(min(len(body), 20)) for cell in body.row(place)}
+    return all(_shape(cell) in shapes for cell in first if cell)
+
+
+def _cells(table: Table, start: int = 0) -> list[Column]:
+    return [column[start:] for column in list(table.columns.values())[:8]]
+
+
+def _is_distinct(column: Column) -> bool:
+    start = column[:10_000]
+    return len(start.unique()) == len(start)
+
+
+def _commented_header(grid: Table) -> list[str] | None:
+    """SNAP and NumPy write the header as the last comment."""
+    last = grid.comment.rpartition("\n")[2].lstrip("#% \t")
+    for delimiter in filter(None, (grid.delimiter, separators.SPACES)):
+        cells = [cell.strip() for cell in next(separators.reader([last], delimiter), [])]
+        if len(cells) == len(grid.filled()) and (names.is_header(cells) or names.end_pairs(cells)):
+            return cells
+    return None
+
+
+def _has_row_names(header: list[str], width: int, body: Table) -> bool:
+    """R's write.table gives the row names no cell in the header."""
+    if body.widths is None or not len(body) or np.any(body.widths != width + 1):
+        return False
+    first, last = body.columns["column 1"], body.columns[f"column {width + 1}"]
+    numbered = not names.is_header(header) or number_like(first[:1000]).all()
+    return bool(numbered and _is_distinct(first) and not is_blank(last).all())
+
+
+def _without_repeats(table: Table) -> Table:
+    """Files that were joined end to end repeat their header."""
+    titles = [
+        (column, title) for column, title in zip(table.columns.values(), table.header or (), strict=True) if title
+    ]
+    repeat = np.full(len(table), len(titles) > 1 and names.is_header(table.header or ()))
+    for column, title in titles:
+        if repeat.any():
+            repeat &= equal_to(column, title)
+    if not repeat.any():
+        return table
+    return table.select(~repeat).noting(f"{table.where(int(repeat.argmax()))}: skipped the repeated header.")

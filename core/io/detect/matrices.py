@@ -1,0 +1,185 @@
+"""Adjacency matrices: as SciPy or NumPy objects, and as tables."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ... import limits
+from ...errors import InputError
+from ..tables import names
+from ..tables.cells import Column, as_text, column_of, flags, is_blank, listed, quoted
+from ..tables.network import EdgeList
+from ..tables.numbers import number_like, numbers
+from ..tables.problems import Fault
+from ..tables.table import Table
+
+
+def numbered(count: int, first: int) -> Column:
+    return as_text(column_of(np.arange(first, first + count)))
+
+
+def matrix_edges(name: str, matrix: Any, ids: Any = None, *, first_number: int = 0) -> EdgeList:
+    """The entries of a square matrix. A symmetric one is W itself, with twice a loop's weight on its diagonal."""
+    from scipy import sparse
+
+    matrix = matrix if sparse.issparse(matrix) else np.asarray(matrix)
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or matrix.dtype.kind not in "biuf":
+        shape = " × ".join(map(str, matrix.shape))
+        raise InputError(f"{name} is {shape} of {matrix.dtype}, but an adjacency matrix is square and of real numbers.")
+    size = matrix.shape[0]
+    limits.check_matrix(size, matrix.nnz if sparse.issparse(matrix) else int(np.count_nonzero(matrix)), name)
+    text = numbered(size, first_number) if ids is None else distinct_ids(name, ids)
+    if len(text) != size:
+        raise InputError(f"There are {len(text):,} ids for the {size:,} rows of {name}. Give one for each row.")
+    rows = sparse.csr_array(matrix if sparse.issparse(matrix) else matrix.astype(np.float64, copy=False), copy=True)
+    rows = rows.astype(np.float64, copy=False)
+    rows.sum_duplicates()
+    rows.eliminate_zeros()
+    columns = rows.T.tocsr()
+    symmetric = (
+        np.array_equal(rows.indptr, columns.indptr)
+        and np.array_equal(rows.indices, columns.indices)
+        and np.allclose(rows.data, columns.data, rtol=1e-9, atol=0, equal_nan=True)
+    )
+    entries = (sparse.triu(rows) if symmetric else rows).tocoo()
+    weighted = bool(np.any(entries.data != 1))
+    if symmetric:
+        entries.data[entries.row == entries.col] /= 2
+    table = Table.of(name, {"weight": entries.data} if weighted else {}, entries.nnz, "entry")
+    faults = []
+    if len(bad := np.flatnonzero(~((entries.data >= 0) & (entries.data < np.inf)))):
+        row, column = int(entries.row[bad[0]]), int(entries.col[bad[0]])
+        cause = f"{name}, row {quoted(text[row])}, column {quoted(text[column])}: the weight is {rows[row, column]:g}"
+        faults.append(Fault(bad, cause, "Write a number of 0 or more."))
+    return EdgeList(
+        table=table,
+        ids=text,
+        source=entries.row.astype(np.int32, copy=False),
+        target=entries.col.astype(np.int32, copy=False),
+        attributes=tuple(table.columns),
+        weights=tuple(table.columns),
+        directed=not symmetric,
+        faults=tuple(faults),
+        first_number=first_number if ids is None else None,
+    )
+
+
+def distinct_ids(name: str, ids: Any) -> Column:
+    text = as_text(column_of(ids))
+    if is_blank(text).any():
+        raise InputError(f"{name} has a node without an id. Give every node one.")
+    counts = text.value_counts()
+    if len(counts) < len(text):
+        twice = counts.field("values").filter(pc.greater(counts.field("counts"), 1))[0]
+        raise InputError(
+            f"{name} has two nodes with the id {quoted(twice)}. Ids are compared as text, and must differ."
+        )
+    return text
+
+
+def table_matrix(grid: Table, decimal: str | None) -> EdgeList | None:
+    """The matrix in a table, with names along its top, its side, both or neither; None if the table is no matrix."""
+    if grid.header is not None or len(grid) < 2:
+        return None
+    edges = _square(grid, decimal) if len(grid) <= len(grid.columns) + 1 else None
+    if edges is None and _is_cross_table(grid):
+        across, down = grid.row(0)[1:], next(iter(grid.columns.values()))[1:].to_pylist()
+        odd = sorted(set(across) ^ set(down))
+        raise InputError(
+            f"{grid.name} looks like a matrix, but its {len(down):,} rows are not named as its {len(across):,} columns "
+            f"are{f': only one side has {listed(odd, most=3)}' if odd else ''}. Give both sides the same nodes."
+        )
+    return edges
+
+
+def _is_cross_table(grid: Table) -> bool:
+    """An empty corner, names along both sides, and only numbers within; an edge list with an index has few zeros."""
+    titles = list(grid.columns)
+    if len(titles) < 4 or (top := grid.row(0))[0] or not all(top[1:]) or names.end_pairs(top):
+        return False
+    body = grid.select(slice(1, 200))
+    zeros = np.mean([flags(pc.is_in(body.columns[title], pa.array(["0", "0.0", ""]))) for title in titles[1:50]])
+    return _numeric(body, titles[1:]) and (not number_like(body.columns[titles[0]]).any() or float(zeros) > 0.4)
+
+
+def _square(grid: Table, decimal: str | None) -> EdgeList | None:
+    top, side = grid.row(0), next(iter(grid.columns.values())).to_pylist()
+    titles = list(grid.columns)
+    while len(titles) > len(grid) and is_blank(grid.columns[titles[-1]]).all():
+        titles.pop()
+    top = top[: len(titles)]
+    body = grid.select(slice(1, None))
+    # R's write.table leaves no cell for the corner.
+    across = top[:-1] if not top[-1] else top[1:]
+    if len(titles) == len(grid) > 2 and _same_names(across, side[1:]) and _numeric(body, titles[1:]):
+        if top[0] and top[-1] and number_like(column_of(top[:1]))[0]:
+            return _bare(grid, titles, decimal)
+        place = dict(zip(across, titles[1:], strict=True))
+        ordered = [place[name] for name in side[1:]] if set(across) == set(side[1:]) else titles[1:]
+        return _read(body, ordered, side[1:], decimal)
+    if names.is_header(top):
+        return None
+    if len(titles) == len(body) > 2 and len(set(top) - {""}) == len(top) and _numeric(body, titles):
+        made_up = top in ([f"V{n + 1}" for n in range(len(top))], [str(n) for n in range(len(top))])
+        return _bare(body, titles, decimal, None if made_up else top, int(top[0] == "V1"))
+    if len(titles) == len(grid) + 1 > 3 and len(set(side)) == len(side) and _numeric(grid, titles[1:]):
+        return None if number_like(column_of(side)).all() else _bare(grid, titles[1:], decimal, side)
+    return _bare(grid, titles, decimal) if len(titles) == len(grid) and _numeric(grid, titles) else None
+
+
+def _same_names(across: list[str], down: list[str]) -> bool:
+    """R makes column names syntactic, so that 1 becomes X1 or V1, and "New York" New.York."""
+    if len(set(down)) < len(down):
+        return False
+    keys = [names.key(name) for name in down]
+    return set(across) == set(down) or all(
+        names.key(name) in (key, f"x{key}", f"v{key}") for name, key in zip(across, keys, strict=True)
+    )
+
+
+def _numeric(table: Table, titles: list[str]) -> bool:
+    cells = pa.chunked_array([chunk for title in titles[:50] for chunk in table.columns[title].chunks], pa.string())
+    return bool((number_like(cells) | _is_nothing(cells)).mean() >= 0.8)
+
+
+def _is_nothing(cells: Column) -> Any:
+    return flags(pc.is_in(cells, value_set=pa.array(["", "-", ".", "NA"])))
+
+
+def _bare(
+    body: Table, titles: list[str], decimal: str | None, ids: list[str] | None = None, first_number: int = 0
+) -> EdgeList | None:
+    """A small square of numbers is more likely a short edge list, unless it is symmetric or its diagonal is empty."""
+    if len(titles) < 6:
+        cells = np.array([body.columns[title].to_pylist() for title in titles])
+        hollow = all(not cell.strip("0.,e+") for cell in cells.diagonal())
+        if len(titles) < 3 or not (hollow or (np.array_equal(cells, cells.T) and "0" in cells)):
+            return None
+    return _read(body, titles, ids, decimal, first_number)
+
+
+def _read(body: Table, titles: list[str], ids: list[str] | None, decimal: str | None, first: int = 0) -> EdgeList:
+    """Column by column, keeping only the cells that hold something."""
+    from scipy import sparse
+
+    places, texts = [], []
+    for title in titles:
+        column = body.columns[title]
+        filled = ~(_is_nothing(column) | flags(pc.equal(column, "0")))
+        places.append(np.flatnonzero(filled))
+        texts += column.filter(filled).chunks
+    row = np.concatenate(places)
+    cells = replace(body, columns={"cell": pa.chunked_array(texts, pa.string())}, lines=body.lines[row])
+    values = numbers(cells, "cell", decimal)
+    if len(bad := np.flatnonzero(~((values >= 0) & (values < np.inf)))):
+        first_bad = bad[row[bad].argmin()]
+        value = quoted(cells.columns["cell"][first_bad])
+        raise InputError(f"{cells.where(first_bad)}: {value} is not a weight. Write a number of 0 or more.")
+    starts = np.cumsum([0, *map(len, places)])
+    matrix = sparse.csc_array((values, row, starts), shape=(len(titles),) * 2)
+    edges = matrix_edges(body.name, matrix, ids, first_number=first)
+    note = f"{body.name} was read as an adjacency matrix of {len(titles):,} nodes."
+    return replace(edges, table=replace(edges.table, notes=(*body.notes, note)))

@@ -1,0 +1,69 @@
+"""Which character separates the cells of a text file, and which of its lines are comments."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from ..tables import names
+
+SPACES = " "
+"""Stands for any run of spaces and tabs."""
+_MARKS = ("\t", ";", "|", ",")
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
+_SURE_COMMENT = re.compile(r" *[#%]+([ \r\n]|$)|```\w*\s*$")
+
+
+def reader(lines: Iterable[str], delimiter: str, *, strict: bool = False) -> Iterator[list[str]]:
+    if delimiter == SPACES:
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def comment_pattern(lines: list[str]) -> re.Pattern[str]:
+    """What starts a comment in this file. Ids may be hashtags, and then only "# " does."""
+    rest = [line for line in lines if line.strip() and not _SURE_COMMENT.match(line)]
+    first_row = next((place for place, line in enumerate(rest) if line.lstrip()[0] not in "#%"), None)
+    tags = first_row is None or any(re.search(r"\S[ \t]*[,;|\t ][#%][^\W\d]", line) for line in rest)
+    tags = tags or any(re.match(r"\s*[#%][^\s,;|]+[,;|\t]", line) for line in rest[first_row:])
+    return _SURE_COMMENT if tags else re.compile(rf" *[#%]|{_SURE_COMMENT.pattern}")
+
+
+def find_delimiter(lines: list[str]) -> str:
+    """The delimiter under which these lines, which are no comments, look most like a table."""
+    lines = [line[:20_000] for line in lines if line.strip()]
+    rows = {mark: _rows(lines, mark) for mark in (*_MARKS, SPACES)}
+    fits = {mark: _fit(rows[mark]) for mark in rows}
+    best = max(_MARKS, key=fits.__getitem__)
+    words = [cell for row in rows[SPACES][-20:] for cell in row]
+    if all(map(_NUMBER.fullmatch, words)) and lines and len(rows[SPACES][-1]) > len(rows[best][-1]):
+        return SPACES
+    if fits[SPACES] == 2 and fits[best] <= 1 and any(names.known_words(row) > 1 for row in rows[SPACES][:20]):
+        return SPACES
+    # Names hold spaces, so spaces must fit better than any mark, and far better where marks are left in the cells.
+    marked = sum(any(re.search(r"[;|]|(?<!\d),|,(?!\d)", cell) for cell in row) for row in rows[SPACES])
+    return SPACES if fits[SPACES] * (0.3 if 2 * marked >= len(lines) else 0.99) > fits[best] else best
+
+
+def _rows(lines: list[str], mark: str) -> list[list[str]]:
+    """A quoted cell may run over several lines, but under a wrong mark a stray quote must not swallow the rest."""
+    try:
+        return list(reader(lines, mark, strict=True))
+    except csv.Error:
+        return [next(reader([line], mark), []) for line in lines]
+
+
+def _fit(rows: list[list[str]]) -> float:
+    """From 0 to 1, how regular the rows are; one more if a header stands above rows as wide as itself."""
+    for place, row in enumerate(rows[:20]):
+        below = rows[place + 1 : place + 6]
+        cells = [cell.strip() for cell in row]
+        if names.is_header(cells) and all(len(other) > 1 for other in below[:1]):
+            return 1 + _regularity(rows[place:])
+    # The first lines may be a title.
+    return _regularity(rows[min(3, len(rows) // 3) :])
+
+
+def _regularity(rows: list[list[str]]) -> float:
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return (widths.total() + max(widths.values())) / (2 * len(rows)) if widths else 0.0

@@ -1,0 +1,1 @@
+"""Tables of cells, which every format is read into."""

@@ -1,0 +1,146 @@
+"""Columns of cells, held as Arrow arrays, and their text."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..._utils import parallel
+from ..._utils.arrays import Array, Flags, Integers
+
+Column: TypeAlias = pa.ChunkedArray
+
+_BLOCK = 2**16
+
+
+def blocks(count: int) -> list[slice]:
+    """One or more runs of rows, short enough that the arrays made from each stay in the processor's cache."""
+    return parallel.slices(count, _BLOCK)
+
+
+def squeezed(values: Array, keep: Flags) -> Array:
+    """As values[keep], but in place: fresh memory costs more than the copying."""
+    if keep.all():
+        return values
+    if 2 * np.count_nonzero(keep) < len(keep):
+        return values[keep]
+    end = 0
+    for rows in blocks(len(keep)):
+        kept = values[rows][keep[rows]]
+        values[end : end + len(kept)] = kept
+        end += len(kept)
+    return values[:end]
+
+
+def column_of(values: Any) -> Column:
+    """Any sequence as a column of numbers or of text."""
+    if not isinstance(values, pa.Array | pa.ChunkedArray):
+        try:
+            values = pa.array(values, from_pandas=True)
+        except (pa.ArrowException, OverflowError, TypeError, UnicodeError):
+            values = pa.array([cell_text(value) for value in values], pa.string())
+    column = values if isinstance(values, pa.ChunkedArray) else pa.chunked_array([values])
+    if pa.types.is_dictionary(column.type):
+        column = column.cast(column.type.value_type)
+    if is_numeric(column) or column.type == pa.string():
+        return column
+    if pa.types.is_boolean(column.type):
+        return pc.if_else(column, "True", "False")
+    try:
+        return column.cast(pa.string())
+    except pa.ArrowException:
+        return pa.chunked_array([[cell_text(value) for value in column.to_pylist()]], pa.string())
+
+
+def is_numeric(column: Column) -> bool:
+    return pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
+
+
+def cell_text(value: Any) -> str:
+    """One value as text. Spreadsheets and data frames turn whole numbers into floats, so 7.0 is "7"."""
+    if isinstance(value, float | np.floating):
+        return "" if value != value else str(int(value)) if value.is_integer() else str(value)
+    return "" if value is None or type(value).__name__ in ("NAType", "NaTType") else str(value)
+
+
+def as_text(column: Column) -> Column:
+    """The column as text, with "" for no value."""
+    if pa.types.is_floating(column.type):
+        encoded = column.cast(pa.float64()).combine_chunks().dictionary_encode()
+        texts = pa.array([cell_text(value) for value in encoded.dictionary.to_pylist()], pa.string())
+        column = pa.chunked_array([texts.take(encoded.indices)])
+    text = column.cast(pa.string())
+    return text.fill_null("") if text.null_count else text
+
+
+def as_array(column: Column) -> Array:
+    """Numbers as numbers; text as objects, with None for no value and one object for each distinct text."""
+    if is_numeric(column):
+        return column.to_numpy()
+    encoded = as_text(column).combine_chunks().dictionary_encode()
+    texts = encoded.dictionary.to_numpy(zero_copy_only=False)
+    texts[texts == ""] = None
+    return texts[encoded.indices.to_numpy()]
+
+
+def flags(column: Any) -> Flags:
+    return column.fill_null(False).to_numpy(zero_copy_only=False)
+
+
+def is_blank(column: Column) -> Flags:
+    if is_numeric(column):
+        return flags(column.is_null(nan_is_null=True))
+    return equal_to(column, "")
+
+
+def equal_to(column: Column, text: str) -> Flags:
+    """No value counts as ""."""
+    equal = np.zeros(len(column), bool)
+
+    def fill(rows: slice) -> None:
+        texts = as_text(column[rows])
+        if any(_may_hold(chunk, text.encode()) for chunk in texts.chunks if len(chunk)):
+            equal[rows] = flags(pc.equal(texts, text))
+
+    parallel.run(fill, parallel.slices(len(column), 2**18))
+    return equal
+
+
+def occurs(cell: str, columns: Sequence[Column]) -> bool:
+    """The top of each column comes first, since a cell that occurs at all usually does so there."""
+    return any(equal_to(part, cell).any() for column in columns for part in (column[:1000], column[1000:]))
+
+
+def _may_hold(texts: pa.StringArray, text: bytes) -> bool:
+    """Whether a cell has this length and first byte, which is far quicker to rule out than to compare them all."""
+    offsets, data = text_bytes(texts)
+    alike = np.diff(offsets) == len(text)
+    if text and alike.any():
+        alike &= data.take(offsets[:-1], mode="clip") == text[0]
+    return bool(alike.any())
+
+
+def text_bytes(texts: pa.StringArray) -> tuple[Integers, Array]:
+    """Where each text starts and the last ends, and the bytes that those offsets count."""
+    offsets = np.frombuffer(texts.buffers()[1], np.int32, len(texts) + 1, 4 * texts.offset)
+    return offsets - offsets[0], np.frombuffer(texts.buffers()[2] or b"", np.uint8)[offsets[0] : offsets[-1]]
+
+
+def quoted(value: Any) -> str:
+    """A value for a message, cut short if long."""
+    text = str(value)
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def listed(values: Sequence[Any], word: str = "and", most: int = 6) -> str:
+    """Values for a message: 'a', 'b' and 'c'."""
+    parts = [quoted(value) for value in values[:most]]
+    if len(values) > most:
+        parts.append(f"{len(values) - most:,} more")
+    return f" {word} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"

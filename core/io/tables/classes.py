@@ -1,0 +1,67 @@
+"""From the values of a column to classes."""
+
+import unicodedata
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from ... import limits
+from ..._utils.arrays import Integers
+from ...graph import UNLABELLED
+from .cells import as_text, column_of, listed
+
+# How people, R, pandas and Excel write "no value". "None" and "Unknown" are often real classes, so they stay.
+BLANKS = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"})
+
+
+class Classes(NamedTuple):
+    codes: Integers
+    names: tuple[str, ...]
+    notes: list[str]
+
+
+def plain(text: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    return " ".join(unicodedata.normalize("NFKC", _whole(text)).casefold().split()).rstrip(".")
+
+
+def _whole(text: str) -> str:
+    """pandas writes the class 1 as 1.0 as soon as one node has none."""
+    return text[:-2] if text.endswith(".0") and text[:-2].removeprefix("-").isdecimal() else text
+
+
+def classes_of(values: Any, missing: Iterable[Any] = (), where: str = "The graph") -> Classes:
+    """A class code for each value. Case and spaces do not make a new class, which takes its commonest spelling."""
+    encoded = as_text(column_of(values)).combine_chunks().dictionary_encode()
+    places, spellings = encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
+    counts = np.bincount(places, minlength=len(spellings)).tolist()
+    absent = BLANKS | {plain(str(value)) for value in missing}
+    groups: dict[str, list[int]] = {}
+    for place, spelling in enumerate(spellings):
+        groups.setdefault(plain(spelling), []).append(place)
+    unlabelled = [place for key in sorted(absent) for place in groups.pop(key, [])]
+    limits.check_classes(len(groups), where)
+
+    def commonest(group: list[int]) -> str:
+        best = min(group, key=lambda place: (-counts[place], spellings[place].isupper(), spellings[place].strip()))
+        return unicodedata.normalize("NFC", spellings[best].strip())
+
+    if all(key.removeprefix("-").isdecimal() for key in groups):
+        spellings = list(map(_whole, spellings))
+    named = dict(sorted((commonest(group), group) for group in groups.values()))
+    code = np.full(len(spellings), UNLABELLED, np.int16)
+    notes = []
+    for number, (name, group) in enumerate(named.items()):
+        code[group] = number
+        if others := sorted({unicodedata.normalize("NFC", spellings[place].strip()) for place in group} - {name}):
+            notes.append(f"{listed(others)} counted as the class {name!r}.")
+    if marks := [spellings[place] for place in unlabelled if spellings[place].strip()]:
+        notes.append(f"Nodes whose class is {listed(marks, 'or')} are unlabelled.")
+    return Classes(code[places], tuple(named), notes)
+
+
+def distinct_values(column: pa.ChunkedArray) -> set[str]:
+    """The classes that a column would give, in plain form. Cut short once there are clearly too many."""
+    return {plain(value) for value in as_text(column).unique()[: 8 * limits.CLASSES].to_pylist()} - BLANKS

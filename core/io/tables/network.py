@@ -1,0 +1,65 @@
+"""What every reader gives: lists of edges and of nodes, each still tied to the rows of its file."""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from ..._utils.arrays import Integers
+from .cells import Column
+from .problems import Fault
+from .table import Table
+
+
+@dataclass(frozen=True, kw_only=True)
+class EdgeList:
+    table: Table
+    """One row an edge. The columns of the ends are gone from `attributes`, but keep their place here."""
+    ids: Column
+    source: Integers
+    """Places in `ids`."""
+    target: Integers
+    attributes: tuple[str, ...] = ()
+    ends: tuple[str, str] | None = None
+    weights: tuple[str, ...] = ()
+    """The columns that may be the weight. One is taken; about several, or with "none" among them, we ask."""
+    directed: bool = True
+    mirror_once: bool = True
+    faults: tuple[Fault, ...] = ()
+    first_number: int | None = None
+    """For a matrix without names, the number of its first row, which a node table may overrule."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class NodeList:
+    table: Table
+    ids: Column
+    id_column: str | None = None
+    label: str | None = None
+    """The column that the format declares to be the class."""
+    display: tuple[str, ...] = ()
+    """Columns that the format declares to be for display."""
+    faults: tuple[Fault, ...] = ()
+
+    @property
+    def attributes(self) -> list[str]:
+        return [name for name in self.table.filled() if name != self.id_column and name not in self.table.untitled()]
+
+
+class Network(NamedTuple):
+    edges: EdgeList
+    nodes: NodeList | None = None
+
+    def with_label(self, column: str) -> "Network":
+        """Take this node attribute as the class by default, if there is one."""
+        if self.nodes is None or column not in self.nodes.table.columns:
+            return self
+        return self._replace(nodes=replace(self.nodes, label=column))
+
+
+@dataclass
+class Contents:
+    """What some files hold. Tables are kept as they are until the other files show what their columns mean."""
+
+    networks: list[Network] = field(default_factory=list)
+    edge_tables: list[Table] = field(default_factory=list)
+    node_tables: list[Table] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)

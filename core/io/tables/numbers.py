@@ -1,0 +1,100 @@
+"""Numbers as people write them: 0.5, 0,5, 1,234.5, 1.234,5 and 1 234."""
+
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..._utils import parallel
+from ..._utils.arrays import Flags, Floats
+from .cells import Column, as_text, blocks, flags, is_blank, is_numeric, quoted
+from .problems import Question
+from .table import Table
+
+_PLAIN = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
+_ANY_STYLE = r"^[-+]?(\d[\d.,'’ \x{a0}\x{202f}]*|[.,]\d+)([eE][-+]?\d+)?$"
+_GROUPED = r"^[-+]?[1-9]\d{{0,2}}({group}\d{{3}})+({mark}\d+)?$"
+
+
+def numbers(table: Table, name: str, decimal: str | None = None) -> Floats:
+    """A column's values, with NaN where there is no number. Asks if 1,234 or 1.234 could be meant either way."""
+    column = table.columns[name]
+    if is_numeric(column):
+        return column.cast(pa.float64(), safe=False).to_numpy()
+    # Semicolons come from spreadsheets that group thousands with a point.
+    if decimal == "." or (decimal is None and table.delimiter != ";"):
+        with suppress(pa.ArrowInvalid):
+            return _plain_numbers(column)
+    encoded = as_text(column).combine_chunks().dictionary_encode()
+    texts, places = encoded.dictionary, encoded.indices.to_numpy()
+    point, comma = _read(texts, ".", ","), _read(texts, ",", ".")
+    only_point, only_comma = np.isnan(comma) & ~np.isnan(point), np.isnan(point) & ~np.isnan(comma)
+    either = np.abs(np.nan_to_num(point) - np.nan_to_num(comma)) > 0
+    either &= ~only_point & ~only_comma
+    if decimal is None and either.any():
+        if only_point.any() != only_comma.any():
+            decimal = "." if only_point.any() else ","
+        elif not only_comma.any() and table.delimiter != ";" and not _matches(texts.filter(either), ",").any():
+            decimal = "."
+        else:
+            row = int(np.argmax(either[places]))
+            readings = " or ".join(f"{values[places[row]]:g}" for values in (point, comma))
+            doubt = f"{table.where(row)}: {quoted(column[row])} could be {readings}. Is the decimal mark '.' or ','?"
+            raise Question(doubt, "decimal", (".", ","))
+    return np.where(only_comma | (either & (decimal == ",")), comma, point)[places]
+
+
+def number_like(column: Column) -> Flags:
+    """For each cell whether it is a number in some style."""
+    return ~is_blank(column) if is_numeric(column) else _matches(column, _ANY_STYLE)
+
+
+def mostly_numbers(column: Column) -> bool:
+    """Whether a column is one of numbers, perhaps with slips in it."""
+    cells = sample(column)
+    count = np.count_nonzero(number_like(cells))
+    return bool(count > 0 and 2 * count >= np.count_nonzero(~is_blank(cells)))
+
+
+def has_fractions(column: Column) -> bool:
+    cells = sample(column)
+    return bool(number_like(cells)[~is_blank(cells)].all() and _matches(as_text(cells), r"[.,]0*[1-9]\d*$").any())
+
+
+def looks_like_time(column: Column) -> bool:
+    """Dates, clock times, or Unix times from 1995 to 2065 in seconds or finer."""
+    pattern = r"^(([89]\d{8}|[12]\d{9})(\d{3}){0,3}(\.\d+)?$|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}($|[ T])|\d\d?:\d\d)"
+    return bool(_matches(as_text(sample(column)), pattern).all())
+
+
+def sample(column: Column, size: int = 5000) -> Column:
+    """Cells from all over a column."""
+    if len(column) <= size:
+        return column
+    step = len(column) // 50
+    return pa.chunked_array([part for start in range(50) for part in column.slice(start * step, size // 50).chunks])
+
+
+def _plain_numbers(column: Column) -> Floats:
+    values = np.empty(len(column))
+
+    def fill(rows: slice) -> None:
+        values[rows] = column[rows].cast(pa.float64()).to_numpy()
+
+    parallel.run(fill, blocks(len(column)))
+    return values
+
+
+def _matches(texts: Column, pattern: str) -> Flags:
+    return flags(pc.match_substring_regex(texts, pattern))
+
+
+def _read(texts: pa.Array, mark: str, group: str) -> Floats:
+    """The values if `mark` is the decimal mark."""
+    groups = f"[{group}'’ \\x{{a0}}\\x{{202f}}]"
+    grouped = _matches(texts, _GROUPED.format(group=groups, mark=f"[{mark}]"))
+    texts = pc.if_else(grouped, pc.replace_substring_regex(texts, groups, ""), texts)
+    misplaced = flags(pc.match_substring(texts, group))
+    texts = pc.replace_substring(pc.replace_substring(texts, mark, "."), "−", "-")
+    return pc.if_else(_matches(texts, _PLAIN) & ~misplaced, texts, "nan").cast(pa.float64()).to_numpy()

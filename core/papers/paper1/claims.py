@@ -1,0 +1,102 @@
+"""Verdicts on the paper's three claims, from our numbers."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+
+from ...scores.registry import get_score
+from ...sweeps import correlations, spearman
+from . import published
+
+CHAMPION = "jaccard"
+"""The score that the paper recommends, and so the one by which its claims are judged."""
+
+Finding = Literal["holds", "partly", "fails"]
+
+
+@dataclass(frozen=True)
+class Claim:
+    finding: Finding
+    """It holds in nine of ten cases or more, partly in over half, and otherwise fails."""
+    brief: str
+    """The main figure, in a sentence."""
+    detail: str
+
+    @property
+    def verdict(self) -> str:
+        return {"holds": "Holds", "partly": "Holds in part", "fails": "Does not hold in general"}[self.finding]
+
+    @property
+    def evidence(self) -> str:
+        return f"{self.brief} {self.detail}".strip()
+
+
+def _finding(cases: pd.Series) -> Finding:
+    return "holds" if cases.mean() >= 0.9 else "partly" if cases.mean() > 0.5 else "fails"
+
+
+def _signed(points: float) -> str:
+    return f"{points:+z.1f}".replace("-", "−")
+
+
+def assortativity_claim(mixing: pd.DataFrame) -> Claim:
+    """Reweighting raises assortativity without labels. A case is one coefficient of one graph in `mixing`."""
+    values = mixing.pivot_table(index=["measure", "dataset"], columns="score", values="ours", dropna=False)
+    raised = values.drop(columns="none").gt(values["none"], axis=0)
+    edge, node = (raised.loc[measure].sum() for measure in ("edge", "node"))
+    ranked = edge.drop(CHAMPION).sort_values(ascending=False)
+    others = ", ".join(f"{get_score(score).title} on {ranked[score]}" for score in ranked.index)
+    return Claim(
+        _finding(raised[CHAMPION]),
+        f"Jaccard raises edge assortativity on {edge[CHAMPION]} of {len(raised) // 2} graphs, and node assortativity "
+        f"on {node[CHAMPION]}.",
+        f"Edge assortativity also rises under {others}.",
+    )
+
+
+def correlation_claim(cells: pd.DataFrame) -> Claim:
+    """Assortativity correlates with accuracy. A case is a classifier, whose two coefficients must be positive."""
+    cells = cells[cells["ratio"] == published.TABLE_RATIO]
+    across = correlations(cells)[["edge", "node"]]
+    positive = (across > 0).all(axis=1)
+    brief = f"Spearman's coefficient is positive for {positive.sum()} of {len(across)} classifiers"
+    if across.notna().any(axis=None):
+        brief += f", from {across.min().min():.2f} to {across.max().max():.2f}"
+    # Most of that comes from differences between graphs, while a user chooses among the scores of one.
+    groups = cells.groupby(["dataset", "classifier"])
+    within = pd.Series([spearman(own["edge"], own["error_reduction"]) for _, own in groups], dtype=float).dropna()
+    detail = (
+        f"Among the scores of a single graph its median is {within.median():.2f}, "
+        f"and it is negative in {(within < 0).mean():.0%} of cases."
+    )
+    return Claim(_finding(positive), f"{brief}.", detail if len(within) else "")
+
+
+def gain_claim(cells: pd.DataFrame) -> Claim:
+    """Reweighting improves accuracy. A case is a graph, by its mean over classifiers and ratios."""
+    means = cells[cells["score"] == CHAMPION].groupby("dataset")[["gain", "accuracy", "majority"]].mean()
+    points = 100 * means["gain"]
+    helped = points > 0
+    mean = _signed(points.mean())
+    brief = f"Jaccard raises accuracy on {helped.sum()} of {len(means)} graphs; the mean is {mean} points."
+    worst, best = (f"{_signed(points[str(name)])} on {name}" for name in (points.idxmin(), points.idxmax()))
+    detail = f"It runs from {worst} to {best}."
+    # A gain that ends no higher than always naming the largest class has not made the classifier useful.
+    hollow = helped & (means["accuracy"] <= means["majority"])
+    if hollow.any():
+        detail += f" On {hollow.sum()} of the {helped.sum()} it still does no better than naming the largest class."
+    return Claim(_finding(helped), brief, detail)
+
+
+def figure_summary(cells: pd.DataFrame) -> str:
+    """What the paper reads from Figure 1, counted in our version of it."""
+    own = cells[cells["dataset"] == published.FIGURE_DATASET]
+    accuracy = own.pivot_table(index="classifier", columns="score", values="accuracy")
+    best, worst = (accuracy.idxmax(axis=1) == CHAMPION).sum(), (accuracy.idxmin(axis=1) == "pa").sum()
+    return (
+        f"On {published.FIGURE_DATASET}, the graph of Figure 1, "
+        "the paper finds Jaccard best under wvrn, prn and cdrn, and preferential attachment always worst. Here, as a "
+        f"mean over the ratios, Jaccard is best for {best} of {len(accuracy)} classifiers, and preferential "
+        f"attachment worst for {worst}."
+    )

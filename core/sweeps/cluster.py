@@ -1,0 +1,151 @@
+"""Measure cells on a Dask cluster.
+
+Reweighted graphs and users' own classifiers travel with the tasks, so a worker needs AssortLab and no other file.
+"""
+
+import asyncio
+import logging
+import pickle
+import threading
+import warnings
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import islice
+from typing import Any, NamedTuple
+
+from ..classifiers.base import Classifier
+from ..classifiers.registry import CLASSIFIERS
+from ..errors import InputError
+from ..graph import Graph
+from .grid import Cell, Grid, Measured
+from .tasks import Task, measure_here
+from .versions import engine_version
+
+CONNECT_SECONDS = 15
+_TASKS_PER_THREAD = 4
+
+
+class _Sent(NamedTuple):
+    """A classifier on its way to a worker. `code` is None if it cannot be pickled."""
+
+    name: str
+    version: str
+    code: bytes | None
+
+
+def measure_on_cluster(
+    tasks: Iterator[Task], grid: Grid, address: str, *, tick: Callable[[], None], note: Callable[[str], object]
+) -> Generator[tuple[Cell, Measured], None, None]:
+    """Yield cells as they arrive. Only a few tasks are out at a time, so the cluster never holds every graph."""
+    with _connected(address) as client:
+        send, news = _Sender(client, grid), threading.Event()
+        running: set[Any] = set()
+        threads: int | None = None
+        while True:
+            before, threads = threads, sum(client.nthreads().values())
+            if not threads and before != 0:
+                note(f"The scheduler at {address} has no worker. Waiting for one.")
+            for task in islice(tasks, max(0, _TASKS_PER_THREAD * max(threads, 2) - len(running))):
+                running.add(future := send(task))
+                future.add_done_callback(lambda _: news.set())
+            if not running:
+                return
+            news.wait(1)
+            news.clear()
+            # A lost connection cancels the futures, and gathering them then says so.
+            for future in [future for future in running if future.done()]:
+                running.remove(future)
+                yield from _result(future)
+            tick()
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[Any]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("A scheduler needs Dask. Install it with: pip install 'assortlab[cluster]'") from None
+    for name in ("distributed.batched", "distributed.client"):
+        logging.getLogger(name).addFilter(_is_news)
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise InputError(f"No Dask scheduler answers at {address!r}. An address is like tcp://HOST:8786.") from None
+    with client:
+        try:
+            yield client
+        except Exception as error:
+            # A client that has given up reconnecting fails in several ways, and only its status tells why.
+            if client.status == "running" and not isinstance(error, OSError | CancelledError):
+                raise
+            lost = f"The scheduler at {address} was lost. The same sweep goes on from its saved cells."
+            raise InputError(lost) from None
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """Dask logs a traceback for a lost connection, and another when its attempt to reconnect is cancelled."""
+    return not (record.exc_info and isinstance(record.exc_info[1], OSError | asyncio.CancelledError))
+
+
+class _Sender:
+    """Submits tasks, and each graph once."""
+
+    def __init__(self, client: Any, grid: Grid) -> None:
+        self._client, self._grid = client, grid
+        self._graph: Graph | None = None
+        self._classifiers: dict[str, _Sent] = {}
+
+    def __call__(self, task: Task) -> Any:
+        if task.graph is not self._graph:
+            # Submitted and not scattered: the scheduler keeps a task, and can make it again if its worker dies.
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Sending large graph")
+                self._sent_graph = self._client.submit(pickle.loads, pickle.dumps(task.graph), pure=False)
+            self._graph = task.graph
+        entry = task.classifier
+        if entry.name not in self._classifiers:
+            self._classifiers[entry.name] = _Sent(entry.name, entry.version, _pickled(entry))
+        order = pickle.dumps((task.cells, self._grid, self._classifiers[entry.name]))
+        return self._client.submit(_work, self._sent_graph, order, engine_version(), pure=False)
+
+
+def _pickled(classifier: Classifier) -> bytes | None:
+    import cloudpickle
+
+    try:
+        return cloudpickle.dumps(classifier)
+    except (pickle.PicklingError, TypeError):
+        return None
+
+
+def _result(future: Any) -> list[tuple[Cell, Measured]]:
+    try:
+        return future.result()
+    except (InputError, CancelledError):
+        raise
+    except Exception as error:
+        advice = "The scheduler and each worker need the same AssortLab as this machine, and enough memory."
+        raise InputError(f"The cluster failed with {type(error).__name__}: {error} {advice}") from error
+
+
+def _work(graph: Graph, order: bytes, engine: str) -> list[tuple[Cell, Measured]]:
+    """What a worker runs."""
+    if engine != engine_version():
+        raise InputError("A worker has another version of AssortLab than this machine. Install the same on all.")
+    cells, grid, sent = pickle.loads(order)
+    return list(measure_here([Task(cells, graph, _received(sent))], grid))
+
+
+@lru_cache(maxsize=64)
+def _received(sent: _Sent) -> Classifier:
+    own = CLASSIFIERS.all().get(sent.name)
+    if own is not None and own.version == sent.version:
+        return own
+    if sent.code is None:
+        raise InputError(f"The classifier {sent.name} cannot be sent to a worker: it holds an open file or a lock.")
+    try:
+        return pickle.loads(sent.code)
+    except ImportError as error:
+        raise InputError(f"The classifier {sent.name} needs the module {error.name}, which a worker lacks.") from None

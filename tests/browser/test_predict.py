@@ -1,0 +1,120 @@
+"""From uploaded files to downloaded results, in Chromium."""
+
+import shlex
+import shutil
+import zipfile
+from pathlib import Path
+
+import networkx as nx
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import assortlab as al
+from tests.support.command import read_table, table
+from tests.support.dashboard import ROOT, choose, turn_to, visit, wait_idle
+
+MARKUP = ROOT / "tests" / "inputs" / "cases" / "markup"
+# The guarded page fails on a dialog or an outside request; this finds markup that merely became an element.
+INJECTED = "[onmouseover], [onerror], img[src=x], a[href*='example.invalid']"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def upload(page, server, edges, nodes):
+    visit(page, server.url("data"))
+    for key, path in (("edge_files", edges), ("node_files", nodes)):
+        page.locator(f".st-key-{key} input[type=file]").set_input_files(Path(path).resolve())
+        expect(page.get_by_text(f"{Path(path).name}: ").first).to_be_visible()
+        wait_idle(page)
+
+
+def download(page, button, menu=None):
+    if menu:
+        page.get_by_test_id("stPopoverButton").filter(has_text=menu, visible=True).first.click()
+    with page.expect_download() as arrival:
+        page.get_by_role("button", name=button).locator("visible=true").first.click()
+    arrival.value.save_as(path := Path("downloads", arrival.value.suggested_filename).resolve())
+    page.keyboard.press("Escape")
+    expect(page.get_by_test_id("stPopoverBody").locator("visible=true")).to_have_count(0)
+    return path
+
+
+def test_upload_correct_a_column_predict_and_download(page, server):
+    club = nx.karate_club_graph()
+    hidden = [node for node in club if node % 3 == 1]
+    # The reader takes the first two columns for the ends, but the second is the host at whose home the two met.
+    rows = [(f"m{a}", f"m{number % 4}", f"m{b}") for number, (a, b) in enumerate(club.edges)]
+    pd.DataFrame(rows, columns=["source", "host", "friend"]).to_csv("friends.csv", index=False)
+    sides = [(f"m{node}", "" if node in hidden else side) for node, side in club.nodes(data="club")]
+    pd.DataFrame(sides, columns=["id", "side"]).to_csv("members.csv", index=False)
+
+    upload(page, server, "friends.csv", "members.csv")
+    expect(page.get_by_text("34 nodes and 78 edges")).to_have_count(0)
+    choose(page, "import_target", "friend")
+    expect(page.get_by_text("34 nodes and 78 edges")).to_be_visible()
+    page.get_by_role("button", name="Predict the rest").click()
+    expect(page.get_by_text("of the predictions to be right")).to_be_visible()
+    wait_idle(page)
+
+    result = read_table(download(page, "Download the predictions").read_text("utf-8"))
+    truth = {f"m{node}": club.nodes[node]["club"] for node in hidden}
+    assert set(result["node"]) == set(truth)
+    assert (result["predicted"] == result["node"].map(truth)).sum() >= len(truth) - 1
+    graph = nx.read_graphml(download(page, "GraphML", menu="Graph"))
+    assert [graph.nodes[node]["predicted"] for node in result["node"]] == list(result["predicted"])
+    assert download(page, "PNG", menu="Chart").read_bytes().startswith(b"\x89PNG")
+
+    page.get_by_test_id("stPopoverButton").filter(has_text="Code", visible=True).first.click()
+    command = page.locator("code.language-bash:visible").inner_text()
+    assert "--target friend" in command
+    pd.testing.assert_frame_equal(table(*shlex.split(command)[1:]), result)
+
+
+def markup_in_ids():
+    return [shutil.copy(MARKUP / name, name) for name in ("edges.csv", "nodes.csv")]
+
+
+def markup_everywhere():
+    """The same ids with one more, and markup in the classes and in the names of the columns and the files too."""
+    tag, image = "<img src=x onerror=alert(1)>", "![a](http://example.invalid/a) [b](http://example.invalid)"
+    edges, nodes = (pd.read_csv(MARKUP / name) for name in ("edges.csv", "nodes.csv"))
+    edges.loc[len(edges)] = [tag, "=1+1", 2]
+    edges.assign(**{tag: 1}).to_csv(f"{tag}.csv", index=False)
+    nodes.assign(**{"class": nodes["class"].map({"x": tag, "y": image})}).to_csv("nodes.csv", index=False)
+    return f"{tag}.csv", "nodes.csv"
+
+
+@pytest.mark.parametrize("files", [markup_in_ids, markup_everywhere])
+def test_markup_stays_text_on_every_page_and_in_every_export(page, server, files):
+    edges, nodes = files()
+    ids = list(al.load(edges, nodes=nodes).ids)
+    upload(page, server, edges, nodes)
+    expect(page.get_by_text("is ready")).to_be_visible()
+    assert not page.locator(INJECTED).count()
+    # Papers is left out: it never shows a visitor's graph.
+    for title in ("Predict", "Compare", "Transfer", "Learn", "Explore"):
+        turn_to(page, title)
+        if title == "Predict":
+            page.get_by_text("click a node to see why").click()
+        if title in ("Explore", "Predict"):
+            page.locator(".graph-view[data-settled=true]").wait_for()
+            for node in ids:
+                page.get_by_role("button", name="Find a node").click()
+                page.get_by_placeholder("Node name").fill(node)
+                page.keyboard.press("Enter")
+                expect(page.locator(".graph-view .card")).to_contain_text(node)
+                assert not page.locator(INJECTED).count(), node
+        assert not page.locator(INJECTED).count(), title
+
+    with zipfile.ZipFile(download(page, "CSV", menu="Graph")) as archive:
+        assert "'=1+1" in archive.read("nodes.csv").decode()
+    page.goto(download(page, "HTML", menu="Graph").as_uri())
+    page.wait_for_function("network.getScale() > 0")
+    for number, node in enumerate(ids):
+        page.locator("canvas").hover(position=page.evaluate(f"network.canvasToDOM(network.getPosition({number}))"))
+        expect(page.locator(".vis-tooltip")).to_contain_text(node)
+        assert not page.locator(INJECTED).count()

@@ -1,0 +1,98 @@
+"""The account of what `auto` relied on, in the library and on the pages."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+
+import assortlab as al
+from assortlab.classifiers.auto.priors import PIECES
+from assortlab.classifiers.auto.stacking import softmax
+from assortlab.explain import reliance
+from tests.support.dashboard import app_test, visit
+from tests.support.graphs import graphs, random_graph
+from tests.support.networks import NETWORKS
+
+
+def account(graph, ratio=0.35):
+    return al.reliance.measure(graph, known=al.known_ids(graph, ratio))
+
+
+@pytest.mark.parametrize(
+    ("name", "leading", "idle"),
+    [
+        ("homophily", {"Classes nearby", "Company kept"}, "Place in the graph"),
+        ("heterophily", {"Company kept", "Shared neighbours"}, "Classes nearby"),
+        ("monophily", {"Company kept", "Shared neighbours"}, "Classes nearby"),
+        ("roles", {"Company kept", "Place in the graph"}, "Classes nearby"),
+    ],
+)
+def test_it_names_the_evidence_that_was_built_into_the_graph(name, leading, idle):
+    found = account(NETWORKS[name])
+    table = found.table.set_index("evidence")
+    assert table.index[0] in leading
+    assert table.loc[list(leading), "share"].sum() > 0.6
+    assert table.loc[idle, "share"] < 0.15
+    assert table["alone"].iloc[0] > table.loc["Class sizes", "alone"] + 0.2
+    assert not found.caution
+
+
+def test_it_says_when_the_edges_tell_nothing():
+    found = account(NETWORKS["noise"])
+    assert found.summary == "Auto relied most on the sizes of the classes."
+    assert "take the predictions as guesses" in str(found)
+
+
+def test_it_says_when_the_labels_are_too_few_to_test_anything():
+    assert "can hardly be tested" in account(NETWORKS["homophily"], ratio=0.01).caution
+
+
+def test_it_describes_the_very_prediction_that_was_made(monkeypatch):
+    fits, fit, graph = [], reliance.fit, NETWORKS["homophily"]
+    monkeypatch.setattr(reliance, "fit", lambda *given: fits.append(fit(*given)) or fits[0])
+    options = {"score": "jaccard:floor=0.1", "known": al.known_ids(graph, 0.2), "seed": 5}
+    al.reliance.measure(graph, **options)
+    result = al.classify(graph, "auto", **options)
+    assert sorted(piece for kind in reliance.KINDS for piece in kind.pieces) == sorted(PIECES)
+    from_kinds = softmax(sum(fits[0].scores(kind.pieces) for kind in reliance.KINDS)).T
+    np.testing.assert_allclose(from_kinds[~result.known], result.probabilities[~result.known], atol=1e-5)
+
+
+def test_hidden_labels_change_nothing():
+    graph = NETWORKS["roles"]
+    hidden = graph.with_labels(np.where(np.arange(graph.node_count) % 3, -1, graph.labels))
+    first, second = al.reliance.measure(graph, known=graph.ids[::3]), al.reliance.measure(hidden)
+    pd.testing.assert_frame_equal(first.table, second.table, check_exact=True)
+
+
+@given(graphs())
+def test_the_shares_add_up_on_any_graph(graph):
+    for known in (None, graph.ids[:1], graph.ids[::2]):
+        table = al.reliance.measure(graph, known=known).table
+        assert table["share"].sum() == pytest.approx(1)
+        assert table[["share", "alone"]].stack().between(0, 1).all()
+
+
+def test_one_class_and_no_labels():
+    graph = random_graph(2, classes=1)
+    assert al.reliance.measure(graph).table["evidence"][0] == "Class sizes"
+    with pytest.raises(al.InputError, match="No node has a known class"):
+        al.reliance.measure(graph, known=[])
+
+
+@pytest.mark.parametrize("title", ["Explore", "Predict"])
+def test_the_pages_show_it(title):
+    app = app_test(title, dataset="fly-left", classifier="auto", score="none", runs=2)
+    assert not app.exception
+    assert any(part.value.startswith("**Auto relied most on ") for part in app.markdown)
+    (table,) = (frame.value for frame in app.dataframe if "evidence" in frame.value)
+    assert table["evidence"].iloc[0] in ("Place in the graph", "Company kept")
+    assert table["share"].sum() == pytest.approx(100)
+
+
+def test_a_browser_shows_the_caution(page, server):
+    from playwright.sync_api import expect
+
+    visit(page, server.url(dataset="karate", classifier="auto", ratio=0.2, runs=2))
+    expect(page.get_by_role("heading", name="What Auto relied on")).to_be_visible()
+    expect(page.get_by_text("the evidence can hardly be tested")).to_be_visible()

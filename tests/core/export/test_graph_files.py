@@ -1,0 +1,123 @@
+import io
+import tempfile
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import assortlab as al
+from assortlab.io.build.assemble import assemble
+from tests.support.dashboard import guarded_page
+from tests.support.graphs import graphs
+
+AWKWARD = [
+    "=1+1",
+    "'=x",
+    "-5",
+    "007",
+    "7",
+    "NA",
+    "a,b",
+    "a;b",
+    'say "hi"',
+    "<b>&amp;</b>",
+    "# no",
+    "1e3",
+    "é 日本",
+    "a\nb",
+]
+READERS = {"graphml": nx.read_graphml, "gexf": nx.read_gexf}
+
+
+def read_back(graph, suffix, **options):
+    with tempfile.TemporaryDirectory() as folder:
+        path, nodes = Path(folder, f"graph.{suffix}"), Path(folder, "nodes.csv") if suffix == "csv" else None
+        al.export.save_graph(graph, path, nodes=nodes, **options)
+        return al.load(path, nodes=nodes)
+
+
+def assert_same(graph, other):
+    for part in ("ids", "source", "target", "weight", "label_names"):
+        assert list(getattr(other, part)) == list(getattr(graph, part)), part
+
+
+@pytest.mark.parametrize("suffix", ["csv", "graphml", "gexf"])
+@given(graph=graphs(), ids=st.permutations(AWKWARD), score=st.sampled_from(["none", "jaccard", "pa"]))
+def test_a_graph_reads_back_unchanged(suffix, graph, ids, score):
+    ids = [*ids, *graph.ids][: graph.node_count]
+    names = np.array(["=a", "<b>", "-1", "c,d"], dtype=object)[graph.labels]
+    names[0] = None
+    graph = al.reweight(assemble(ids, graph.source, graph.target, graph.weight, labels=names), score)
+    if graph.edge_count:
+        assert_same(graph, read_back(graph, suffix))
+
+
+@pytest.mark.parametrize("suffix", ["csv", "graphml", "gexf"])
+def test_other_columns_read_back(suffix):
+    nodes = {"age": np.array([3.5, np.nan, 5]), "town": np.array(["=x", "y", None], dtype=object)}
+    edges = {"trust": np.array([0.25, 0.5, 2])}
+    graph = assemble(
+        list("abc"), [0, 1, 1], [1, 2, 0], labels=list("xxy"), node_attributes=nodes, edge_attributes=edges
+    )
+    back = read_back(graph, suffix)
+    assert_same(graph, back)
+    assert list(al.edge_scores(back, "trust")) == [2.25, 0.5] and list(al.edge_scores(back, "count")) == [2, 1]
+    assert list(back.node_attributes["town"]) == ["=x", "y", None]
+    assert al.export.graph_text(back, suffix) == al.export.graph_text(read_back(back, suffix), suffix)
+
+
+@pytest.mark.parametrize("suffix", READERS)
+def test_networkx_reads_the_weights_classes_and_predictions(suffix):
+    graph, club = al.load("karate"), nx.karate_club_graph()
+    result = al.classify(graph, "prior-wvrn-relaxation", score="jaccard", known=["0", "33"])
+    text = al.export.graph_text(result.graph, suffix, classification=result)
+    read = READERS[suffix](io.BytesIO(text.encode()))
+    scores = nx.jaccard_coefficient(club, club.edges)
+    expected = {frozenset((str(a), str(b))): score * club[a][b]["weight"] for a, b, score in scores if score}
+    assert {frozenset(ends): weight for *ends, weight in read.edges(data="weight")} == pytest.approx(expected)
+    assert dict(read.nodes(data="class")) == {str(node): name for node, name in club.nodes(data="club")}
+    assert read.nodes["1"]["predicted"] == "Mr. Hi" and not read.is_directed()
+
+
+def test_directed_rows_keep_their_direction_and_take_their_pairs_score():
+    graph = assemble(list("abcd"), [1, 0, 2, 0, 3], [0, 1, 1, 2, 2], [2, 5, 3, 4, 7], directed=True)
+    after = al.reweight(graph, "jaccard")
+    table = al.export.edge_table(after, directed=True)
+    assert list(table["source"].astype(str) + table["target"].astype(str)) == ["ba", "ab", "cb", "ac"]
+    assert list(table["weight"]) == pytest.approx([2 / 3, 5 / 3, 3 / 4, 4 / 4])
+    assert list(table["original_weight"]) == [2, 5, 3, 4]
+    assert read_back(after, "gexf", directed=True).weight == pytest.approx(after.weight)
+    assert nx.parse_graphml(al.export.graph_text(after, "graphml", directed=True)).is_directed()
+
+
+def test_what_cannot_be_written_is_refused():
+    graph = assemble(["a\x01", "b"], [0], [1])
+    with pytest.raises(al.InputError, match="control character"):
+        al.export.graph_text(graph, "graphml")
+    with pytest.raises(al.InputError, match="no directions"):
+        al.export.edge_table(graph, directed=True)
+
+
+def test_the_page_works_offline_and_shows_markup_as_text(chromium, tmp_path):
+    ids = ["<img src=x onerror=alert(1) href>", "</script><script>alert(2)</script>", "<!--", "{{ 1 + 1 }}"]
+    graph = assemble(ids, [0, 1, 2], [1, 2, 3], labels=[ids[0], ids[0], ids[1], None], name=ids[1])
+    (path,) = al.export.save_graph(graph, tmp_path / "graph.html")
+    with guarded_page(chromium) as page:
+        page.goto(path.as_uri())
+        assert sorted(page.evaluate("nodes.map(node => node.label)")) == sorted(ids)
+        assert page.locator("h1").inner_text() == page.title() == ids[1]
+        assert page.locator("li").all_inner_texts() == [*graph.classes, "no class"]
+        page.wait_for_function("network.getScale() > 0")
+        at = page.evaluate(f"network.canvasToDOM(network.getPosition({graph.index(ids[0])[0]}))")
+        page.locator("canvas").hover(position=at)
+        assert page.locator(".vis-tooltip", has_text="onerror").inner_text().startswith(ids[0])
+        assert page.locator("img").count() == 0
+
+
+def test_a_page_says_which_edges_it_leaves_out(monkeypatch):
+    monkeypatch.setattr("assortlab.export.page.MOST_EDGES", 10)
+    text = al.export.graph_page(al.load("karate"))
+    assert "the heaviest 10 of 78 edges" in text and text.count('"title": "weight ') == 10

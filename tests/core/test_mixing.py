@@ -1,0 +1,39 @@
+"""Assortativity against NetworkX and closed forms."""
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+
+import assortlab as al
+from tests.support.graphs import as_networkx, from_matrix, graphs
+
+
+@given(graphs())
+def test_unweighted_edge_assortativity_is_networkxs(graph):
+    found = al.assortativity(graph.with_weights(np.ones(graph.edge_count)))
+    if len(set(graph.labels[graph.degree > 0])) > 1:
+        assert found.edge == pytest.approx(nx.attribute_assortativity_coefficient(as_networkx(graph), "label"))
+    else:
+        assert (found.edge, found.node) == (None, None)
+        assert "undefined" in found.reason
+
+
+@given(graphs(loops=True))
+def test_the_scale_of_the_weights_does_not_matter(graph):
+    found, scaled = al.assortativity(graph), al.assortativity(graph.with_weights(graph.weight * 1e300))
+    assert (scaled.edge, scaled.node) == pytest.approx((found.edge, found.node))
+
+
+def test_a_square_is_perfectly_assortative_or_the_opposite():
+    square = np.eye(4, k=1) + np.eye(4, k=3)
+    assert al.assortativity(from_matrix(square, [0, 1, 0, 1])).edge == pytest.approx(-1)
+    assert al.assortativity(from_matrix(square * [[1], [0], [1], [0]], [0, 0, 1, -1])).edge is None
+    assert al.assortativity(from_matrix(np.diag([1, 0, 1], k=1), [0, 0, 1, 1])).node == pytest.approx(1)
+
+
+def test_what_jaccard_does_to_a_triangle_with_a_tail():
+    graph = from_matrix(np.eye(4, k=1) + np.diag([1, 0], k=2), [0, 0, 0, 1])
+    assert al.assortativity_table(graph, ["jaccard"]).loc[0, ["edges_kept", "nodes_cut_off"]].tolist() == [3, 1]
+    fates = al.edge_fates(graph, al.reweight(graph, "jaccard")).drop(columns="ends")
+    assert fates.to_numpy().tolist() == [[3, 0.75, 3, 1], [1, 0.25, 0, 0]]

@@ -1,0 +1,65 @@
+"""Long work is bounded, and gives way."""
+
+import threading
+import time
+
+import pytest
+
+import assortlab as al
+from tests.support.dashboard import until
+from ui.server import jobs
+
+
+def test_work_past_the_time_limit_is_refused_before_it_starts(monkeypatch):
+    monkeypatch.setenv("ASSORTLAB_JOB_SECONDS", "600")
+    with jobs.job("Comparing", seconds=600, memory=0):
+        pass
+    with pytest.raises(al.InputError, match="allows 10 min"), jobs.job("Comparing", seconds=601, memory=0):
+        pytest.fail("It started.")
+
+
+def test_work_that_outlasts_its_estimate_is_stopped_at_the_limit(monkeypatch):
+    monkeypatch.setenv("ASSORTLAB_JOB_SECONDS", "1")
+    with pytest.raises(al.InputError, match="was stopped"), jobs.job("Comparing", memory=0) as progress:
+        until(lambda: progress(0, 1), seconds=30)
+
+
+def test_work_waits_for_memory_and_is_refused_if_it_can_never_fit(monkeypatch):
+    monkeypatch.setenv("ASSORTLAB_WORK_MB", "10")
+    with pytest.raises(al.InputError, match="allows 10 MB"), jobs.job("Comparing", memory=10_000_001):
+        pytest.fail("It started.")
+    order = []
+
+    def second():
+        with jobs.job("Second", memory=6_000_000):
+            order.append("second")
+
+    other = threading.Thread(target=second)
+    with jobs.job("First", memory=6_000_000), jobs.job("Inside the first", memory=6_000_000):
+        other.start()
+        time.sleep(0.3)
+        order.append("first")
+    other.join()
+    assert order == ["first", "second"]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "pause", "wanted"),
+    [(0, 60, ["page", "long"]), (20, 60, ["page", "long"]), (0, 0.01, ["long", "page"]), (500, 60, ["long", "page"])],
+)
+def test_long_work_gives_way_to_much_shorter_work_but_not_for_ever(monkeypatch, seconds, pause, wanted):
+    monkeypatch.setattr(jobs, "_LONGEST_PAUSE", pause)
+    order = []
+
+    def long_work():
+        with jobs.page_run(), jobs.job("Comparing", seconds=1000, memory=0) as progress:
+            progress(1, 2)
+            order.append("long")
+
+    other = threading.Thread(target=long_work)
+    with jobs.page_run(seconds):
+        other.start()
+        other.join(timeout=0.5 if wanted[0] == "page" else 30)
+        order.append("page")
+    other.join()
+    assert order == wanted

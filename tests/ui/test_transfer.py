@@ -1,0 +1,123 @@
+"""The Transfer page, the paper's tab and the generator, without a browser."""
+
+import json
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import assortlab as al
+from tests.support.dashboard import PATIENCE, app_test
+
+
+def opened(page="Transfer", **settings):
+    app = app_test(page, **{"splits": 1} | settings)
+    assert not app.exception
+    return app
+
+
+def metrics(app):
+    return {metric.label: metric.value for metric in app.metric}
+
+
+def traces(app):
+    return [json.loads(chart.proto.spec)["data"] for chart in app.get("plotly_chart")]
+
+
+def words(app):
+    return " ".join(element.value for element in (*app.subheader, *app.markdown, *app.caption, *app.info))
+
+
+@pytest.fixture
+def no_data(monkeypatch):
+    monkeypatch.delenv("ASSORTLAB_DATA", raising=False)
+
+
+def test_the_page_shows_the_librarys_numbers():
+    left, right = al.load("fly-left"), al.load("fly-right")
+    app, expected = opened(seed=3, score="jaccard"), al.transfer(left, right, seed=3, score="jaccard")
+    assert metrics(app)["AUC"] == f"{expected.auc:.3f}"
+    assert f"{expected.accuracy:.0%} of fly-right" in app.subheader[0].value
+    assert expected.features["meaning"][0][1:] in words(app)
+    [[within, across]] = traces(app)
+    assert (across["customdata"][0], across["customdata"][-1]) == (None, expected.auc)
+    alone = al.evaluate(right, scores="jaccard", classifiers="link", ratios=0.5, runs=1, seed=3, stratified=True)
+    assert within["customdata"][0] == alone["auc"].item()
+
+
+def test_figure_1_has_a_curve_for_link_and_each_depth():
+    figures = traces(opened(transfer_view="figure1", train="karate", test="karate"))
+    assert [sum("name" in trace for trace in figure) for figure in figures] == [5, 5]
+
+
+def test_predictions_cover_the_test_graph():
+    assert len(opened(transfer_view="predictions").dataframe[0].value) == 213
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        ({"transfer_classifier": "link"}, "label-dependent"),
+        ({"test": "karate"}, "share none"),
+        ({"train": []}, "Choose"),
+    ],
+)
+def test_an_impossible_task_gets_its_reason(settings, reason):
+    app = opened(**settings)
+    assert reason in app.error[0].value
+    assert app.selectbox(key="test")
+
+
+@pytest.mark.data
+def test_months_are_called_the_easier_task_and_admit_link():
+    app = opened().pills(key="example").set_value("Months").run()
+    assert "across-layer" in words(app) and "easier" in words(app)
+    expected = al.transfer(*map(al.load, ("reality-mining-2004-10", "reality-mining-2004-11")))
+    assert metrics(app)["AUC"] == f"{expected.auc:.3f}"
+    assert None not in traces(app)[0][1]["customdata"]
+
+
+@pytest.mark.data
+def test_the_papers_three_claims_hold():
+    app = opened("Papers", paper=2)
+    assert words(app).count("[Holds]") == 3
+    assert len(traces(app)) == 5
+
+
+def test_without_the_data_the_published_values_and_a_download_are_offered(no_data):
+    app = opened("Papers", paper=2)
+    assert words(app).count("[Holds]") == 1
+    assert app.button(key="download-schools") and app.button(key="download-months")
+    assert [trace["y"][0] for trace in traces(app)[-1] if trace["type"] == "scatter"] == [0.494, 0.491, 0.488, 0.477]
+    assert "Download it in the sidebar" in words(opened(test="mit8"))
+
+
+def panel(module, *arguments):
+    def script(module, arguments):
+        from importlib import import_module
+
+        from ui.server import shell
+
+        with shell.page("Data"):
+            import_module(f"ui.{module}").show(*arguments)
+
+    app = AppTest.from_function(script, args=(module, arguments), default_timeout=PATIENCE).run()
+    assert not app.exception
+    return app
+
+
+def test_the_generator_follows_its_sliders():
+    app = panel("data.generator")
+    app.slider(key="sbm_size_A").set_value(200)
+    app.slider(key="sbm_degree").set_value(10).run()
+    expected = al.datasets.block_model(sizes=[200, 1000], degree=10)
+    assert (metrics(app)["Nodes"], metrics(app)["Edges"]) == ("1,200", f"{expected.edge_count:,}")
+    app.slider(key="sbm_size_A").set_value(50)
+    app.slider(key="sbm_size_B").set_value(50)
+    assert "at most" in app.slider(key="sbm_degree").set_value(100).run().error[0].value
+
+
+def test_two_step_methods_are_offered_only_where_they_suit():
+    assert not panel("widgets.homophily", al.load("karate")).button
+    app = panel("widgets.homophily", al.datasets.block_model(degree=20, homophily=0.2))
+    assert "Two-step methods suit" in words(app)
+    assert app.button(key="use-vote2").click().run().query_params["classifier"] in ("vote2", ["vote2"])

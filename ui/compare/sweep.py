@@ -1,0 +1,100 @@
+"""The Compare page on a sweep's table: an upload, or one in the host's folder."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
+from pathlib import Path
+
+import pandas as pd
+import streamlit as st
+
+import assortlab as al
+
+from ..charts import html_tables
+from ..server import cache, settings, text, visitor, workspace
+from ..widgets import graph_picker
+from .view import View
+
+_UPLOAD = "upload"
+_MOST_CELLS = 5000
+"""Of one dataset: the charts hold them all."""
+
+
+def show() -> None:
+    with st.sidebar:
+        offered = {name: f"{name} (shared)" for name in workspace.sweep_tables()} | {_UPLOAD: "A file of yours"}
+        chosen = settings.choice("sweep", "Table", offered) if len(offered) > 1 else _only_upload()
+    name, table = _uploaded() if chosen == _UPLOAD else (chosen, _read(workspace.sweep_tables()[chosen]))
+    with st.sidebar:
+        # By number, so that a private table's names stay out of the address.
+        numbered = {str(place): dataset for place, dataset in enumerate(table["dataset"].unique(), 1)}
+        dataset = numbered[settings.choice("sweep_dataset", "Dataset", numbered)]
+        own = table[table["dataset"] == dataset]
+        ratios = {repr(float(ratio)): al.percent(ratio) for ratio in sorted(own["ratio"].unique())}
+        usual = "0.35" if "0.35" in ratios else None
+        ratio = float(settings.choice("sweep_ratio", "Labelled share", ratios, default=usual))
+        first = own.iloc[0]
+        splits = f"{first['runs']} {'stratified ' * bool(first['stratified'])}splits a cell, seed {first['seed']}"
+        st.caption(text.markdown(f"{name}: {len(table):,} cells, {splits}."))
+    scores = sorted(own["score"].unique(), key=lambda score: score != "none")
+    classifiers = list(own["classifier"].unique())
+    if max(len(own), len(scores) * len(classifiers)) > _MOST_CELLS:
+        raise al.InputError(f"This page draws up to {_MOST_CELLS:,} cells of a dataset, and {dataset} has more.")
+
+    explore = None if first["stratified"] else _same_graph(dataset, first["data"])
+    view = View(dataset, ratio, scores, classifiers, explore)
+    if explore is None:
+        reason = "it has no stratified splits" if first["stratified"] else "this very graph is not on the Data page"
+        view.status.caption(f"These cells do not open in Explore, because {reason}.")
+    view.draw(table, final=True)
+
+
+def _only_upload() -> str:
+    return settings.read("sweep", _UPLOAD, lambda given: settings.one_of([_UPLOAD], given))
+
+
+def _uploaded() -> tuple[str, pd.DataFrame]:
+    """Kept in the session, since an uploader forgets its file on a visit to Explore."""
+
+    def changed() -> None:
+        st.session_state.pop("_sweep", None)
+        settings.write("sweep_dataset", None)
+        settings.write("sweep_ratio", None)
+
+    with st.sidebar:
+        file = st.file_uploader("A sweep's table", key="sweep_file", on_change=changed)
+    if file is not None and "_sweep" not in st.session_state:
+        cache.keep_private()
+        st.session_state["_sweep"] = file.name, al.sweeps.read_table(al.io.Upload(file.name, file.getvalue()))
+    if "_sweep" not in st.session_state:
+        st.subheader("Open the results of a sweep", anchor=False)
+        st.markdown(
+            "A sweep compares scores and classifiers on many graphs. Run one, and upload its table on the left."
+        )
+        st.code('datasets = ["karate", "digits"]\nscores = ["none", "jaccard", "aa"]\nruns = 20', language="toml")
+        st.code("assortlab sweep study.toml -o results.csv", language="bash")
+        raise visitor.Waiting
+    return st.session_state["_sweep"]
+
+
+@cache.cached
+def _read(path: Path) -> pd.DataFrame:
+    return al.sweeps.read_table(path)
+
+
+def _same_graph(dataset: str, data: str) -> dict[str, object] | None:
+    """The settings under which Explore shows the very graph that was swept. A namesake will not do."""
+    for key, loops in product(_candidates(dataset), (False, True)):
+        with suppress(al.InputError):
+            if al.sweeps.data_version(graph_picker.open_graph(key, keep_self_loops=loops)) == data:
+                return html_tables.reading(key, loops=loops)
+    return None
+
+
+def _candidates(dataset: str) -> Iterator[str]:
+    if al.datasets.find(dataset) and al.datasets.available(dataset):
+        yield al.datasets.get(dataset).name
+    yield from workspace.graphs()
+    for name, files in workspace.shared_graphs().items():
+        if Path(dataset).name in (name, *(file.name for file in files)):
+            yield workspace.SHARED + name

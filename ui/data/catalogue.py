@@ -1,0 +1,40 @@
+"""The datasets that load by name, a group at a time."""
+
+import streamlit as st
+
+import assortlab as al
+
+from ..server import shell, text
+from ..widgets import graph_picker
+
+_ACROSS = 3
+
+
+def show() -> None:
+    entries = list(al.datasets.catalogue().values())
+    groups = list(dict.fromkeys(entry.group for entry in entries))
+    group = st.pills("Collection", groups, default=groups[0], required=True, key="catalogue_group")
+    shown = [entry for entry in entries if entry.group == group]
+    for start in range(0, len(shown), _ACROSS):
+        for entry, column in zip(shown[start : start + _ACROSS], st.columns(_ACROSS), strict=False):
+            with column.container(border=True, height="stretch", gap="xsmall"):
+                _card(entry)
+
+
+def _card(entry: al.datasets.Dataset) -> None:
+    st.markdown(f"**{text.markdown(entry.title)}** `{entry.name}`")
+    st.caption(f"{entry.nodes:,} nodes, {entry.edges:,} edges, {entry.classes} classes")
+    st.markdown(text.markdown(entry.shows))
+    st.caption(text.markdown(f"Credit: {entry.credit}"))
+    st.space("stretch")
+    available = al.datasets.available(entry.name)
+    if not (available or entry.public):
+        files = ", ".join(f"`{file.path}`" for file in entry.files)
+        st.caption(f"If you have a copy, put {files} in the folder that `ASSORTLAB_DATA` names.")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Explore", key=f"open {entry.name}"):
+            graph_picker.select(entry.name)
+            shell.open_page("Explore")
+        if not available:
+            st.caption(f"Needs a download of {entry.download_size / 1e6:.1f} MB")

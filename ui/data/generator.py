@@ -1,0 +1,83 @@
+"""The Data page's generator of block models."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+import assortlab as al
+
+from ..server import settings, shell, workspace
+from ..server.cache import cached
+from ..widgets import downloads, graph_picker, homophily
+
+_SLIDERS: dict[str, tuple[str, Any, Any, Any, str]] = {
+    "degree": ("Mean degree", 2, 100, 84, "How many neighbours a node has on average."),
+    "homophily": ("Homophily", 0.0, 1.0, 0.6, "The share of edges that join two nodes of one block."),
+    "monophily": (
+        "Monophily",
+        0.0,
+        0.9,
+        0.0,
+        "How much the nodes differ in their taste for their own block. It makes friends of friends alike, even "
+        "where friends are not.",
+    ),
+    "closure": (
+        "Triangle closure",
+        0.0,
+        0.9,
+        0.0,
+        "The share of edges that are moved to a friend of a friend. Most scores need triangles to work on.",
+    ),
+}
+"""For each option of `block_model`: its label, lowest, highest and default value, and help."""
+
+
+@cached
+def _generate(model: dict[str, Any]) -> al.Graph:
+    sizes = "+".join(map(str, model["sizes"]))
+    name = "blocks {} d{degree} h{homophily:g} m{monophily:g} c{closure:g} s{seed}".format(sizes, **model)
+    return al.datasets.block_model(name=name, **model)
+
+
+def _clustering(graph: al.Graph) -> float:
+    degree = graph.degree.astype(np.float64)
+    return float(2 * al.Edges(graph).common.sum() / max((degree * (degree - 1)).sum(), 1))
+
+
+def _controls() -> dict[str, Any]:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        about = "Each block is a class."
+        blocks = settings.number("sbm_blocks", "Blocks", low=2, high=5, default=2, widget=st.slider, help=about)
+        size: dict[str, Any] = {"low": 50, "high": 5000, "default": 1000, "step": 50, "widget": st.slider}
+        sizes = [settings.number(f"sbm_size_{name}", f"Nodes in block {name}", **size) for name in "ABCDE"[:blocks]]
+        seed = settings.number("sbm_seed", "Seed", low=0, high=999_999, default=0, help="Another seed, another graph.")
+    model: dict[str, Any] = {"sizes": sizes}
+    with right:
+        for name, (label, low, high, default, about) in _SLIDERS.items():
+            details = {"low": low, "high": high, "default": default, "help": about}
+            model[name] = settings.number(f"sbm_{name}", label, widget=st.slider, **details)
+    return model | {"seed": seed}
+
+
+def show() -> None:
+    st.caption("Make a graph whose structure you know. The sliders start at the second paper's block model.")
+    controls, result = st.columns(2, gap="large")
+    with controls:
+        model = _controls()
+    with result, shell.messages():
+        graph = _generate(model)
+        with st.container(horizontal=True):
+            st.metric("Nodes", f"{graph.node_count:,}")
+            st.metric("Edges", f"{graph.edge_count:,}")
+            about = "The share of a node's pairs of neighbours that are linked, over the whole graph."
+            st.metric("Clustering", f"{_clustering(graph):.3f}", help=about)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if st.button("Explore this graph", type="primary", icon=":material/explore:", key="use-generated"):
+                graph_picker.select(workspace.add(graph, files="sbm", options=model))
+                shell.open_page("Explore")
+            options = ", ".join(f"{name}={value}" for name, value in model.items())
+            code = f"import assortlab as al\n\ngraph = al.datasets.block_model({options})"
+            downloads.code(code, None, "reproduce-generated")
+        homophily.show(graph, offer=False)

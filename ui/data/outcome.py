@@ -1,0 +1,81 @@
+"""How an import went: the problem and its remedy, or the graph and the account of every row."""
+
+import pandas as pd
+import streamlit as st
+
+import assortlab as al
+
+from ..server import shell, text
+from ..widgets import downloads
+from .answers import Answers
+
+_MOST_BUTTONS = 5
+_ANSWERS = {"yes": ("A header", True), "no": ("An edge", False), ".": ("A point", "."), ",": ("A comma", ",")}
+
+
+def problem(error: al.InputError, said: Answers, *, several_tables: bool = False) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if isinstance(error, al.io.Question):
+            _question(error, said, several_tables)
+        elif isinstance(error, al.io.RowError):
+            st.error(text.markdown(error.cause), icon=":material/error:")
+            rows = "this row" if error.count == 1 else f"these {error.count:,} rows"
+            about = "Any other row that cannot be read is dropped too. The report lists them."
+            st.button(f"Drop {rows}", "drop_bad_rows", about, said.set, ("drop_bad_rows", True), type="primary")
+        else:
+            st.error(text.markdown(error), icon=":material/error:")
+        if said.options:
+            about = "Forget your choices, and guess the columns again."
+            st.button("Start again", "guess_again", about, said.options.clear, type="tertiary")
+
+
+def _question(question: al.io.Question, said: Answers, several_tables: bool) -> None:
+    st.warning(text.markdown(question.doubt), icon=":material/help:")
+    if len(question.choices) > _MOST_BUTTONS or (several_tables and question.option in ("source", "target")):
+        st.caption("Choose below.", width="content")
+        return
+    for number, choice in enumerate(question.choices):
+        title, value = _ANSWERS[choice] if question.option in ("header", "decimal") else (choice, choice)
+        title = f"Start from {title}" if question.option == "source" else title
+        answer = (question.option, value)
+        st.button(text.markdown(title), key=f"answer_{number}", on_click=said.set, args=answer, type="primary")
+
+
+def ready(report: al.io.Report, key: str) -> None:
+    graph = report.graph
+    size = f"{graph.node_count:,} nodes and {graph.edge_count:,} edges, {report.weighting}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if not graph.labelled_count:
+            advice = "No node has a class yet: add a table of nodes on the right."
+            st.info(text.markdown(f"“{graph.name}” has {size}. {advice}"), icon=":material/info:")
+            about = "Train on a labelled graph of the same kind, and label this one by its structure alone."
+            if st.button("Label it from another graph", key="transfer_upload", help=about):
+                shell.open_page("Transfer", test=key)
+            return
+        classes = f"{len(graph.classes)} classes" if len(graph.classes) > 1 else "a single class"
+        labelled = f"{graph.labelled_count:,} labelled, in {classes}"
+        st.success(text.markdown(f"“{graph.name}” is ready: {size}; {labelled}."), icon=":material/check_circle:")
+        if st.button("Explore it", type="primary", key="explore_upload"):
+            shell.open_page("Explore")
+        if graph.labelled_count < graph.node_count and st.button("Predict the rest", key="predict_upload"):
+            shell.open_page("Predict")
+
+
+def account(report: al.io.Report) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.subheader("Import report")
+        downloads.table(report.to_frame(), "import-report", label="Report")
+    if report.notes:
+        st.markdown("\n".join(f"- {text.markdown(note)}" for note in report.notes))
+    sizes = dict(zip(report.graph.classes, report.graph.class_sizes.tolist(), strict=True))
+    parts = {"Edge rows": report.edge_rows, "Node rows": report.node_rows, "Graph": report.totals, "Class": sizes}
+    for (title, counts), column in zip(parts.items(), st.columns(4), strict=True):
+        if not counts:
+            continue
+        column.dataframe(
+            pd.DataFrame({title: list(counts), "Count": list(counts.values())}),
+            hide_index=True,
+            row_height=26,
+            height="content" if len(counts) < 9 else 220,
+            column_config={"Count": st.column_config.NumberColumn(format="localized")},
+        )

@@ -1,0 +1,41 @@
+"""The order of the steps, and the page around them."""
+
+import streamlit as st
+
+from .. import graph_view
+from ..server import settings
+from . import beyond, edges, votes
+
+STEPS = {
+    step.name: step
+    for step in (
+        edges.ASSORTATIVITY,
+        edges.SCORING,
+        edges.REWEIGHTING,
+        votes.VOTING,
+        votes.INFERENCE,
+        votes.HARM,
+        beyond.UNLIKE,
+        beyond.ACROSS,
+    )
+}
+_NAMES = list(STEPS)
+_HEIGHT = "max(460px, 100vh - 160px)"
+
+
+def show() -> None:
+    tabs = {name: f"{number}\\. {step.tab}" for number, (name, step) in enumerate(STEPS.items(), 1)}
+    name = settings.choice("lesson", "Step", tabs, widget=st.segmented_control, label_visibility="collapsed")
+    step, place = STEPS[name], _NAMES.index(name)
+    words, picture = st.columns([1, 2], gap="medium")
+    with words:
+        st.subheader(step.title, anchor=False)
+        scene = step.tell(step.store)
+        with st.container(horizontal=True):
+            if place:
+                st.button("Back", key="back", on_click=settings.write, args=("lesson", _NAMES[place - 1]))
+            for following in _NAMES[place + 1 : place + 2]:
+                label = f"Next: {STEPS[following].tab.lower()}"
+                st.button(label, key="next", type="primary", on_click=settings.write, args=("lesson", following))
+    with picture:
+        graph_view.draw(scene, step.store, key="lesson-picture", height=_HEIGHT, controls=step.controls)

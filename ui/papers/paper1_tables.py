@@ -1,0 +1,144 @@
+"""The first paper's tables, with our value first in each cell and the published one after it in grey."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+import assortlab as al
+
+from ..charts import html_tables
+from ..charts.heat_map import columns, score_title
+from ..server import text
+
+_MARKS = {"equal": "✓", "explained": "≈", "different": "≠", "absent": ""}
+_MEANINGS = {
+    "equal": "Equal to five decimals.",
+    "explained": "Differs, but equal when a pair weighs what one of its rows does, not their sum.",
+    "different": "Differs, and we do not know why.",
+    "absent": "The graph is not on this machine.",
+}
+_INDUSTRY = (
+    "No public copy of the Industry graphs is known. They are computed too once `netkit/industry-pr.arff`, "
+    "`netkit/industry-yh.arff` and their `.csv` and `.rn` files are in the folder that `ASSORTLAB_DATA` names."
+)
+
+
+def _number(value: Any, layout: str) -> str:
+    return "–" if pd.isna(value) else format(value, layout).replace("-", "−")
+
+
+def _pair(ours: Any, other: Any, layout: str, mark: str = "") -> str:
+    return f'{_number(ours, layout)}<span class="mark">{mark}</span><small>{_number(other, layout)}</small>'
+
+
+def _headings(*titles: str) -> str:
+    return "".join(f"<th>{text.html(title)}</th>" for title in titles)
+
+
+def _name(name: str) -> str:
+    return f'<th scope="row">{text.html(name)}</th>'
+
+
+def sizes(table: pd.DataFrame) -> None:
+    rows = []
+    for row in table.to_dict("records"):
+        cells = _name(row["dataset"])
+        for column in ("classes", "nodes", "edges"):
+            ours, paper = row[column], row[f"paper_{column}"]
+            status = "absent" if pd.isna(ours) else "equal" if ours == paper else "different"
+            cells += f'<td class="{status}">{_pair(ours, paper, ",", _MARKS[status])}</td>'
+        rows.append(cells + "".join(f"<td>{_number(row[column], ',')}</td>" for column in ("pairs", "self_loops")))
+    header = _headings("Graph", "Classes", "Nodes", "Edges, as ordered pairs", "Undirected edges", "Self-loops")
+    st.caption("Ours, then the paper's in grey. ✓ equal, ≠ different. Other pages count the undirected edges.")
+    html_tables.show("beside", html_tables.table([header], rows))
+
+
+def assortativity(cells: pd.DataFrame) -> None:
+    """Table 2 or 3."""
+    rows = []
+    for dataset, own in cells.groupby("dataset", sort=False):
+        shown = own["ours"].fillna(own["paper"])
+        raised = shown > shown[own["score"] == "none"].iloc[0]
+        rows.append(_name(str(dataset)) + "".join(map(_assortativity_cell, own.to_dict("records"), raised)))
+    st.caption(
+        "Ours, then the paper's in grey; bold where reweighting raises it. ✓ equal to five decimals, "
+        "≈ different for a known reason, ≠ different. Click one of ours to open it in Explore."
+    )
+    header = _headings("Graph", *map(score_title, al.paper1.SCORES))
+    html_tables.show("beside five", html_tables.table([header], rows))
+    if len(explained := cells[cells["status"] == "explained"]):
+        st.caption(
+            f"≈ The file of {', '.join(explained['dataset'].unique())} lists some pairs of nodes several times. "
+            "AssortLab adds up those rows, as NetKit does. With one row for each pair instead, these cells equal the "
+            "paper's, so its reweighted graphs evidently lost the other rows."
+        )
+    if not all(map(al.datasets.available, al.datasets.INDUSTRY)):
+        st.caption(_INDUSTRY)
+
+
+def _assortativity_cell(row: Mapping[Any, Any], raised: bool) -> str:
+    status = row["status"]
+    about = _MEANINGS[status]
+    if status in ("explained", "different"):
+        about += f" Ours minus the paper's: {row['ours'] - row['paper']:+.5f}."
+    explore = None if status == "absent" else html_tables.reading(row["dataset"], loops=True) | {"score": row["score"]}
+    content = html_tables.cell(_pair(row["ours"], row["paper"], ".5f", _MARKS[status]), about, explore)
+    return f'<td class="{status}{" raised" * raised}">{content}</td>'
+
+
+def spearman(table: pd.DataFrame, source: str) -> None:
+    """Table 4, in two halves. `source` says which run our values come from, if any."""
+    st.caption(
+        "Spearman's coefficient between error reduction and assortativity, over every graph under every score, at 35% "
+        "labelled. Ours, then the paper's in grey, then the difference. They cannot be equal: the paper has other "
+        f"splits, 14 graphs, and NetKit's classifiers. {source or 'Ours come from a run.'}"
+    )
+    found = {row["classifier"]: row for row in table.to_dict("records")}
+    for half, place in zip(("prior", "uniform"), st.columns(2, gap="large"), strict=True):
+        rows = [
+            _name(column.name) + "".join(_spearman_cell(found[column.name], measure) for measure in ("node", "edge"))
+            for column in columns(list(found))
+            if column.local == half
+        ]
+        with place:
+            header = _headings("Classifier", "Node assortativity", "Edge assortativity")
+            html_tables.show("beside", html_tables.table([header], rows))
+
+
+def _spearman_cell(row: Mapping[Any, Any], measure: str) -> str:
+    ours, paper = row[measure], row[f"paper_{measure}"]
+    difference = "" if pd.isna(ours) else f"<small>({_number(ours - paper, '+z.2f')})</small>"
+    return f'<td class="{"different" if ours <= 0 else ""}">{_pair(ours, paper, ".4f")}{difference}</td>'
+
+
+def self_loops(graphs: pd.DataFrame, mixing: Mapping[bool, pd.DataFrame], cells: Mapping[bool, pd.DataFrame]) -> None:
+    """`graphs` is Table 1. The other two hold a table with self-loops, and one without."""
+    looped = graphs[graphs["self_loops"].fillna(0) > 0]
+    if looped.empty:
+        st.info("None of the graphs on this machine has self-loops.")
+        return
+    st.caption(
+        "A loop always agrees with itself, so it raises assortativity while telling a classifier nothing. It also "
+        "makes a node its own neighbour, which changes the scores. Other pages leave loops out. "
+        "Each cell has the value without them, then with them in grey. The other graphs have none."
+    )
+    values = {
+        loops: table.set_index(["measure", "dataset", "score"])["ours"].to_dict() for loops, table in mixing.items()
+    }
+    for loops, table in cells.items():
+        if len(table):
+            means = table.groupby(["dataset", "score"])["accuracy"].mean()
+            values[loops] |= pd.concat({"accuracy": means}).to_dict()
+    measures = {"edge": "Edge assortativity", "node": "Node assortativity", "accuracy": "Mean accuracy"}
+    rows = []
+    for dataset, count in zip(looped["dataset"], looped["self_loops"], strict=True):
+        for measure, title in measures.items():
+            layout = ".1%" if measure == "accuracy" else ".3f"
+            keys = [(measure, dataset, score) for score in al.paper1.SCORES]
+            pairs = "".join(f"<td>{_pair(values[False].get(key), values[True].get(key), layout)}</td>" for key in keys)
+            name = f"{dataset}, {count} loop{'s' * int(count > 1)}" if measure == "edge" else ""
+            rows.append(_name(name) + _name(title) + pairs)
+    header = _headings("Graph", "", *map(score_title, al.paper1.SCORES))
+    html_tables.show("beside", html_tables.table([header], rows))

@@ -1,0 +1,103 @@
+"""The Transfer page's sidebar: what to train on, what to label, and how."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+import assortlab as al
+
+from ..server import settings, text, visitor
+from ..widgets import controls, graph_picker
+
+_EXAMPLES = {
+    "Fly brain": ("fly-left", "fly-right"),
+    "Airports": ("airports-usa", "airports-europe"),
+    "Schools": ("amherst41", "mit8"),
+    "Months": ("reality-mining-2004-10", "reality-mining-2004-11"),
+}
+
+
+@dataclass(frozen=True)
+class Task:
+    picked: list[graph_picker.Picked]
+    """The training graphs, and then the test graph."""
+    classifier: str
+    options: dict[str, Any]
+    """`score`, `seed` and `same_nodes`."""
+    splits: int
+
+    @property
+    def graphs(self) -> list[al.Graph]:
+        return [picked.graph for picked in self.picked]
+
+    @property
+    def shares_nodes(self) -> bool:
+        return self.options["same_nodes"] or al.across.same_population(self.graphs)
+
+    @property
+    def within_graphs(self) -> list[al.Graph]:
+        """The graphs with labels enough to hide some, the test graph first."""
+        *train, test = self.graphs
+        return [graph for graph in (test, *train) if (graph.class_sizes > 1).sum() > 1] or train[:1]
+
+    @property
+    def split_options(self) -> dict[str, Any]:
+        return {"score": self.options["score"], "seed": self.options["seed"], "runs": self.splits}
+
+    def arguments(self, classifier: str) -> dict[str, Any]:
+        """For `al.transfer`. The collection is its default one, but from the cache."""
+        *train, test = self.graphs
+        collection = [graph_picker.open_graph(name) for name in al.across.companions(self.graphs)]
+        return {"train": train, "test": test, "classifier": classifier, "collection": collection, **self.options}
+
+
+def _use_example(title: str | None) -> None:
+    if title:
+        train, test = _EXAMPLES[title]
+        settings.write("train", [train])
+        graph_picker.select(test, picker="test")
+        for name in ("same_nodes", "transfer_classifier"):
+            settings.write(name, None)
+
+
+def _pick_graphs() -> list[graph_picker.Picked]:
+    train, test = _EXAMPLES["Fly brain"]
+    chosen = (*settings.read_list("train", [train], list), settings.read("test", test, str))
+    example = next((title for title, pair in _EXAMPLES.items() if pair == chosen), None)
+    about = "Or choose any graphs below. Your own, added on the Data page, head the lists."
+    settings.show(st.pills, "Examples", "example", example, on_change=_use_example, options=list(_EXAMPLES), help=about)
+    picked = graph_picker.pick_many("train", "Training graphs", default=[train])
+    return [*picked, graph_picker.pick("test", "Test graph", default=test)]
+
+
+def pick() -> Task:
+    try:
+        with st.sidebar:
+            picked = _pick_graphs()
+    except visitor.Waiting:
+        st.info("A graph is not on this machine yet. Download it in the sidebar, or pick another.")
+        raise
+    with st.sidebar:
+        entries = {entry.name: entry for entry in al.across.admissible(same_nodes=True)}
+        about = "\n\n".join(
+            text.markdown(f"{entries[name].title}: {entries[name].explanation}") for name in ("refex", "link")
+        )
+        titles = {name: entry.title for name, entry in entries.items()}
+        classifier = settings.choice("transfer_classifier", "Classifier", titles, default="refex", help=about)
+        options: dict[str, Any] = {"score": controls.pick_score(picked[-1].graph, default="none"), "same_nodes": False}
+        if not al.across.same_population([one.graph for one in picked]):
+            about = (
+                "Turn this on only if an id means the same node in every graph, as in two months of one group. "
+                "It admits LINK, and makes the task the easier, across-layer one."
+            )
+            options["same_nodes"] = settings.switch("same_nodes", "Same nodes", help=about)
+        left, right = st.columns(2)
+        with left:
+            about = "How many random splits are averaged within a graph."
+            splits = settings.number("splits", "Splits", low=1, high=200, default=5, help=about)
+        with right:
+            options["seed"] = controls.pick_seed()
+    if len(picked) < 2:
+        raise al.InputError("Choose at least one training graph.")
+    return Task(picked, classifier, options, splits)

@@ -1,0 +1,108 @@
+"""One transfer in words: how well it went, which features carried it, and its predictions."""
+
+import pandas as pd
+import streamlit as st
+
+import assortlab as al
+
+from ..charts import common as charts
+from ..charts import transfer as transfer_charts
+from ..server import text
+from ..widgets import downloads
+
+_TASKS = {
+    "across-network": ":blue-badge[across-network] Nodes are not matched, so only neighbourhood shape can carry over.",
+    "across-layer": ":orange-badge[across-layer]",
+}
+_WEAK, _STRONG = 0.6, 0.75
+"""The AUC from which a result counts as better than chance, and as good."""
+_FEATURES_SHOWN = 5
+_ROWS_SHOWN = 10_000
+
+
+def _judgement(result: al.across.Transfer) -> str:
+    if result.auc is None or result.accuracy is None or result.majority is None:
+        return ""
+    if result.auc < _WEAK:
+        return "Its AUC is near chance or below: what it learned does not carry over."
+    if result.accuracy <= result.majority:
+        return "It ranks nodes above chance, but always naming the largest class is as accurate."
+    extent = "" if result.auc >= _STRONG else " in part"
+    return f"What it learned carries over{extent}{', among the same nodes' * (result.task == 'across-layer')}."
+
+
+def headline(result: al.across.Transfer, train: list[al.Graph], test: al.Graph) -> None:
+    source = train[0].name if len(train) == 1 else f"{len(train)} graphs"
+    opening = f"Trained on {source}, {transfer_charts.title(result.classifier).partition(',')[0]} labels"
+    if result.accuracy is None:
+        sentence = f"{opening} all {test.node_count:,} nodes of {test.name}."
+    else:
+        sentence = f"{opening} {result.accuracy:.0%} of {test.name} correctly. {_judgement(result)}"
+    st.subheader(text.markdown(sentence), anchor=False)
+    st.markdown(" ".join([_TASKS[result.task], *map(text.markdown, result.notes)]))
+    if result.accuracy is None or result.majority is None:
+        return
+    metrics = (
+        (
+            "Accuracy",
+            f"{result.accuracy:.1%}",
+            f"The share of the {result.tested:,} labelled test nodes it gets right.",
+        ),
+        ("Always the largest class", f"{result.majority:.1%}", "The accuracy of naming the largest training class."),
+        (
+            "AUC",
+            "undefined" if result.auc is None else f"{result.auc:.3f}",
+            "How well a class's members are ranked above other nodes. 0.5 is chance and 1 is perfect.",
+        ),
+        ("Macro F1", f"{result.macro_f1:.3f}", "Precision and recall, with all classes counting alike."),
+    )
+    for column, (label, value, about) in zip(st.columns(len(metrics)), metrics, strict=True):
+        column.metric(label, value, help=about, border=True)
+
+
+def _fate(train_auc: float, test_auc: float) -> str:
+    """Whether what a feature tells in training still holds in the test graph."""
+    if train_auc < _WEAK:
+        return ":gray-badge[weak]"
+    if pd.isna(test_auc):
+        return ""
+    if test_auc >= _WEAK:
+        return ":green-badge[holds]"
+    return ":red-badge[reverses]" if test_auc <= 1 - _WEAK else ":orange-badge[fades]"
+
+
+def features(result: al.across.Transfer) -> None:
+    about = (
+        "Features are ranked by their share in the fit of the 500 small models. Each is then judged alone, by the AUC "
+        "with which it tells its class from the rest. A node's neighbourhood is the node with its neighbours."
+    )
+    st.markdown("**What carries the prediction**", help=about)
+    if result.features is None:
+        st.write("LINK uses no features of shape. It learns which particular neighbours go with which class.")
+        return
+    if result.features.empty:
+        st.write("No feature tells the nodes apart, so every node gets the class shares of the training graphs.")
+    for row in result.features.head(_FEATURES_SHOWN).to_dict("records"):
+        meaning, name = text.markdown(row["meaning"][:1].upper() + row["meaning"][1:]), text.markdown(row["class"])
+        tested = "" if pd.isna(row["test_auc"]) else f", {row['test_auc']:.2f} in the test graph"
+        with st.container(gap=None):
+            st.markdown(f"{meaning}: {row['direction']} for **{name}** {_fate(row['train_auc'], row['test_auc'])}")
+            st.caption(f"{text.markdown(row['feature'])} · AUC alone {row['train_auc']:.2f} in training{tested}")
+    downloads.table(result.features, "transfer-features", label="Leading features")
+
+
+def predictions(result: al.across.Transfer) -> None:
+    table = result.predictions
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        shares = dict.fromkeys(table.select_dtypes("number").columns, st.column_config.NumberColumn(format="%.2f"))
+        st.dataframe(table.head(_ROWS_SHOWN), hide_index=True, column_config=shares, placeholder="", height=360)
+        if len(table) > _ROWS_SHOWN:
+            st.caption(f"The first {_ROWS_SHOWN:,} of {len(table):,} nodes. The download has them all.")
+    with right:
+        if result.tested:
+            st.markdown("**True class against predicted class**")
+            charts.show(charts.heat_map(pd.crosstab(table["label"], table["predicted"]), height=320), key="confusion")
+        else:
+            st.markdown("**Nodes in each predicted class**")
+            st.dataframe(table["predicted"].value_counts().rename("nodes"))
