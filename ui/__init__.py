@@ -4,14 +4,7 @@ The large libraries load here, where Python makes every other thread wait: two v
 of one library at once could each get half of it.
 """
 
-import gc
 import importlib
 
-gc.disable()
-try:
-    for _library in ("numpy", "pandas", "pyarrow", "scipy.sparse.csgraph", "numba"):
-        importlib.import_module(_library)
-    # Streamlit collects garbage after every run of a page. This spares it the libraries' own objects.
-    gc.freeze()
-finally:
-    gc.enable()
+for _library in ("numpy", "pandas", "pyarrow", "scipy.sparse.csgraph", "numba"):
+    importlib.import_module(_library)

@@ -4,11 +4,11 @@ from contextlib import suppress
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 import assortlab as al
 
 from ..server import cache, jobs, settings, workspace
+from ..server.internals import UploadedFile
 from ..widgets import graph_picker
 from . import answers, choices, guide, outcome, previews
 from .answers import LAYOUT, Answers

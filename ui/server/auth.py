@@ -6,11 +6,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import streamlit as st
-from streamlit.errors import StreamlitSecretNotFoundError
 
 import assortlab as al
 
-from . import host, text
+from . import host, internals, text
 
 # Streamlit brings everyone back from the provider to the home page, so the tab itself remembers the link it opened.
 _REMEMBER_LINK = "<script>sessionStorage.setItem('assortlab-link', location.href)</script>"
@@ -23,7 +22,8 @@ _FOLLOW_LINK = """<script>{
 
 def admit() -> bool:
     """Whether this visitor may go on. If not, the page says why, or offers to sign in."""
-    secrets = _secrets()
+    if (secrets := internals.secrets()) is None:
+        raise al.InputError("The host's secrets file cannot be read, so nobody is let in.")
     if "auth" not in secrets and "access" not in secrets:
         if host.is_public() or _is_local():
             return True
@@ -72,15 +72,6 @@ def refusal(user: Mapping[str, Any], allowed: list[str]) -> str | None:
 def offer_sign_out() -> None:
     if st.user.get("is_logged_in"):
         st.sidebar.button("Sign out", on_click=st.logout, type="tertiary", help=text.markdown(st.user.get("email")))
-
-
-def _secrets() -> Mapping[str, Any]:
-    try:
-        return st.secrets.to_dict()
-    except StreamlitSecretNotFoundError as error:
-        if error.error_id == "no-secrets-found":
-            return {}
-        raise al.InputError("The host's secrets file cannot be read, so nobody is let in.") from error
 
 
 def _is_local() -> bool:

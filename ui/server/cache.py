@@ -21,7 +21,7 @@ from cachetools import LRUCache
 
 import assortlab as al
 
-from . import host, visitor
+from . import host, internals, visitor
 from .sizes import size_in_bytes
 
 Arguments = ParamSpec("Arguments")
@@ -86,6 +86,21 @@ class Cached(Generic[Arguments, Value]):
 cached = Cached
 
 
+class _Results:
+    """The cache as the store of a sweep's cells, whose keys are complete and whose values never change."""
+
+    def get(self, key: Hashable) -> Any:
+        value = _find(("cell", key), visitor.current(), may_grow=False)
+        return None if value is _ABSENT else value
+
+    def __setitem__(self, key: Hashable, value: Any) -> None:
+        if asker := visitor.current():
+            _keep((asker.name if asker.has_private_data else None, ("cell", key)), value, asker)
+
+
+results = _Results()
+
+
 def _frozen(value: Any) -> Hashable:
     if isinstance(value, al.Graph):
         return "graph", value.digest
@@ -113,11 +128,11 @@ def _frozen(value: Any) -> Hashable:
     raise TypeError(f"A {type(value).__name__} cannot be part of a cache key. Start the argument's name with _.")
 
 
-def _find(call: Hashable, asker: visitor.Visitor | None) -> Any:
+def _find(call: Hashable, asker: visitor.Visitor | None, *, may_grow: bool = True) -> Any:
     with _lock:
         for key in ((None, call), (asker.name if asker else None, call)):
             if entry := _entry(key, asker):
-                if asker:
+                if asker and may_grow:
                     asker.used.add(key)
                 return _handed_out(entry[0])
     return _ABSENT
@@ -149,7 +164,7 @@ def _one_at_a_time(key: Key) -> Iterator[None]:
     with _lock:
         turn = _computing.setdefault(key, threading.Semaphore())
     while not turn.acquire(timeout=0.1):
-        visitor.stop_if_moved_on()
+        internals.stop_if_moved_on()
     try:
         yield
     finally:

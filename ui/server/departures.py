@@ -1,4 +1,4 @@
-"""Frees what a visitor held once they have left.
+"""Frees what a visitor held once they have left, and collects garbage while the server is idle.
 
 Streamlit keeps a closed tab's session for a while, in case it reconnects, but drops it only when a later session is
 stored. On a quiet server an upload would stay in memory for good.
@@ -11,58 +11,66 @@ from dataclasses import dataclass
 
 import pyarrow
 import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from . import cache
+from . import cache, internals, jobs
 from .visitor import Visitor
 
 _ROUND_SECONDS = 1
+_IDLE_ROUNDS = 3
+"""Garbage is collected after this many rounds without a page run, since a collection holds up every thread."""
+_MOST_ROUNDS = 30
+"""And after this many on a server that is never idle."""
 
 
 @dataclass
-class _Stay:
+class _Session:
+    tab: internals.Tab
     visitor: Visitor
     last_seen: float
 
 
-_stays: dict[str, _Stay] = {}
+_sessions: dict[str, _Session] = {}
 _started = threading.Lock()
+_page_ran = threading.Event()
 
 
 def watch(visitor: Visitor) -> None:
-    context = get_script_run_ctx()
-    if context is None or st.get_option("global.appTest"):
+    if (tab := internals.this_tab()) is None:
         return
-    _stays[context.session_id] = _Stay(visitor, time.monotonic())
+    _sessions[tab.id] = _Session(tab, visitor, time.monotonic())
+    _page_ran.set()
     if _started.acquire(blocking=False):
-        threading.Thread(target=_patrol, args=(runtime.get_instance(),), name="departures", daemon=True).start()
+        threading.Thread(target=_clean_up, name="departures", daemon=True).start()
 
 
-def _patrol(server: runtime.Runtime) -> None:
+def _clean_up() -> None:
     # Just before Streamlit's own time is up, while it can still find the session.
     patience = st.get_option("server.disconnectedSessionTTL") - 3 * _ROUND_SECONDS
-    freed = False
+    idle_rounds = rounds_with_garbage = 0
     while True:
         time.sleep(_ROUND_SECONDS)
-        if freed:
+        busy = _close_abandoned(patience) or _page_ran.is_set() or not jobs.is_idle()
+        _page_ran.clear()
+        idle_rounds = 0 if busy else idle_rounds + 1
+        rounds_with_garbage += busy or rounds_with_garbage > 0
+        if idle_rounds == _IDLE_ROUNDS or rounds_with_garbage >= _MOST_ROUNDS:
+            rounds_with_garbage = 0
             gc.collect()
             pyarrow.default_memory_pool().release_unused()
             # Where the C library can, this makes it hand its free pages back as well.
             pyarrow.system_memory_pool().release_unused()
-        freed = _close_abandoned(server, patience)
 
 
-def _close_abandoned(server: runtime.Runtime, patience: float) -> bool:
+def _close_abandoned(patience: float) -> bool:
     closed = False
-    for session, stay in _stays.copy().items():
-        if server.is_active_session(session):
-            stay.last_seen = time.monotonic()
-        elif time.monotonic() - stay.last_seen > patience:
-            del _stays[session]
-            stay.visitor.uploads.clear()
-            stay.visitor.picked.clear()
-            cache.forget(stay.visitor)
-            server.stopped.get_loop().call_soon_threadsafe(server.close_session, session)  # type: ignore[attr-defined]
+    for session in _sessions.copy().values():
+        if session.tab.is_connected():
+            session.last_seen = time.monotonic()
+        elif time.monotonic() - session.last_seen > patience:
+            del _sessions[session.tab.id]
+            session.visitor.uploads.clear()
+            session.visitor.picked.clear()
+            cache.forget(session.visitor)
+            session.tab.close()
             closed = True
     return closed

@@ -10,7 +10,7 @@ import streamlit as st
 
 import assortlab as al
 
-from . import host, text, visitor
+from . import host, internals, text, visitor
 
 QUICK = 2.0
 """Work of fewer seconds needs no Run button."""
@@ -81,6 +81,10 @@ def page_run(seconds: float = 0) -> Iterator[None]:
             del _runs[thread]
 
 
+def is_idle() -> bool:
+    return not _runs
+
+
 def run_seconds() -> float:
     """For how long the present page has been running."""
     return time.monotonic() - _runs[threading.get_ident()].started
@@ -149,7 +153,7 @@ class _Progress:
             self._show(0, duration(seconds))
 
     def __call__(self, done: int, total: int) -> None:
-        visitor.stop_if_moved_on()
+        internals.stop_if_moved_on()
         elapsed = time.monotonic() - self._started
         if elapsed > host.job_seconds():
             raise al.InputError(f"{self.label} was stopped, because {_time_limit()}")
@@ -187,5 +191,5 @@ class _Progress:
                 return
             if waiting:
                 resume = time.monotonic() + _BETWEEN_RUNS
-            visitor.stop_if_moved_on()
+            internals.stop_if_moved_on()
             time.sleep(0.05)

@@ -1,24 +1,15 @@
 """The script behind `assortlab serve`: `streamlit run app.py`, made ready while the browser is still opening."""
 
 import atexit
-import gc
-import importlib
+import importlib.util
 import os
+import runpy
 import subprocess
 import sys
 import threading
-from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-
-
-def stay_offline() -> None:
-    """Streamlit would ask an outside host for our address, if it listens everywhere or meets a foreign origin."""
-    from streamlit import net_util
-
-    net_util.get_external_ip = cache(lambda: None)
-    net_util.get_internal_ip = lambda: None
 
 
 def _warm_up() -> None:
@@ -45,12 +36,18 @@ def _compile_the_rest() -> None:
     helper.wait()
 
 
+def _stay_offline() -> None:
+    """By its path, since importing `ui` would make the server wait for the large libraries before it listens."""
+    spec = importlib.util.spec_from_file_location("internals", Path(__file__).with_name("internals.py"))
+    assert spec is not None and spec.loader is not None
+    internals = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(internals)
+    internals.stay_offline()
+
+
 if __name__ == "__main__":
     sys.path.insert(0, str(ROOT))
-    gc.disable()  # Until `ui` has loaded.
-
-    from streamlit.web import cli
-
-    stay_offline()
+    _stay_offline()
     threading.Thread(target=_warm_up, daemon=True).start()
-    cli.main(["run", str(ROOT / "app.py"), *sys.argv[1:]], prog_name="assortlab serve")
+    sys.argv = ["streamlit", "run", str(ROOT / "app.py"), *sys.argv[1:]]
+    runpy.run_module("streamlit", run_name="__main__")

@@ -6,13 +6,12 @@ from contextvars import ContextVar
 from typing import NamedTuple
 
 import streamlit as st
-from streamlit.navigation.page import Page
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 import assortlab as al
 
-from . import auth, cache, departures, host, jobs, settings, text, visitor
-from .launch import ROOT, stay_offline
+from . import auth, cache, departures, host, internals, jobs, settings, text, visitor
+from .internals import Page
+from .launch import ROOT
 
 
 class Entry(NamedTuple):
@@ -51,11 +50,11 @@ def home(draw: Callable[[], None]) -> None:
 def page(title: str) -> Iterator[None]:
     """The set-up around a page. Each page calls it itself, since a deep link on a fresh server bypasses app.py."""
     st.set_page_config(page_title=f"{title} · AssortLab", layout="wide")
-    if not _routed.get() and (context := get_script_run_ctx()):
-        # Left to itself this would give the page's widgets other ids than on later runs, and lose the first click.
-        with context.run_with_active_hash(context.page_script_hash):
+    if not _routed.get():
+        with internals.keeping_widget_ids():
             _navigation()
-    stay_offline()
+    internals.stay_offline()
+    internals.keep_uploads_in_memory()
     st.logo(ROOT / "ui" / "logo.svg", icon_image=ROOT / "ui" / "icon.svg")
     st.html(ROOT / "ui" / "style.css")
     ready = False

@@ -6,9 +6,8 @@ from uuid import uuid4
 
 import streamlit as st
 from cachetools import LRUCache
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from . import host
+from . import host, internals
 
 
 class Waiting(Exception):
@@ -32,18 +31,10 @@ class Visitor:
 
 def current() -> Visitor | None:
     """None outside a page's run, as in a deferred download."""
-    if get_script_run_ctx(suppress_warning=True) is None:
-        return None
-    return this()
+    return this() if internals.in_page_run() else None
 
 
 def this() -> Visitor:
     if "_visitor" not in st.session_state:
         st.session_state["_visitor"] = Visitor()
     return st.session_state["_visitor"]
-
-
-def stop_if_moved_on() -> None:
-    """End this run if its visitor has changed a setting, turned the page or left."""
-    if context := get_script_run_ctx(suppress_warning=True):
-        context.yield_check()

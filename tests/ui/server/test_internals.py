@@ -1,0 +1,72 @@
+"""Streamlit's internals, which an upgrade may move: each is used from one module, and checked here."""
+
+import asyncio
+import dataclasses
+import inspect
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from starlette.datastructures import Headers
+from starlette.formparsers import MultiPartParser
+from streamlit import net_util, runtime
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import ScriptRunContext
+from streamlit.testing.v1 import AppTest
+from streamlit.web.server.starlette import starlette_routes
+
+from ui.server import internals
+
+
+def test_what_the_adapter_reaches_for_is_still_there():
+    fields = {field.name for field in dataclasses.fields(ScriptRunContext)} | set(dir(ScriptRunContext))
+    wanted = {"is_history_navigation", "yield_check", "run_with_active_hash", "page_script_hash", "uploaded_file_mgr"}
+    assert wanted | {"session_id"} <= fields
+    assert {"stopped", "is_active_session", "close_session"} <= set(dir(runtime.Runtime))
+    assert list(inspect.signature(MemoryUploadedFileManager.remove_file).parameters)[1:] == ["session_id", "file_id"]
+    assert {"get_external_ip", "get_internal_ip"} <= set(dir(net_util))
+    assert ".form()" in inspect.getsource(starlette_routes.create_upload_routes)
+
+
+def test_a_run_is_told_from_other_threads_and_ends_when_asked_to():
+    def script():
+        import streamlit as st
+        from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+        from ui.server import internals
+
+        with internals.keeping_widget_ids():
+            seen = st.session_state["seen"] = [internals.in_page_run(), internals.went_back(), internals.secrets()]
+        internals.stop_if_moved_on()
+        seen.append("went on")
+        get_script_run_ctx().script_requests.request_stop()
+        internals.stop_if_moved_on()
+        seen.append("was not stopped")
+
+    app = AppTest.from_function(script, default_timeout=60).run()
+    assert not app.exception
+    assert app.session_state["seen"] == [True, False, {}, "went on"]
+    assert not internals.in_page_run()
+
+
+def test_a_large_upload_is_not_spooled_to_disk(monkeypatch):
+    async def body():
+        yield (
+            b'--x\r\nContent-Disposition: form-data; name="f"; filename="f"\r\n\r\n' + bytes(3 << 20) + b"\r\n--x--\r\n"
+        )
+
+    def receive():
+        parser = MultiPartParser(Headers({"content-type": "multipart/form-data; boundary=x"}), body())
+        # On a thread of its own, since Playwright may be running an event loop on this one.
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(asyncio.run, parser.parse()).result()["f"].size
+
+    def refuse(*_, **__):
+        raise AssertionError("spooled")
+
+    monkeypatch.setattr(tempfile, "TemporaryFile", refuse)
+    monkeypatch.setattr(MultiPartParser, "spool_max_size", 1 << 20)
+    with pytest.raises(AssertionError, match="spooled"):
+        receive()
+    internals.keep_uploads_in_memory()
+    assert receive() == 3 << 20
