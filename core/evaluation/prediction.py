@@ -28,6 +28,9 @@ class Classification:
     known: Flags
     reached: Flags
     """Whether the node has a path to a known one."""
+    classifier: str | None = None
+    seed: int = 0
+    steps: int | None = None
 
     @property
     def confidence(self) -> Floats:
@@ -77,7 +80,10 @@ def classify(
     probabilities, predicted, reached = (part[0] for part in Prepared(after, entry)(labels[None], seeds, steps))
     precise = probabilities.astype(np.float64)
     precise /= np.einsum("nc->n", precise)[:, None]
-    return Classification(after, *map(frozen, (precise, predicted, labels != UNLABELLED, reached)))
+    given = labels != UNLABELLED
+    return Classification(
+        after, frozen(precise), frozen(predicted), frozen(given), frozen(reached), entry.name, seed, steps
+    )
 
 
 def predict(
