@@ -17,7 +17,7 @@ _FEW = 10
 _Z = 1.96
 
 
-class Expectation(NamedTuple):
+class Estimate(NamedTuple):
     accuracy: float
     low: float
     high: float
@@ -56,7 +56,7 @@ def situations(graph: Graph, known: Integers) -> Integers:
     return beside.astype(np.int8) + reached
 
 
-def expectation(right: Flags, situation: Integers, unlabelled: Integers, class_sizes: Integers) -> Expectation:
+def estimate(right: Flags, situation: Integers, unlabelled: Integers, class_sizes: Integers) -> Estimate:
     """Weigh the held-out results (`right`, `situation`) by the situations of the `unlabelled` nodes."""
     held, hits = np.bincount(situation, minlength=3), np.bincount(situation, right, minlength=3)
     majority = float(class_sizes.max() / class_sizes.sum())
@@ -75,7 +75,7 @@ def expectation(right: Flags, situation: Integers, unlabelled: Integers, class_s
     # The unlabelled nodes are a sample too, and a few of them can be lucky or unlucky.
     low, high = _wilson(accuracy, 1 / (1 / count + 1 / len(unlabelled)) if len(unlabelled) else count)
     unmatched = float(wanted[:BESIDE_KNOWN] @ (guesses > held)[:BESIDE_KNOWN])
-    return Expectation(accuracy, low, high, majority, _wilson(accuracy, count)[0] > majority, len(right), unmatched)
+    return Estimate(accuracy, low, high, majority, _wilson(accuracy, count)[0] > majority, len(right), unmatched)
 
 
 def _wilson(share: float, count: float) -> tuple[float, float]:

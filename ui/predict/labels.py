@@ -9,7 +9,7 @@ import streamlit as st
 import assortlab as al
 
 from ..widgets import downloads
-from .request import Task
+from .request import Request
 
 _MOST_CELLS_AT_ONCE = 100_000
 """A larger table is sent to the browser as it is scrolled."""
@@ -40,18 +40,20 @@ def show_table(table: pd.DataFrame, columns: Mapping[str, Any], *, rows: int = 1
     )
 
 
-def show(task: Task) -> None:
+def show(request: Request) -> None:
     st.subheader("Predicted labels", anchor=False)
-    result, table = task.classified()
+    result, table = request.classified()
     shown = table.copy(deep=False)
-    if task.known is not None:
-        shown.insert(2, "hidden", task.whole.label_names[task.whole.index(shown["node"])])
+    if request.known is not None:
+        shown.insert(2, "hidden", request.whole.label_names[request.whole.index(shown["node"])])
     show_table(shown, dict.fromkeys(table.columns, st.column_config.NumberColumn(format="%.2f")) | _COLUMNS)
 
-    name = f"{task.graph.name}-predictions"
+    name = f"{request.graph.name}-predictions"
     with st.container(horizontal=True, vertical_alignment="center"):
         downloads.table_button(table, name, "Download the predictions")
         downloads.table(table, name, "download-predictions", label="Other formats")
-        downloads.graph(task.graph, task.score, result)
-        known = task.ratio and al.export.Expression(f"al.known_ids(graph, {task.ratio}, seed={task.seed})")
-        downloads.reproduce("predict", classifier=task.classifier, score=task.score, known=known, seed=task.seed)
+        downloads.graph(request.graph, request.score, result)
+        known = request.ratio and al.export.Expression(f"al.known_ids(graph, {request.ratio}, seed={request.seed})")
+        downloads.reproduce(
+            "predict", classifier=request.classifier, score=request.score, known=known, seed=request.seed
+        )

@@ -29,7 +29,7 @@ def _classified(graph: al.Graph, classifier: str, score: str, seed: int) -> tupl
 
 
 @dataclass(frozen=True)
-class Task:
+class Request:
     whole: al.Graph
     score: str
     classifier: str
@@ -59,7 +59,7 @@ class Task:
             return _classified(self.graph, self.classifier, self.score, self.seed)
 
     def held_out(self, score: str | None = None, *, every_label: bool = False) -> al.trust.HeldOut:
-        """Enough held-out labels for an estimate, under the task's score or another."""
+        """Enough held-out labels for an estimate, under the request's score or another."""
         many = self.graph.labelled_count > al.trust.ENOUGH
         enough = al.trust.ENOUGH if many and not every_label else None
         with jobs.job("Holding out known labels") as progress:

@@ -9,7 +9,7 @@ from ..charts import common as charts
 from ..server import jobs, settings, shell, text
 from ..widgets import downloads
 from .labels import share_column, show_table
-from .request import Task
+from .request import Request
 
 _TONES = {
     "helps": (st.success, "trending_up"),
@@ -20,12 +20,12 @@ _MOST_MATRIX_CLASSES = 40
 _SOUND = 0.85
 
 
-def summary(task: Task) -> None:
+def summary(request: Request) -> None:
     """One sentence, and the figures behind it."""
-    expected = task.held_out().expected()
-    reached = task.classified()[1]["reached"] if task.unlabelled_count else None
+    expected = request.held_out().expected()
+    reached = request.classified()[1]["reached"] if request.unlabelled_count else None
     headline, *notes = expected.sentences()
-    if not task.unlabelled_count:
+    if not request.unlabelled_count:
         notes.append(
             "Every node has a label, so none needs predicting. To see predictions, hide labels in the sidebar."
         )
@@ -33,8 +33,8 @@ def summary(task: Task) -> None:
     with st.container(key="verdict"):
         box(f"**{text.markdown(headline)}**  \n{text.markdown(' '.join(notes))}", icon=f":material/{icon}:")
     with st.container(horizontal=True, key="numbers"):
-        known = f"{task.graph.labelled_count:,} are known"
-        _figure("Nodes to label", f"{task.unlabelled_count:,}", known, "The nodes that have no class.")
+        known = f"{request.graph.labelled_count:,} are known"
+        _figure("Nodes to label", f"{request.unlabelled_count:,}", known, "The nodes that have no class.")
         _figure(
             "Accuracy to expect",
             f"{expected.accuracy:.1%}",
@@ -42,9 +42,9 @@ def summary(task: Task) -> None:
             "A tenth of the known labels at a time is hidden and predicted from the rest. The range covers chance, "
             "but not a bias in which nodes were labelled, such as only the obvious ones.",
         )
-        if task.known is not None:
-            hidden = task.graph.labels < 0
-            right = (task.classified()[0].predicted == task.whole.labels)[hidden].mean()
+        if request.known is not None:
+            hidden = request.graph.labels < 0
+            right = (request.classified()[0].predicted == request.whole.labels)[hidden].mean()
             about = "How many predictions agree with the labels that were hidden. The estimate never saw them."
             _figure("Really right", f"{right:.1%}", "against the hidden labels", about)
         about = "What naming the commonest known class for every node would score."
@@ -58,9 +58,9 @@ def _figure(label: str, value: str, detail: str, about: str) -> None:
     st.metric(label, value, detail, delta_color="off", delta_arrow="off", help=about)
 
 
-def by_class(task: Task) -> None:
+def by_class(request: Request) -> None:
     st.subheader("Accuracy by class", anchor=False)
-    held = task.held_out()
+    held = request.held_out()
     confusion, classes = held.confusion(), held.per_class()
     matrix, table = st.tabs(["Confusion matrix", "Each class"])
     with matrix:
@@ -82,15 +82,15 @@ def by_class(task: Task) -> None:
         downloads.table(classes, "accuracy-by-class")
 
 
-def suspects(task: Task) -> None:
+def suspects(request: Request) -> None:
     about = "Each was hidden and predicted from the other known labels. They are worth a look, and need not be wrong."
     st.subheader("Known labels that may be mistakes", anchor=False, help=about)
-    held, labelled = task.held_out(), task.graph.labelled_count
+    held, labelled = request.held_out(), request.graph.labelled_count
     if len(held.nodes) < labelled:
-        seconds = task.seconds(al.trust.FOLDS)
+        seconds = request.seconds(al.trust.FOLDS)
         label = f"Check all {labelled:,} labels ({jobs.duration(seconds)})"
         if seconds < jobs.QUICK or settings.switch("check_all", label):
-            held = task.held_out(every_label=True)
+            held = request.held_out(every_label=True)
     table = held.suspects()
     if table.empty:
         st.caption(f"The classifier contradicts none of {len(held.nodes):,} held-out labels.")
@@ -105,21 +105,21 @@ def suspects(task: Task) -> None:
     show_table(table, columns)
     with st.container(horizontal=True, vertical_alignment="center"):
         downloads.table(table, "suspect-labels")
-        if task.known is None:
-            downloads.reproduce("suspects", classifier=task.classifier, score=task.score, seed=task.seed)
+        if request.known is None:
+            downloads.reproduce("suspects", classifier=request.classifier, score=request.score, seed=request.seed)
         # Few labels are wrong in most data, so a weak classifier's list is mostly its own errors.
         advice = "many will be its own errors" if held.accuracy < _SOUND else "the firmest come first"
         st.caption(f"The classifier contradicts {len(table):,} of {len(held.nodes):,} labels; {advice}.")
 
 
-def reweighting(task: Task) -> None:
+def reweighting(request: Request) -> None:
     st.subheader("Does reweighting help?", anchor=False)
-    judged = al.trust.score_to_judge(task.score, task.graph)
-    comparison = _compared(task, judged)
+    judged = al.trust.score_to_judge(request.score, request.graph)
+    comparison = _compared(request, judged)
     message, icon = _TONES[comparison.tone]
     message(text.markdown(comparison.sentence), icon=f":material/{icon}:")
     better = {"helps": judged, "hurts": al.ScoreSetting("none")}.get(comparison.tone)
-    if better and str(better) != task.score:
+    if better and str(better) != request.score:
         label = "Predict without it" if comparison.tone == "hurts" else f"Predict with {text.markdown(better.title)}"
         st.button(label, key="better-score", on_click=settings.write, args=("score", str(better)))
     about = "The same folds under each score. The best of many tends to look a little better than it is."
@@ -129,8 +129,8 @@ def reweighting(task: Task) -> None:
     for name in titles:
         # A user's own score may fail on this graph, and must not take the others with it.
         with shell.messages():
-            comparison = _compared(task, al.ScoreSetting(name))
-            accuracy, verdict = task.held_out(name).expected().accuracy, None if name == "none" else comparison.tone
+            comparison = _compared(request, al.ScoreSetting(name))
+            accuracy, verdict = request.held_out(name).expected().accuracy, None if name == "none" else comparison.tone
             rows.append((name, accuracy, comparison.fixed, comparison.broken, verdict))
     table = pd.DataFrame(rows, columns=["score", "accuracy", "corrected", "spoiled", "verdict"])
     columns = {
@@ -144,5 +144,5 @@ def reweighting(task: Task) -> None:
     downloads.table(table, "scores-held-out")
 
 
-def _compared(task: Task, score: al.ScoreSetting) -> al.trust.Comparison:
-    return al.trust.compare(task.held_out("none"), task.held_out(str(score)), score.title)
+def _compared(request: Request, score: al.ScoreSetting) -> al.trust.Comparison:
+    return al.trust.compare(request.held_out("none"), request.held_out(str(score)), score.title)
