@@ -9,8 +9,8 @@ import pandas as pd
 
 from .._utils.arrays import Floats, Integers
 from ..classifiers.auto.model import Fit, fit, structure_of
-from ..classifiers.auto.priors import NO_SIGNAL, PIECES
-from ..classifiers.auto.stacking import most_probable
+from ..classifiers.auto.priors import BASE_MODELS, NO_SIGNAL
+from ..classifiers.auto.stacking import fit_weights
 from ..evaluation.prediction import classify
 from ..evaluation.splits import split_seeds
 from ..graph import UNLABELLED, Graph
@@ -19,7 +19,7 @@ from ..scores.reweighting import ScoreLike
 __all__ = ["Reliance", "measure"]
 
 _FEW_FOR_A_CLASS = 5
-_DOUBT = 0.05
+_MAX_NO_SIGNAL = 0.05
 _WORTH_NAMING = 0.15
 
 
@@ -27,7 +27,7 @@ class Kind(NamedTuple):
     title: str
     phrase: str
     meaning: str
-    pieces: list[str]
+    models: list[str]
 
 
 KINDS = [
@@ -62,11 +62,6 @@ KINDS = [
 @dataclass(frozen=True, eq=False)
 class Reliance:
     table: pd.DataFrame
-    """A row for each kind of evidence, the most relied on first: evidence, share, alone, meaning.
-
-    `share` is its part of the lead that the predicted class has over the runner-up, summed over the predictions.
-    `alone` is the accuracy on the held-out labels of this evidence with nothing but the class sizes.
-    """
     summary: str
     detail: str
     """What the leading evidence means, and which other kinds mattered."""
@@ -79,11 +74,36 @@ class Reliance:
 
 
 def measure(graph: Graph, *, score: ScoreLike = "none", known: Iterable[str] | None = None, seed: int = 0) -> Reliance:
-    """The evidence behind `predict(graph, "auto", ...)` with the same options."""
+    """Find the evidence behind `predict(graph, "auto", ...)` with the same options.
+
+    Parameters
+    ----------
+    graph : Graph
+    score : str or callable, default "none"
+        The score that reweights the graph first.
+    known : iterable of str, optional
+        The ids of the nodes whose labels may be used; by default every labelled node.
+    seed : int, default 0
+        Decides the folds of the cross-validation.
+
+    Returns
+    -------
+    Reliance
+        Its `table` has a row for each kind of evidence, the most relied on first, with the columns `evidence`;
+        `share`, its part of the lead that the predicted classes have over the runners-up; `alone`, its accuracy on the
+        held-out labels with only the class sizes to help; and `meaning`. As a string it is a summary in words.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> graph = al.load("digits")
+    >>> al.reliance.measure(graph, known=al.known_ids(graph, 0.1)).summary
+    'Auto relied most on the classes of nearby nodes.'
+    """
     # The cheapest classifier checks the options and reweights the graph just as the prediction does.
-    task = classify(graph, "majority", score=score, known=known, seed=seed)
-    labels, classes = np.where(task.known, graph.labels, UNLABELLED), len(graph.classes)
-    fitted = fit(structure_of(task.graph.without_labels()), labels, classes, int(split_seeds(seed, 0, 1)[0]))
+    result = classify(graph, "majority", score=score, known=known, seed=seed)
+    labels, classes = np.where(result.known, graph.labels, UNLABELLED), len(graph.classes)
+    fitted = fit(structure_of(result.graph.without_labels()), labels, classes, int(split_seeds(seed, 0, 1)[0]))
     shares = _shares(fitted, labels)
     order = np.argsort(-shares, kind="stable")
     ranked = [(KINDS[place], float(shares[place])) for place in order]
@@ -96,21 +116,21 @@ def _shares(fitted: Fit, labels: Integers) -> Floats:
     scores, unknown = fitted.scores(), labels == UNLABELLED
     nodes = np.flatnonzero(unknown) if unknown.any() else np.arange(len(labels))
     ranked = np.argsort(-scores[:, nodes], axis=0)[:2]
-    parts = (fitted.scores(kind.pieces)[ranked, nodes] for kind in KINDS)
+    parts = (fitted.scores(kind.models)[ranked, nodes] for kind in KINDS)
     leads = np.array([max(np.mean(part[0] - part[-1]), 0) for part in parts])
     # With one class or an exact tie, nothing has a lead.
-    return leads / leads.sum() if leads.sum() > 1e-6 else np.array([kind.pieces == ["sizes"] for kind in KINDS], float)
+    return leads / leads.sum() if leads.sum() > 1e-6 else np.array([kind.models == ["sizes"] for kind in KINDS], float)
 
 
 def _alone(fitted: Fit, labels: Integers, kind: Kind) -> float:
     truth = labels[fitted.held_out]
-    if kind.pieces == ["sizes"]:
+    if kind.models == ["sizes"]:
         return float(np.bincount(truth).max() / len(truth))
-    used = [PIECES.index(piece) for piece in ("sizes", *kind.pieces)]
+    used = [BASE_MODELS.index(name) for name in ("sizes", *kind.models)]
     evidence, vague = fitted.evidence.take(fitted.held_out, axis=2)[used].astype(float), np.full(len(used), 0.5)
     # With its own label left out, a node would see its class as the smaller of two equal ones, and always miss.
     evidence[0] = evidence[0].max(axis=1, keepdims=True)
-    weights, bias = np.split(most_probable(evidence, truth, vague, vague)[0], [len(used)])
+    weights, bias = np.split(fit_weights(evidence, truth, vague, vague)[0], [len(used)])
     return float(np.mean((np.tensordot(weights, evidence, 1) + bias[:, None]).argmax(axis=0) == truth))
 
 
@@ -127,6 +147,6 @@ def _caution(fitted: Fit, labels: Integers, classes: int) -> str:
             f"With under {_FEW_FOR_A_CLASS} known labels a class, the evidence can hardly be tested, so this rests "
             "largely on what is usual in other networks."
         )
-    if fitted.trust.outlooks[NO_SIGNAL] > _DOUBT:
+    if fitted.stack.posterior[NO_SIGNAL] > _MAX_NO_SIGNAL:
         return "No evidence did clearly better than the class sizes alone, so take the predictions as guesses."
     return ""

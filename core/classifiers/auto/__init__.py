@@ -1,3 +1,3 @@
-"""`auto`: gathers several kinds of evidence, and learns on held-out known labels how far to trust each."""
+"""`auto`: several base models, stacked by how well each predicts known labels under cross-validation."""
 
 from . import model as model

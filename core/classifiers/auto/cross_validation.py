@@ -1,24 +1,24 @@
-"""One split's known labels, several times over with a different part held out."""
+"""Cross-validation of one split's known labels, laid out so that a base model fits all folds at once."""
 
 import numpy as np
 
 from ..._utils.arrays import Floats, Integers
 
 _PARTS = 7
-"""With the view that hides nothing there are eight, which fills a vector register."""
+"""With the fit on all labels there are eight, which fills a vector register."""
 _ENOUGH, _ENOUGH_FOR_A_CLASS = 1000, 20
 _MAX_CELLS = 1 << 24
 
 
 def _plan(known: int, enough: int, cells: int) -> tuple[int, int]:
-    """Into how many parts the known labels are dealt, and how many of those are held out in turn."""
+    """The number of stratified parts, and how many of them are held out in turn."""
     held = next((count for count in (1, 3) if count * known >= _PARTS * enough), _PARTS)
     affordable = next((count for count in (_PARTS, 3) if (count + 1) * cells <= _MAX_CELLS), 1)
     return (_PARTS, held) if held <= affordable else (3, affordable)
 
 
 class Folds:
-    """Arrays are nodes × views × classes. Each view but the last hides one part of the known labels.
+    """Arrays are nodes × folds × classes. Each fold hides one part of the known labels, but the last hides none.
 
     Where known labels are plentiful, or memory would run short, fewer parts are held out.
     """
@@ -30,11 +30,11 @@ class Folds:
         shuffled = np.random.default_rng(seed).permutation(self.given)
         enough = max(_ENOUGH, _ENOUGH_FOR_A_CLASS * classes)
         dealt, parts = _plan(len(shuffled), enough, len(known) * classes)
-        self.view = np.full(len(known), parts)
-        """For each node, the view in which its own label is not seen, or the last."""
+        self.fold = np.full(len(known), parts)
+        """For each node, the fold that hides its label, or else the last."""
         by_class = shuffled[np.argsort(known[shuffled], kind="stable")]
-        self.view[by_class] = np.minimum(np.arange(len(by_class)) % dealt, parts)
-        is_held = self.view[shuffled] < parts
+        self.fold[by_class] = np.minimum(np.arange(len(by_class)) % dealt, parts)
+        is_held = self.fold[shuffled] < parts
         self.held_out = shuffled[is_held][: _PARTS * enough]
         self.sample = np.append(self.held_out, shuffled[~is_held][: len(self.held_out)])
         """The held-out nodes, then as many of the other known ones."""
@@ -42,26 +42,27 @@ class Folds:
         self.counts = np.bincount(known[self.given], minlength=classes)
         self.shares = ((self.counts + 0.5) / (len(self.given) + 0.5 * classes)).astype(np.float32)
         seen = np.ones((len(self.given), parts + 1, 1), np.float32)
-        seen[np.arange(len(self.given)), self.view[self.given]] = 0
+        seen[np.arange(len(self.given)), self.fold[self.given]] = 0
         seen[:, parts] = 1
         one_hot = seen * np.eye(classes, dtype=np.float32)[known[self.given], None]
         self.labels = self._placed(one_hot)
-        """One-hot for the labels that a view sees, else 0."""
+        """One-hot for the labels that a fold sees, else 0."""
         self.centred = self._placed(one_hot - seen * (one_hot.sum(axis=0) / np.maximum(seen.sum(axis=0), 1)))
-        """The same, less the view's class shares."""
-        self.unseen = self._placed(1 - seen, fill=1)
-        self._own_rows = np.arange(len(known)) * (parts + 1) + self.view
+        """The same, less the fold's class shares."""
+        self.hidden = self._placed(1 - seen, fill=1)
+        """1 where a fold does not see the node's label, else 0."""
+        self._own_rows = np.arange(len(known)) * (parts + 1) + self.fold
 
     def _placed(self, of_given: Floats, fill: float = 0) -> Floats:
         everywhere = np.full((len(self.known), of_given.shape[1], self.classes), fill, np.float32)
         everywhere[self.given] = of_given
         return everywhere
 
-    def own(self, values: Floats) -> Floats:
-        """Nodes × classes: each node's values in the view that sees the most without seeing its label."""
+    def out_of_fold(self, values: Floats) -> Floats:
+        """Nodes × classes: each node's values in the fold that hides its label, or else in the last."""
         return values.reshape(-1, self.classes).take(self._own_rows, axis=0)
 
-    def levelled(self, values: Floats) -> Floats:
-        """As `own`, less each view's mean: hiding a label weakens its class everywhere, which is no evidence."""
-        means = np.einsum("nvc,nvc->vc", values, self.unseen) / np.maximum(np.einsum("nvc->vc", self.unseen), 1)
-        return self.own(values) - means.take(self.view, axis=0)
+    def out_of_fold_centred(self, values: Floats) -> Floats:
+        """As `out_of_fold`, less each fold's mean, which only reflects how many labels of each class it hides."""
+        means = np.einsum("nvc,nvc->vc", values, self.hidden) / np.maximum(np.einsum("nvc->vc", self.hidden), 1)
+        return self.out_of_fold(values) - means.take(self.fold, axis=0)

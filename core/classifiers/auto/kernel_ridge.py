@@ -1,4 +1,4 @@
-"""Kernel ridge regression: nodes that are described alike get like estimates."""
+"""Kernel ridge regression with an RBF kernel, and its leave-one-out estimates."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ RIDGE = 0.5
 _CHUNK = 4096
 
 
-def _similarity(points: Floats, landmarks: Floats) -> Floats:
+def _kernel(points: Floats, landmarks: Floats) -> Floats:
     """1 + exp(−|x − y|² / 2). The constant stands for an intercept."""
     exponent = points @ landmarks.T
     exponent -= np.einsum("ij,ij->i", points, points)[:, None] / 2
@@ -19,24 +19,24 @@ def _similarity(points: Floats, landmarks: Floats) -> Floats:
     return exponent
 
 
-def regress(points: Floats, training: Integers, targets: Floats) -> tuple[Floats, Floats]:
-    """Fit `targets` (training nodes × views × classes) on `points` (nodes × measures).
+def kernel_ridge(points: Floats, training: Integers, targets: Floats) -> tuple[Floats, Floats]:
+    """Fit `targets` (training nodes × folds × classes) on `points` (nodes × measures).
 
-    Returns the estimates for all nodes in all views, and those of the last view with each training node left out of
-    its own. The first training nodes are the landmarks of a Nyström approximation, so no matrix grows with nodes².
+    Returns the estimates for all nodes in all folds, and those of the last fold with leave-one-out values for the
+    training nodes. The first of those are the landmarks of a Nyström approximation, so no matrix grows with nodes².
     """
     from scipy.linalg import cholesky, solve_triangular
 
     points = points - points.mean(axis=0)
     points /= np.sqrt(max(np.einsum("ij,ij", points, points) / len(points), 1e-6))
     landmarks = points[training[:LANDMARKS]]
-    design = _similarity(points[training].astype(float), landmarks.astype(float))
+    design = _kernel(points[training].astype(float), landmarks.astype(float))
     penalty = RIDGE * (design[:LANDMARKS] + 1e-3 * np.eye(len(landmarks)))
     factor = cholesky(design.T @ design + penalty, lower=True, check_finite=False)
     whitened = solve_triangular(factor, design.T, lower=True, check_finite=False)
     projected = whitened @ targets.reshape(len(training), -1)
     weights = solve_triangular(factor, projected, lower=True, trans="T", check_finite=False).astype(np.float32)
-    chunks = [_similarity(points[row : row + _CHUNK], landmarks) @ weights for row in range(0, len(points), _CHUNK)]
+    chunks = [_kernel(points[row : row + _CHUNK], landmarks) @ weights for row in range(0, len(points), _CHUNK)]
     estimates = np.concatenate(chunks).reshape(len(points), *targets.shape[1:])
     leverage = np.einsum("lt,lt->t", whitened, whitened)[:, None]
     left_out = estimates[:, -1].copy()

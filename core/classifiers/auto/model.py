@@ -11,27 +11,27 @@ from ..base import Model
 from ..linalg import one_blas_thread
 from ..registry import register_classifier
 from .cross_validation import Folds
-from .evidence import gather
-from .priors import PIECES
-from .stacking import Trust, softmax, weigh
+from .evidence import base_scores
+from .priors import BASE_MODELS
+from .stacking import Stack, fit_stack, softmax
 from .structure import Structure
 
 MAX_CELLS = 20_000_000
 """Nodes × classes."""
-_WEIGHED_CELLS = 300_000
+_STACKED_CELLS = 300_000
 
 
 class Fit(NamedTuple):
     evidence: Floats
-    """Pieces × classes × nodes."""
-    trust: Trust
+    """Base models × classes × nodes."""
+    stack: Stack
     held_out: Integers
-    """The known nodes on which the evidence was weighed."""
+    """The known nodes on which the stack was fitted."""
 
-    def scores(self, pieces: list[str] = PIECES) -> Floats:
-        """Classes × nodes: what these pieces add to the log odds. The biases go with the class sizes."""
-        weights = np.where(np.isin(PIECES, pieces), self.trust.weights, 0).astype(np.float32)
-        return np.einsum("p,pcn->cn", weights, self.evidence) + self.trust.bias[:, None] * ("sizes" in pieces)
+    def scores(self, models: list[str] = BASE_MODELS) -> Floats:
+        """Classes × nodes: what these base models add to the log odds. The biases go with the class sizes."""
+        weights = np.where(np.isin(BASE_MODELS, models), self.stack.weights, 0).astype(np.float32)
+        return np.einsum("p,pcn->cn", weights, self.evidence) + self.stack.bias[:, None] * ("sizes" in models)
 
 
 def structure_of(graph: Graph) -> Structure:
@@ -45,12 +45,12 @@ def structure_of(graph: Graph) -> Structure:
 
 def fit(structure: Structure, known: Integers, classes: int, seed: int) -> Fit:
     """For one split, with at least one known label."""
-    folds, evidence = Folds(known, classes, seed), np.empty((len(PIECES), classes, len(known)), np.float32)
+    folds, evidence = Folds(known, classes, seed), np.empty((len(BASE_MODELS), classes, len(known)), np.float32)
     with one_blas_thread():
-        for piece, scores in gather(structure, folds):
-            evidence[PIECES.index(piece)] = scores.T
-        held_out = folds.held_out[: _WEIGHED_CELLS // classes]
-        return Fit(evidence, weigh(evidence.take(held_out, axis=2), known[held_out]), held_out)
+        for name, scores in base_scores(structure, folds):
+            evidence[BASE_MODELS.index(name)] = scores.T
+        held_out = folds.held_out[: _STACKED_CELLS // classes]
+        return Fit(evidence, fit_stack(evidence.take(held_out, axis=2), known[held_out]), held_out)
 
 
 @register_classifier(

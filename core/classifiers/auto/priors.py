@@ -1,4 +1,4 @@
-"""The kinds of network that `auto` expects, as priors on the weight of each piece of evidence.
+"""Priors on the weights of the base models, one for each kind of network.
 
 A few dozen labels cannot fix nine weights, but they can tell five kinds of network apart.
 """
@@ -6,16 +6,16 @@ A few dozen labels cannot fix nine weights, but they can tell five kinds of netw
 from typing import NamedTuple
 
 
-class Outlook(NamedTuple):
-    chance: float
-    """How likely this kind of network is taken to be before any label is seen."""
+class Prior(NamedTuple):
+    probability: float
+    """Of this kind of network, before any label is seen."""
     weights: dict[str, tuple[float, float]]
-    """For each piece that counts, the mean and the shape of a gamma prior. The higher the shape, the firmer."""
+    """The mean and shape of a gamma prior for each base model in use. A higher shape is a narrower prior."""
 
 
 NO_SIGNAL = "edges say nothing"
-OUTLOOKS = {
-    "like links to like": Outlook(
+PRIORS = {
+    "like links to like": Prior(
         0.3,
         {
             "sizes": (0.7, 2),
@@ -27,11 +27,11 @@ OUTLOOKS = {
             "company": (0.1, 1.5),
         },
     ),
-    "like shares neighbours": Outlook(0.25, {"sizes": (0.8, 3), "rows": (0.25, 1.5), "unit_rows": (0.25, 1.5)}),
-    "classes are roles": Outlook(
+    "like shares neighbours": Prior(0.25, {"sizes": (0.8, 3), "rows": (0.25, 1.5), "unit_rows": (0.25, 1.5)}),
+    "classes are roles": Prior(
         0.05, {"sizes": (0.6, 1.5), "rows": (0.15, 1.5), "role": (0.5, 1.5), "company": (0.5, 1.5)}
     ),
-    "some of each": Outlook(
+    "some of each": Prior(
         0.2,
         {
             "sizes": (0.7, 2),
@@ -44,6 +44,6 @@ OUTLOOKS = {
             "company": (0.5, 2),
         },
     ),
-    NO_SIGNAL: Outlook(0.2, {"sizes": (0.9, 4)}),
+    NO_SIGNAL: Prior(0.2, {"sizes": (0.9, 4)}),
 }
-PIECES = list(dict.fromkeys(piece for outlook in OUTLOOKS.values() for piece in outlook.weights))
+BASE_MODELS = list(dict.fromkeys(name for prior in PRIORS.values() for name in prior.weights))

@@ -11,7 +11,7 @@ from ..linalg import normalised, reciprocal, rescaled, single
 from .roles import roles
 
 _WIDEST = np.log(1e9)
-"""No weight may stray farther from the median, so that float32 holds every sum and quotient."""
+"""Weights are clipped to this log ratio from their median, so that float32 holds every sum and quotient."""
 
 
 class Structure:
@@ -30,11 +30,11 @@ class Structure:
         symmetric, root = normalised(plain)
         self.symmetric, self.root = single(symmetric), np.maximum(root, 1e-6).astype(np.float32)
         self.independent = single(normalised(matrix(weight / (1 + edges.common)))[0])
-        """The members of a clique repeat each other, so together they count about as one neighbour."""
+        """Weights divided by 1 + the common neighbours, so that a clique counts about as one neighbour."""
 
         close = matrix(weight * _closeness(edges))
         self.close = single(normalised(close)[0])
-        """The opposite view: an edge counts the more, the more neighbours its ends share."""
+        """Weights that grow with the common neighbours."""
         itself = sparse.diags_array(close.max(axis=1).toarray())
         self.close_rows = _with_intercept(_unit_length(sparse.csr_array(close + itself)))
 
@@ -49,7 +49,7 @@ class Structure:
 
 
 def _closeness(edges: Edges) -> Floats:
-    """Like `blend`, but with a small head start, so that it tells small groups apart."""
+    """Jaccard, smoothed less than in `blend` so that small groups stand out, and lowered at hubs."""
     i, j, k = edges.source_degree, edges.target_degree, edges.common
     return (k + 2) / (i + j - k + 30) / ((1 + i / 30) * (1 + j / 30)) ** 2
 

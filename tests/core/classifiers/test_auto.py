@@ -14,7 +14,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 import assortlab as al
 from assortlab.classifiers.auto import cross_validation, kernel_ridge, model, stacking
-from assortlab.classifiers.auto.evidence import gather
+from assortlab.classifiers.auto.evidence import base_scores
 from assortlab.classifiers.auto.structure import Structure
 from tests.support.graphs import from_matrix, graphs, random_graph
 from tests.support.networks import NETWORKS, WVRN, blocks, measured
@@ -87,7 +87,7 @@ def test_hidden_labels_change_nothing(score):
 def test_no_piece_of_evidence_sees_the_label_of_a_held_out_node():
     """The labels are random, so a piece that scored a node's own class above the others would have seen it."""
     graph = blocks((500, 500), 8, 0.5)
-    for piece, scores in gather(Structure(graph), cross_validation.Folds(graph.labels, 2, seed=0)):
+    for piece, scores in base_scores(Structure(graph), cross_validation.Folds(graph.labels, 2, seed=0)):
         lead = scores[:, 1] - scores[:, 0]
         assert np.corrcoef(lead, graph.labels)[0, 1] < 0.1, piece
 
@@ -124,7 +124,7 @@ def test_fewer_views_serve_where_labels_abound_or_memory_is_short(known, cells, 
     labels = np.where(np.arange(3000) < known, graph.labels, -1)
     split = cross_validation.Folds(labels, 2, seed=0)
     assert split.labels.shape == (3000, views, 2)
-    assert not split.own(split.labels)[split.held_out].any()
+    assert not split.out_of_fold(split.labels)[split.held_out].any()
     assert np.array_equal(split.labels[:known, -1].argmax(axis=1), labels[:known])
     assert np.mean(al.classify(graph, "auto", known=graph.ids[:known]).predicted[known:] == graph.labels[known:]) > 0.9
 
@@ -145,16 +145,16 @@ def test_kernel_regression_and_its_left_out_estimates_agree_with_scikit_learn():
         fitted = KernelRidge(alpha=kernel_ridge.RIDGE, kernel="precomputed")
         return fitted.fit(kernel[np.ix_(training, training)], targets[training]).predict(kernel[:, training])
 
-    estimates, left_out = kernel_ridge.regress(points, np.arange(40), targets[:, None])
+    estimates, left_out = kernel_ridge.kernel_ridge(points, np.arange(40), targets[:, None])
     np.testing.assert_allclose(estimates[:, 0], peer(np.arange(40)), atol=0.02)
     np.testing.assert_allclose(left_out[0], peer(np.arange(1, 40))[0], atol=0.02)
 
 
 def test_the_weights_and_their_support_agree_with_a_general_optimiser_and_with_sampling():
     random = np.random.default_rng(0)
-    evidence, usual, firmness = random.normal(size=(2, 3, 40)), np.array([0.5, 0.3]), np.array([2.0, 3.0])
+    evidence, mean, shape = random.normal(size=(2, 3, 40)), np.array([0.5, 0.3]), np.array([2.0, 3.0])
     labels = (evidence[0] + random.gumbel(size=(3, 40))).argmax(axis=0)
-    weight_prior, bias_prior = gamma(firmness, scale=usual / firmness), norm(scale=stacking.BIAS_PENALTY**-0.5)
+    weight_prior, bias_prior = gamma(shape, scale=mean / shape), norm(scale=stacking.BIAS_PENALTY**-0.5)
 
     def likelihood(weights, bias):
         scores = np.einsum("...p,pcn->...cn", weights, evidence) + bias[..., None]
@@ -165,9 +165,9 @@ def test_the_weights_and_their_support_agree_with_a_general_optimiser_and_with_s
         prior = (weight_prior.logpdf(np.exp(logs)) + logs).sum() + bias_prior.logpdf(bias).sum()
         return -likelihood(np.exp(logs), bias) - prior
 
-    point, support = stacking.most_probable(evidence, labels, usual, firmness)
+    point, log_marginal = stacking.fit_weights(evidence, labels, mean, shape)
     best = minimize(loss, np.zeros(5)).x
     np.testing.assert_allclose(point, [*np.exp(best[:2]), *best[2:]], atol=0.02)
     draws = likelihood(weight_prior.rvs((20_000, 2), random), bias_prior.rvs((20_000, 3), random))
     shared = 3 / 2 * np.log(stacking.BIAS_PENALTY)
-    assert support + shared == pytest.approx(logsumexp(draws) - np.log(len(draws)), abs=0.2)
+    assert log_marginal + shared == pytest.approx(logsumexp(draws) - np.log(len(draws)), abs=0.2)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 
 import assortlab as al
-from assortlab.classifiers.auto.priors import PIECES
+from assortlab.classifiers.auto.priors import BASE_MODELS
 from assortlab.classifiers.auto.stacking import softmax
 from assortlab.explain import reliance
 from tests.support.dashboard import app_test, visit
@@ -53,8 +53,8 @@ def test_it_describes_the_very_prediction_that_was_made(monkeypatch):
     options = {"score": "jaccard:floor=0.1", "known": al.known_ids(graph, 0.2), "seed": 5}
     al.reliance.measure(graph, **options)
     result = al.classify(graph, "auto", **options)
-    assert sorted(piece for kind in reliance.KINDS for piece in kind.pieces) == sorted(PIECES)
-    from_kinds = softmax(sum(fits[0].scores(kind.pieces) for kind in reliance.KINDS)).T
+    assert sorted(piece for kind in reliance.KINDS for piece in kind.models) == sorted(BASE_MODELS)
+    from_kinds = softmax(sum(fits[0].scores(kind.models) for kind in reliance.KINDS)).T
     np.testing.assert_allclose(from_kinds[~result.known], result.probabilities[~result.known], atol=1e-5)
 
 
