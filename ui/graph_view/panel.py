@@ -12,7 +12,7 @@ from ..server import jobs, settings, shell
 from . import parts, tables
 from .packet import pack
 from .scene import Scene, positions
-from .state import ABOUT_ONE_GRAPH, CHOICES, Store, ViewState
+from .state import CHOICES, Store, ViewState
 
 CONTROLS = ("view", "colour", "edges", "apart", "step")
 MOST_NODES_UNASKED = 150_000
@@ -62,8 +62,6 @@ def draw(scene: Scene, store: Store, *, key: str, height: int | str, controls: I
     browser: _Browser = st.session_state.setdefault(f"_{key}-browser", _Browser())
     subject = graph.structure_digest[:16] + str(hash((graph.classes, repr(store))))
     if browser.subject != subject:
-        if browser.subject and not store.prefix:
-            store.forget(ABOUT_ONE_GRAPH)
         browser.subject, browser.asked_to_draw = subject, False
     if graph.node_count > MOST_NODES_UNASKED and not browser.asked_to_draw and positions.peek(graph) is None:
         st.caption(f"Laying out {graph.node_count:,} nodes takes a while, so the picture waits until you ask for it.")

@@ -1,7 +1,7 @@
 """The view's settings. They live in the URL, so that a copied link shows the same picture."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from typing import Any
@@ -21,8 +21,6 @@ CHOICES = {
     },
     "edges": {"weight": "Edge weight", "class": "Same class or not", "deleted": "Deleted edges"},
 }
-ABOUT_ONE_GRAPH = ("node", "edge", "only", "hide", "camera", "pins", "flip")
-"""The settings that mean nothing on another graph."""
 _MOST_ZOOM = 400
 
 
@@ -91,11 +89,6 @@ class Store:
             if name in changes:
                 value = "" if changes[name] is None else changes[name]
                 settings.write(self.prefix + name, None if changes[name] == default else value)
-
-    def forget(self, names: Iterable[str]) -> None:
-        for name in names:
-            if self.prefix + name in settings.current():
-                settings.write(self.prefix + name, None)
 
 
 def _nodes(graph: al.Graph, ids: list[str]) -> list[str]:

@@ -42,7 +42,7 @@ def _tally(scene: Scene) -> str:
 
 def _start_again(store: Store, scene: Scene) -> None:
     if store.read(scene.graph).flip:
-        st.button("Start again", type="tertiary", icon=":material/undo:", on_click=lambda: store.forget(["flip"]))
+        st.button("Start again", type="tertiary", icon=":material/undo:", on_click=lambda: store.write({"flip": []}))
 
 
 def _voting(store: Store) -> Scene:

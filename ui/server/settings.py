@@ -1,37 +1,44 @@
-"""Settings that live in the URL and survive a change of page.
+"""Settings that live in the URL. The graph is shared by all pages, and any other setting belongs to one page.
 
 Streamlit's own `bind="query-params"` falls back to the default in silence when a link holds a bad value, and forgets
-a page's settings on leaving it. Here the session keeps every setting as text, and the URL mirrors it.
+a page's settings on leaving it. Here the session keeps every setting as text, and the URL mirrors the open page's.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, TypeVar
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from . import text
+from . import internals, text
 
 Value = TypeVar("Value")
 Number = TypeVar("Number", int, float)
 Widget = Callable[..., Any]
 Options = Sequence[str] | Mapping[str, str]
 """The values to choose from, or a title for each."""
+Parameters = dict[str, list[str]]
+
+_READING = ("weight", "log_weights", "layers", "class", "bins", "missing", "features", "directions")
+SHARED = ("dataset", "loops", *_READING)
+"""The settings that say which graph is open."""
+_OF_ONE_GRAPH = (*_READING, "split", "all_scores", "node", "edge", "only", "hide", "camera", "pins")
+"""The settings that mean nothing on another graph."""
+_HISTORY_SCRIPT = Path(__file__).with_name("history.js").read_text("utf-8")
 
 
 @dataclass
 class _Settings:
-    values: dict[str, list[str]] = field(default_factory=dict)
+    page: str = ""
+    values: Parameters = field(default_factory=dict)
+    last_seen: dict[str, Parameters] = field(default_factory=dict)
+    """Each page's settings when the visitor left it."""
     unconfirmed: set[str] = field(default_factory=set)
     """Changed here, while the browser may still send its old URL."""
-    page: str = ""
-    entered_bare: set[str] = field(default_factory=set)
-    """The navigation leaves these pages in the browser's history without their settings."""
     notices: list[str] = field(default_factory=list)
-    notice_area: DeltaGenerator | None = None
+    notice_area: internals.DeltaGenerator | None = None
 
 
 def _settings() -> _Settings:
@@ -39,26 +46,33 @@ def _settings() -> _Settings:
 
 
 def restore(page: str) -> None:
-    """Start a run: take in what the URL says, and put back in it what a change of page removed."""
-    settings, context = _settings(), get_script_run_ctx()
-    went_back = context is not None and context.is_history_navigation
-    in_url = _in_url()
-    if went_back and (in_url or page not in settings.entered_bare):
-        settings.values.clear()
-    elif page != settings.page and settings.values and not in_url:
-        settings.entered_bare.add(page)
-    if went_back or page != settings.page:
+    """Start a run: take in what the URL says, or after a turn of the page what that page last had."""
+    settings, in_url = _settings(), _in_url()
+    if internals.went_back() or page != settings.page:
+        settings.last_seen[settings.page] = settings.values
+        # Only the navigation arrives without settings. A link or a step of history says them all.
+        settings.values = in_url if in_url or internals.went_back() else link_to(page)
         settings.page, settings.unconfirmed, settings.notices = page, set(), []
     settings.unconfirmed = {name for name in settings.unconfirmed if in_url.get(name) != settings.values.get(name)}
-    settings.values |= {name: values for name, values in in_url.items() if name not in settings.unconfirmed}
+    settings.values = settings.values | _without(in_url, settings.unconfirmed)
     publish()
+    run_script(_HISTORY_SCRIPT)
     settings.notice_area = st.container()
     for notice in settings.notices:
         settings.notice_area.warning(notice, icon=":material/link_off:")
 
 
-def _in_url() -> dict[str, list[str]]:
+def run_script(script: str) -> None:
+    """Run our own JavaScript in the page, once and whenever its text changes. style.css gives it no room."""
+    st.html(f'<span class="script"></span><script>{script}</script>', unsafe_allow_javascript=True)
+
+
+def _in_url() -> Parameters:
     return {name: st.query_params.get_all(name) for name in st.query_params}
+
+
+def _without(parameters: Parameters, names: Container[str]) -> Parameters:
+    return {name: values for name, values in parameters.items() if name not in names}
 
 
 def publish() -> None:
@@ -74,17 +88,48 @@ def as_text(value: object) -> list[str]:
     return [str(value).lower() if isinstance(value, bool) else str(value)]
 
 
-def current(**changes: object) -> dict[str, list[str]]:
-    """Every setting as URL parameters, with these changed; None leaves one out."""
-    kept = {name: values for name, values in _settings().values.items() if name not in changes}
-    return kept | {name: as_text(value) for name, value in changes.items() if value is not None}
+def _changed(parameters: Parameters, changes: Mapping[str, object]) -> Parameters:
+    return _without(parameters, changes) | {name: as_text(new) for name, new in changes.items() if new is not None}
+
+
+def current(**changes: object) -> Parameters:
+    """This page's settings as URL parameters, with these changed; None leaves one out."""
+    return _changed(_settings().values, changes)
+
+
+def link_to(page: str, /, **changes: object) -> Parameters:
+    """The URL parameters of a link: the graph and exactly these settings, or without any, those that the page had.
+
+    A link that names a dataset opens it as it is usually read.
+    """
+    settings = _settings()
+    graph = {name: values for name, values in settings.values.items() if name in SHARED}
+    if changes:
+        return _changed({} if "dataset" in changes else graph, changes)
+    own = settings.values if page == settings.page else settings.last_seen.get(page, {})
+    same_graph = own.get("dataset") == graph.get("dataset")
+    return graph | _without(own, SHARED if same_graph else SHARED + _OF_ONE_GRAPH)
 
 
 def write(name: str, value: object) -> None:
     """Change a setting, from a callback or before its widget is drawn. None returns it to its default."""
+    changes = {name: value}
+    if name == "dataset" and current(**changes) != current():
+        changes |= dict.fromkeys(_OF_ONE_GRAPH)
+    elif name in ("class", "bins"):
+        changes["hide"] = None
+    _apply(changes)
+
+
+def rename_graph(key: str) -> None:
+    """The open graph goes on under another key, as a project made from it does, and so keeps its view."""
+    _apply({"dataset": key} | dict.fromkeys(_READING))
+
+
+def _apply(changes: Mapping[str, object]) -> None:
     settings = _settings()
-    settings.values = current(**{name: value})
-    settings.unconfirmed.add(name)
+    settings.values = current(**changes)
+    settings.unconfirmed |= changes.keys()
     settings.notices.clear()
 
 

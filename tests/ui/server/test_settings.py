@@ -19,6 +19,8 @@ def script():
         "loops": settings.switch("loops", "Loops"),
         "only": settings.choices("only", "Only", ["a,b", "c"], default=["c"]),
     }
+    settings.choice("dataset", "Dataset", ["digits", "karate"])
+    st.session_state["links"] = [settings.link_to("First", ratio=0.5, **more) for more in ({}, {"dataset": "karate"})]
 
 
 DEFAULTS = {"score": "none", "runs": 100, "ratio": 0.1, "loops": False, "only": ["c"]}
@@ -48,12 +50,39 @@ def test_an_empty_choice_is_not_the_default():
     assert opened(**app.query_params).session_state["got"]["only"] == []
 
 
-def test_settings_survive_a_change_of_page_which_clears_the_url():
-    app = opened(score="JACCARD", runs="7")
+def turn_to(app, page, **link):
+    """The navigation clears the URL; a link replaces it."""
     app.query_params.clear()
-    app.session_state["page"] = "Second"
-    assert app.run().session_state["got"] == DEFAULTS | {"score": "jaccard", "runs": 7}
-    assert set(app.query_params) == {"score", "runs"}
+    app.query_params.update(link)
+    app.session_state["page"] = page
+    return app.run().session_state["got"]
+
+
+def test_the_graph_goes_along_to_another_page_and_the_rest_waits_on_its_own():
+    app = opened(score="JACCARD", runs="7", dataset="karate", loops="true")
+    assert turn_to(app, "Second") == DEFAULTS | {"loops": True}
+    assert set(app.query_params) == {"dataset", "loops"}
+    app.number_input(key="runs").set_value(9).run()
+    assert turn_to(app, "First") == DEFAULTS | {"score": "jaccard", "runs": 7, "loops": True}
+    assert turn_to(app, "Second")["runs"] == 9
+
+
+def test_a_link_says_all_the_settings():
+    app = opened(score="jaccard", runs="7", dataset="karate", loops="true", weight="none")
+    turn_to(app, "Second")
+    assert app.session_state["links"] == [
+        {"dataset": ["karate"], "loops": ["true"], "weight": ["none"], "ratio": ["0.5"]},
+        {"dataset": ["karate"], "ratio": ["0.5"]},
+    ]
+    assert turn_to(app, "First", dataset="karate", ratio="0.5") == DEFAULTS | {"ratio": 0.5}
+
+
+def test_another_graph_drops_on_every_page_what_was_about_the_last():
+    app = opened(runs="7", dataset="karate", weight="none", node="3")
+    turn_to(app, "Second")
+    app.selectbox(key="dataset").select("digits").run()
+    turn_to(app, "First")
+    assert set(app.query_params) == {"dataset", "runs"}
 
 
 def test_a_browser_that_still_sends_its_old_url_undoes_nothing():
