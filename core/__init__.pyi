@@ -5,6 +5,7 @@ from . import export as export
 from . import io as io
 from . import limits as limits
 from . import plugins as plugins
+from . import projects as projects
 from . import sweeps as sweeps
 from ._utils.parallel import Progress as Progress
 from ._utils.validation import percent as percent
