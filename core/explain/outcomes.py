@@ -52,9 +52,31 @@ def steps(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> dict[int, Outcome]:
-    """The outcome after 0, 1, 2, … steps of collective inference, up to the one that gives the final answer.
+    """Follow collective inference step by step, up to the step that gives the final answer.
 
-    For the steps on a reweighted graph, pass `reweight(graph, score)`.
+    Parameters
+    ----------
+    graph : Graph
+        For the steps on a reweighted graph, pass `reweight(graph, score)`.
+    classifier : str
+        One that works in steps, such as "prior-wvrn-relaxation".
+    known, seed
+        As in `classify`.
+    progress : callable, optional
+        Called with (done, total). It stops the work with `Stopped` by returning False.
+
+    Returns
+    -------
+    dict of int to Outcome
+        For steps 0 to 10, 12, 15, 20, 30, 50 and the last: `accuracy` over the hidden labels, and for each node
+        `predicted`, `confidence`, `known`, `guessed` and `wrong`.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> steps = al.explain.steps(al.load("karate"), "prior-wvrn-relaxation", known=["4", "26"])
+    >>> [int(steps[step].guessed.sum()) for step in range(4)]
+    [32, 27, 2, 0]
     """
     last = get_classifier(classifier).steps
     if not last:

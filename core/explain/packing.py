@@ -1,10 +1,10 @@
-"""Arrange shaped parts on the page. Lengths here are in units of the room that one node gets."""
+"""Arrange a graph's connected components on the page. Lengths here are in units of the room that one node gets."""
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from .._utils.arrays import Floats, Integers
-from .parts import Parts
+from ..graph import Graph
 
 ASPECT = 1.45
 """The width of the picture over its height."""
@@ -12,26 +12,51 @@ GAP = 0.55
 """Nodes nearer than this push each other apart."""
 
 
-def pack(shapes: Floats, parts: Parts, bearing: Floats) -> Floats:
-    """The largest part in the middle and the others on rings around it, each as near its `bearing` as can be."""
+class Components:
+    """Arithmetic on all the connected components of a graph at once."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.of_node = graph.component.astype(np.int64)
+        self.size = np.bincount(self.of_node)
+        self.members = np.argsort(self.of_node, kind="stable")
+        self.first = np.cumsum(self.size) - self.size
+        """Where each component starts in `members`."""
+
+    def mean(self, values: Floats) -> Floats:
+        """For each component, the mean of each column over its nodes."""
+        return np.add.reduceat(values[self.members], self.first) / self.size[:, None]
+
+    def largest(self, values: Floats) -> Integers:
+        """For each component, its node with the largest value."""
+        return np.lexsort((-values, self.of_node))[self.first]
+
+    def standardised(self, positions: Floats) -> Floats:
+        """Each component centred on 0, with a mean squared distance of 1 from there."""
+        centred = positions - self.mean(positions)[self.of_node]
+        spread = np.sqrt(self.mean(centred**2).sum(axis=1))
+        return centred / np.maximum(spread, 1e-12)[self.of_node, None]
+
+
+def pack(shapes: Floats, components: Components, bearing: Floats) -> Floats:
+    """The largest component in the middle and the others on rings around it, each as near its `bearing` as can be."""
     stretch = np.array([ASPECT, 1.0])
-    shapes = parts.standardised(shapes)
-    order = np.argsort(-parts.size, kind="stable")
-    main = parts.of_node == order[0]
+    shapes = components.standardised(shapes)
+    order = np.argsort(-components.size, kind="stable")
+    main = components.of_node == order[0]
     spread = np.maximum(shapes[main].std(axis=0), 1e-9)
     shapes[main] *= np.clip(stretch / spread / np.sqrt(ASPECT * 2), 0.75, 1.3)
-    shapes[main] = _reined_in(shapes[main] / stretch) * stretch
-    # Small parts are drawn tighter, to leave the page to the main one.
-    room = 0.22 + 0.33 * np.sqrt(parts.size / parts.size.max())
-    shapes *= (room * np.sqrt(parts.size))[parts.of_node, None]
-    shapes = _unstacked(shapes, parts)
+    shapes[main] = _outliers_pulled_in(shapes[main] / stretch) * stretch
+    # Small components are drawn tighter, to leave the page to the main one.
+    room = 0.22 + 0.33 * np.sqrt(components.size / components.size.max())
+    shapes *= (room * np.sqrt(components.size))[components.of_node, None]
+    shapes = _without_overlaps(shapes, components)
     reach = np.hypot(*np.where(main[:, None], shapes / stretch, shapes).T)
-    radius = reach[parts.largest(reach)] + 0.75 * GAP
-    centres = _ring_centres(radius, parts.size, bearing) * stretch
-    return shapes + centres[parts.of_node]
+    radius = reach[components.largest(reach)] + 0.75 * GAP
+    centres = _ring_centres(radius, components.size, bearing) * stretch
+    return shapes + centres[components.of_node]
 
 
-def _reined_in(shapes: Floats) -> Floats:
+def _outliers_pulled_in(shapes: Floats) -> Floats:
     """Shorten the reach of stragglers, which would otherwise leave most of the page empty."""
     distance = np.maximum(np.hypot(*shapes.T), 1e-9)
     bulk = np.quantile(distance, 0.93)
@@ -40,11 +65,11 @@ def _reined_in(shapes: Floats) -> Floats:
     return shapes * (np.minimum(distance, bulk + beyond) / distance)[:, None]
 
 
-def _unstacked(shapes: Floats, parts: Parts) -> Floats:
+def _without_overlaps(shapes: Floats, components: Components) -> Floats:
     """Nudge apart the nodes that would hide each other."""
     count = len(shapes)
-    # A third coordinate keeps the parts, which all still lie around 0, out of each other's way.
-    points = np.column_stack([shapes, parts.of_node * 2.0])
+    # A third coordinate keeps the components, which all still lie around 0, out of each other's way.
+    points = np.column_stack([shapes, components.of_node * 2.0])
     for _ in range(min(30, 150_000 // count)):
         distance, near = KDTree(points, balanced_tree=False).query(points, k=[2, 3, 4, 5], distance_upper_bound=GAP)
         overlap = (GAP - distance).clip(0) / np.maximum(distance.clip(max=GAP), 1e-9)

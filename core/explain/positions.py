@@ -1,21 +1,51 @@
-"""Where to draw each node."""
+"""Where to draw each node. Within a connected component, linked nodes attract and nodes drawn at random repel.
+
+This is the stochastic neighbour embedding of LargeVis (Tang et al. 2016) and UMAP (McInnes et al. 2018).
+"""
 
 import numpy as np
+from scipy.sparse import csgraph
 
-from .._utils.arrays import Floats, frozen
-from .._utils.parallel import Progress
+from .._numba.jit import kernel
+from .._utils.arrays import Floats, Integers, frozen
+from .._utils.parallel import Progress, report
 from ..errors import InputError
 from ..graph import Graph
-from .forces import first_guess, settle
-from .packing import pack
-from .parts import Parts
+from .packing import Components, pack
+
+EPOCHS = (50, 150)
+MOST_PULLS = 25_000_000
+"""In all. A graph that would take more gets fewer epochs."""
+PULLS_A_NODE = 4
+LEAST_PULLS = 4_000
+"""In one epoch. A small graph can afford many gentle pulls, which average out the noise."""
+PUSHES_A_PULL = 4
 
 
 def layout(graph: Graph, *, start: Floats | None = None, progress: Progress | None = None) -> Floats:
-    """Positions, nodes × 2, between -1 and 1 and wider than tall. They depend on the edges and weights alone.
+    """Place the nodes on a page, from the edges and weights alone.
 
-    With `start`, the layout of another graph on the same nodes, each node moves on from there:
-    `layout(reweight(graph, "jaccard"), start=layout(graph))` shows what the reweighting pulls apart.
+    Parameters
+    ----------
+    graph : Graph
+    start : array of nodes × 2, optional
+        The layout of another graph on the same nodes. Each node moves on from there, which shows what a
+        reweighting pulls apart.
+    progress : callable, optional
+        Called with (done, total). It stops the work with `Stopped` by returning False.
+
+    Returns
+    -------
+    array of nodes × 2
+        An x and a y from -1 to 1 for each node, in the order of `graph.ids`. The picture is wider than tall.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> club = al.load("karate")
+    >>> before = al.explain.layout(club)
+    >>> al.explain.layout(al.reweight(club, "jaccard"), start=before).shape
+    (34, 2)
     """
     if start is None:
         return graph.derived("layout", lambda: _layout(graph, None, progress))
@@ -25,25 +55,113 @@ def layout(graph: Graph, *, start: Floats | None = None, progress: Progress | No
 
 
 def _layout(graph: Graph, start: Floats | None, progress: Progress | None) -> Floats:
-    parts, random = Parts(graph), np.random.default_rng(0)
+    components, random = Components(graph), np.random.default_rng(0)
     if start is None:
-        shapes = _lying_flat(
-            settle(graph, parts, first_guess(graph, parts, random), heat=1.0, progress=progress), parts
+        shapes = _horizontal(
+            _optimise(
+                graph, components, _initial_positions(graph, components, random), learning_rate=1.0, progress=progress
+            ),
+            components,
         )
-        bearing = np.zeros(len(parts.size))
+        bearing = np.zeros(len(components.size))
     else:
-        shapes = settle(graph, parts, start + random.normal(0, 1e-6, start.shape), heat=0.5, progress=progress)
-        offset = parts.mean(start)
-        offset -= offset[np.argmax(parts.size)].copy()
+        shapes = _optimise(
+            graph, components, start + random.normal(0, 1e-6, start.shape), learning_rate=0.5, progress=progress
+        )
+        offset = components.mean(start)
+        offset -= offset[np.argmax(components.size)].copy()
         bearing = np.arctan2(offset[:, 1], offset[:, 0])
-    positions = pack(shapes, parts, bearing)
+    positions = pack(shapes, components, bearing)
     positions -= (positions.min(axis=0) + positions.max(axis=0)) / 2
     return frozen(positions / (np.abs(positions).max() or 1), np.float32)
 
 
-def _lying_flat(shapes: Floats, parts: Parts) -> Floats:
-    """Turn each part so that its long axis is horizontal."""
-    points = parts.standardised(shapes) @ np.array([1, 1j])
-    turn = np.angle(parts.mean(points[:, None] ** 2)[:, 0]) / 2
-    points *= np.exp(-1j * turn)[parts.of_node]
+def _horizontal(shapes: Floats, components: Components) -> Floats:
+    """Turn each component so that its long axis is horizontal."""
+    points = components.standardised(shapes) @ np.array([1, 1j])
+    turn = np.angle(components.mean(points[:, None] ** 2)[:, 0]) / 2
+    points *= np.exp(-1j * turn)[components.of_node]
     return np.column_stack([points.real, points.imag])
+
+
+def _initial_positions(graph: Graph, components: Components, random: np.random.Generator) -> Floats:
+    """Coordinates from the hops to far-apart nodes, so that paths and meshes start untangled."""
+    hops: list[Floats] = []
+    nearest = np.zeros(graph.node_count)
+    for _ in range(5):
+        pivots = components.largest(nearest + random.random(graph.node_count))
+        hops.append(csgraph.dijkstra(graph.weights, indices=pivots, unweighted=True, min_only=True))
+        nearest = np.min(hops[1:] or hops, axis=0)
+    return np.column_stack([hops[1] - hops[2], hops[3] - hops[4]]) + random.normal(0, 0.3, (graph.node_count, 2))
+
+
+def _optimise(
+    graph: Graph, components: Components, start: Floats, *, learning_rate: float, progress: Progress | None
+) -> Floats:
+    """Move the nodes from `start` until the forces balance. With a lower `learning_rate` they stay nearer to it."""
+    links = graph.source != graph.target
+    source, target, weight = graph.source[links], graph.target[links], graph.weight[links]
+    positions = components.standardised(start) * components.size[components.of_node, None] ** 0.2
+    if not len(weight):
+        return positions
+    # An edge matters by its share of each end's weight, so that hubs and heavy edges do not crush the rest.
+    weight = np.maximum(weight / weight.max(), 1e-12)
+    strength = np.bincount(source, weight, graph.node_count) + np.bincount(target, weight, graph.node_count)
+    share = weight / strength[source] + weight / strength[target]
+    needed = PULLS_A_NODE * share.sum()
+    pulls = max(needed, LEAST_PULLS)
+    first, size = components.first[components.of_node], components.size[components.of_node]
+    rate = learning_rate * (needed / pulls) ** 0.5
+    share *= pulls / share.sum()
+    epochs = int(np.clip(MOST_PULLS / pulls, *EPOCHS))
+    state = 1
+    for epoch in range(epochs):
+        report(progress, epoch, epochs)
+        # Weak repulsion at first lets clusters pass through each other to their places.
+        repulsion = 0.075 if epoch < epochs // 6 else 0.5
+        decayed = rate * (1 - epoch / epochs) ** 2
+        state = _epoch(positions, source, target, share, components.members, first, size, decayed, repulsion, state)
+    return positions
+
+
+@kernel
+def _epoch(
+    positions: Floats,
+    source: Integers,
+    target: Integers,
+    pulls: Floats,
+    members: Integers,
+    first: Integers,
+    size: Integers,
+    rate: float,
+    repulsion: float,
+    state: int,
+) -> int:
+    """Pull on each edge `pulls` times on average. A node's component is the `size` of `members` from `first`.
+
+    `state` is that of a small random generator, since numba's own is shared with other code and slow to compile.
+    """
+    due = state / 2**31
+    for edge in range(len(pulls)):
+        due += pulls[edge]
+        while due >= 1:
+            due -= 1
+            state = (state * 1103515245 + 12345) & 0x7FFFFFFF
+            node, other = (source[edge], target[edge]) if state >> 30 else (target[edge], source[edge])
+            x, y = positions[node, 0], positions[node, 1]
+            dx, dy = positions[other, 0] - x, positions[other, 1] - y
+            pull = 0.5 * rate / (1 + 0.3 * (dx * dx + dy * dy))
+            positions[other, 0] -= pull * dx
+            positions[other, 1] -= pull * dy
+            move_x, move_y = pull * dx, pull * dy
+            for _ in range(PUSHES_A_PULL):
+                state = (state * 1103515245 + 12345) & 0x7FFFFFFF
+                stranger = members[first[node] + (state * size[node] >> 31)]
+                dx, dy = x - positions[stranger, 0], y - positions[stranger, 1]
+                squared = dx * dx + dy * dy
+                push = rate * repulsion / ((0.02 + squared) * (1 + 0.5 * squared))
+                move_x += push * dx
+                move_y += push * dy
+            positions[node, 0] = x + move_x
+            positions[node, 1] = y + move_y
+    return state

@@ -65,7 +65,31 @@ def node(before: Classification, after: Classification, node_id: str) -> NodeExp
 
 
 def edge(graph: Graph, one: str, other: str, *, score: ScoreLike, scores: Floats | None = None) -> EdgeExplanation:
-    """Work out the score of the edge between two nodes. Pass `scores` if `edge_scores` has been called already."""
+    """Work out the score of the edge between two nodes.
+
+    Parameters
+    ----------
+    graph : Graph
+        Before reweighting.
+    one, other : str
+        The ids of the edge's ends.
+    score : str or callable
+        As in `reweight`.
+    scores : array, optional
+        What `edge_scores` gave for this score, to save computing it again.
+
+    Returns
+    -------
+    EdgeExplanation
+        With `weight`, `score`, `new_weight`, the score's `formula`, that formula `worked` with this edge's numbers,
+        the ends' `degrees` and the ids of their `common` neighbours.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> al.explain.edge(al.load("karate"), "0", "3", score="jaccard").worked
+    '5 / (16 + 6 − 5)'
+    """
     ends = np.sort(graph.index([one, other]))
     place = int(edges_between(graph, ends[0], ends[1:])[0])
     if place < 0:

@@ -10,7 +10,6 @@ import assortlab as al
 
 from ..server import jobs, settings, shell
 from . import parts, tables
-from .packet import pack
 from .scene import Scene, positions
 from .state import CHOICES, Store, ViewState
 
@@ -89,7 +88,7 @@ def draw(scene: Scene, store: Store, *, key: str, height: int | str, controls: I
         for name, part in needed.items()
         if browser.stamps.get(name) != part.stamp
     }
-    message = pack(
+    message = parts.pack(
         **news,
         key=key,
         stamps=stamps,

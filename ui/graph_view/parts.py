@@ -1,8 +1,10 @@
-"""The parts of a picture. Each is keyed on no more than it depends on, and the dear ones are made only on request."""
+"""The parts of a picture. Each is keyed on no more than it depends on, and the costly ones are made only on request."""
 
+import hashlib
+import json
 from functools import cache as once
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +14,6 @@ import assortlab as al
 from ..charts import colours
 from ..server import cache, jobs
 from . import cards
-from .packet import Part, part
 from .scene import Scene, classified, positions, scores
 from .state import ViewState
 
@@ -20,6 +21,29 @@ WEB = Path(__file__).parent / "web"
 MOST_EDGES = 1_500_000
 MOST_STEPPED_NODES = 300_000
 _KNOWN, _WRONG, _GUESSED = 1, 2, 4
+
+
+class Part(NamedTuple):
+    """A piece of the picture that is sent only when its stamp changes."""
+
+    stamp: str
+    content: bytes
+
+
+def pack(**items: Any) -> bytes:
+    """Values and arrays as raw bytes for the browser: the length of a JSON header, the header, then each array."""
+    arrays = {name: item for name, item in items.items() if isinstance(item, np.ndarray)}
+    header = {
+        "values": {name: item for name, item in items.items() if name not in arrays},
+        "arrays": [(name, array.dtype.name, array.nbytes) for name, array in arrays.items()],
+    }
+    text = json.dumps(header, separators=(",", ":"), allow_nan=False).encode()
+    return b"".join([len(text).to_bytes(4, "little"), text, *(array.tobytes() for array in arrays.values())])
+
+
+def _part(**items: Any) -> Part:
+    content = pack(**items)
+    return Part(hashlib.sha256(content).hexdigest()[:16], content)
 
 
 def needed(scene: Scene, state: ViewState) -> dict[str, Part]:
@@ -44,7 +68,7 @@ def needed(scene: Scene, state: ViewState) -> dict[str, Part]:
 @once
 def _code() -> Part:
     files = [*WEB.glob("*.*"), WEB / "vendor" / "d3.js"]
-    return part(files={file.relative_to(WEB).as_posix(): file.read_text(encoding="utf-8") for file in sorted(files)})
+    return _part(files={file.relative_to(WEB).as_posix(): file.read_text(encoding="utf-8") for file in sorted(files)})
 
 
 def _drawn_edges(graph: al.Graph) -> slice:
@@ -65,7 +89,7 @@ def _structure(graph: al.Graph) -> Part:
     drawn = _drawn_edges(graph)
     source, target = graph.source[drawn], graph.target[drawn]
     omission = f"drawing one edge in {drawn.step}: {len(source):,} of {len(graph.source):,}" if drawn.step > 1 else ""
-    return part(
+    return _part(
         ids=graph.ids.tolist(),
         xy=positions(graph),
         source=source,
@@ -78,18 +102,18 @@ def _structure(graph: al.Graph) -> Part:
 
 @cache.cached
 def _labels(graph: al.Graph) -> Part:
-    return part(classes=graph.classes, colours=list(colours.class_colours(graph.classes).values()), truth=graph.labels)
+    return _part(classes=graph.classes, colours=list(colours.class_colours(graph.classes).values()), truth=graph.labels)
 
 
 @cache.cached
 def _weights(graph: al.Graph, score: str) -> Part:
     weights = (scores(graph, score) * graph.weight)[_drawn_edges(graph)]
-    return part(level=_levels(weights), title=al.ScoreSetting.parse(score, graph).title)
+    return _part(level=_levels(weights), title=al.ScoreSetting.parse(score, graph).title)
 
 
 @cache.cached
 def _moved(graph: al.Graph, score: str) -> Part:
-    return part(xy=positions(graph, score))
+    return _part(xy=positions(graph, score))
 
 
 def _arrays(outcomes: list[al.explain.Outcome]) -> dict[str, Any]:
@@ -105,7 +129,7 @@ def _arrays(outcomes: list[al.explain.Outcome]) -> dict[str, Any]:
 @cache.cached
 def _outcome(scene: Scene) -> Part:
     outcome = al.explain.outcome(classified(scene))
-    return part(**_arrays([outcome]), accuracy=outcome.accuracy)
+    return _part(**_arrays([outcome]), accuracy=outcome.accuracy)
 
 
 @cache.cached
@@ -116,7 +140,7 @@ def _steps(scene: Scene) -> Part:
             graph, scene.classifier, known=graph.ids[scene.known], seed=scene.seed, progress=progress
         )
     outcomes = list(steps.values())
-    return part(**_arrays(outcomes), steps=list(steps), accuracy=[outcome.accuracy for outcome in outcomes])
+    return _part(**_arrays(outcomes), steps=list(steps), accuracy=[outcome.accuracy for outcome in outcomes])
 
 
 @cache.cached
@@ -131,7 +155,7 @@ def _focus(scene: Scene, selection: list[str], step: int | None) -> Part:
         card, around = cards.edge_card(scene, selection)
         spokes = [(ends[0], ends[1:]), (ends[0], around), (ends[1], around)]
     edges = np.concatenate([al.explain.edges_between(graph, end, others) for end, others in spokes])
-    return part(
+    return _part(
         selection=selection,
         card=card,
         lit=np.concatenate([ends, around], dtype=np.int32),

@@ -139,7 +139,7 @@ export class Pane {
     drawNodes(context, look.nodes, parts.structure.ids, selected, frame, theme);
   }
 
-  /** The edges are the dear part of a picture, and a click changes none of them. */
+  /** The edges are the costly part of a picture, and a click changes none of them. */
   edgeLayer(density) {
     const { frame, look, view } = this;
     const { level, tone, entries } = look.edges;

@@ -1,5 +1,5 @@
 // What Streamlit runs for each message. The server sends only the parts that changed, this view's own code among them,
-// so the others are kept here. packet.py describes the format.
+// so the others are kept here. `pack` in parts.py describes the format.
 
 const ARRAYS = { uint8: Uint8Array, int16: Int16Array, int32: Int32Array, float32: Float32Array };
 const partsByKey = new Map();
