@@ -22,7 +22,7 @@ class Neighbours(NamedTuple):
     """The entry's place in the edge list."""
 
 
-@kernel(_nrt=False)
+@kernel(allocates=False)
 def _mirror(source: Integers, target: Integers, free: Integers, ends: bool, entries: Integers) -> None:
     """Give each edge an entry at both its ends, which holds the other end or else the edge's number."""
     # Edges come sorted, so each row fills in ascending order. A loop writes one entry twice.

@@ -17,28 +17,17 @@ from types import FunctionType
 from typing import Any
 
 import numba
-from numba.core.caching import FunctionCache
-from numba.core.serialize import dumps
+
+from .internals import attach_store, dumps
 
 _CHECKSUM_BYTES = 32
 
 
 def keep_on_disk(compiled: Any) -> None:
-    """In place of numba's `cache=True`. Where no folder is writable, each process compiles for itself."""
-    with suppress(RuntimeError, AttributeError, OSError):
-        compiled._cache = _Cache(compiled.py_func)
-
-
-class _Cache(FunctionCache):
-    def __init__(self, function: Any) -> None:
-        super().__init__(function)
-        # Read now, so that the digests describe the code that runs, whatever happens to the files later.
-        list(_ingredients(function, set()))
-        self._cache_file: Any = _Store(Path(self._cache_path, self._impl.filename_base), function)
-
-    def save_overload(self, signature: Any, result: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(signature, result)
+    """In place of numba's `cache=True`."""
+    # Read now, so that the digests describe the code that runs, whatever happens to the files later.
+    list(_sources(compiled.py_func, set()))
+    attach_store(compiled, lambda stem: _Store(stem, compiled.py_func))
 
 
 class _Store:
@@ -66,11 +55,11 @@ class _Store:
         return Path(f"{self._stem}.{hashlib.sha256(repr(key).encode()).hexdigest()[:12]}.nbc")
 
     def _checksum(self, content: bytes) -> bytes:
-        sources = sorted(set(_ingredients(self._function, set())))
-        return hashlib.sha256(repr([numba.__version__, sources]).encode() + content).digest()
+        digests = sorted(set(_sources(self._function, set())))
+        return hashlib.sha256(repr([numba.__version__, digests]).encode() + content).digest()
 
 
-def _ingredients(function: Any, seen: set[Any]) -> Iterator[str]:
+def _sources(function: Any, seen: set[Any]) -> Iterator[str]:
     """What goes into a kernel's machine code: its file, the constants it names, and the same for those it calls."""
     seen.add(function)
     yield _file_digest(function.__code__.co_filename)
@@ -79,7 +68,7 @@ def _ingredients(function: Any, seen: set[Any]) -> Iterator[str]:
         if isinstance(value, int | float):
             yield f"{name}={value!r}"
         elif isinstance(called := inspect.unwrap(value), FunctionType) and called not in seen and _is_ours(called):
-            yield from _ingredients(called, seen)
+            yield from _sources(called, seen)
 
 
 def _is_ours(function: FunctionType) -> bool:

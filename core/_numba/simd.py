@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from .._utils.arrays import Floats
+from .internals import array_data, cgutils
 from .jit import instruction, keep_loops_rolled
 
 WIDTH = 8
@@ -148,7 +148,7 @@ def log(builder: Any, x: Any) -> Any:
 
 def _pointer(context: Any, builder: Any, kind: Any, array: Any, index: Any, vector: Any = None) -> Any:
     keep_loops_rolled(builder)
-    place = builder.gep(context.make_array(kind)(context, builder, array).data, [index])
+    place = builder.gep(array_data(context, builder, kind, array), [index])
     return builder.bitcast(place, vector.as_pointer()) if vector else place
 
 

@@ -1,4 +1,4 @@
-"""Names for the array types that signatures use."""
+"""Names for the array types that signatures use, and small functions of arrays."""
 
 from typing import Any, TypeAlias
 
@@ -16,3 +16,9 @@ def frozen(values: Any, dtype: Any = None) -> Array:
     view = np.ascontiguousarray(values, dtype=dtype).view()
     view.flags.writeable = False
     return view
+
+
+def softmax(scores: Floats, axis: int = -1) -> Floats:
+    """Probabilities from log odds. SciPy has one too, but `scipy.special` is slow to import."""
+    odds = np.exp(scores - scores.max(axis=axis, keepdims=True))
+    return odds / odds.sum(axis=axis, keepdims=True)

@@ -14,7 +14,7 @@ import numpy as np
 from ..errors import InputError, Stopped
 from .arrays import Array, Flags, Integers
 
-Task = TypeVar("Task")
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 Progress: TypeAlias = Callable[[int, int], object]
@@ -43,7 +43,7 @@ def in_pool() -> bool:
     return threading.current_thread().name.startswith(_POOL_NAME)
 
 
-def stream(work: Callable[[Task], Result], tasks: Iterable[Task], *, at_once: int | None = None) -> Iterator[Result]:
+def stream(work: Callable[[Item], Result], tasks: Iterable[Item], *, at_once: int | None = None) -> Iterator[Result]:
     """Yield `work(task)` for each task, in order.
 
     Only a few tasks are queued at a time, so that callers take turns and an abandoned stream stops soon.
@@ -68,13 +68,13 @@ def stream(work: Callable[[Task], Result], tasks: Iterable[Task], *, at_once: in
             future.cancel()
 
 
-def run(work: Callable[[Task], Result], tasks: Iterable[Task]) -> list[Result]:
+def run(work: Callable[[Item], Result], tasks: Iterable[Item]) -> list[Result]:
     """`work(task)` for each task, in order. A lone task runs in place, and may itself use the pool."""
     tasks = list(tasks)
     return [work(tasks[0])] if len(tasks) == 1 else list(stream(work, tasks))
 
 
-def run_if_large(work: Callable[[Task], Result], tasks: Iterable[Task], values: int) -> list[Result]:
+def run_if_large(work: Callable[[Item], Result], tasks: Iterable[Item], values: int) -> list[Result]:
     """As `run`, for tasks that each pass once over this many values. Few are not worth waking a thread for."""
     return run(work, tasks) if values > 200_000 else list(map(work, tasks))
 

@@ -8,9 +8,9 @@ from scipy import sparse
 
 from .._utils import parallel
 from .._utils.arrays import Floats, Integers
+from ..classifiers.linalg import unit_weights
 from ..classifiers.logistic.logforest import log_forest, patterns, unit_range
 from ..classifiers.logistic.regression import fit_logistic
-from ..classifiers.votes import unit_weights
 from ..errors import InputError
 from ..graph import Graph
 

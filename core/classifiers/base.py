@@ -8,6 +8,9 @@ from .._utils.arrays import Floats
 from .._utils.registry import Method
 from ..graph import Graph
 
+THREE_PARTS, SECOND_PAPER, OTHER_METHODS = "Three parts", "Second paper", "Other methods"
+"""Headings under which pickers list the built-in classifiers."""
+
 Model: TypeAlias = Callable[..., Floats]
 """A classifier prepared for one graph: `model(known, seeds)` gives probabilities, splits × nodes × classes.
 
@@ -31,5 +34,9 @@ class Classifier(Method):
     """Whether the local estimate is equal shares, and not the class shares among known nodes."""
     needs_path: bool = True
     """False if it can judge a node that has no path to a known one, from the shape of its neighbourhood."""
+    needs_features: bool = False
+    """Whether it refuses a graph without node features."""
+    parts: tuple[Method, ...] = ()
+    """The local estimate, relational classifier and inference method of a collective classifier."""
     node_features: Callable[..., object] | None = None
     """For transfer: label-independent features for a collection of graphs."""

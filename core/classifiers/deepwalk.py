@@ -6,12 +6,10 @@ from scipy import sparse
 from .._utils import parallel
 from .._utils.arrays import Floats
 from ..graph import Graph
-from .base import Model
-from .linalg import normalised, one_blas_thread, reciprocal, single, times
+from .base import OTHER_METHODS, Model
+from .linalg import normalised, one_blas_thread, reciprocal, single, times, unit_weights
 from .logistic.regression import logistic_model
-from .majority import GROUP
 from .registry import register_classifier
-from .votes import unit_weights
 
 WINDOW = 10
 DIMENSIONS = 128
@@ -102,7 +100,7 @@ def embedding(graph: Graph) -> Floats:
     "where each class lies.",
     formula="Logistic regression on U √Σ, where U Σ Vᵀ ≈ ln max(1, vol(W) (P + … + P¹⁰) D⁻¹ / 10) and P = D⁻¹ W",
     citation="Perozzi, Al-Rfou and Skiena (2014), KDD; as a factorisation, Qiu et al. (2018), WSDM",
-    group=GROUP,
+    group=OTHER_METHODS,
     batch_size=lambda graph: 2,
 )
 def deepwalk(graph: Graph) -> Model:

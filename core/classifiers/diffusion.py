@@ -5,14 +5,12 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from .._utils.arrays import Floats, Integers
+from .._utils.arrays import Floats, Integers, softmax
 from ..graph import Graph
-from .base import Model
-from .linalg import normalised, one_blas_thread, reciprocal, rescaled, solve
-from .majority import GROUP
+from .base import OTHER_METHODS, Model
+from .linalg import normalised, one_blas_thread, reciprocal, rescaled, solve, unit_weights
 from .priors import known_shares, scaled
 from .registry import register_classifier
-from .votes import unit_weights
 
 ALPHA = 0.9
 """In `spreading`, the part of a node's value that comes from its neighbours."""
@@ -64,7 +62,7 @@ def _largest(solution: Floats) -> Floats:
     "weighted vote approximates it.",
     formula="p(U) = (D − W)(U, U)⁻¹ W(U, L) y(L), for the unknown nodes U and the known nodes L",
     citation="Zhu, Ghahramani and Lafferty (2003), ICML",
-    group=GROUP,
+    group=OTHER_METHODS,
 )
 def harmonic(graph: Graph) -> Model:
     symmetric, root = normalised(unit_weights(graph))
@@ -86,7 +84,7 @@ def harmonic(graph: Graph) -> Model:
     explanation="Known labels spread along the edges and fade with distance, and hubs pass on less to each neighbour.",
     formula="p ∝ (I − 0.9 D^-½ W D^-½)⁻¹ y",
     citation="Zhou, Bousquet, Lal, Weston and Schölkopf (2004), NIPS 16",
-    group=GROUP,
+    group=OTHER_METHODS,
 )
 def spreading(graph: Graph) -> Model:
     fading = ALPHA * normalised(unit_weights(graph))[0]
@@ -127,7 +125,7 @@ def _spectral_radius(weights: sparse.csr_array) -> float:
     "rule, so like need not link to like.",
     formula="B = E + ε W B H, where E holds the centred known labels and H the centred class compatibilities",
     citation="Gatterbauer, Günnemann, Koutra and Faloutsos (2015), PVLDB 8(5)",
-    group=GROUP,
+    group=OTHER_METHODS,
 )
 def linbp(graph: Graph) -> Model:
     weights = unit_weights(graph)
@@ -142,6 +140,6 @@ def linbp(graph: Graph) -> Model:
         strength = _largest(beliefs)
         typical = strength[~labels.any(axis=1)].sum() / len(strength)
         scores = beliefs * reciprocal(np.sqrt(strength * typical))[:, None]
-        return np.exp(scores - scores.max(axis=1, keepdims=True)) * (labels.any(axis=0) & (strength > 0)[:, None])
+        return softmax(scores) * (labels.any(axis=0) & (strength > 0)[:, None])
 
     return _each_split(graph, estimate)

@@ -12,6 +12,7 @@ from scipy import sparse
 from .._numba.jit import kernel
 from .._numba.simd import WIDTH, weighted_rows
 from .._utils.arrays import Floats, Integers
+from ..graph import Graph
 
 _blas_lock, _blas_limit, _blas_users = threading.Lock(), ExitStack(), 0
 
@@ -46,6 +47,15 @@ def reciprocal(values: Floats | Integers) -> Floats:
     return np.divide(1, values, out=np.zeros(values.shape), where=values > 0)
 
 
+def unit_weights(graph: Graph) -> sparse.csr_array:
+    """W with its entries scaled to a mean of 1."""
+    weights = graph.weights
+    if not weights.nnz:
+        return weights
+    values = weights.data / weights.data.max()
+    return sparse.csr_array((values / values.mean(), weights.indices, weights.indptr), shape=weights.shape)
+
+
 def rescaled(matrix: sparse.csr_array, rows: Floats, columns: Floats | None = None) -> sparse.csr_array:
     """diag(rows) · matrix · diag(columns), sharing the matrix's indices."""
     values = matrix.data * np.repeat(rows, np.diff(matrix.indptr))
@@ -65,7 +75,7 @@ def single(matrix: sparse.csr_array) -> sparse.csr_array:
     return sparse.csr_array((matrix.data.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
-@kernel(_nrt=False)
+@kernel(allocates=False)
 def _multiply(start: Integers, other: Integers, value: Floats, rows: Floats, width: int, result: Floats) -> None:
     for row in range(len(start) - 1):
         weighted_rows(rows, 0, width, other, value, start[row], start[row + 1], result[row * width :])

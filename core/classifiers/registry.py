@@ -30,17 +30,14 @@ def get_classifier(name: str) -> Classifier:
 
 def list_classifiers() -> list[Classifier]:
     """Every classifier, those made of three parts first."""
-    return sorted(CLASSIFIERS.all().values(), key=lambda entry: entry.group != THREE_PARTS)
-
-
-THREE_PARTS = "Three parts"
+    return sorted(CLASSIFIERS.all().values(), key=lambda entry: not entry.parts)
 
 
 def classifier_parts() -> dict[str, dict[str, Method]]:
     """The choices for `local`, `relational` and `inference`."""
-    from .collective.classifier import PARTS
-
-    return PARTS
+    made_of = [entry.parts for entry in CLASSIFIERS.all().values() if entry.parts]
+    kinds = ("local", "relational", "inference")
+    return {kind: {parts[place].name: parts[place] for parts in made_of} for place, kind in enumerate(kinds)}
 
 
 def classifier_name(local: str, relational: str, inference: str) -> str:

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._numba.jit import kernel, pick, short_loops
+from .._numba.jit import kernel, short_loops
+from .._numba.random import pick
 from .._utils.arrays import Flags, Floats, Integers
 from ..errors import InputError
 from ..graph import Graph
@@ -25,7 +26,7 @@ class Answer(NamedTuple):
     """Whether the node has a path to a known one."""
 
 
-@kernel(_nrt=False)
+@kernel(allocates=False)
 def _finish(
     known: Integers, seeds: Integers, local: Floats, component: Integers, needs_path: bool, seen: Flags, answer: Answer
 ) -> bool:

@@ -7,7 +7,7 @@ from .._utils.arrays import Flags, Floats, Integers
 from ..classifiers.runner import Answer
 
 
-@kernel(_nrt=False)
+@kernel(allocates=False)
 def _tally(truth: Integers, tested: Flags, answer: Answer, bits: Integers, counts: Integers, keys: Integers) -> None:
     # A probability's bits sort as it does and leave room for one more: whether the class is the true one.
     short_loops()
@@ -26,7 +26,7 @@ def _tally(truth: Integers, tested: Flags, answer: Answer, bits: Integers, count
                 place += 1
 
 
-@kernel(_nrt=False)
+@kernel(allocates=False)
 def _pairs_in_order(keys: Integers, twice: Integers) -> None:
     """For sorted keys: twice the pairs in which a member of the class outranks another node, a tie counting half."""
     for split in range(keys.shape[0]):

@@ -4,7 +4,8 @@ import hashlib
 
 import numpy as np
 
-from .._numba.jit import kernel, scramble, shuffle
+from .._numba.jit import kernel
+from .._numba.random import scramble, shuffle
 from .._utils.arrays import Array, Integers
 from .._utils.validation import check_ratio, check_whole
 from ..errors import InputError
@@ -21,7 +22,7 @@ def split_seeds(seed: int, first: int, count: int) -> Integers:
     return np.array([_key(f"{int(seed)} split {split}") for split in range(first, first + count)], np.uint64)
 
 
-@kernel(_nrt=False)
+@kernel(allocates=False)
 def _reveal(
     labels: Integers,
     nodes: Integers,

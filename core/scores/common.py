@@ -13,7 +13,7 @@ _EDGES_PER_TASK = 50_000
 """Fewer take a millisecond, which is worth neither a second thread nor compiling a second kernel."""
 
 
-@kernel(_nrt=False)
+@kernel(allocates=False)
 def _sum_over_common(
     lists: Neighbours, values: Array, marks: Array, shorter: Integers, first: int, last: int, sums: Array
 ) -> None:
@@ -58,7 +58,7 @@ def sum_over_common(graph: Graph, values: Array) -> Array:
     return sums
 
 
-@kernel(_nrt=False)
+@kernel(allocates=False)
 def _count_in_bit_rows(source: Integers, target: Integers, rows: Integers, counts: Integers) -> None:
     one, bits = np.uint64(1), np.uint64(64)
     for edge in range(len(source)):

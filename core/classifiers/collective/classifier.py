@@ -9,9 +9,9 @@ import numpy as np
 from ..._utils.arrays import Floats, Integers
 from ..._utils.registry import Method
 from ...graph import Graph
-from ..base import Model
+from ..base import THREE_PARTS, Model
 from ..priors import local_estimate
-from ..registry import THREE_PARTS, classifier_name, register_classifier
+from ..registry import classifier_name, register_classifier
 from . import relaxation, sequential
 from .messages import Rule
 from .relational import RELATIONAL, Relational
@@ -63,11 +63,6 @@ INFERENCE = [
         batch_size=lambda graph: 1,
     ),
 ]
-PARTS: dict[str, dict[str, Method]] = {
-    "local": {part.name: part for part in LOCAL},
-    "relational": {part.name: part for part in RELATIONAL},
-    "inference": {part.name: part for part in INFERENCE},
-}
 
 
 def _register(local: Method, relational: Relational, inference: Inference) -> None:
@@ -81,6 +76,7 @@ def _register(local: Method, relational: Relational, inference: Inference) -> No
         formula=relational.formula,
         citation="; ".join(dict.fromkeys(filter(None, (relational.citation, inference.citation)))),
         group=THREE_PARTS,
+        parts=(local, relational, inference),
         batch_size=inference.batch_size,
         steps=inference.steps,
         uniform_start=uniform,

@@ -1,6 +1,6 @@
 """What a node sends to its neighbours and how it reads what they send, for every kind of inference.
 
-These run inside kernels, on lanes (see lanes.py). A node's value for class c lies `c * stride` floats after its first.
+These run inside kernels, on the lanes of simd.py. A node's value for class c lies `c * stride` floats after its first.
 """
 
 from typing import Any, NamedTuple
@@ -54,9 +54,17 @@ def class_total(values: Floats, at: int, classes: int, stride: int, zero: Any) -
 
 @inlined
 def send(
-    rule: Rule, lane: int, classes: int, stride: int, estimate: Floats, at: int, free: Any, message: Floats, zero: Any
+    rule: Rule,
+    lane: int,
+    classes: int,
+    stride: int,
+    estimate: Floats,
+    at: int,
+    unknown: Any,
+    message: Floats,
+    zero: Any,
 ) -> None:
-    """The message of an estimate under ODDS or BAYES. `free` is 0 for a known node and 1 for any other."""
+    """The message of an estimate under ODDS or BAYES. `unknown` is 0 for a known node and 1 for any other."""
     if rule.form == BAYES:
         _apply_matrix(rule.matrix, lane, classes, stride, estimate, at, message, zero)
         for c in range(classes):
@@ -67,15 +75,15 @@ def send(
     for c in range(classes):
         p = load(estimate, at + c * stride, zero)
         minor = minor + if_positive(p - 0.75, zero, p)
-    volume = if_positive(free, 1.0, KNOWN_ODDS)
+    factor = if_positive(unknown, 1.0, KNOWN_ODDS)
     for c in range(classes):
         p = load(estimate, at + c * stride, zero)
         odds = larger(p, EPSILON) / larger(if_positive(p - 0.75, minor, 1.0 - p), EPSILON)
-        store(message, c * stride, volume * log(odds))
+        store(message, c * stride, factor * log(odds))
 
 
 @inlined
-def weigh(
+def score_classes(
     rule: Rule, lane: int, classes: int, stride: int, sums: Floats, at: int, scale: Any, scores: Floats, zero: Any
 ) -> None:
     """From S, which is `sums` times `scale`, to a score for each class. The best class has the highest."""
@@ -90,7 +98,7 @@ def weigh(
 
 
 @inlined
-def settle(rule: Rule, lane: int, classes: int, stride: int, scores: Floats, zero: Any) -> Any:
+def exponentiate_scores(rule: Rule, lane: int, classes: int, stride: int, scores: Floats, zero: Any) -> Any:
     """Make the scores proportional to the probabilities, and return their sum."""
     if rule.form >= LOGISTIC:
         top = load(scores, 0, zero)

@@ -29,7 +29,7 @@ class Relational(Method):
         return Rule(self.form, matrix.transpose(1, 2, 0), bias.T, local.T)
 
 
-@kernel(_nrt=False)
+@kernel(allocates=False)
 def _add_votes(
     start: Integers, other: Integers, weight: Floats, known: Integers, as_shares: bool, votes: Floats, totals: Floats
 ) -> None:

@@ -9,19 +9,19 @@ from ..._numba.simd import WIDTH, aligned_zeros, if_positive, larger, load, mult
 from ..._utils import parallel
 from ..._utils.arrays import Floats, Integers
 from ...graph import Graph
-from .messages import NEGLIGIBLE, ODDS, VOTE, Rule, class_total, send, settle, weigh
+from .messages import NEGLIGIBLE, ODDS, VOTE, Rule, class_total, exponentiate_scores, score_classes, send
 
 STEPS = 99
 DECAY = 0.99
-SETTLED = 1e-7
+TOLERANCE = 1e-7
 _LANE_BYTES = 128 << 20
 _CACHED_FLOATS = 1 << 18
 _AHEAD = 6
-"""Where the estimates outgrow the cache, what the node this far ahead will hear is fetched early."""
+"""Where the estimates outgrow the cache, the neighbours of the node this far ahead are prefetched."""
 _BATCH_WORK = 1_500_000
 
 
-class Links(NamedTuple):
+class Transitions(NamedTuple):
     """W in float32, as each row's shares and its sum, so that no scale of weights overflows or vanishes."""
 
     start: Integers
@@ -30,24 +30,26 @@ class Links(NamedTuple):
     strength: Floats
 
 
-def _links(graph: Graph) -> Links:
+def _transitions(graph: Graph) -> Transitions:
     share = graph.weights.data / np.repeat(graph.strength, graph.degree)
     strength = np.minimum(graph.strength, 1 / NEGLIGIBLE)
-    return Links(graph.neighbours.start, graph.neighbours.other, share.astype(np.float32), strength.astype(np.float32))
+    return Transitions(
+        graph.neighbours.start, graph.neighbours.other, share.astype(np.float32), strength.astype(np.float32)
+    )
 
 
 @inlined
-def _fetch_neighbours(links: Links, node: int, state: Floats, first: int, size: int) -> None:
+def _fetch_neighbours(transitions: Transitions, node: int, state: Floats, first: int, size: int) -> None:
     short_loops()
-    for entry in range(links.start[node], links.start[node + 1]):
-        row = first + links.other[entry] * size
+    for entry in range(transitions.start[node], transitions.start[node + 1]):
+        row = first + transitions.other[entry] * size
         prefetch(state, row)
         prefetch(state, row + max(size, WIDTH) - 1)
 
 
-@kernel(_nrt=False)
+@kernel(allocates=False)
 def _relax(
-    links: Links,
+    transitions: Transitions,
     rule: Rule,
     given: Floats,
     state: Floats,
@@ -67,22 +69,24 @@ def _relax(
     for step in range(steps[0], steps[1]):
         moving = False
         for lane in range(stride):
-            moving |= moved[step + 1, lane] > SETTLED
+            moving |= moved[step + 1, lane] > TOLERANCE
         if not moving:
             return step
-        heard, sent, pace = (step & 1) * layer, (~step & 1) * layer, DECAY**step
-        before, after = (heard, sent) if direct else (2 * layer, 2 * layer)
+        incoming, outgoing, pace = (step & 1) * layer, (~step & 1) * layer, DECAY**step
+        before, after = (incoming, outgoing) if direct else (2 * layer, 2 * layer)
         for node in range(rows[0], rows[1]):
             if len(width) == 1 and step > 0:
                 # A lone split need not visit its known nodes again, once both layers hold their messages.
                 if layer > _CACHED_FLOATS and node + _AHEAD < rows[1] and given[node + _AHEAD, 0] < 0:
-                    _fetch_neighbours(links, node + _AHEAD, state, heard, size)
+                    _fetch_neighbours(transitions, node + _AHEAD, state, incoming, size)
                 if given[node, 0] >= 0:
                     continue
-            begin, end = links.start[np.uint64(node)], links.start[np.uint64(node + 1)]
+            begin, end = transitions.start[np.uint64(node)], transitions.start[np.uint64(node + 1)]
             if begin == end:
                 continue
-            weighted_rows(state, heard, size, links.other, links.share, begin, end if step >= 0 else begin, sums)
+            weighted_rows(
+                state, incoming, size, transitions.other, transitions.share, begin, end if step >= 0 else begin, sums
+            )
             for lane in range(0, stride, len(width)):
                 at, label = node * size + lane, load(given, node * stride + lane, zero)
                 unknown = larger(zero - label, zero)
@@ -94,9 +98,11 @@ def _relax(
                     if rule.form == VOTE:
                         found, first, total = sums, lane, class_total(sums, lane, classes, stride, zero)
                     else:
-                        weigh(rule, lane, classes, stride, sums, lane, zero + links.strength[node], scores, zero)
-                        found, first, total = scores, 0, settle(rule, lane, classes, stride, scores, zero)
-                    rate = if_positive(load(moved, (step + 1) * stride + lane, zero) - SETTLED, unknown * pace, zero)
+                        score_classes(
+                            rule, lane, classes, stride, sums, lane, zero + transitions.strength[node], scores, zero
+                        )
+                        found, first, total = scores, 0, exponentiate_scores(rule, lane, classes, stride, scores, zero)
+                    rate = if_positive(load(moved, (step + 1) * stride + lane, zero) - TOLERANCE, unknown * pace, zero)
                     keep, take, change = 1.0 - rate, rate / total, zero
                     for c in range(classes):
                         old = load(state, before + at + c * stride, zero)
@@ -108,7 +114,7 @@ def _relax(
                 if not direct:
                     send(rule, lane, classes, stride, state, after + at, unknown, scores, zero)
                     for c in range(classes):
-                        store(state, sent + at + c * stride, load(scores, c * stride, zero))
+                        store(state, outgoing + at + c * stride, load(scores, c * stride, zero))
     return steps[1]
 
 
@@ -137,7 +143,7 @@ def relax(graph: Graph, rule: Rule, known: Integers, seeds: Integers, steps: int
 
 
 def _side_by_side(graph: Graph, rule: Rule, known: Integers, numbers: Integers, steps: int) -> Floats:
-    links = graph.derived("links", lambda: _links(graph))
+    transitions = graph.derived("transitions", lambda: _transitions(graph))
     splits, nodes, classes = len(numbers), graph.node_count, len(graph.classes)
     width = WIDTH if splits > 1 else 1
     # Spare lanes repeat the last split.
@@ -151,12 +157,15 @@ def _side_by_side(graph: Graph, rule: Rule, known: Integers, numbers: Integers, 
 
     def run(steps: tuple[int, int], rows: tuple[int, int], moved: Floats) -> int:
         scratch = aligned_zeros(2 * (classes * len(lanes) + WIDTH))
-        return _relax(links, rule, given, state, moved, scratch, steps, rows, (np.float32(0),) * width)
+        return _relax(transitions, rule, given, state, moved, scratch, steps, rows, (np.float32(0),) * width)
 
-    step, parts = -1, parallel.row_ranges(links.start, max(250_000, len(links.other) // (4 * parallel.thread_count())))
+    step, parts = (
+        -1,
+        parallel.row_ranges(transitions.start, max(250_000, len(transitions.other) // (4 * parallel.thread_count()))),
+    )
     if len(parts) == 1 or parallel.in_pool():
         step = run((step, steps), (0, nodes), moved)
-    while step < steps and moved[step + 1].max() > SETTLED:
+    while step < steps and moved[step + 1].max() > TOLERANCE:
         marks = [moved.copy() for _ in parts]
         parallel.run(lambda task: run(*task), [((step, step + 1), *task) for task in zip(parts, marks, strict=True)])
         step, moved = step + 1, np.max(marks, axis=0)

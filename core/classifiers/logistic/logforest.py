@@ -12,7 +12,7 @@ import numpy as np
 from ..._numba.jit import kernel
 from ..._utils import parallel
 from ..._utils.arrays import Array, Floats, Integers
-from .solver import INNER, NOT_SPARSE, Compressed, Design, exponentiate, minimise
+from .solver import NOT_SPARSE, Compressed, Design, exponentiate, minimise
 
 MODELS = 500
 C = 10_000
@@ -52,7 +52,7 @@ def patterns(features: Floats) -> Patterns:
     return Patterns(np.ascontiguousarray(rows[first].T), of_row)
 
 
-@kernel(**INNER)
+@kernel(inner=True)
 def _find_cells(
     bits: Integers, chosen: Integers, keys: Integers, table: Integers, cell: Integers, first: Integers
 ) -> int:
@@ -76,28 +76,28 @@ def _find_cells(
     return cells
 
 
-@kernel(**INNER)
-def _fit(columns: Floats, tally: Floats, empty: Compressed, logits: Floats, pull: Floats) -> None:
-    """Fit one model to `tally` (classes × cells), and give its logits for every cell and each feature's pull."""
-    (width, cells), classes = columns.shape, len(tally)
+@kernel(inner=True)
+def _fit(columns: Floats, histogram: Floats, empty: Compressed, logits: Floats, importance: Floats) -> None:
+    """Fit one model to the counts in `histogram` (classes × cells); fill in each cell's logits and the importances."""
+    (width, cells), classes = columns.shape, len(histogram)
     present, used = np.zeros(classes, np.int64), np.zeros(cells, np.int64)
     class_size, cell_size = np.zeros(classes), np.zeros(cells)
-    kinds, rows, size = 0, 0, 0.0
+    present_count, rows, size = 0, 0, 0.0
     for c in range(classes):
         for cell in range(cells):
-            class_size[c] += tally[c, cell]
-            cell_size[cell] += tally[c, cell]
+            class_size[c] += histogram[c, cell]
+            cell_size[cell] += histogram[c, cell]
             logits[c, cell] = -1e300
         if class_size[c]:
-            present[kinds], kinds, size = c, kinds + 1, size + class_size[c]
+            present[present_count], present_count, size = c, present_count + 1, size + class_size[c]
     for cell in range(cells):
         logits[present[0], cell] = 0.0
         if cell_size[cell]:
             used[rows], rows = cell, rows + 1
-    if kinds == 1:
+    if present_count == 1:
         return
     # Padded with empty rows to whole vectors.
-    dense, counts = np.zeros((width, (rows + 3) // 4 * 4)), np.zeros((kinds, (rows + 3) // 4 * 4))
+    dense, counts = np.zeros((width, (rows + 3) // 4 * 4)), np.zeros((present_count, (rows + 3) // 4 * 4))
     mean, squares, scale = np.zeros(width), np.zeros(width), np.zeros(width + 1)
     for f in range(width):
         for row in range(rows):
@@ -105,28 +105,28 @@ def _fit(columns: Floats, tally: Floats, empty: Compressed, logits: Floats, pull
             mean[f] += cell_size[used[row]] * dense[f, row] / size
         for row in range(rows):
             squares[f] += cell_size[used[row]] * (dense[f, row] - mean[f]) ** 2
-        scale[f] = 1 / (1 / C + squares[f] / (2 * kinds))
-    scale[width] = 2 * kinds / size
-    fixed, blind = int(kinds == 2), 0.0
-    point = np.zeros((kinds - fixed, width + 1))
-    for kind in range(kinds):
-        blind -= class_size[present[kind]] * np.log(class_size[present[kind]] / size)
-        point[max(kind - fixed, 0), width] = np.log(class_size[present[kind]] / class_size[present[0]])
+        scale[f] = 1 / (1 / C + squares[f] / (2 * present_count))
+    scale[width] = 2 * present_count / size
+    fixed, null_loss = int(present_count == 2), 0.0
+    point = np.zeros((present_count - fixed, width + 1))
+    for k in range(present_count):
+        null_loss -= class_size[present[k]] * np.log(class_size[present[k]] / size)
+        point[max(k - fixed, 0), width] = np.log(class_size[present[k]] / class_size[present[0]])
         for row in range(rows):
-            counts[kind, row] = tally[present[kind], used[row]]
+            counts[k, row] = histogram[present[k], used[row]]
     loss = minimise(Design(dense, empty), counts, mean, scale, 1 / C, _TOLERANCE, _MAX_STEPS, _MEMORY, point)
-    all_pull = 1e-300
-    for kind in range(kinds - fixed):
-        c = present[kind + fixed]
-        logits[c] = point[kind, width]
+    total_importance = 1e-300
+    for k in range(present_count - fixed):
+        c = present[k + fixed]
+        logits[c] = point[k, width]
         for f in range(width):
-            weight, centre = point[kind, f], mean[f]
-            pull[f] += abs(weight) * np.sqrt(squares[f])
-            all_pull += abs(weight) * np.sqrt(squares[f])
+            weight, centre = point[k, f], mean[f]
+            importance[f] += abs(weight) * np.sqrt(squares[f])
+            total_importance += abs(weight) * np.sqrt(squares[f])
             for cell in range(cells):
                 logits[c, cell] += weight * (columns[f, cell] - centre)
     for f in range(width):
-        pull[f] *= max(1 - loss / blind, 0.0) / all_pull
+        importance[f] *= max(1 - loss / null_loss, 0.0) / total_importance
 
 
 @kernel
@@ -140,21 +140,21 @@ def _add_models(
     empty: Compressed,
     table: Integers,
     sums: Floats,
-    pulls: Floats,
+    importances: Floats,
 ) -> None:
     """Add to `sums` (classes × patterns) the probabilities of one model for each row of `chosen` and `samples`."""
     (classes, count), width = sums.shape, chosen.shape[1]
     keys, cell, first = np.zeros(count, np.uint64), np.zeros(count, np.uint32), np.zeros(count, np.uint32)
     for model in range(len(chosen)):
         cells = _find_cells(bits, chosen[model], keys, table, cell, first)
-        columns, tally, odds = np.zeros((width, cells)), np.zeros((classes, cells)), np.zeros((classes, cells))
+        columns, histogram, odds = np.zeros((width, cells)), np.zeros((classes, cells)), np.zeros((classes, cells))
         for f in range(width):
             for place in range(cells):
                 columns[f, place] = values[chosen[model, f], first[place]]
         for draw in range(samples.shape[1]):
             row = samples[model, draw]
-            tally[labels[row], cell[training[row]]] += 1
-        _fit(columns, tally, empty, odds, pulls[model])
+            histogram[labels[row], cell[training[row]]] += 1
+        _fit(columns, histogram, empty, odds, importances[model])
         top, total = np.zeros(cells), np.zeros(cells)
         exponentiate(odds, top, total)
         for c in range(classes):
@@ -186,14 +186,14 @@ def log_forest(
     present, codes = np.unique(labels[rows], return_inverse=True)
     training, codes = features.of_row[rows].astype(np.uint32), codes.astype(np.uint32)
     chosen = draw_features(total, seed)
-    pulls, at_once = np.zeros(chosen.shape), min(_MODELS_A_TASK, _DRAWS_A_TASK // len(rows) + 1)
+    importances, at_once = np.zeros(chosen.shape), min(_MODELS_A_TASK, _DRAWS_A_TASK // len(rows) + 1)
 
     def fit_some(start: int) -> Floats:
         models, sums = slice(start, start + at_once), np.zeros((len(present), count))
         samples = draw_samples(len(rows), seed, start, len(chosen[models]))
         table = np.empty(2 ** (count.bit_length() + 1), np.int32)
         sample = (training, codes, chosen[models], samples)
-        _add_models(values, values.view(np.uint32), *sample, NOT_SPARSE, table, sums, pulls[models])
+        _add_models(values, values.view(np.uint32), *sample, NOT_SPARSE, table, sums, importances[models])
         return sums
 
     probabilities, starts = np.zeros((classes, count)), range(0, MODELS, at_once)
@@ -201,5 +201,5 @@ def log_forest(
         probabilities[present] += sums
         parallel.report(progress, done, len(starts))
     drawn = np.bincount(chosen.ravel(), minlength=total)
-    importance = np.bincount(chosen.ravel(), pulls.ravel(), total) / np.maximum(drawn, 1)
+    importance = np.bincount(chosen.ravel(), importances.ravel(), total) / np.maximum(drawn, 1)
     return Forest((probabilities / MODELS).T[features.of_row], importance / (importance.sum() or 1))

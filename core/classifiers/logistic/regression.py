@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..._utils.arrays import Floats, Integers
+from ..._utils.arrays import Floats, Integers, softmax
 from ..base import Model
 from .solver import NOT_SPARSE, Compressed, Design, minimise
 
@@ -27,9 +27,7 @@ class Logistic(NamedTuple):
         product = (
             features @ self.weights if sparse.issparse(features) else np.einsum("rf,fc->rc", features, self.weights)
         )
-        logits = np.ascontiguousarray((product + self.intercept).T)
-        odds = np.exp(logits - logits.max(axis=0))
-        return (odds / odds.sum(axis=0)).T
+        return softmax(np.ascontiguousarray((product + self.intercept).T), axis=0).T
 
 
 def fit_logistic(features: Any, labels: Integers, classes: int, *, c: float = 1.0, tolerance: float = 1e-7) -> Logistic:

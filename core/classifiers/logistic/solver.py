@@ -3,7 +3,7 @@
 Arrays keep the long axis last (classes × rows, classes × features), so that the inner loops are vectorised.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,6 @@ from ..._numba.jit import kernel
 from ..._utils.arrays import Floats, Integers
 
 _FAST = {"reassoc", "contract", "nsz", "nnan", "arcp"}
-INNER: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-"""For kernels that only kernels call; it shortens compilation."""
 _SUFFICIENT_DECREASE = 1e-4
 _MAX_HALVINGS = 30
 
@@ -49,7 +47,7 @@ def _exp(x: float) -> float:
     return y * y
 
 
-@kernel(fastmath=_FAST, **INNER)
+@kernel(fastmath=_FAST, inner=True)
 def exponentiate(logits: Floats, top: Floats, total: Floats) -> None:
     """Replace the logits by exp(logit − top), where `top` gets each row's largest and `total` the row's sum."""
     classes, rows = logits.shape
@@ -64,7 +62,7 @@ def exponentiate(logits: Floats, top: Floats, total: Floats) -> None:
             total[row] += logits[c, row]
 
 
-@kernel(fastmath=_FAST, **INNER)
+@kernel(fastmath=_FAST, inner=True)
 def _sparse_product(matrix: Compressed, vectors: Floats, out: Floats) -> None:
     """out[c] = matrix · vectors[c], three vectors to a pass over the matrix."""
     start, index, value = matrix
@@ -86,7 +84,7 @@ def _sparse_product(matrix: Compressed, vectors: Floats, out: Floats) -> None:
             out[c, row] = first
 
 
-@kernel(fastmath=_FAST, **INNER)
+@kernel(fastmath=_FAST, inner=True)
 def _add_transposed_product(matrix: Compressed, vectors: Floats, out: Floats) -> None:
     """out[c] += vectors[c] · matrix. A transposed copy would be slower, since the two overflow the cache."""
     start, index, value = matrix
@@ -106,7 +104,7 @@ def _add_transposed_product(matrix: Compressed, vectors: Floats, out: Floats) ->
                 out[c, index[entry]] += value[entry] * first
 
 
-@kernel(fastmath=_FAST, **INNER)
+@kernel(fastmath=_FAST, inner=True)
 def _loss(
     design: Design, counts: Floats, mean: Floats, penalty: float, point: Floats, gradient: Floats, work: Floats
 ) -> float:
@@ -138,23 +136,23 @@ def _loss(
             loss += size[row] * (top[row] + np.log(total[row]))
         total[row] = size[row] / total[row]
     for c in range(free):
-        excess = 0.0
+        residual_sum = 0.0
         for row in range(rows):
             logits[fixed + c, row] = logits[fixed + c, row] * total[row] - counts[fixed + c, row]
-            excess += logits[fixed + c, row]
+            residual_sum += logits[fixed + c, row]
         gradient[c] = 0.0
-        gradient[c, features] = excess
+        gradient[c, features] = residual_sum
     if is_sparse:
         _add_transposed_product(design.sparse, logits[fixed:], gradient)
     for c in range(free):
         for f in range(len(dense)):
-            slope = 0.0
+            derivative = 0.0
             for row in range(rows):
-                slope += logits[fixed + c, row] * dense[f, row]
-            gradient[c, f] = slope
-        excess = gradient[c, features]
+                derivative += logits[fixed + c, row] * dense[f, row]
+            gradient[c, f] = derivative
+        residual_sum = gradient[c, features]
         for f in range(features):
-            gradient[c, f] += penalty * point[c, f] - mean[f] * excess
+            gradient[c, f] += penalty * point[c, f] - mean[f] * residual_sum
     return loss
 
 
@@ -174,7 +172,7 @@ def minimise(
 
     `counts` (classes × rows) says how often each row was seen with each class. `point` has a row for each class, or a
     single row for two; its columns are the weights and then the intercept for features centred on `mean`. `scale`
-    guesses each column's inverse curvature. It stops when a step would gain less than `tolerance` times the loss.
+    guesses the inverse Hessian's diagonal. It stops when a step would gain less than `tolerance` times the loss.
     """
     classes, rows = counts.shape
     free, width = point.shape
@@ -187,29 +185,30 @@ def minimise(
     x, new_x, new_gradient = point.reshape(length), trial.reshape(length), trial_gradient.reshape(length)
     gradient, direction, diagonal = np.zeros(length), np.zeros(length), np.zeros(length)
     moves, changes = np.zeros((memory, length)), np.zeros((memory, length))
-    curvature, along = np.zeros(memory), np.zeros(memory)
+    curvature, alpha = np.zeros(memory), np.zeros(memory)
     loss = _loss(design, counts, mean, penalty, point, trial_gradient, work)
     for c in range(free):
         for f in range(width):
             gradient[c * width + f], diagonal[c * width + f] = trial_gradient[c, f], scale[f]
-    stretch = 1.0
+    hessian_scale = 1.0
     for step in range(max_steps):
+        # The two-loop recursion (Nocedal and Wright, Algorithm 7.4).
         for i in range(length):
             direction[i] = -gradient[i]
         for past in range(step - 1, max(step - memory, 0) - 1, -1):
             slot, product = past % memory, 0.0
             for i in range(length):
                 product += moves[slot, i] * direction[i]
-            along[slot] = product = product / curvature[slot]
+            alpha[slot] = product = product / curvature[slot]
             for i in range(length):
                 direction[i] -= product * changes[slot, i]
         for i in range(length):
-            direction[i] *= stretch * diagonal[i]
+            direction[i] *= hessian_scale * diagonal[i]
         for past in range(max(step - memory, 0), step):
             slot, product = past % memory, 0.0
             for i in range(length):
                 product += changes[slot, i] * direction[i]
-            product = along[slot] - product / curvature[slot]
+            product = alpha[slot] - product / curvature[slot]
             for i in range(length):
                 direction[i] += product * moves[slot, i]
         slope = 0.0
@@ -217,23 +216,23 @@ def minimise(
             slope += gradient[i] * direction[i]
         if -slope <= tolerance * loss:
             return loss
-        reach = 1.0
+        step_length = 1.0
         for _ in range(_MAX_HALVINGS):
             for i in range(length):
-                new_x[i] = x[i] + reach * direction[i]
+                new_x[i] = x[i] + step_length * direction[i]
             new_loss = _loss(design, counts, mean, penalty, trial, trial_gradient, work)
-            if new_loss <= loss + _SUFFICIENT_DECREASE * reach * slope:
+            if new_loss <= loss + _SUFFICIENT_DECREASE * step_length * slope:
                 break
-            reach /= 2
+            step_length /= 2
         else:
             return loss
-        slot, bend, spread, loss = step % memory, 0.0, 0.0, new_loss
+        slot, new_curvature, change_norm, loss = step % memory, 0.0, 0.0, new_loss
         for i in range(length):
             move, change = new_x[i] - x[i], new_gradient[i] - gradient[i]
             moves[slot, i], changes[slot, i], x[i], gradient[i] = move, change, new_x[i], new_gradient[i]
-            bend += move * change
-            spread += change * change * diagonal[i]
-        if bend <= 0:
+            new_curvature += move * change
+            change_norm += change * change * diagonal[i]
+        if new_curvature <= 0:
             return loss
-        curvature[slot], stretch = bend, bend / spread
+        curvature[slot], hessian_scale = new_curvature, new_curvature / change_norm
     return loss

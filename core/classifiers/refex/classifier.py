@@ -9,10 +9,9 @@ import pandas as pd
 
 from ..._utils.arrays import Floats, Integers
 from ...graph import Graph
-from ..base import Model
+from ..base import SECOND_PAPER, Model
 from ..logistic.logforest import log_forest, patterns, unit_range
 from ..registry import register_classifier
-from ..votes import GROUP
 from .recursion import ALL_ROUNDS, shared_features
 
 _DEPTHS = {
@@ -71,7 +70,7 @@ def _register(name: str, rounds: int, title: str, evidence: str) -> None:
         explanation=f"Judges a node by {evidence}, never by who its neighbours are. So it can move to another network.",
         formula="the mean of 500 logistic regressions, each on a bootstrap sample and round(ln F) + 1 of F features",
         citation="Henderson et al. (2011), KDD; Altenburger and Ugander (2018)",
-        group=GROUP,
+        group=SECOND_PAPER,
         batch_size=lambda graph: 1,
         needs_path=False,
         node_features=partial(feature_tables, rounds=rounds),

@@ -1,25 +1,33 @@
-"""Majority votes among the known nodes one and two steps away."""
+"""The simple methods that others must beat: the commonest class, votes of known nodes nearby, and LINK."""
 
 import numpy as np
 from scipy import sparse
 
 from .._utils.arrays import Floats, Integers
 from ..graph import Graph
-from .base import Model
+from .base import OTHER_METHODS, SECOND_PAPER, Model
+from .linalg import unit_weights
+from .logistic.regression import logistic_model
 from .priors import known_shares
 from .registry import register_classifier
 
-GROUP = "Second paper"
 _MONOPHILY = "Altenburger and Ugander (2018), Nature Human Behaviour 2(4)"
 
 
-def unit_weights(graph: Graph) -> sparse.csr_array:
-    """W with its entries scaled to a mean of 1."""
-    weights = graph.weights
-    if not weights.nnz:
-        return weights
-    values = weights.data / weights.data.max()
-    return sparse.csr_array((values / values.mean(), weights.indices, weights.indptr), shape=weights.shape)
+@register_classifier(
+    "majority",
+    title="Majority class",
+    explanation="Ignores the edges and names the commonest known class. Any useful method has to beat it.",
+    formula="p = the class shares among the known nodes",
+    citation="The usual baseline",
+    group=OTHER_METHODS,
+    batch_size=lambda graph: 32,
+)
+def majority(graph: Graph) -> Model:
+    def model(known: Integers, seeds: Integers) -> Floats:
+        return np.repeat(known_shares(known, len(graph.classes))[:, None], graph.node_count, axis=1)
+
+    return model
 
 
 def walk_votes(weights: sparse.csr_array, known: Integers, classes: int, steps: int) -> Floats:
@@ -53,7 +61,7 @@ def _voting(graph: Graph, steps: int) -> Model:
     explanation="The class shares among a node's known neighbours. It works when like links to like.",
     formula="p ∝ W y",
     citation=_MONOPHILY,
-    group=GROUP,
+    group=SECOND_PAPER,
     batch_size=lambda graph: 16,
 )
 def vote1(graph: Graph) -> Model:
@@ -66,8 +74,21 @@ def vote1(graph: Graph) -> Model:
     explanation="The class shares among known nodes two steps away. It works when like nodes have the same friends.",
     formula="p ∝ (W² − diag W²) y",
     citation=_MONOPHILY,
-    group=GROUP,
+    group=SECOND_PAPER,
     batch_size=lambda graph: 16,
 )
 def vote2(graph: Graph) -> Model:
     return _voting(graph, 2)
+
+
+@register_classifier(
+    "link",
+    title="LINK",
+    explanation="Learns which particular neighbours go with which class, so like need not link to like.",
+    formula="p = softmax(W[i] · β + b), with an L2 penalty and C = 1",
+    citation="Zheleva and Getoor (2009), WWW; Altenburger and Ugander (2018)",
+    group=SECOND_PAPER,
+    batch_size=lambda graph: 2,
+)
+def link(graph: Graph) -> Model:
+    return logistic_model(unit_weights(graph), len(graph.classes))
