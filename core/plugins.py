@@ -39,7 +39,29 @@ _lock = threading.RLock()
 
 
 def load(paths: FileName | Iterable[FileName]) -> None:
-    """Run each file that is new or has changed, so that its methods are registered. Cheap to call again and again."""
+    """Run each file that is new or has changed, so that its methods are registered. Cheap to call again and again.
+
+    Parameters
+    ----------
+    paths : path or list of paths
+        Python files that call `register_score` or `register_classifier`.
+
+    Raises
+    ------
+    InputError
+        With the file's line, if it fails. Nothing of that file then stays registered.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> import assortlab as al
+    >>> code = "import assortlab as al; al.register_score('squared')(lambda edges: edges.common**2)"
+    >>> _ = Path("my_methods.py").write_text(code)
+    >>> al.plugins.load("my_methods.py")
+    >>> al.reweight(al.load("karate"), "squared").edge_count
+    67
+    >>> al.plugins.unload("my_methods.py")
+    """
     for path in map(_absolute, paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]):
         try:
             code = path.read_bytes()

@@ -54,6 +54,18 @@ def prefetch(context: Any, array: Any, index: Any) -> Any:
     return numba.void(array, numba.intp), emit
 
 
+@instruction
+def is_set(context: Any, flag: Any) -> Any:
+    """Inside a kernel: whether another thread has set this array's first byte. It is read anew each time."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return cgutils.is_not_null(
+            builder, builder.load_atomic(array_data(context, builder, flag, values[0]), "monotonic", 1)
+        )
+
+    return numba.boolean(flag), emit
+
+
 def keep_loops_rolled(builder: Any) -> None:
     """While emitting instructions: stop LLVM from unrolling the enclosing kernel's loops."""
     builder.function.attributes.add("optsize")

@@ -17,11 +17,20 @@ CHART_SUFFIXES = (".svg", ".png", ".pdf")
 GRAPH_SUFFIXES = (".graphml", ".gexf", ".html")
 
 _inputs: set[str] = set()
+_outputs: dict[str, tuple[int, int] | None] = {}
+
+
+def _stamp(path: FileName) -> tuple[int, int] | None:
+    with suppress(OSError):
+        status = Path(path).stat()
+        return status.st_size, status.st_mtime_ns
+    return None
 
 
 def protect(path: FileName) -> None:
-    """Record that this process has read the file, so that no export replaces it."""
-    _inputs.add(os.path.realpath(path))
+    """Record that this process has read the file, so that no export replaces it, unless it is our own output."""
+    if (real := os.path.realpath(path)) not in _outputs or _outputs[real] != _stamp(real):
+        _inputs.add(real)
 
 
 @contextmanager
@@ -29,6 +38,7 @@ def guarding_inputs() -> Iterator[None]:
     """Within this, only the files read within it count as inputs: one command is one run."""
     earlier = set(_inputs)
     _inputs.clear()
+    _outputs.clear()
     try:
         yield
     finally:
@@ -80,6 +90,7 @@ def write_all(contents: Mapping[Path, bytes | str]) -> list[Path]:
                 _write_draft(drafts[target], data, target)
         for target, draft in drafts.items():
             draft.replace(target.resolve())
+            _outputs[os.path.realpath(target)] = _stamp(target)
     except OSError as error:
         raise _refusal(target, error) from None
     finally:

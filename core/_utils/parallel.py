@@ -1,18 +1,18 @@
-"""The one thread pool that all kernels and all users share."""
+"""Work on several threads, which ends when its caller is stopped or leaves."""
 
 import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from itertools import pairwise
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from ..errors import InputError, Stopped
 from .arrays import Array, Flags, Integers
+from .stopping import INTERVAL, Delegation, checkpoint, stop_flag
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -21,6 +21,7 @@ Progress: TypeAlias = Callable[[int, int], object]
 """Called with (done, total). It stops the work by returning False, or by raising."""
 
 _POOL_NAME = "assortlab-worker"
+_caller = threading.local()
 
 
 def thread_count() -> int:
@@ -32,10 +33,19 @@ def thread_count() -> int:
     return int(setting)
 
 
-@cache
-def _pool(threads: int, process: int) -> ThreadPoolExecutor:
+def _pool(threads: int) -> ThreadPoolExecutor:
+    """Each calling thread has its own, which ends with it, so that no visitor's tasks queue behind another's."""
     # Keyed on the process as well, because a forked child inherits a pool without its threads.
-    return ThreadPoolExecutor(threads, thread_name_prefix=_POOL_NAME)
+    if getattr(_caller, "key", None) != (key := (threads, os.getpid())):
+        _caller.key, _caller.pool = key, ThreadPoolExecutor(threads, thread_name_prefix=_POOL_NAME)
+    return _caller.pool
+
+
+def _awaited(future: Future[Result]) -> Result:
+    checkpoint()
+    while not (future.done() or wait([future], INTERVAL).done):
+        checkpoint()
+    return future.result()
 
 
 def in_pool() -> bool:
@@ -46,26 +56,60 @@ def in_pool() -> bool:
 def stream(work: Callable[[Item], Result], tasks: Iterable[Item], *, at_once: int | None = None) -> Iterator[Result]:
     """Yield `work(task)` for each task, in order.
 
-    Only a few tasks are queued at a time, so that callers take turns and an abandoned stream stops soon.
-    Called from a task, it runs in place: waiting for the pool from inside it would deadlock.
-    So it does with `at_once=1`, which leaves the pool to the task.
+    Once the stream is abandoned, tasks that are under way end at their next checkpoint. Called from a task, it runs
+    in place, since the threads are busy already. So it does with `at_once=1`, which leaves the pool to the task.
     """
     if in_pool() or at_once == 1:
-        yield from map(work, tasks)
+        for task in tasks:
+            checkpoint()
+            yield work(task)
         return
-    threads = thread_count()
-    pool, window = _pool(threads, os.getpid()), min(at_once or threads + 1, threads + 1)
+    threads, delegation = thread_count(), Delegation()
+    pool, window = _pool(threads), min(at_once or threads + 1, threads + 1)
     queued: deque[Future[Result]] = deque()
     try:
         for task in tasks:
-            queued.append(pool.submit(work, task))
+            queued.append(pool.submit(delegation.run, work, task))
             if len(queued) >= window:
-                yield queued.popleft().result()
+                yield _awaited(queued.popleft())
         while queued:
-            yield queued.popleft().result()
+            yield _awaited(queued.popleft())
     finally:
-        for future in queued:
-            future.cancel()
+        delegation.cancel()
+
+
+def abandonable(work: Callable[[], Result]) -> Result:
+    """The result of one long call that has no checkpoint. If the caller is stopped, the call is left to end alone."""
+    if in_pool():
+        return work()
+    future, delegation = Future[Result](), Delegation()
+
+    def call() -> None:
+        try:
+            future.set_result(delegation.run(work))
+        except BaseException as error:
+            future.set_exception(error)
+
+    # A daemon, so that Python can exit without waiting for it.
+    threading.Thread(target=call, daemon=True).start()
+    try:
+        return _awaited(future)
+    finally:
+        delegation.cancel()
+
+
+def interruptible(kernel: Callable[..., Result], *arguments: Any, brief: bool = False) -> Result:
+    """`kernel(*arguments, stop)`, for a kernel that returns early once `is_set(stop)`.
+
+    A call that is sure to be `brief` is not worth another thread.
+    """
+
+    def call() -> Result:
+        return kernel(*arguments, np.frombuffer(stop_flag(), np.uint8))
+
+    result = call() if brief else abandonable(call)
+    checkpoint()
+    return result
 
 
 def run(work: Callable[[Item], Result], tasks: Iterable[Item]) -> list[Result]:
@@ -76,7 +120,7 @@ def run(work: Callable[[Item], Result], tasks: Iterable[Item]) -> list[Result]:
 
 def run_if_large(work: Callable[[Item], Result], tasks: Iterable[Item], values: int) -> list[Result]:
     """As `run`, for tasks that each pass once over this many values. Few are not worth waking a thread for."""
-    return run(work, tasks) if values > 200_000 else list(map(work, tasks))
+    return run(work, tasks) if values > 200_000 else list(stream(work, tasks, at_once=1))
 
 
 def selected(columns: list[Array], keep: Flags) -> list[Array]:
@@ -98,5 +142,6 @@ def row_ranges(start: Integers, entries_per_task: int) -> list[tuple[int, int]]:
 
 def report(progress: Progress | None, done: int, total: int) -> None:
     """Tell the callback how far the work is, and stop if it says so."""
+    checkpoint()
     if progress is not None and progress(done, total) is False:
         raise Stopped(f"Stopped after {done} of {total}.")

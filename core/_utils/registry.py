@@ -9,9 +9,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from ..errors import InputError
+from .parallel import thread_count
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +26,25 @@ class Method:
     citation: str = ""
     version: str = ""
     """Changes when the code does, so that stored results are not reused."""
+
+
+class Cost(NamedTuple):
+    """What a method is expected to take on one graph: right within a factor of about three on a laptop's core."""
+
+    once: float = 0
+    """Seconds to compute a score, or to prepare a classifier for the graph."""
+    per_split: float = 0
+    """Seconds of one thread for each split."""
+    memory: float = 0
+    """Bytes at the peak, beyond the graph's own edge list, with every thread busy."""
+
+    def seconds(self, splits: int = 1) -> float:
+        """The time until this many splits are done, on all the threads."""
+        return self.once + self.per_split * splits / max(min(thread_count(), splits), 1)
+
+    def __add__(self, then: "Cost") -> "Cost":  # type: ignore[override]
+        """One piece of work after another."""
+        return Cost(self.once + then.once, self.per_split + then.per_split, max(self.memory, then.memory))
 
 
 Entry = TypeVar("Entry", bound=Method)
@@ -46,8 +66,9 @@ def _import_modules(package: str) -> None:
 class Registry(Generic[Entry]):
     """Methods by name. Each module of `package` is imported on first use, so a new method is one new file."""
 
-    def __init__(self, kind: str, package: str) -> None:
-        self._kind, self._package = kind, package
+    def __init__(self, kind: str, package: str, choices: Callable[[dict[str, Entry]], str] = ", ".join) -> None:
+        """`choices` lists the methods for an error message."""
+        self._kind, self._package, self._choices = kind, package, choices
         self._entries: dict[str, Entry] = {}
         self._built_in: set[str] = set()
 
@@ -75,6 +96,6 @@ class Registry(Generic[Entry]):
         for spelling in (name, str(name).strip().lower()):
             if spelling in entries:
                 return entries[spelling]
-        close = difflib.get_close_matches(str(name).lower(), entries, n=3)
-        advice = f"Did you mean {' or '.join(close)}?" if close else f"Choose from {', '.join(entries)}."
-        raise InputError(f"There is no {self._kind} called {name!r}. {advice}")
+        close = difflib.get_close_matches(str(name).lower(), entries, n=1)
+        guess = f"Did you mean {close[0]}? " if close else ""
+        raise InputError(f"There is no {self._kind} called {name!r}. {guess}Choose from {self._choices(entries)}.")

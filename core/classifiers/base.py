@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from .._utils.arrays import Floats
-from .._utils.registry import Method
+from .._utils.registry import Cost, Method
 from ..graph import Graph
 
 THREE_PARTS, SECOND_PAPER, OTHER_METHODS = "Three parts", "Second paper", "Other methods"
@@ -20,14 +20,29 @@ The caller restores known labels, gives unreached nodes the local estimate and b
 """
 
 
+def graph_size(graph: Graph) -> tuple[int, int, int]:
+    """What costs are reckoned in: the nodes, the entries of W, and the classes."""
+    return graph.node_count, 2 * len(graph.source), max(len(graph.classes), 2)
+
+
+def _usual_cost(graph: Graph) -> Cost:
+    """For a classifier that gives no estimate: some dozens of sparse products a split."""
+    nodes, entries, classes = graph_size(graph)
+    return Cost(per_split=2e-8 * (entries + 20 * nodes) * classes, memory=200 * nodes * classes)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Classifier(Method):
+    """A way to give classes to the nodes whose class is not known. `register_classifier` makes one."""
+
     prepare: Callable[[Graph], Model]
     """Runs once for each graph, which it receives without labels but with its class list."""
     group: str = "Your own"
     """The heading under which pickers list it."""
     batch_size: Callable[[Graph], int] = lambda graph: 4
     """How many splits the model likes to be given at once."""
+    cost: Callable[[Graph], Cost] = _usual_cost
+    """The time and memory of `prepare` and of the model."""
     steps: int = 0
     """If not 0, `model(known, seeds, steps=t)` stops after t of at most this many steps."""
     uniform_start: bool = False

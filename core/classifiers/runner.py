@@ -1,20 +1,33 @@
 """Run any classifier, and apply to its output the rules that hold for all of them."""
 
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from .._numba.jit import kernel, short_loops
 from .._numba.random import pick
+from .._numba.simd import WIDTH
+from .._utils import parallel
 from .._utils.arrays import Flags, Floats, Integers
+from .._utils.registry import Cost
+from .._utils.stopping import checkpoint
 from ..errors import InputError
 from ..graph import Graph
-from .base import Classifier
+from ..scores.reweighting import ScoreLike, ScoreSetting
+from .base import graph_size
 from .priors import local_estimate
-from .registry import get_classifier
+from .registry import ClassifierLike, get_classifier
 
 _TIE = 1 - 2e-6
 """Probabilities this close to the highest count as tied with it, so that rounding does not favour a class."""
+_BATCH_BYTES = 1 << 30
+"""For all the batches that are under way together."""
+_BYTES_PER_PROBABILITY = 24
+"""A model's output, the answer and the keys for AUC."""
+_BYTES_PER_ENTRY = 50
+"""A reweighted copy of the graph, its neighbour lists and W."""
 
 
 class Answer(NamedTuple):
@@ -76,12 +89,24 @@ def _finish(
 class Prepared:
     """A classifier made ready for one graph, which it sees without labels."""
 
-    def __init__(self, graph: Graph, classifier: str | Classifier) -> None:
-        self.classifier = classifier if isinstance(classifier, Classifier) else get_classifier(classifier)
+    def __init__(self, graph: Graph, classifier: ClassifierLike) -> None:
+        self.classifier = get_classifier(classifier)
         self.graph = graph.without_labels()
         if not graph.classes:
             raise InputError("No node has a class, so there is nothing to learn from. Give the graph some labels.")
+        checkpoint()
         self._model = self.classifier.prepare(self.graph)
+
+    def batches(self, runs: int) -> tuple[list[range], int]:
+        """The splits in batches of about equal size for every thread, and how many of those fit in memory together."""
+        (nodes, _, classes), threads = graph_size(self.graph), parallel.thread_count()
+        fits = max(_BATCH_BYTES // (nodes * classes * _BYTES_PER_PROBABILITY), 1)
+        most = max(min(self.classifier.batch_size(self.graph), fits), 1)
+        unit = WIDTH if most >= WIDTH else 1
+        units = -(-runs // unit)
+        count = min(-(-units // (most // unit * threads)) * threads, units)
+        cuts = [min(units * batch // count * unit, runs) for batch in range(count + 1)]
+        return [range(*ends) for ends in pairwise(cuts)], min(max(fits // most, 1), count)
 
     def __call__(self, known: Integers, seeds: Integers, steps: int | None = None) -> Answer:
         """`known` holds, for each split and node, a class code or -1."""
@@ -100,3 +125,30 @@ class Prepared:
         if not _finish(known, seeds, local, self.graph.component, self.classifier.needs_path, seen, answer):
             raise InputError(f"The classifier {name!r} gave a probability that is negative or not a finite number.")
         return answer
+
+
+def estimate_cost(
+    graph: Graph, classifiers: Iterable[ClassifierLike] = (), scores: Iterable[ScoreLike] = ("none",)
+) -> Cost:
+    """The time and memory that evaluating each classifier under each score is expected to take.
+
+    Parameters
+    ----------
+    graph : Graph
+    classifiers, scores : list
+        As `evaluate` takes them.
+
+    Returns
+    -------
+    Cost
+        With `seconds(splits)`, the time for that many splits of every pair, and `memory`, the peak in bytes.
+    """
+    nodes, entries, classes = graph_size(graph)
+    total, methods = Cost(), [get_classifier(classifier) for classifier in classifiers]
+    for score in list(scores) or ["none"]:
+        total += ScoreSetting.parse(score, graph).score(graph).cost(graph) + Cost(once=2e-8 * entries)
+        for method in methods:
+            own, answer = method.cost(graph), nodes * classes * _BYTES_PER_PROBABILITY
+            answers = min(answer * method.batch_size(graph) * parallel.thread_count(), max(_BATCH_BYTES, answer))
+            total += Cost(own.once + 1e-3, own.per_split + 1e-8 * nodes * classes, own.memory + answers)
+    return total._replace(memory=total.memory + _BYTES_PER_ENTRY * entries)

@@ -1,4 +1,8 @@
-"""List the scores and classifiers, a plugin's included."""
+"""List the scores and classifiers, a plugin's included.
+
+A collective classifier is named by three parts, LOCAL-RELATIONAL-INFERENCE, such as prior-wvrn-relaxation. The list
+gives the parts, which may be combined freely.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +12,11 @@ from typing import TYPE_CHECKING
 from . import common
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     import pandas as pd
+
+    from .._utils.registry import Method
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,9 +26,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> pd.DataFrame:
     import pandas as pd
 
-    from ..classifiers.registry import list_classifiers
+    from ..classifiers.registry import classifier_parts, list_classifiers
     from ..scores.registry import list_scores
 
-    methods = [("score", entry) for entry in list_scores()], [("classifier", entry) for entry in list_classifiers()]
-    rows = [(kind, entry.name, entry.title, entry.citation) for entries in methods for kind, entry in entries]
+    methods: dict[str, Sequence[Method]] = {
+        "score": list_scores(),
+        "classifier": [entry for entry in list_classifiers() if not entry.parts],
+        **{kind: list(parts.values()) for kind, parts in classifier_parts().items()},
+    }
+    rows = [(kind, entry.name, entry.title, entry.citation) for kind, entries in methods.items() for entry in entries]
+    common.note("Any three parts make a classifier too: LOCAL-RELATIONAL-INFERENCE, such as prior-wvrn-relaxation.")
     return pd.DataFrame(rows, columns=["kind", "name", "title", "citation"])

@@ -3,6 +3,7 @@
 import numpy as np
 
 from .._utils.arrays import Array, Floats
+from .common import count_cost
 from .edges import Edges
 from .registry import register_score
 
@@ -43,6 +44,7 @@ def _worked(edges: Edges, edge: int) -> str:
     "usual at its two ends. No edge is deleted.",
     citation="AssortLab",
     worked=_worked,
+    cost=count_cost,
 )
 def blend(edges: Edges) -> Array:
     unscaled = _unscaled(edges)

@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from .._numba.jit import count_bits, kernel
+from .._numba.jit import count_bits, is_set, kernel
 from .._utils import parallel
 from .._utils.arrays import Integers
+from .._utils.registry import Cost
 from ..graph import Graph
+from .common import count_cost, scanned_neighbours
 
 
 @kernel
@@ -19,12 +21,15 @@ def _count_cliques(
     rows: Integers,
     links: Integers,
     twice: Integers,
+    stop_flag: Integers,
 ) -> None:
     # A clique is found from its corner of least degree, as a triangle among that corner's upward neighbours.
     # They are few even beside a hub, so the links among them fit in small bit sets.
     one = np.uint64(1)
     for corner in range(first, len(start) - 1, step):
         begin, size = np.int64(start[corner]), np.int64(start[corner + 1]) - np.int64(start[corner])
+        if is_set(stop_flag):
+            return
         if size < 3:
             continue
         words = (size + 63) >> 6
@@ -70,7 +75,19 @@ def clique_counts(graph: Graph) -> Integers:
         rows = np.empty((widest, (widest + 63) // 64), np.uint64)
         links = np.empty((min(widest * widest // 2, len(other)) + 1, 2), np.uint32)
         twice = np.zeros(len(graph.source), np.int64)
-        _count_cliques(start, other, edge, part, parts, np.zeros(nodes, np.uint16), rows, links, twice)
+        slot = np.zeros(nodes, np.uint16)
+        parallel.interruptible(
+            _count_cliques, start, other, edge, part, parts, slot, rows, links, twice, brief=len(other) < 10_000
+        )
         return twice
 
     return np.sum(parallel.run(work, range(parts)), axis=0) // 2
+
+
+def clique_cost(graph: Graph) -> Cost:
+    """Of `clique_counts` and `count_common`. Neighbours are taken to be linked as often as the degrees allow."""
+    edges, scanned = max(len(graph.source), 1), scanned_neighbours(graph)
+    degree = scanned / edges
+    triangles = scanned / 3 * min(0.1 + degree / graph.node_count, 1)
+    seconds = 1e-7 * edges + 5e-10 * scanned + triangles * (5e-9 + 1e-12 * degree)
+    return count_cost(graph) + Cost(once=seconds / min(parallel.thread_count(), 4), memory=120 * edges)

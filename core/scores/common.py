@@ -2,26 +2,37 @@
 
 import numpy as np
 
-from .._numba.jit import count_bits, kernel, prefetch
+from .._numba.jit import count_bits, is_set, kernel, prefetch
 from .._utils import parallel
 from .._utils.arrays import Array, Integers
+from .._utils.registry import Cost
 from ..adjacency import Neighbours
 from ..graph import Graph
 
 _STRIDE = 8
 _EDGES_PER_TASK = 50_000
 """Fewer take a millisecond, which is worth neither a second thread nor compiling a second kernel."""
+_WORDS_PER_TASK = 10_000_000
 
 
 @kernel(allocates=False)
 def _sum_over_common(
-    lists: Neighbours, values: Array, marks: Array, shorter: Integers, first: int, last: int, sums: Array
+    lists: Neighbours,
+    values: Array,
+    marks: Array,
+    shorter: Integers,
+    first: int,
+    last: int,
+    sums: Array,
+    stop_flag: Array,
 ) -> None:
     # The end with more neighbours marks them once, and the shorter list is scanned for marks. Mispredicted branches
     # would cost as much as the scan, so the edges to scan are listed first, and a list's last stride is masked.
     start, other, edge = lists
     one, stride, nothing = np.uint64(1), np.uint64(_STRIDE), marks[0]
     for node in range(first, last):
+        if is_set(stop_flag):
+            return
         begin, end, count = start[node], start[node + 1], 0
         for entry in range(begin, end):
             neighbour = other[entry]
@@ -52,19 +63,32 @@ def sum_over_common(graph: Graph, values: Array) -> Array:
     sums = np.empty(len(graph.source), np.int32 if values.dtype == np.uint8 else np.float64)
 
     def work(rows: tuple[int, int]) -> None:
-        _sum_over_common(lists, values, np.zeros_like(values), np.empty(widest, np.uint32), *rows, sums)
+        parallel.interruptible(
+            _sum_over_common,
+            lists,
+            values,
+            np.zeros_like(values),
+            np.empty(widest, np.uint32),
+            *rows,
+            sums,
+            brief=len(sums) < _EDGES_PER_TASK,
+        )
 
     parallel.run(work, parallel.row_ranges(lists.start, _EDGES_PER_TASK))
     return sums
 
 
 @kernel(allocates=False)
-def _count_in_bit_rows(source: Integers, target: Integers, rows: Integers, counts: Integers) -> None:
+def _set_bits(source: Integers, target: Integers, rows: Integers) -> None:
     one, bits = np.uint64(1), np.uint64(64)
     for edge in range(len(source)):
         i, j = np.uint64(source[edge]), np.uint64(target[edge])
         rows[i, j // bits] |= one << j % bits
         rows[j, i // bits] |= one << i % bits
+
+
+@kernel(allocates=False)
+def _count_shared_bits(source: Integers, target: Integers, rows: Integers, counts: Integers) -> None:
     for edge in range(len(source)):
         i, j, count = np.uint64(source[edge]), np.uint64(target[edge]), 0
         for word in range(np.uint64(rows.shape[1])):
@@ -72,12 +96,43 @@ def _count_in_bit_rows(source: Integers, target: Integers, rows: Integers, count
         counts[edge] = count
 
 
+def _words(graph: Graph) -> int:
+    """The length of a node's row of bits, or 0 if the graph is too sparse for that to beat its list of neighbours."""
+    words, edges = -(-graph.node_count // 512) * 8, len(graph.source)
+    return 0 if edges < _EDGES_PER_TASK or words * graph.node_count > 2 * edges else words
+
+
 def count_common(graph: Graph) -> Integers:
     """For each edge the number of its common neighbours."""
-    words, edges = -(-graph.node_count // 512) * 8, len(graph.source)
-    # In a dense graph, a row of bits is shorter than a list of neighbours.
-    if edges < _EDGES_PER_TASK or words * graph.node_count > 2 * edges:
+    if not (words := _words(graph)):
         return sum_over_common(graph, np.ones(graph.node_count, np.uint8))
-    counts = np.empty(edges, np.int32)
-    _count_in_bit_rows(graph.source, graph.target, np.zeros((graph.node_count, words), np.uint64), counts)
+    rows, counts = np.zeros((graph.node_count, words), np.uint64), np.empty(len(graph.source), np.int32)
+    _set_bits(graph.source, graph.target, rows)
+    parallel.run(
+        lambda part: _count_shared_bits(graph.source[part], graph.target[part], rows, counts[part]),
+        parallel.slices(len(counts), _WORDS_PER_TASK // words),
+    )
     return counts
+
+
+def scanned_neighbours(graph: Graph) -> int:
+    """The sum, over the edges, of the smaller degree of the two ends."""
+    degree = graph.degree
+    return graph.derived("scanned", lambda: int(np.minimum(degree[graph.source], degree[graph.target]).sum()))
+
+
+def edge_cost(graph: Graph) -> Cost:
+    """Of arithmetic on a few arrays with a value for each edge."""
+    return Cost(once=1e-8 * len(graph.source), memory=50 * len(graph.source))
+
+
+def common_cost(graph: Graph) -> Cost:
+    """Of `sum_over_common`."""
+    seconds = 6e-10 * scanned_neighbours(graph) + 1e-7 * len(graph.source)
+    return edge_cost(graph) + Cost(once=seconds / parallel.thread_count())
+
+
+def count_cost(graph: Graph) -> Cost:
+    """Of `count_common`."""
+    words = _words(graph)
+    return edge_cost(graph) + Cost(once=2e-10 * words * len(graph.source)) if words else common_cost(graph)

@@ -12,7 +12,26 @@ from .common import count_common, sum_over_common
 
 
 class Edges:
-    """A graph's edges as arrays with one value for each edge. It holds no labels, so no score can see one."""
+    """A graph's edges as arrays with one value for each edge. It holds no labels, so no score can see one.
+
+    Attributes
+    ----------
+    source, target, weight : ndarray
+        The edge's ends as node numbers, and its weight.
+    source_degree, target_degree, source_strength, target_strength : ndarray
+        Each end's number of neighbours, and total weight.
+    common, either : ndarray
+        The number of nodes that are a neighbour of both ends, and of either.
+    graph : Graph
+        The whole graph, without its labels.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> edges = al.Edges(al.load("karate"))
+    >>> len(edges), int(edges.common.max())
+    (78, 10)
+    """
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph.without_labels()

@@ -5,7 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from .._utils.arrays import Array, Floats, Integers
-from .cliques import clique_counts
+from .._utils.registry import Cost
+from .cliques import clique_cost, clique_counts
+from .common import count_cost, edge_cost
 from .edges import Edges
 from .registry import register_score
 
@@ -34,7 +36,12 @@ def _looped(edges: Edges) -> Floats:
 
 
 @register_score(
-    "none", title="No reweighting", formula="1", explanation="Every edge keeps its weight.", worked=_with_counts("1")
+    "none",
+    title="No reweighting",
+    formula="1",
+    explanation="Every edge keeps its weight.",
+    worked=_with_counts("1"),
+    cost=lambda graph: Cost(),
 )
 def unchanged(edges: Edges) -> Array:
     return np.ones(len(edges))
@@ -47,6 +54,7 @@ def unchanged(edges: Edges) -> Array:
     explanation="How many neighbours the two ends share. An edge outside every triangle is deleted.",
     citation="Newman 2001",
     worked=_with_counts("{k}"),
+    cost=count_cost,
 )
 def common_neighbours(edges: Edges) -> Array:
     return edges.common
@@ -59,6 +67,7 @@ def common_neighbours(edges: Edges) -> Array:
     explanation="The share of the two ends' neighbours that both have. An edge outside every triangle is deleted.",
     citation=f"Jaccard 1901; {_SURVEY}",
     worked=_with_counts("{k} / ({i} + {j} − {k})"),
+    cost=count_cost,
 )
 def jaccard(edges: Edges) -> Array:
     return edges.common / edges.either
@@ -86,6 +95,7 @@ def adamic_adar(edges: Edges) -> Array:
     explanation="The product of the two ends' degrees: edges between hubs count most. No edge is deleted.",
     citation=f"Barabási et al. 2002; {_SURVEY}",
     worked=_with_counts("{i} × {j}"),
+    cost=edge_cost,
 )
 def preferential_attachment(edges: Edges) -> Array:
     return edges.source_degree * edges.target_degree
@@ -104,6 +114,7 @@ def _worked_clustering(edges: Edges, edge: int) -> str:
     explanation="How tightly the shared neighbours are linked to each other. An edge with under two is deleted.",
     citation="Pérez-Solà and Herrera-Joancomartí 2013",
     worked=_worked_clustering,
+    cost=clique_cost,
 )
 def clustering(edges: Edges) -> Array:
     k, entries = edges.common.astype(float), 2.0 * clique_counts(edges.graph)
@@ -148,6 +159,7 @@ def _closed_sizes(edges: Edges) -> tuple[Floats, Integers]:
     explanation="Jaccard with each node counted as its own neighbour, so that no edge is deleted.",
     citation="Ahn, Bagrow and Lehmann 2010",
     worked=lambda edges, edge: " / ".join(f"{size[edge]:.0f}" for size in _closed_sizes(edges)),
+    cost=count_cost,
 )
 def closed_jaccard(edges: Edges) -> Array:
     return np.divide(*_closed_sizes(edges))

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
 from .._utils.arrays import Array
-from .._utils.registry import Method, Registry, code_version
+from .._utils.registry import Cost, Method, Registry, code_version
+from ..graph import Graph
+from .common import common_cost
 from .edges import Edges
 
 ScoreFunction: TypeAlias = Callable[[Edges], Array]
@@ -16,17 +18,50 @@ PAPER_SCORES = ("none", "cn", "jaccard", "aa", "pa", "cc")
 
 @dataclass(frozen=True, kw_only=True)
 class Score(Method):
+    """A number for each edge, which multiplies its weight. `register_score` makes one."""
+
     compute: ScoreFunction
     """One value for each edge: finite, and 0 or more."""
     worked: Callable[[Edges, int], str] = lambda edges, edge: ""
     """The formula with one edge's own numbers put in, without the result; empty if there is none to show."""
+    cost: Callable[[Graph], Cost] = common_cost
+    """The time and memory of `compute`; by default those of a sum over the common neighbours."""
 
 
 SCORES: Registry[Score] = Registry("score", __name__.rpartition(".")[0])
 
 
 def register_score(name: str, *, title: str = "", **details: Any) -> Callable[[Function], Function]:
-    """Register the decorated `score(edges) -> values` function. `details` are the fields of `Score`."""
+    """Make the decorated function of `Edges` a score that every picker and command offers.
+
+    The function gives one finite number from 0 up for each edge.
+
+    Parameters
+    ----------
+    name : str
+        What `scores=` and `--score` call it. It cannot be a built-in score's.
+    title : str, optional
+        What the dashboard calls it; by default the name.
+    **details
+        Other fields of `Score`, such as `formula`, `explanation` and `citation`.
+
+    Returns
+    -------
+    callable
+        The decorator, which returns the function unchanged.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> @al.register_score("dice", title="Dice")  # doctest: +SKIP
+    ... def dice(edges):
+    ...     return 2 * edges.common / (edges.source_degree + edges.target_degree)
+
+    For one use, the function needs no registering:
+
+    >>> al.reweight(al.load("karate"), lambda edges: edges.common).edge_count
+    67
+    """
 
     def register(compute: Function) -> Function:
         entry = Score(name=name, title=title or name, compute=compute, version=code_version(compute), **details)
@@ -37,10 +72,39 @@ def register_score(name: str, *, title: str = "", **details: Any) -> Callable[[F
 
 
 def get_score(name: str) -> Score:
+    """The registered score of this name.
+
+    Parameters
+    ----------
+    name : str
+
+    Returns
+    -------
+    Score
+        With its `title`, `formula`, `explanation` and `citation`.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> al.get_score("pa").formula
+    'd(i) d(j)'
+    """
     return SCORES.get(name)
 
 
 def list_scores() -> list[Score]:
-    """Every score, the paper's first."""
+    """Every registered score.
+
+    Returns
+    -------
+    list of Score
+        The first paper's come first.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> [score.name for score in al.list_scores()][:6]
+    ['none', 'cn', 'jaccard', 'aa', 'pa', 'cc']
+    """
     scores = SCORES.all()
     return [*(scores.pop(name) for name in PAPER_SCORES), *scores.values()]

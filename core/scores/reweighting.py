@@ -101,7 +101,25 @@ def score_settings(scores: "ScoreLike | Iterable[ScoreLike]", graph: Graph) -> d
 
 
 def edge_scores(graph: Graph, score: ScoreLike) -> Floats:
-    """One value for each edge of the graph, zeros included, in the order of `graph.source` and `graph.target`."""
+    """Each edge's score, without reweighting.
+
+    Parameters
+    ----------
+    graph : Graph
+    score : str or callable
+        As `reweight` takes it.
+
+    Returns
+    -------
+    ndarray
+        One value for each edge, zeros included, in the order of `graph.source` and `graph.target`.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> int(al.edge_scores(al.load("karate"), "cn").sum() / 3)  # Each triangle has three edges.
+    45
+    """
     setting, edges = ScoreSetting.parse(score, graph), Edges(graph)
     result = setting.score(graph).compute(edges)
     try:
@@ -121,7 +139,23 @@ def edge_scores(graph: Graph, score: ScoreLike) -> Floats:
 def reweight(graph: Graph, score: ScoreLike) -> Graph:
     """The graph with each weight multiplied by its edge's score. An edge that scores 0 disappears.
 
-    `score` is a name such as `jaccard` or `jaccard:power=2,floor=0.01`, an edge column, or a function of `Edges`.
+    Parameters
+    ----------
+    graph : Graph
+    score : str or callable
+        A name such as `jaccard` or `jaccard:power=2,floor=0.01`, an edge column, or a function of `Edges`.
+
+    Returns
+    -------
+    Graph
+        With the same nodes and labels.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> karate = al.load("karate")
+    >>> karate.edge_count, al.reweight(karate, "jaccard").edge_count
+    (78, 67)
     """
     setting = ScoreSetting.parse(score, graph)
     if setting == NO_REWEIGHTING:

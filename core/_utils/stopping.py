@@ -1,0 +1,107 @@
+"""Stopping work within a second, on whichever thread it runs.
+
+Python loops call `checkpoint`. A kernel runs on bounded `pieces`, or else reads `stop_flag`.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from ..errors import Stopped
+
+Result = TypeVar("Result")
+
+INTERVAL = 0.05
+"""Seconds between two calls of a scope's check."""
+
+
+class _Scope:
+    def __init__(self, check: Callable[[], object], outer: "_Scope | None") -> None:
+        self.checks: list[Callable[[], object]] = [*(outer.checks if outer else ()), check]
+        self.checking: threading.Lock = outer.checking if outer else threading.Lock()
+        self.due = 0.0
+
+
+class Delegation:
+    """Ties work on other threads to the thread that asked for it: it pauses during that one's checks, and stops on
+    `cancel`."""
+
+    def __init__(self) -> None:
+        self.flag = bytearray(1)
+        self.checking = _thread.scope.checking if _thread.scope else threading.Lock()
+
+    def run(self, work: Callable[..., Result], *arguments: object) -> Result:
+        """To be called on the other thread."""
+        _thread.delegation = self
+        try:
+            checkpoint()
+            return work(*arguments)
+        finally:
+            _thread.delegation = None
+
+    def cancel(self) -> None:
+        self.flag[0] = 1
+
+
+class _ThreadState(threading.local):
+    scope: _Scope | None = None
+    delegation: Delegation | None = None
+
+
+_thread = _ThreadState()
+
+
+@contextmanager
+def stop_when(check: Callable[[], object]) -> Iterator[None]:
+    """Stop whatever the library is computing for this thread, within a second of `check` saying so.
+
+    Parameters
+    ----------
+    check : callable
+        Called about twenty times a second while work runs, always on this thread. It stops the work by returning
+        True, or by raising. The work's other threads pause while it runs.
+
+    Raises
+    ------
+    Stopped
+        If `check` returned True.
+    """
+    outer = _thread.scope
+    _thread.scope = _Scope(check, outer)
+    try:
+        yield
+    finally:
+        _thread.scope = outer
+
+
+def checkpoint() -> None:
+    """Raise `Stopped` if the work that calls this should end. Cheap enough for every turn of a plugin's loop."""
+    if delegation := _thread.delegation:
+        with delegation.checking:
+            if delegation.flag[0]:
+                raise Stopped("The work was stopped.")
+    if (scope := _thread.scope) and time.monotonic() >= scope.due:
+        # Outside its scope for the moment, so that a check may use the library too.
+        _thread.scope = None
+        try:
+            with scope.checking:
+                if any(check() for check in scope.checks):
+                    raise Stopped("The work was stopped.")
+        finally:
+            _thread.scope = scope
+        scope.due = time.monotonic() + INTERVAL
+
+
+def pieces(count: int, nanoseconds_each: float) -> Iterator[range]:
+    """Cut range(count) into pieces that take about `INTERVAL`, with a checkpoint before each."""
+    size = max(int(INTERVAL * 1e9 / max(nanoseconds_each, 1)), 1)
+    for start in range(0, count, size):
+        checkpoint()
+        yield range(start, min(start + size, count))
+
+
+def stop_flag() -> bytearray:
+    """A byte that is set when the calling task is cancelled. `parallel.interruptible` hands it to a kernel."""
+    return _thread.delegation.flag if _thread.delegation else bytearray(1)
