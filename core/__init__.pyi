@@ -32,8 +32,8 @@ from .evaluation.verdict import Verdict as Verdict
 from .evaluation.verdict import verdict as verdict
 from .explain import reliance as reliance
 from .export.palette import distinct_colours as distinct_colours
-from .graph import Graph as Graph
-from .io.loading import load as load
+from .io.objects import Graph as Graph
+from .loading import load as load
 from .mixing import Assortativity as Assortativity
 from .mixing import assortativity as assortativity
 from .mixing import assortativity_table as assortativity_table

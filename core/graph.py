@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 
+from . import conversions, limits, node_features
 from ._utils import parallel
 from ._utils.arrays import Array, Flags, Floats, Integers, frozen
+from ._utils.digests import digest
 from .errors import InputError
+from .node_features import NodeFeatures, Screening
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 UNLABELLED = -1
 Derived = TypeVar("Derived")
+_FROM_EDGES = ("edge_count", "degree", "strength", "first_edge", "neighbours", "weights", "component", "id_order")
 
 
 class Rows(NamedTuple):
@@ -35,12 +37,47 @@ class Rows(NamedTuple):
     weight: Floats
 
 
+class Splits(NamedTuple):
+    """The splits that came with a graph. Each part is splits × nodes, true for the nodes in it."""
+
+    train: Flags
+    validation: Flags
+    test: Flags
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Graph:
-    """An undirected, weighted graph whose nodes may have a class. Make one with `load` or a `from_...` method.
+    """A weighted graph whose nodes may have a class and features. Make one with `load` or a `from_...` method.
 
-    Nodes are numbered by their place in `ids`, which is sorted. Edges are sorted by (source, target), with
-    source < target, or equal for a self-loop that was kept. Every weight is positive and finite.
+    Every array with a value for each node, given or returned, is in the order of `ids`. That is the caller's order
+    for `from_scipy`, `from_igraph` and `from_pyg`, and otherwise sorted as text. Each pair of nodes is one edge.
+    Edges are sorted by (source, target), with source < target, or equal for a self-loop that was kept.
+
+    Attributes
+    ----------
+    ids : ndarray of str
+        The node ids.
+    source, target, weight : ndarray
+        For each edge its ends, as places in `ids`, and its weight, which is positive and finite.
+    classes : tuple of str
+        The class names.
+    labels : ndarray of int
+        For each node its place in `classes`, or -1.
+    node_attributes, edge_attributes : mapping of str to ndarray
+        The input's other columns.
+    features : NodeFeatures or None
+        What classifiers may learn from besides the edges; see `with_features`.
+    directions : bool
+        Whether the directions of the input's edges count; see `with_directions`.
+    splits : Splits or None
+        The `train`, `validation` and `test` masks that came with the graph, each splits × nodes.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> karate = al.load("karate")
+    >>> karate.node_count, karate.edge_count, karate.classes
+    (34, 78, ('Mr. Hi', 'Officer'))
     """
 
     ids: Array
@@ -48,7 +85,6 @@ class Graph:
     target: Integers
     weight: Floats
     labels: Integers
-    """For each node its place in `classes`, or -1."""
     classes: tuple[str, ...]
     name: str = "graph"
     node_attributes: Mapping[str, Array] = field(default_factory=dict)
@@ -60,7 +96,17 @@ class Graph:
     """Each edge's weight before any reweighting; None if there was none."""
     population: str | None = None
     """Graphs that name the same population are declared to have the same nodes."""
+    features: NodeFeatures | None = None
+    directions: bool = False
+    splits: Splits | None = None
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False)
+
+    # These go through the readers, which are built on this class, so io/objects.py supplies them.
+    from_networkx: ClassVar[Callable[..., Graph]]
+    from_pandas: ClassVar[Callable[..., Graph]]
+    from_scipy: ClassVar[Callable[..., Graph]]
+    from_igraph: ClassVar[Callable[..., Graph]]
+    from_pyg: ClassVar[Callable[..., Graph]]
 
     def __post_init__(self) -> None:
         store = partial(object.__setattr__, self)
@@ -73,6 +119,9 @@ class Graph:
         store("classes", tuple(self.classes))
         if self.rows is not None:
             store("rows", Rows(*map(frozen, self.rows)))
+        store("directions", bool(self.directions) and self.rows is not None)
+        if self.splits is not None:
+            store("splits", Splits(*(frozen(masks, bool) for masks in self.splits)))
 
     def __repr__(self) -> str:
         return f"<Graph {self.name}: {self.node_count} nodes, {self.edge_count} edges, {len(self.classes)} classes>"
@@ -83,7 +132,7 @@ class Graph:
         return partial(Graph, **state), ()
 
     def derived(self, key: Hashable, compute: Callable[[], Derived]) -> Derived:
-        """Compute something from the structure once. Relabelled copies share it, so it must not depend on labels."""
+        """Compute something from edges and features once. Relabelled copies share it, so it must not use labels."""
         if key not in self._derived:
             self._derived[key] = compute()
         return self._derived[key]
@@ -170,33 +219,126 @@ class Graph:
         return self.derived("component", number)
 
     @property
+    def arcs(self) -> sparse.csr_array | None:
+        """W with each pair's weight shared among its directions as in the input; None unless directions count."""
+        if not self.directions or (rows := self.rows) is None:
+            return None
+        from scipy import sparse
+
+        def build() -> sparse.csr_array:
+            given = sparse.csr_array((rows.weight, (rows.source, rows.target)), shape=(self.node_count,) * 2)
+            return sparse.csr_array(given * (given + given.T).power(-1) * self.weights)
+
+        return self.derived("arcs", build)
+
+    @cached_property
+    def name_column(self) -> str | None:
+        """The node column that holds the nodes' names, if there is one."""
+        return node_features.name_column(self.node_attributes)
+
+    @property
+    def unused_columns(self) -> dict[str, str]:
+        """Each node column that is no feature, with the reason."""
+        used = self.features or NodeFeatures()
+        others = [name for name in self.node_attributes if name not in used.columns]
+        screened = self.screen_columns() if set(others) - set(used.left_out) else {}
+        return {name: used.left_out.get(name) or screened[name].reason or "was not asked for" for name in others}
+
+    def screen_columns(self) -> dict[str, Screening]:
+        """Say of each node column whether it can be a feature.
+
+        Returns
+        -------
+        dict of str to Screening
+            `kind`; `reason`, which is None for a usable column; and a `warning` if it all but names the class.
+
+        Examples
+        --------
+        >>> import assortlab as al, pandas as pd
+        >>> nodes = pd.DataFrame({"id": list("abc"), "class": list("xxy"), "age": [31, 55, 40], "row": [1, 2, 3]})
+        >>> graph = al.Graph.from_pandas(pd.DataFrame({"source": ["a", "b"], "target": ["b", "c"]}), nodes)
+        >>> {name: found.reason for name, found in graph.screen_columns().items()}
+        {'age': None, 'row': 'identifies the nodes'}
+        """
+        return dict(self._screened)
+
+    @cached_property
+    def _screened(self) -> dict[str, Screening]:
+        return node_features.screen(self.node_attributes, self.labels)
+
+    @property
     def structure_digest(self) -> str:
-        """Changes with any id, edge, weight or edge attribute, and never with a label."""
-        parts = (self.ids, self.source, self.target, self.weight, *self.edge_attributes.values())
-        return self.derived("digest", lambda: _digest(list(self.edge_attributes), *parts))
+        """Changes with any id, edge, weight, edge attribute, feature or direction that counts; never with a label."""
+
+        def compute() -> str:
+            parts = (self.ids, self.source, self.target, self.weight, *self.edge_attributes.values())
+            rows = self.rows if self.directions and self.rows else ()
+            return digest([*self.edge_attributes, *([self.features.digest] if self.features else [])], *parts, *rows)
+
+        return self.derived("digest", compute)
 
     @cached_property
     def label_digest(self) -> str:
-        return _digest(self.classes, self.labels)
+        return digest(self.classes, self.labels)
+
+    @cached_property
+    def split_digest(self) -> str:
+        """Empty if the graph came without splits."""
+        return "" if self.splits is None else digest([], *self.splits)
 
     @cached_property
     def digest(self) -> str:
         """Covers all that a result or an export can depend on: the key for caches."""
         extras = (*self.node_attributes.values(), self.loops, *(self.rows or ()))
         before = () if self.original_weight is None else (self.original_weight,)
-        names = [self.structure_digest, self.label_digest, self.name, self.population, *self.node_attributes]
-        return _digest(names, *extras, *before)
+        digests = [self.structure_digest, self.label_digest, self.split_digest]
+        return digest([*digests, self.name, self.population, *self.node_attributes], *extras, *before)
 
     def index(self, ids: Any) -> Integers:
-        """The node numbers of these ids."""
+        """Find nodes by their ids.
+
+        Parameters
+        ----------
+        ids : str or iterable
+            Node ids, which are compared as text.
+
+        Returns
+        -------
+        ndarray of int
+            Their places in `ids`.
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> al.load("karate").index([0, 1, 10]).tolist()
+        [0, 1, 2]
+        """
         wanted = np.array([str(node) for node in ([ids] if isinstance(ids, str) else ids)], dtype=object)
-        places = np.minimum(np.searchsorted(self.ids, wanted), self.node_count - 1)
+        order = self.derived("id_order", lambda: np.argsort(self.ids, kind="stable"))
+        places = order[np.minimum(np.searchsorted(self.ids, wanted, sorter=order), self.node_count - 1)]
         if len(absent := wanted[self.ids[places] != wanted]):
             raise InputError(f"The graph has no node {absent[0]!r}.")
         return places
 
     def with_labels(self, labels: Mapping[Any, Any] | pd.Series | Array) -> Graph:
-        """A copy with other labels: a class name for each id (others become unlabelled), or an array of codes."""
+        """Copy the graph with other labels.
+
+        Parameters
+        ----------
+        labels : mapping, Series or ndarray of int
+            A class name for each id, which leaves other nodes unlabelled; or for each node its place in `classes`,
+            with -1 for none.
+
+        Returns
+        -------
+        Graph
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> al.load("karate").with_labels({0: "Mr. Hi", 33: "Officer"}).labelled_count
+        2
+        """
         if isinstance(labels, np.ndarray):
             in_range = labels.dtype.kind in "iu" and np.all((labels >= UNLABELLED) & (labels < len(self.classes)))
             if labels.shape != (self.node_count,) or not in_range:
@@ -206,46 +348,187 @@ class Graph:
 
         named = pd.Series(labels, dtype=object).dropna().map(str)
         classes = self.classes if set(named) <= set(self.classes) else tuple(sorted(set(named)))
+        limits.check_classes(len(classes))
         codes = np.full(self.node_count, UNLABELLED)
         codes[self.index(named.index)] = pd.Index(classes).get_indexer(pd.Index(named))
         return self._same_structure(labels=codes, classes=classes)
 
     def without_labels(self) -> Graph:
         """What scores, classifiers and layouts are handed. Node attributes go too, since one may repeat the class."""
-        return self._same_structure(labels=np.full(self.node_count, UNLABELLED, np.int16), node_attributes={})
+        hidden = np.full(self.node_count, UNLABELLED, np.int16)
+        return self._same_structure(labels=hidden, node_attributes={}, splits=None)
 
-    def subgraph(self, keep: Flags) -> Graph:
-        """The nodes flagged in `keep`, with the edges among them."""
-        number = np.cumsum(keep) - 1
-        inside = keep[self.source] & keep[self.target]
-        rows = self.rows
-        if rows is not None:
-            kept = keep[rows.source] & keep[rows.target]
-            rows = Rows(number[rows.source[kept]], number[rows.target[kept]], rows.weight[kept])
+    def with_features(self, features: Any, *, matrix: Any = None) -> Graph:
+        """Copy the graph with other node features.
+
+        Ids, earlier predictions and columns that are filled only where the class is are left out;
+        `unused_columns` gives the reasons.
+
+        Parameters
+        ----------
+        features : {"all", "none"}, list of str, DataFrame, ndarray or sparse array
+            Which node columns to use, or a row for each node. A DataFrame's columns become node columns; its rows are
+            matched by its index if that holds the ids, and otherwise by their order.
+        matrix : ndarray or sparse array, optional
+            Features without names, to use beside the columns.
+
+        Returns
+        -------
+        Graph
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> karate = al.load("karate")
+        >>> karate.with_features(karate.degree).features.width
+        1
+        """
+        import pandas as pd
+
+        attributes: Mapping[str, Array] = self.node_attributes
+        wanted: list[str] | None = []
+        if isinstance(features, pd.DataFrame | pd.Series):
+            given = self._columns_of(pd.DataFrame(features))
+            attributes = {**attributes, **given}
+            chosen = node_features.select(given, self.labels, None, matrix)
+            return self._other_evidence(features=chosen, node_attributes=attributes)
+        if isinstance(features, str):
+            wanted = {"all": None, "none": []}.get(features, [features])
+        elif isinstance(features, list | tuple) and all(isinstance(name, str) for name in features):
+            wanted = list(dict.fromkeys(features))
+        elif features is not None:
+            matrix = features
+        return self._other_evidence(features=node_features.select(attributes, self.labels, wanted, matrix))
+
+    def _columns_of(self, frame: pd.DataFrame) -> dict[str, Array]:
+        import pandas as pd
+
+        if not isinstance(frame.index, pd.RangeIndex) and (index := frame.index.map(str)).is_unique:
+            if (rows := index.get_indexer(pd.Index(self.ids))).min() >= 0:
+                frame = frame.iloc[rows]
+            elif rows.max() >= 0 or frame.index.dtype.kind not in "iu":
+                raise InputError(f"The features have no row for the node {self.ids[rows.argmin()]!r}.")
+        if len(frame) != self.node_count:
+            raise InputError(f"There are {len(frame):,} rows of features for {self.node_count:,} nodes.")
+        return {str(name): node_features.as_attribute(column) for name, column in frame.items()}
+
+    def with_directions(self, directions: bool = True) -> Graph:
+        """Copy the graph, saying whether the directions of the input's edges count.
+
+        Parameters
+        ----------
+        directions : bool, default True
+            Say so only if they mean something: in an undirected list, the order of a row's ends often follows the
+            ids, and so the class. A symmetric input has no directions, whatever is said here.
+
+        Returns
+        -------
+        Graph
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> al.load("fly-left").with_directions(False).arcs is None
+        True
+        """
+        return self._other_evidence(directions=directions)
+
+    def subgraph(self, keep: Any) -> Graph:
+        """Keep some of the nodes, with the edges among them.
+
+        Parameters
+        ----------
+        keep : array of bool
+            For each node whether it stays; 0 and 1 will do.
+
+        Returns
+        -------
+        Graph
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> karate = al.load("karate")
+        >>> karate.subgraph(karate.label_names == "Officer").node_count
+        17
+        """
+        keep = np.asarray(keep)
+        if keep.shape != (self.node_count,) or keep.dtype.kind not in "biuf" or not np.all((keep == 0) | (keep == 1)):
+            raise InputError(f"Give True or False for each of the {self.node_count:,} nodes.")
+        if not keep.any():
+            raise InputError("That would leave no node.")
+        return self._take(np.flatnonzero(keep))
+
+    def reordered(self, ids: Any) -> Graph:
+        """The same graph with its nodes in the order of these ids, each of which must be given once."""
+        nodes = self.index(ids)
+        if not np.array_equal(np.sort(nodes), np.arange(self.node_count)):
+            raise InputError(f"Give each of the {self.node_count:,} ids once.")
+        return self._take(nodes)
+
+    def _take(self, nodes: Integers) -> Graph:
+        number = np.full(self.node_count, -1, np.int32)
+        number[nodes] = np.arange(len(nodes))
+        one, other = number[self.source], number[self.target]
+        source, target = np.minimum(one, other), np.maximum(one, other)
+        edges = np.flatnonzero(source >= 0)
+        if np.any(np.diff(nodes) < 0):
+            edges = edges[np.argsort(source[edges].astype(np.int64) * len(nodes) + target[edges])]
+        if (rows := self.rows) is not None:
+            one, other = number[rows.source], number[rows.target]
+            rows = Rows(*parallel.selected([one, other, rows.weight], (one >= 0) & (other >= 0)))
         return replace(
             self,
-            ids=self.ids[keep],
-            source=number[self.source[inside]],
-            target=number[self.target[inside]],
-            weight=self.weight[inside],
-            labels=self.labels[keep],
-            node_attributes={name: values[keep] for name, values in self.node_attributes.items()},
-            edge_attributes={name: values[inside] for name, values in self.edge_attributes.items()},
-            loops=self.loops[keep] if len(self.loops) else self.loops,
+            ids=self.ids[nodes],
+            source=source[edges],
+            target=target[edges],
+            weight=self.weight[edges],
+            labels=self.labels[nodes],
+            node_attributes={name: values[nodes] for name, values in self.node_attributes.items()},
+            edge_attributes={name: values[edges] for name, values in self.edge_attributes.items()},
+            loops=self.loops[nodes] if len(self.loops) else self.loops,
             rows=rows,
-            original_weight=None if self.original_weight is None else self.original_weight[inside],
+            original_weight=None if self.original_weight is None else self.original_weight[edges],
+            features=self.features and self.features.take(nodes),
+            splits=self.splits and Splits(*(masks[:, nodes] for masks in self.splits)),
         )
 
-    def with_weights(self, weight: Floats) -> Graph:
-        """A copy with another weight for each edge, without the edges that get 0. It remembers the old weights."""
+    def with_weights(self, weight: Any) -> Graph:
+        """Copy the graph with other weights. It remembers the first ones as `original_weight`.
+
+        Parameters
+        ----------
+        weight : array of float
+            For each edge a finite number from 0 up. An edge that gets 0 disappears.
+
+        Returns
+        -------
+        Graph
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> karate = al.load("karate")
+        >>> karate.with_weights(karate.source > 0).edge_count
+        62
+        """
         before = self.weight if self.original_weight is None else self.original_weight
         if weight is self.weight:
             return self._same_structure(original_weight=before)
+        weight = np.asarray(weight)
+        if weight.shape != self.weight.shape or weight.dtype.kind not in "biuf":
+            raise InputError(f"Give one number for each of the {len(self.weight):,} edges.")
+        if not (weight.min(initial=0) >= 0 and weight.max(initial=0) < np.inf):
+            edge = int(np.argmin((weight >= 0) & np.isfinite(weight)))
+            ends = f"{self.ids[self.source[edge]]!r} and {self.ids[self.target[edge]]!r}"
+            raise InputError(f"A weight must be finite and not negative, but that between {ends} is {weight[edge]}.")
         columns = [self.source, self.target, weight, before, *self.edge_attributes.values()]
-        source, target, weight, before, *others = parallel.selected(columns, weight > 0)
+        source, target, kept, before, *others = parallel.selected(columns, weight > 0)
         attributes = dict(zip(self.edge_attributes, others, strict=True))
+        # The caller may go on to change their array.
+        kept = kept.copy() if kept is weight else kept
         return replace(
-            self, source=source, target=target, weight=weight, original_weight=before, edge_attributes=attributes
+            self, source=source, target=target, weight=kept, original_weight=before, edge_attributes=attributes
         )
 
     def _same_structure(self, **changes: Any) -> Graph:
@@ -253,46 +536,97 @@ class Graph:
         object.__setattr__(copy, "_derived", self._derived)
         return copy
 
-    @staticmethod
-    def from_networkx(graph: nx.Graph, **options: Any) -> Graph:
-        """From a NetworkX graph; `label` names the node attribute that holds the class. Options are `load`'s."""
-        from .io import objects
+    def _other_evidence(self, **changes: Any) -> Graph:
+        """A copy with other features or directions, which keeps what was derived from the edges alone."""
+        copy = replace(self, **changes)
+        copy._derived.update({key: self._derived[key] for key in _FROM_EDGES if key in self._derived})
+        return copy
 
-        return objects.from_networkx(graph, **options)
+    def to_networkx(self, *, label: str = "class") -> nx.Graph:
+        """Convert to an undirected NetworkX graph. A missing value is a missing attribute.
 
-    @staticmethod
-    def from_pandas(edges: pd.DataFrame, nodes: pd.DataFrame | None = None, **options: Any) -> Graph:
-        """From an edge table and a node table. Options are `load`'s."""
-        from .io import objects
+        Parameters
+        ----------
+        label : str, default "class"
+            The node attribute that gets the class.
 
-        return objects.from_pandas(edges, nodes, **options)
+        Returns
+        -------
+        networkx.Graph
 
-    @staticmethod
-    def from_scipy(matrix: Any, **options: Any) -> Graph:
-        """From a square matrix, with optional `ids` and `labels` for its rows. Other options are `load`'s."""
-        from .io import objects
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> al.load("karate").to_networkx(label="club").nodes["33"]["club"]
+        'Officer'
+        """
+        return conversions.networkx_graph(self.name, self.ids, self.source, self.target, *self._columns(label))
 
-        return objects.from_scipy(matrix, **options)
+    def to_igraph(self, *, label: str = "class") -> Any:
+        """Convert to an undirected igraph graph, with vertices in the order of `ids`. igraph must be installed.
 
-    def to_networkx(self, **options: Any) -> nx.Graph:
-        from .io import objects
+        Parameters
+        ----------
+        label : str, default "class"
+            The vertex attribute that gets the class. The ids go into `name`.
 
-        return objects.to_networkx(self, **options)
+        Returns
+        -------
+        igraph.Graph
 
-    def to_pandas(self, **options: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """The edge table and the node table."""
-        from .io import objects
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> al.load("karate").to_igraph().ecount()
+        78
+        """
+        return conversions.igraph_graph(self.name, self.ids, self.source, self.target, *self._columns(label))
 
-        return objects.to_pandas(self, **options)
+    def to_pandas(self, *, label: str = "class") -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Convert to an edge table and a node table.
+
+        Parameters
+        ----------
+        label : str, default "class"
+            The name of the column that gets the class.
+
+        Returns
+        -------
+        edges : DataFrame
+            `source`, `target`, `weight`, after a reweighting `original_weight`, and the edge attributes.
+        nodes : DataFrame
+            `id`, the class and the node attributes.
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> edges, nodes = al.load("karate").to_pandas()
+        >>> len(edges), list(nodes)
+        (78, ['id', 'class'])
+        """
+        import pandas as pd
+
+        nodes, edges = self._columns(label)
+        edges = conversions.beside({"source": self.ids[self.source], "target": self.ids[self.target]}, edges)
+        return pd.DataFrame(edges), pd.DataFrame(conversions.beside({"id": self.ids}, nodes))
+
+    def _columns(self, label: str) -> tuple[conversions.Columns, conversions.Columns]:
+        before = {} if self.original_weight is None else {"original_weight": self.original_weight}
+        nodes = conversions.beside({label: self.label_names}, self.node_attributes)
+        return nodes, conversions.beside({"weight": self.weight, **before}, self.edge_attributes)
 
     def to_scipy(self) -> sparse.csr_array:
-        """A writable copy of W, with rows in the order of `ids`."""
+        """Copy the symmetric matrix of weights.
+
+        Returns
+        -------
+        scipy.sparse.csr_array
+            With rows and columns in the order of `ids`.
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> al.Graph.from_scipy([[0, 2], [2, 0]]).to_scipy().toarray().tolist()
+        [[0.0, 2.0], [2.0, 0.0]]
+        """
         return self.weights.copy()
-
-
-def _digest(names: Any, *arrays: Array) -> str:
-    digest = hashlib.sha256(json.dumps(names).encode())
-    for values in arrays:
-        digest.update(f"{values.dtype}{values.shape}".encode())
-        digest.update(json.dumps(values.tolist(), default=str).encode() if values.dtype == object else values.tobytes())
-    return digest.hexdigest()

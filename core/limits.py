@@ -2,7 +2,18 @@
 
 from .errors import InputError
 
-__all__ = ["CELLS", "CLASSES", "COLUMNS", "EDGES", "NODES", "UNPACKED_BYTES", "UPLOAD_BYTES", "LimitError"]
+__all__ = [
+    "CELLS",
+    "CLASSES",
+    "COLUMNS",
+    "EDGES",
+    "FEATURES",
+    "FEATURE_VALUES",
+    "NODES",
+    "UNPACKED_BYTES",
+    "UPLOAD_BYTES",
+    "LimitError",
+]
 
 UPLOAD_BYTES = 200 * 2**20
 UNPACKED_BYTES = 2**30
@@ -11,6 +22,8 @@ EDGES = 20_000_000
 CLASSES = 256
 COLUMNS = 20_000
 CELLS = 200_000_000
+FEATURES = 100_000
+FEATURE_VALUES = 100_000_000
 
 
 class LimitError(InputError):
@@ -46,6 +59,12 @@ def check_table(rows: int, columns: int, where: str) -> None:
     check_rows(rows, where)
     _check(columns, COLUMNS, "columns", where, "Save a large matrix as an edge list, Matrix Market or .npz.")
     _check(rows * columns, CELLS, "cells", where, "Delete the columns that the graph does not need.")
+
+
+def check_features(columns: int, values: int) -> None:
+    """`values` leaves out the zeros of a sparse matrix."""
+    _check(columns, FEATURES, "features", "The graph", "Keep the commonest, or their leading components.")
+    _check(values, FEATURE_VALUES, "feature values", "The graph", "Use fewer features, or a sparse matrix.")
 
 
 def check_upload(size: int, where: str) -> None:

@@ -84,7 +84,7 @@ def add_graph_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGrou
 
 def read_graph(args: argparse.Namespace, source: str | None = None, **changes: Any) -> Report:
     """Read GRAPH, or `source`, with the options typed and any `changes` to them."""
-    from .. import datasets, io
+    from .. import datasets
 
     first = args.graph if source is None else source
     more = getattr(args, "edges", None)
@@ -92,7 +92,7 @@ def read_graph(args: argparse.Namespace, source: str | None = None, **changes: A
         note(f"Downloading {entry.name} ({entry.download_size / 1e6:.1f} MB). Credit: {entry.credit}.")
     options = {name: getattr(args, name) for name in GRAPH_OPTIONS} | dict(args.model) | changes
     given = {name: value for name, value in options.items() if value is not None}
-    report = io.read([first, *more] if more else first, **given).report()
+    report = read([first, *more] if more else first, **given).report()
     check_output(args)
     return report
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from .. import io
+from ..io.loading import read_files
 from .entries import MODEL_OPTIONS, catalogue, get
 from .storage import available, download
 
@@ -36,9 +37,9 @@ def source(name: str, **options: Any) -> io.Source:
 
         read = io.Source.of(read_weeks(files[0], entry.name.removeprefix("reality-mining").lstrip("-")))
     elif entry.format in ("sample", "airports"):
-        read = io.read(files[0], nodes=files[1])
+        read = read_files(files[0], nodes=files[1])
     else:
-        read = io.read(files[0])
+        read = read_files(files[0])
     return read.using(name=entry.name, population=entry.population, **_DEFAULTS.get(entry.format, {})).using(**options)
 
 

@@ -1,5 +1,18 @@
-"""Readers and writers."""
+"""Readers: from files and other libraries' objects to a Graph."""
+
+import importlib
+from typing import Any
 
 import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_own, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__.append("read")
+
+
+def __getattr__(name: str) -> Any:
+    # Users find `read` here. It also opens datasets and projects, so it is written above them, beside `load`.
+    return importlib.import_module("..loading", __name__).read if name == "read" else _own(name)
+
+
+def __dir__() -> list[str]:
+    return __all__

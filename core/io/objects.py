@@ -1,4 +1,4 @@
-"""To and from NetworkX, pandas and SciPy."""
+"""The constructors of `Graph`: from NetworkX, pandas, SciPy, igraph and PyTorch Geometric."""
 
 from __future__ import annotations
 
@@ -10,14 +10,13 @@ import numpy as np
 
 from .. import limits
 from ..errors import InputError
-from ..graph import Graph
+from ..graph import Graph, Splits
 from .build.draft import Draft
-from .build.source import Source
 from .detect.matrices import matrix_edges
 from .formats.listing import listed_network
 from .tables import names
 from .tables.cells import as_text, cell_text, column_of
-from .tables.network import Contents, EdgeList, Network, NodeList
+from .tables.network import Contents, Network, NodeList
 from .tables.table import Table
 
 if TYPE_CHECKING:
@@ -25,42 +24,76 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def network_source(name: str, network: Network, **options: Any) -> Source:
-    return Draft(options.pop("name", name), Contents(networks=[network])).source(**options)
+def _graph(name: str, network: Network, options: dict[str, Any]) -> Graph:
+    return Draft(options.pop("name", name), Contents(networks=[network])).source(**options).graph()
 
 
-def networkx_source(graph: nx.Graph, **options: Any) -> Source:
-    if not hasattr(graph, "is_directed"):
-        raise InputError(f"Give a NetworkX graph, not a {type(graph).__name__}.")
-    name = "The NetworkX graph"
-    limits.check_nodes(len(graph))
-    nodes, edges = list(graph.nodes(data=True)), list(graph.edges(data=True))
+def _from_records(name: str, nodes: list[Any], edges: list[Any], directed: bool, options: dict[str, Any]) -> Graph:
+    """From (id, attributes) for each node and (id, id, attributes) for each edge."""
+    where, features = "The graph", options.pop("features", None)
     ids = [column_of([cell_text(node) for node, _ in nodes])]
     ends = [column_of([cell_text(edge[end]) for edge in edges]) for end in (0, 1)]
-    table = Table.of_records(name, [data for _, _, data in edges], "edge")
+    table = Table.of_records(where, [data for _, _, data in edges], "edge")
     if "weight" in table.columns:
         # As text, a weight of NaN is empty and does not pass for a missing one.
         table.columns["weight"] = as_text(column_of([data.get("weight", 1) for _, _, data in edges]))
-    node_table = Table.of_records(name, [data for _, data in nodes], "node")
-    network = listed_network((node_table, ids), (table, ends), directed=graph.is_directed())
-    return network_source(str(graph.name or "graph"), network, **options)
+    node_table = Table.of_records(where, [data for _, data in nodes], "node")
+    directions = options.pop("directions", directed)
+    graph = _graph(name, listed_network((node_table, ids), (table, ends), directed=directed), options)
+    return _with_evidence(graph, ids[0].to_numpy(), features, directions)
 
 
-def matrix_source(matrix: Any, *, ids: Any = None, labels: Any = None, **options: Any) -> Source:
-    edges = matrix_edges("The matrix", matrix, ids)
-    if labels is None:
-        return network_source("graph", Network(edges), **options)
-    if isinstance(labels, Mapping):
-        by_id = {cell_text(node): label for node, label in labels.items()}
-        labels = [by_id.get(node) for node in edges.ids.to_pylist()]
-    if len(labels) != len(edges.ids):
-        raise InputError(f"There are {len(labels):,} labels for {len(edges.ids):,} rows. Give one for each row.")
-    nodes = NodeList(table=Table.of("The labels", {"class": labels}, len(labels)), ids=edges.ids)
-    return network_source("graph", Network(edges, nodes), **options)
+def _places(rows: Any, graph: Graph) -> Any:
+    """For each node its place among these ids, of which the options may have dropped some."""
+    import pandas as pd
+
+    return pd.Index(rows).get_indexer(pd.Index(graph.ids))
 
 
-def frame_table(name: str, frame: pd.DataFrame | pd.Series, *, of_nodes: bool) -> Table:
-    """A node table's index may hold the ids, so it becomes a column."""
+def _in_order(graph: Graph, rows: Any) -> Graph:
+    return graph.reordered(graph.ids[np.argsort(_places(rows, graph))])
+
+
+def _with_evidence(graph: Graph, rows: Any, features: Any, directions: bool) -> Graph:
+    """Add the features and directions. An array of features has a row for each id in `rows`."""
+    import pandas as pd
+    from scipy import sparse
+
+    names_columns = isinstance(features, str | list | tuple) and all(isinstance(name, str) for name in features)
+    if isinstance(features, pd.DataFrame | pd.Series):
+        features = _by_row("features", pd.DataFrame(features), rows).iloc[_places(rows, graph)].reset_index(drop=True)
+    elif features is not None and not names_columns:
+        features = sparse.csr_array(features) if sparse.issparse(features) else np.atleast_1d(features)
+        _check_count("rows of features", features.shape[0], len(rows))
+        features = features[_places(rows, graph)]
+    return graph.with_features(features).with_directions(directions)
+
+
+def _by_row(what: str, given: Any, rows: Any) -> Any:
+    """A Series or DataFrame with a row for each id: by its index if that holds ids, and otherwise in its order."""
+    import pandas as pd
+
+    index = pd.Index([cell_text(node) for node in given.index])
+    is_default = given.index.equals(pd.RangeIndex(len(given)))
+    if index.isin(rows).all() and index.is_unique and (not is_default or len(given) == len(rows)):
+        return given.set_axis(index).reindex(rows)
+    if not is_default:
+        stray = index[~index.isin(rows) | index.duplicated()][0]
+        raise InputError(
+            f"The index of the {what} holds {stray!r}, which is no node or is there twice. "
+            "Index them by node id, or match them by their order with .reset_index(drop=True)."
+        )
+    _check_count(what, len(given), len(rows))
+    return given
+
+
+def _check_count(what: str, count: int, rows: int) -> None:
+    if count != rows:
+        raise InputError(f"There are {count:,} {what} for {rows:,} rows. Give one for each row.")
+
+
+def frame_table(name: str, frame: pd.DataFrame | pd.Series, edges: pd.DataFrame | None = None) -> Table:
+    """With `edges` it is their node table, whose index may hold the ids and so becomes a column."""
     import pandas as pd
 
     if isinstance(frame, pd.Series):
@@ -72,22 +105,11 @@ def frame_table(name: str, frame: pd.DataFrame | pd.Series, *, of_nodes: bool) -
     index = frame.index
     if any(index.names):
         columns = [(title or "", index.get_level_values(level)) for level, title in enumerate(index.names)] + columns
-    elif of_nodes and (len(columns) == 1 or not names.first_named([str(title) for title in frame], names.IDS[:-3])):
-        columns.append(("", index))
+    elif edges is not None and (len(columns) == 1 or not names.first_named([str(title) for title in frame], names.IDS[:-3])):
+        # An index that someone has set, and that holds both ends of every edge, beats a column of ranks that does too.
+        holds_ends = not index.equals(pd.RangeIndex(len(index))) and edges.isin(list(index)).all().sum() >= 2
+        columns.insert(0, ("id" if holds_ends else "", index))
     return Table.of(name, columns, len(frame))
-
-
-def pandas_source(edges: pd.DataFrame, nodes: pd.DataFrame | pd.Series | None = None, **options: Any) -> Source:
-    contents = Contents()
-    table = frame_table("The edge table", edges, of_nodes=False)
-    if len(edges) > 1 and set(edges.index) == set(edges.columns[: len(edges) + 1]) and _is_adjacency(edges):
-        matrix = edges.loc[:, edges.index].fillna(0).to_numpy()
-        contents.networks.append(Network(matrix_edges("The matrix", matrix, edges.index)))
-    else:
-        contents.edge_tables.append(table)
-    if nodes is not None:
-        contents.node_tables.append(frame_table("The node table", nodes, of_nodes=True))
-    return Draft(options.pop("name", "graph"), contents).source(**options)
 
 
 def _is_adjacency(frame: pd.DataFrame) -> bool:
@@ -96,69 +118,226 @@ def _is_adjacency(frame: pd.DataFrame) -> bool:
     return all(dtype.kind in "biuf" for dtype in frame.dtypes) and not (small_default and np.diag(frame).any())
 
 
-def graph_source(graph: Graph) -> Source:
-    ids = column_of(graph.ids)
-    weight = {"weight": graph.weight} if np.any(graph.weight != 1) else {}
-    others = {key: values for key, values in graph.edge_attributes.items() if key != "count" or np.any(values != 1)}
-    table = Table.of(graph.name, others | weight, len(graph.source), "edge")
-    edges = EdgeList(
-        table=table,
-        ids=ids,
-        source=graph.source,
-        target=graph.target,
-        attributes=tuple(table.columns),
-        weights=tuple(weight),
-        directed=False,
-    )
-    nodes = Table.of(graph.name, {**graph.node_attributes, "class": graph.label_names}, graph.node_count, "node")
-    source = Source.joined(graph.name, [edges], [NodeList(table=nodes, ids=ids)])
-    return replace(source, population=graph.population).using(keep_self_loops=graph.edge_count < len(graph.source))
-
-
 def from_networkx(graph: nx.Graph, **options: Any) -> Graph:
-    return networkx_source(graph, **options).graph()
+    """Convert a NetworkX graph. The directions of a directed one count.
+
+    Parameters
+    ----------
+    graph : networkx.Graph
+        Of any of the four kinds.
+    **options
+        Those of `load`. `label` names the node attribute that holds the class.
+
+    Returns
+    -------
+    Graph
+
+    Examples
+    --------
+    >>> import assortlab as al, networkx as nx
+    >>> al.Graph.from_networkx(nx.karate_club_graph(), label="club").classes
+    ('Mr. Hi', 'Officer')
+    """
+    if not hasattr(graph, "adjacency"):
+        raise InputError(f"Give a NetworkX graph, not a {type(graph).__name__}.")
+    limits.check_nodes(len(graph))
+    nodes, edges = list(graph.nodes(data=True)), list(graph.edges(data=True))
+    return _from_records(str(graph.name or "graph"), nodes, edges, graph.is_directed(), options)
+
+
+def from_igraph(graph: Any, **options: Any) -> Graph:
+    """Convert an igraph graph, keeping the order of its vertices. The directions of a directed one count.
+
+    Parameters
+    ----------
+    graph : igraph.Graph
+        The ids are the vertex attribute `name` if that tells the vertices apart, and otherwise their numbers.
+    **options
+        Those of `load`. `label` names the vertex attribute that holds the class.
+
+    Returns
+    -------
+    Graph
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> al.Graph.from_igraph(al.load("karate").to_igraph(label="club"), label="club").classes
+    ('Mr. Hi', 'Officer')
+    """
+    if not hasattr(graph, "vcount"):
+        raise InputError(f"Give an igraph graph, not a {type(graph).__name__}.")
+    limits.check_nodes(graph.vcount())
+    records = [vertex.attributes() for vertex in graph.vs]
+    is_named = len({cell_text(record.get("name")) for record in records} - {"", None}) == len(records)
+    ids = [cell_text(record.pop("name") if is_named else number) for number, record in enumerate(records)]
+    edges = [
+        (ids[edge.source], ids[edge.target], {key: v for key, v in edge.attributes().items() if v is not None})
+        for edge in graph.es
+    ]
+    name = str(graph["name"]) if "name" in graph.attributes() else "graph"
+    return _in_order(
+        _from_records(name, list(zip(ids, records, strict=True)), edges, graph.is_directed(), options), ids
+    )
 
 
 def from_pandas(edges: pd.DataFrame, nodes: pd.DataFrame | pd.Series | None = None, **options: Any) -> Graph:
-    return pandas_source(edges, nodes, **options).graph()
+    """Convert an edge table and a node table.
+
+    Parameters
+    ----------
+    edges : DataFrame
+        A row for each edge, or an adjacency matrix with the ids along both sides.
+    nodes : DataFrame or Series, optional
+        A row for each node, with the ids in a column or in the index.
+    **options
+        Those of `load`.
+
+    Returns
+    -------
+    Graph
+
+    Examples
+    --------
+    >>> import assortlab as al, pandas as pd
+    >>> edges = pd.DataFrame({"source": ["a", "b"], "target": ["b", "c"]})
+    >>> al.Graph.from_pandas(edges, pd.Series({"a": "x", "c": "y"})).label_names.tolist()
+    ['x', None, 'y']
+    """
+    contents = Contents()
+    features, directions = options.pop("features", None), options.pop("directions", False)
+    table = frame_table("The edge table", edges)
+    if len(edges) > 1 and set(edges.index) == set(edges.columns[: len(edges) + 1]) and _is_adjacency(edges):
+        matrix = edges.loc[:, edges.index].fillna(0).to_numpy()
+        contents.networks.append(Network(matrix_edges("The matrix", matrix, edges.index)))
+    else:
+        contents.edge_tables.append(table)
+    if nodes is not None:
+        contents.node_tables.append(frame_table("The node table", nodes, edges))
+    if not (features is None or isinstance(features, str | list | tuple)):
+        raise InputError("Put the features in the node table, and name their columns or say 'all'.")
+    graph = Draft(options.pop("name", "graph"), contents).source(**options).graph()
+    return graph.with_features(features).with_directions(directions)
 
 
-def from_scipy(matrix: Any, **options: Any) -> Graph:
-    return matrix_source(matrix, **options).graph()
+def from_scipy(
+    matrix: Any, *, ids: Any = None, labels: Any = None, features: Any = None, directions: bool = False, **options: Any
+) -> Graph:
+    """Convert an adjacency matrix. Node i is row i, in every array that goes in or comes out.
 
+    Parameters
+    ----------
+    matrix : sparse array, ndarray or DataFrame
+        Square. A DataFrame's names are the ids.
+    ids : sequence, optional
+        One for each row; by default the row numbers from 0.
+    labels : sequence, mapping or Series, optional
+        A class for each row, or for each id in the keys or the index. None, NaN and -1 mean unlabelled.
+    features : ndarray, sparse array or DataFrame, optional
+        A row for each row of the matrix. A DataFrame may be indexed by id.
+    directions : bool, default False
+        Whether an entry (i, j) means an edge from i to j.
+    **options
+        Those of `load`.
 
-def to_pandas(graph: Graph, *, label: str = "class") -> tuple[pd.DataFrame, pd.DataFrame]:
-    """source, target, weight and the edge attributes; id, the class and the node attributes."""
+    Returns
+    -------
+    Graph
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> al.Graph.from_scipy([[0, 1, 0], [1, 0, 1], [0, 1, 0]], labels=[0, -1, 2]).label_names.tolist()
+    ['0', None, '2']
+    """
     import pandas as pd
 
-    edges = {"source": graph.ids[graph.source], "target": graph.ids[graph.target], "weight": graph.weight}
-    if graph.original_weight is not None:
-        edges["original_weight"] = graph.original_weight
-    nodes = {"id": graph.ids, label: graph.label_names}
-    return pd.DataFrame(_with(edges, graph.edge_attributes)), pd.DataFrame(_with(nodes, graph.node_attributes))
+    if isinstance(matrix, pd.DataFrame):
+        matrix, ids = _named_matrix(matrix, ids)
+    edges = matrix_edges("The matrix", matrix, ids)
+    rows, nodes = edges.ids.to_numpy(), None
+    if isinstance(labels, Mapping):
+        by_id = {cell_text(node): label for node, label in labels.items()}
+        labels = [by_id.get(node) for node in rows]
+    elif isinstance(labels, pd.Series):
+        labels = _by_row("labels", labels, rows)
+    if labels is not None:
+        _check_count("labels", len(labels), len(rows))
+        nodes = NodeList(table=Table.of("The labels", {"class": labels}, len(labels)), ids=edges.ids)
+        # As in scikit-learn's semi-supervised methods.
+        options.setdefault("missing", "-1")
+    return _with_evidence(_in_order(_graph("graph", Network(edges, nodes), options), rows), rows, features, directions)
 
 
-def _with(columns: dict[str, Any], attributes: Mapping[str, Any]) -> dict[str, Any]:
-    """An attribute that is called like one of our columns gets an underscore."""
-    for key, values in attributes.items():
-        while key in columns:
-            key += "_"
-        columns[key] = values
-    return columns
+def _named_matrix(frame: pd.DataFrame, ids: Any) -> tuple[Any, Any]:
+    """The columns in the order of the rows, and the names of either side that has some."""
+    import pandas as pd
+
+    sides = [side for side in (frame.index, frame.columns) if not side.equals(pd.RangeIndex(len(side)))]
+    rows, columns = ([cell_text(name) for name in side] for side in (frame.index, frame.columns))
+    if len(set(columns)) == len(columns) and set(rows) == set(columns):
+        frame = frame.set_axis(columns, axis=1)[rows]
+    elif len(sides) == 2 and len(rows) == len(columns):
+        raise InputError("The rows and the columns of the matrix have different names. Name the same nodes in both.")
+    return frame.fillna(0).to_numpy(), sides[0] if ids is None and sides else ids
 
 
-def to_networkx(graph: Graph, *, label: str = "class") -> nx.Graph:
-    """With the class as the node attribute `label`. A missing value is a missing attribute."""
-    import networkx as nx
+def from_pyg(data: Any, **options: Any) -> Graph:
+    """Convert a PyTorch Geometric `Data` object, without importing torch. Node i stays node i.
 
-    def records(columns: dict[str, Any], count: int) -> list[dict[str, Any]]:
-        rows = zip(*(values.tolist() for values in columns.values()), strict=True) if count else ()
-        return [{k: v for k, v in zip(columns, row, strict=True) if v is not None and v == v} for row in rows]
+    Parameters
+    ----------
+    data : torch_geometric.data.Data
+        `edge_index` and `edge_weight` give the edges, `y` the classes and `x` the features. `train_mask`, `val_mask`
+        and `test_mask` become the published splits. Directions count if edges run both ways between low and high
+        numbers, and not all have a twin.
+    **options
+        Those of `from_scipy`.
 
-    before = {} if graph.original_weight is None else {"original_weight": graph.original_weight}
-    nodes = records(_with({label: graph.label_names}, graph.node_attributes), graph.node_count)
-    edges = records(_with({"weight": graph.weight, **before}, graph.edge_attributes), len(graph.weight))
-    result: nx.Graph = nx.Graph(name=graph.name)
-    result.add_nodes_from(zip(graph.ids, nodes, strict=True))
-    result.add_edges_from(zip(graph.ids[graph.source], graph.ids[graph.target], edges, strict=True))
-    return result
+    Returns
+    -------
+    Graph
+
+    Examples
+    --------
+    >>> import assortlab as al, numpy as np, types
+    >>> data = types.SimpleNamespace(edge_index=np.array([[0, 1], [1, 2]]), y=np.array([0, 0, 1]), num_nodes=3)
+    >>> al.Graph.from_pyg(data).edge_count
+    2
+    """
+    from scipy import sparse
+
+    def array(name: str) -> Any:
+        value = getattr(data, name, None)
+        if not hasattr(value, "detach"):
+            return value
+        if "sparse" not in str((tensor := getattr(data, name).detach().cpu()).layout):
+            return tensor.numpy()
+        tensor = tensor.to_sparse_coo().coalesce()
+        return sparse.csr_array((tensor.values().numpy(), tuple(tensor.indices().numpy())), shape=tuple(tensor.shape))
+
+    if hasattr(data, "edge_types") or (ends := array("edge_index")) is None:
+        raise InputError("Give a Data object with an edge_index. Convert a HeteroData with its to_homogeneous().")
+    count, weight, labels = int(data.num_nodes), array("edge_weight"), array("y")
+    if labels is not None and (np.size(labels) != count or np.any(np.nan_to_num(labels) % 1)):
+        raise InputError(f"y has the shape {np.shape(labels)}. Give one whole number, its class, for each node.")
+    matrix = sparse.csr_array((np.ones(ends.shape[1]) if weight is None else weight, tuple(ends)), shape=(count, count))
+    given = {
+        "labels": None if labels is None else np.ravel(labels),
+        "features": array("x"),
+        "directions": bool(np.any(ends[0] < ends[1]) and np.any(ends[0] > ends[1])),
+    }
+    graph = from_scipy(matrix.sign() if weight is None else matrix, **given | options)
+    if (train := array("train_mask")) is None:
+        return graph
+    # PyG keeps several splits side by side, a column each.
+    train = np.reshape(train, (count, -1)).astype(bool)
+    validation, test = (array(name) for name in ("val_mask", "test_mask"))
+    validation = np.zeros_like(train) if validation is None else np.reshape(validation, (count, -1)).astype(bool)
+    test = ~train & ~validation if test is None else np.reshape(test, (count, -1))
+    rows = graph.ids.astype(int)
+    return replace(graph, splits=Splits(*(masks[rows].T for masks in np.broadcast_arrays(train, validation, test))))
+
+
+for _constructor in (from_networkx, from_igraph, from_pandas, from_scipy, from_pyg):
+    setattr(Graph, _constructor.__name__, staticmethod(_constructor))

@@ -13,6 +13,7 @@ from ..classifiers.registry import get_classifier
 from ..errors import InputError
 from ..evaluation.evaluate import MAX_RUNS
 from ..graph import Graph
+from ..loading import read
 from ..io.options import Layout, Options
 from ..scores.reweighting import ScoreSetting
 from .grid import Grid
@@ -43,7 +44,7 @@ class Study:
             if isinstance(source, str) and datasets.get(source).public and not datasets.available(source):
                 note(f"Downloading {source}. Credit: {datasets.get(source).credit}.")
             try:
-                report = io.read(source, **options).report()
+                report = read(source, **options).report()
                 graph = graphs[name] = report.graph
                 if graph.labelled_count < 2:
                     raise InputError('It needs two labelled nodes at least. Give { file = "...", nodes = "..." }.')

@@ -16,9 +16,10 @@ from ..._utils.arrays import Array, Integers
 from ...errors import InputError
 from ...graph import Graph
 from ..options import Options, changed
-from ..tables.cells import Column, as_text, listed, quoted
+from ..tables.cells import Column, as_text, column_of, listed, quoted
 from ..tables.classes import BLANKS, plain
 from ..tables.network import EdgeList, NodeList
+from ..tables.table import Table
 from . import joining
 from . import weights as weighing
 from .labelling import Listed, find_label
@@ -78,9 +79,22 @@ class Source:
     @staticmethod
     def of(graph: Graph) -> Source:
         """A graph that no file describes, such as a generated one."""
-        from ..objects import graph_source
-
-        return graph_source(graph)
+        ids = column_of(graph.ids)
+        weight = {"weight": graph.weight} if np.any(graph.weight != 1) else {}
+        others = {key: values for key, values in graph.edge_attributes.items() if key != "count" or np.any(values != 1)}
+        table = Table.of(graph.name, others | weight, len(graph.source), "edge")
+        edges = EdgeList(
+            table=table,
+            ids=ids,
+            source=graph.source,
+            target=graph.target,
+            attributes=tuple(table.columns),
+            weights=tuple(weight),
+            directed=False,
+        )
+        nodes = Table.of(graph.name, {**graph.node_attributes, "class": graph.label_names}, graph.node_count, "node")
+        source = Source.joined(graph.name, [edges], [NodeList(table=nodes, ids=ids)])
+        return replace(source, population=graph.population).using(keep_self_loops=graph.edge_count < len(graph.source))
 
     def __repr__(self) -> str:
         return f"<Source {self.name}: {len(self.ids)} nodes in {', '.join(self.layer_names)}>"

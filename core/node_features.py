@@ -1,0 +1,247 @@
+"""What is known about the nodes besides their class, and which of it is safe to learn from."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from . import limits
+from ._utils.arrays import Array, Integers, frozen
+from ._utils.digests import digest
+from .errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Kind: TypeAlias = Literal["number", "yes/no", "date", "category", "text"]
+
+_YES_NO = {"yes": 1.0, "no": 0.0, "y": 1.0, "n": 0.0, "true": 1.0, "false": 0.0}
+_BLANKS = ("", "?", "na", "n/a", "#n/a", "nan", "null", "<na>", "nat")
+_DATE = r"\d{4}[-/]\d\d?[-/]\d\d?([ t].*)?|\d\d?[-/.]\d\d?[-/.]\d{4}( .*)?"
+_NAME_TITLES = ("name", "fullname", "displayname", "screenname", "username", "nodename", "nodenames", "label", "title")
+_ID_TITLE = re.compile(r"(.*[\W_])?(id|uuid|guid|key|index|idx|row)|unnamed.*|", re.IGNORECASE)
+_PREDICTION_TITLE = re.compile(r"(predicted|confidence|reached|unfamiliar|known|p_.*?)_*")
+_SPLIT_VALUES = {"train", "training", "val", "valid", "validation", "dev", "test"}
+_MOSTLY = 0.9
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class NodeFeatures:
+    """The features of a graph's nodes, a row for each node. Make them with `Graph.with_features`."""
+
+    columns: Mapping[str, Array] = field(default_factory=dict)
+    """Numbers, yes/no and dates (days since 1970) as floats with NaN; categories and text as objects with None."""
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    matrix: Any = None
+    """Features without names, such as word counts: a float32 array or CSR array."""
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    """The reason for each column that was asked for and refused."""
+
+    @property
+    def width(self) -> int:
+        return len(self.columns) + (0 if self.matrix is None else self.matrix.shape[1])
+
+    @cached_property
+    def digest(self) -> str:
+        matrix = self.matrix
+        is_dense = isinstance(matrix, np.ndarray)
+        parts = [] if matrix is None else [matrix] if is_dense else [matrix.indptr, matrix.indices, matrix.data]
+        return digest([self.kinds, self.width], *self.columns.values(), *parts)
+
+    def take(self, nodes: Integers) -> NodeFeatures:
+        columns = {name: frozen(values[nodes]) for name, values in self.columns.items()}
+        matrix = None if self.matrix is None else _read_only(self.matrix[nodes])
+        return NodeFeatures(columns=columns, kinds=self.kinds, matrix=matrix, left_out=self.left_out)
+
+
+class Screening(NamedTuple):
+    """Whether a node column can be a feature. `reason` and `warning` continue a sentence that starts with its name."""
+
+    kind: Kind
+    reason: str | None
+    """Why it is left out; None if it is usable."""
+    warning: str | None
+
+
+def select(
+    attributes: Mapping[str, Array], labels: Integers, wanted: list[str] | None, matrix: Any
+) -> NodeFeatures | None:
+    """The usable ones of the wanted columns, or of all. Naming a column overrules the guess that it holds ids."""
+    if absent := [name for name in wanted or () if name not in attributes]:
+        choices = ", ".join(map(repr, list(attributes)[:20]))
+        advice = f"Choose from {choices}." if attributes else "The graph has no node columns besides its class."
+        raise InputError(f"There is no node column {absent[0]!r} to use as a feature. {advice}")
+    names = list(attributes) if wanted is None else wanted
+    limits.check_features(len(names), len(names) * len(labels))
+    columns, kinds, left_out = {}, {}, {}
+    for name in names:
+        kind, values = typed(attributes[name])
+        reason = _objection(name, kind, values, attributes, labels, guess_ids=wanted is None)
+        if reason:
+            left_out[name] = reason
+        else:
+            columns[name], kinds[name] = frozen(values), kind
+    matrix = None if matrix is None else _checked_matrix(matrix, len(labels))
+    features = NodeFeatures(columns=columns, kinds=kinds, matrix=matrix, left_out=left_out)
+    return features if features.width else None
+
+
+def screen(attributes: Mapping[str, Array], labels: Integers) -> dict[str, Screening]:
+    found = {}
+    for name, column in attributes.items():
+        kind, values = typed(column)
+        reason = _objection(name, kind, values, attributes, labels, guess_ids=True)
+        suspect = not reason and _names_the_class(values, labels)
+        warning = "all but names the class: leave it out unless it is known before the class is" if suspect else None
+        found[name] = Screening(kind, reason, warning)
+    return found
+
+
+def name_column(attributes: Mapping[str, Array]) -> str | None:
+    """The column of text that is called like a name, and mostly differs from node to node."""
+    titles = {_title(name): name for name, values in attributes.items() if values.dtype == object}
+    candidates = [*(title for title in _NAME_TITLES if title in titles), *(t for t in titles if t.endswith("name"))]
+    return next((titles[title] for title in candidates if _distinct_share(attributes[titles[title]]) > 0.5), None)
+
+
+def as_attribute(column: pd.Series) -> Array:
+    """A copy of a DataFrame's column: numbers as floats, and all else as text, with None for no value."""
+    if column.dtype.kind in "biuf":
+        return column.to_numpy(np.float64, copy=True, na_value=np.nan)
+    return np.where(column.isna(), None, column.astype(str).to_numpy(object))  # type: ignore[call-overload]
+
+
+def typed(column: Array) -> tuple[Kind, Array]:
+    """A column's kind, and a copy of its values in that kind's form. Each distinct text is read once."""
+    import pandas as pd
+
+    if column.dtype.kind in "biuf":
+        numbers = np.where(np.isfinite(column), column, np.nan).astype(np.float64)
+        return "yes/no" if np.all((numbers == 0) | (numbers == 1) | np.isnan(numbers)) else "number", numbers
+    codes, distinct = pd.factorize(column)
+    spellings = pd.Series(distinct, dtype=object).map(str).astype(object).str.strip().str.casefold()
+    texts = spellings[~spellings.isin(_BLANKS)]
+    kind: Kind
+    if texts.isin(list(_YES_NO)).all():
+        kind, values = "yes/no", texts.map(_YES_NO).to_numpy(float)
+    elif (days := _dates(texts)) is not None:
+        kind, values = "date", days
+    else:
+        is_prose = texts[:1000].str.count(" ").mean() >= 1 and len(texts) > max(20, np.sum(codes >= 0) / 2)
+        kind, values = "text" if is_prose else "category", texts.to_numpy(object)
+    # The last place is for the code -1, which marks a gap.
+    lookup = np.full(len(distinct) + 1, None if values.dtype == object else np.nan, values.dtype)
+    lookup[texts.index] = values
+    return kind, lookup[codes]
+
+
+def _dates(texts: pd.Series) -> Array | None:
+    """None unless every text is a date, and either order of day and month is ruled out."""
+    import pandas as pd
+
+    if not texts[:1000].str.fullmatch(_DATE).all():
+        return None
+    iso = texts.str.upper().str.replace("/", "-")
+    readings = [pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True)]
+    days_only = iso.str.replace(".", "-").str.replace(r" .*", "", regex=True)
+    readings += [pd.to_datetime(days_only, format=form, errors="coerce", utc=True) for form in ("%d-%m-%Y", "%m-%d-%Y")]
+    whole = [reading for reading in readings if reading.notna().all()]
+    if len(whole) != 1:
+        return None
+    return (whole[0].dt.tz_localize(None).to_numpy() - np.datetime64(0, "D")) / np.timedelta64(1, "D")
+
+
+def _title(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def _distinct_share(values: Array) -> float:
+    import pandas as pd
+
+    codes, distinct = pd.factorize(values)
+    return len(distinct) / max(int(np.sum(codes >= 0)), 1)
+
+
+def _objection(
+    name: str, kind: Kind, values: Array, attributes: Mapping[str, Array], labels: Integers, *, guess_ids: bool
+) -> str | None:
+    import pandas as pd
+
+    codes, distinct = pd.factorize(values)
+    filled, known = codes >= 0, labels >= 0
+    if name == "picked" or (name == "reason" and "picked" in attributes):
+        return "says how nodes were picked for labelling"
+    if "predicted" in attributes and _PREDICTION_TITLE.fullmatch(name):
+        return "comes from an earlier prediction"
+    if len(distinct) + (not filled.all()) < 2:
+        return "is the same for every node" if filled.any() else "is empty"
+    if kind == "category" and len(distinct) <= len(_SPLIT_VALUES) and set(distinct) <= _SPLIT_VALUES:
+        return "names a split"
+    # Were it filled regardless of the class, this many nodes without one would have a value.
+    expected = filled[known].mean() * np.sum(~known) if known.any() else 0
+    if expected >= 3 and np.sum(filled[~known]) <= expected / 20:
+        return "is filled only where the class is, so it cannot help with the other nodes"
+    if guess_ids and len(distinct) > _MOSTLY * filled.sum() and _holds_ids(name, kind, distinct):
+        return "identifies the nodes"
+    return None
+
+
+def _holds_ids(name: str, kind: Kind, distinct: Array) -> bool:
+    """For a column whose values hardly repeat. Ids are often handed out class by class, and so leak it."""
+    if kind == "text":
+        return _title(name) != "title" and (_title(name) in _NAME_TITLES or _title(name).endswith("name"))
+    if kind == "number" and not np.any(distinct % 1):
+        is_called_so = _ID_TITLE.fullmatch(name) or re.search("[a-z](Id|ID)$", name)
+        return bool(is_called_so or np.ptp(distinct) < 1.1 * len(distinct))
+    return kind == "category"
+
+
+def _names_the_class(values: Array, labels: Integers) -> bool:
+    """Whether, in every class, nearly each node shares its class with the next one in the order of the values."""
+    import pandas as pd
+
+    # Shuffled, so that equal values are not ordered by id.
+    nodes = np.random.default_rng(0).permutation(np.flatnonzero(labels >= 0))[:20_000]
+    codes = pd.factorize(values[nodes], sort=True)[0]
+    order = np.argsort(codes, kind="stable")
+    codes, classes = codes[order], labels[nodes][order]
+    compared = np.ones(max(len(codes) - 1, 0), bool) if values.dtype != object else codes[1:] == codes[:-1]
+    sizes = np.bincount(classes[1:][compared])
+    agreeing = np.bincount(classes[1:][compared & (classes[1:] == classes[:-1])], minlength=len(sizes))
+    if compared.sum() < max(10, len(codes) / 2) or np.count_nonzero(sizes) < 2:
+        return False
+    return bool(np.mean(agreeing[sizes > 0] / sizes[sizes > 0]) >= _MOSTLY)
+
+
+def _checked_matrix(matrix: Any, nodes: int) -> Any:
+    from scipy import sparse
+
+    is_sparse = sparse.issparse(matrix)
+    matrix = matrix if is_sparse else np.asarray(matrix)
+    matrix = matrix.reshape(-1, 1) if matrix.ndim == 1 else matrix
+    if matrix.ndim != 2 or matrix.shape[0] != nodes or matrix.dtype.kind not in "biuf":
+        shape = " × ".join(f"{side:,}" for side in matrix.shape)
+        raise InputError(
+            f"The features are {shape} of {matrix.dtype}. Give a row of numbers for each of the {nodes:,} nodes, "
+            "or a DataFrame for columns of other kinds."
+        )
+    limits.check_features(matrix.shape[1], matrix.nnz if is_sparse else matrix.size)
+    with np.errstate(over="ignore"):
+        matrix = sparse.csr_array(matrix.astype(np.float32)) if is_sparse else matrix.astype(np.float32)
+    values = matrix.data if is_sparse else matrix
+    if np.isinf(values).any() or (is_sparse and np.isnan(values).any()):
+        raise InputError("The features hold a value that is not finite. Mark a gap with NaN in a dense array.")
+    return _read_only(matrix)
+
+
+def _read_only(matrix: Any) -> Any:
+    if isinstance(matrix, np.ndarray):
+        return frozen(matrix)
+    matrix.sum_duplicates()
+    matrix.data.flags.writeable = False
+    return matrix
