@@ -8,6 +8,9 @@ from . import plugins as plugins
 from . import projects as projects
 from . import sweeps as sweeps
 from ._utils.parallel import Progress as Progress
+from ._utils.registry import Cost as Cost
+from ._utils.stopping import checkpoint as checkpoint
+from ._utils.stopping import stop_when as stop_when
 from ._utils.validation import percent as percent
 from .across.transfer import features as features
 from .across.transfer import transfer as transfer
@@ -18,6 +21,7 @@ from .classifiers.registry import get_classifier as get_classifier
 from .classifiers.registry import list_classifiers as list_classifiers
 from .classifiers.registry import paper_classifiers as paper_classifiers
 from .classifiers.registry import register_classifier as register_classifier
+from .classifiers.runner import estimate_cost as estimate_cost
 from .cli import main as main
 from .errors import InputError as InputError
 from .errors import Stopped as Stopped

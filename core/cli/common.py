@@ -85,6 +85,7 @@ def add_graph_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGrou
 def read_graph(args: argparse.Namespace, source: str | None = None, **changes: Any) -> Report:
     """Read GRAPH, or `source`, with the options typed and any `changes` to them."""
     from .. import datasets
+    from ..loading import read
 
     first = args.graph if source is None else source
     more = getattr(args, "edges", None)

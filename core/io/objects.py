@@ -105,7 +105,9 @@ def frame_table(name: str, frame: pd.DataFrame | pd.Series, edges: pd.DataFrame 
     index = frame.index
     if any(index.names):
         columns = [(title or "", index.get_level_values(level)) for level, title in enumerate(index.names)] + columns
-    elif edges is not None and (len(columns) == 1 or not names.first_named([str(title) for title in frame], names.IDS[:-3])):
+    elif edges is not None and (
+        len(columns) == 1 or not names.first_named([str(title) for title in frame], names.IDS[:-3])
+    ):
         # An index that someone has set, and that holds both ends of every edge, beats a column of ranks that does too.
         holds_ends = not index.equals(pd.RangeIndex(len(index))) and edges.isin(list(index)).all().sum() >= 2
         columns.insert(0, ("id" if holds_ends else "", index))

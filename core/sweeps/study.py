@@ -7,14 +7,14 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .. import datasets, io
+from .. import datasets
 from .._utils.files import FileName, protect
 from ..classifiers.registry import get_classifier
 from ..errors import InputError
 from ..evaluation.evaluate import MAX_RUNS
 from ..graph import Graph
-from ..loading import read
 from ..io.options import Layout, Options
+from ..loading import read
 from ..scores.reweighting import ScoreSetting
 from .grid import Grid
 
