@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import math
+import textwrap
 import threading
 import warnings
 from collections.abc import Iterator, Sequence
@@ -16,13 +17,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, MaxNLocator
 
-from .._utils.arrays import Floats
 from .._utils.files import CHART_SUFFIXES, FileName, suffix_among, write
 from .._utils.validation import percent
 from ..errors import InputError
-from ..scores.registry import SCORES
+from .charts import Chart, HeatMap, Panel, Series, bars_chart, curves_chart, heat_map_chart, scatter_chart
 from .escaping import printable
 
 # Okabe and Ito's colours without the pale yellow, which vanishes in print.
@@ -31,7 +32,8 @@ _MARKERS = "os^DvPX<>*h"
 _LINES = ((0, (4, 2)), "-", (0, (6, 1.5, 1, 1.5)), (0, (2, 1)), (0, (8, 2)))
 _MOST_BANDS = 3
 _HATCHES = ("", "////", "....", "xxxx", "\\\\\\\\")
-_AXIS_TITLES = {"auc": "AUC", "macro_f1": "Macro F1", "gain": "Gain in accuracy", "ratio": "Labelled share"}
+_PUBLISHED: dict[str, Any] = {"linestyle": "", "marker": "D", "markersize": 6, "markerfacecolor": "none"}
+_BASELINE: dict[str, Any] = {"color": "0.45", "linestyle": ":", "linewidth": 1}
 _STYLE: dict[Any, Any] = {
     "font.size": 9,
     "axes.titlesize": 9,
@@ -60,28 +62,14 @@ def _text(value: object) -> str:
     return text if len(text) <= 48 else text[:47] + "…"
 
 
-def _name(value: object, column: str) -> str:
-    """A score goes by its title."""
-    score = SCORES.all().get(str(value)) if column == "score" else None
-    return _text(score.title if score else value)
+def _wrapped(text: str, inches: float) -> str:
+    return textwrap.fill(printable(text), int(13 * inches), max_lines=3, placeholder="…")
 
 
-def _axis_title(column: str) -> str:
-    return _AXIS_TITLES.get(column, _text(column).replace("_", " ").capitalize())
-
-
-def _series(number: int) -> dict[str, Any]:
+def _marker(number: int) -> dict[str, Any]:
     colour = _COLOURS[number % len(_COLOURS)]
     fill = colour if number % 2 else "white"
     return {"color": colour, "marker": _MARKERS[number % len(_MARKERS)], "markersize": 4.5, "markerfacecolor": fill}
-
-
-def _require(frame: pd.DataFrame, *columns: str) -> None:
-    for column in columns:
-        if column not in frame:
-            raise InputError(f"The table has no column {column!r}. It has: {', '.join(map(str, frame.columns))}.")
-    if frame.empty:
-        raise InputError("The table is empty, so there is nothing to draw.")
 
 
 def _legend(figure: Figure, handles: dict[str, Any]) -> None:
@@ -93,124 +81,221 @@ def _legend(figure: Figure, handles: dict[str, Any]) -> None:
 
 
 @_styled()
-def curves_figure(summary: pd.DataFrame, *, metric: str = "accuracy", by: str = "score", title: str = "") -> Figure:
-    """A metric against the labelled share, from `evaluate`: a line for each value of `by`, and for up to three lines a
-    band of one standard deviation. Other scores, classifiers or datasets in the table get a panel each."""
-    _require(summary, "ratio", metric, by)
-    others = [name for name in ("dataset", "classifier", "score") if name != by and name in summary]
-    split = [name for name in others if summary[name].nunique() > 1]
-    panels = list(summary.groupby(split, sort=False)) if split else [((), summary)]
-    across = 2 if len(panels) == 4 else min(len(panels), 3)
-    down = math.ceil(len(panels) / across)
-    figure = Figure(figsize=(4.8, 3.1) if across == 1 else (7.2, 0.4 + 2 * down))
-    names, handles, baseline = list(summary[by].unique()), {}, {}
-    for place, (key, panel) in enumerate(panels):
-        shared = figure.axes[0] if place and "dataset" not in split else None
-        axes = figure.add_subplot(down, across, place + 1, sharey=shared)
-        for name, rows in panel.groupby(by, sort=False):
-            handles[_name(name, by)] = _curve(axes, rows, metric, names.index(name), band=len(names) <= _MOST_BANDS)
-        if metric == "accuracy" and "majority" in panel:
-            level = panel.groupby("ratio")["majority"].mean()
-            baseline["Always the largest class"] = axes.axhline(level.mean(), color="0.45", linestyle=":", linewidth=1)
-        _mark_ratios(axes, np.unique(panel["ratio"]))
+def figure(chart: Chart | HeatMap, *, title: str = "") -> Figure:
+    """Draw a prepared chart with matplotlib."""
+    drawn = _heat_map(chart) if isinstance(chart, HeatMap) else _panels(chart)
+    if title:
+        lines = _wrapped(title, drawn.get_figwidth())
+        drawn.set_figheight(drawn.get_figheight() + 0.2 * len(lines.splitlines()))
+        drawn.suptitle(lines, fontsize=10)
+    return drawn
+
+
+def _panels(chart: Chart) -> Figure:
+    count = len(chart.panels)
+    across = 2 if count == 4 else min(count, 3)
+    down = math.ceil(count / across)
+    drawn = Figure(figsize=(4.8, 3.2) if count == 1 else (7.2, 0.4 + 2 * down))
+    numbers = {name: number for number, name in enumerate(chart.legend)}
+    handles: dict[str, Any] = {}
+    for place, panel in enumerate(chart.panels):
+        axes = drawn.add_subplot(
+            down, across, place + 1, sharey=drawn.axes[0] if place and chart.shared_scale else None
+        )
+        axes.set_title(_wrapped(panel.title, drawn.get_figwidth() / across))
+        if chart.kind == "bars":
+            handles |= _bars(axes, panel)
+            axes.set_xlabel(_text(chart.y_title))
+            drawn.set_figheight(min(0.9 + len(axes.get_yticks()) * (0.1 + 0.15 * len(numbers)), 40))
+            continue
+        for series in panel.series:
+            handles[_text(series.title)] = _line(axes, chart, series, numbers[series.name])
+        if panel.baseline is not None:
+            axes.axhline(panel.baseline, **_BASELINE)
+        _mark_x(axes, chart, panel)
         axes.grid(axis="y", color="0.92")
         axes.set_axisbelow(True)
-        axes.set_title("\n".join(map(_name, key, split)))
-        axes.set_xlabel(_axis_title("ratio") if place >= len(panels) - across else "")
-        axes.set_ylabel(_axis_title(metric) if place % across == 0 else "")
-    _legend(figure, handles | baseline)
-    return _titled(figure, title)
+        axes.set_xlabel(_text(chart.x_title) if place >= count - across else "")
+        axes.set_ylabel(_text(chart.y_title) if place % across == 0 else "")
+    if chart.by is None and len(handles) == 1:
+        handles.clear()
+    if chart.has_published:
+        handles["Published"] = Line2D([], [], color="black", **_PUBLISHED)
+    if chart.panels[0].baseline is not None:
+        handles[chart.baseline_title] = Line2D([], [], **_BASELINE)
+    if handles:
+        _legend(drawn, handles)
+    return drawn
 
 
-def _mark_ratios(axes: Axes, ratios: Floats) -> None:
-    """A tick at each ratio that was run, if they are few and far enough apart to be read."""
-    roomy = np.all(np.diff(ratios) > np.ptp(ratios) / 7)
-    axes.xaxis.set_major_locator(FixedLocator(ratios.tolist()) if roomy else MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(lambda ratio, _: percent(ratio))
+def _mark_x(axes: Axes, chart: Chart, panel: Panel) -> None:
+    places = np.unique([x for series in panel.series for x in series.x])
+    if chart.x_in_percent:
+        # A tick at each share that was run, if they are few and far enough apart to be read.
+        roomy = np.all(np.diff(places) > np.ptp(places) / 7)
+        axes.xaxis.set_major_locator(FixedLocator(places.tolist()) if roomy else MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_formatter(lambda ratio, _: percent(ratio))
+    elif places.dtype.kind == "U":
+        axes.tick_params(axis="x", labelrotation=45)
 
 
-def _curve(axes: Axes, rows: pd.DataFrame, metric: str, number: int, *, band: bool) -> Any:
-    by_ratio = rows.astype({metric: float}).groupby("ratio")
-    mean, style = by_ratio[metric].mean(), _series(number)
-    # A table of single splits has no column of spreads, but holds what they are made of.
-    spread = by_ratio[f"{metric}_sd"].mean().astype(float) if f"{metric}_sd" in rows else by_ratio[metric].std()
-    low, high = mean - spread, (mean + spread).clip(upper=1)
-    if len(mean) == 1:
-        axes.vlines(mean.index, low, high, color=style["color"], alpha=0.3, linewidth=4)
-    elif band:
-        axes.fill_between(mean.index, low, high, color=style["color"], alpha=0.12, linewidth=0)
-    return axes.plot(mean.index, mean, linestyle=_LINES[number % len(_LINES)], linewidth=1.3, **style)[0]
+def _line(axes: Axes, chart: Chart, series: Series, number: int) -> Any:
+    style = _marker(number)
+    if series.spread is not None:
+        low, high = series.y - series.spread, np.minimum(series.y + series.spread, 1)
+        if len(series.x) == 1:
+            axes.vlines(series.x, low, high, color=style["color"], alpha=0.3, linewidth=4)
+        elif len(chart.legend) <= _MOST_BANDS:
+            axes.fill_between(series.x, low, high, color=style["color"], alpha=0.12, linewidth=0)
+    if series.published is not None:
+        axes.plot(series.x, series.published, color=style["color"], **_PUBLISHED)
+    dashes = _LINES[number % len(_LINES)] if chart.kind == "lines" else ""
+    return axes.plot(series.x, series.y, linestyle=dashes, linewidth=1.3, **style)[0]
 
 
-@_styled()
-def scatter_figure(frame: pd.DataFrame, x: str, y: str, *, by: str | None = None, title: str = "") -> Figure:
-    """One column against another, with a marker for each value of `by`."""
-    _require(frame, x, y, by or x)
-    figure = Figure(figsize=(4.8, 3.4))
-    axes = figure.add_subplot(xlabel=_axis_title(x), ylabel=_axis_title(y))
-    groups = enumerate(frame.groupby(by, sort=False)) if by else [(1, ("", frame))]
-    handles = {
-        _name(name, by or ""): axes.plot(rows[x], rows[y], ls="", **_series(at))[0] for at, (name, rows) in groups
-    }
-    if by:
-        _legend(figure, handles)
-    return _titled(figure, title)
-
-
-@_styled()
-def bars_figure(frame: pd.DataFrame, names: str, values: str | Sequence[str], *, title: str = "") -> Figure:
-    """A horizontal bar for each row, named by the column `names`, and for each of the columns `values`."""
-    columns = [values] if isinstance(values, str) else list(values)
-    _require(frame, names, *columns)
-    figure = Figure(figsize=(4.8, min(0.8 + len(frame) * (0.1 + 0.15 * len(columns)), 40)))
-    axes, rows, height = figure.add_subplot(), np.arange(len(frame)), 0.8 / len(columns)
-    handles = {}
-    for at, column in enumerate(columns):
-        look: dict[str, Any] = {"color": "white" if at % 2 else "0.7", "hatch": _HATCHES[at % len(_HATCHES)]}
-        lengths = frame[column].astype(float)
-        bars = axes.barh(rows - 0.4 + (at + 0.5) * height, lengths, height, edgecolor="black", linewidth=0.6, **look)
-        axes.bar_label(bars, fmt="{:,.0f}" if (lengths.dropna() % 1 == 0).all() else "{:.3f}", padding=2, fontsize=8)
-        handles[_axis_title(column)] = bars
-    axes.set_yticks(rows, [_name(name, names) for name in frame[names]])
+def _bars(axes: Axes, panel: Panel) -> dict[str, Any]:
+    start, height, handles = panel.baseline or 0, 0.8 / len(panel.series), {}
+    for number, series in enumerate(panel.series):
+        rows = np.arange(len(series.x)) - 0.4 + (number + 0.5) * height
+        look: dict[str, Any] = {"color": "white" if number % 2 else "0.7", "hatch": _HATCHES[number % len(_HATCHES)]}
+        lengths = np.nan_to_num(series.y - start)
+        bars = axes.barh(rows, lengths, height, left=start, edgecolor="black", linewidth=0.6, **look)
+        if series.published is None:
+            axes.bar_label(bars, series.labels, padding=2, fontsize=8)
+        else:
+            axes.plot(series.published, rows, color="black", **_PUBLISHED | {"markerfacecolor": "white"})
+        handles[_text(series.title)] = bars
+    if panel.baseline is not None:
+        axes.axvline(start, **_BASELINE)
+    axes.set_yticks(np.arange(len(series.x)), [_text(name) for name in series.x])
     axes.invert_yaxis()
-    axes.margins(x=0.15, y=0.02)
-    if len(columns) > 1:
-        _legend(figure, handles)
-    else:
-        axes.set_xlabel(_axis_title(columns[0]))
-    return _titled(figure, title)
+    axes.margins(x=0.18, y=0.02)
+    return handles
 
 
-@_styled()
-def heat_map_figure(matrix: pd.DataFrame, *, label: str = "", title: str = "") -> Figure:
-    """A matrix in shades of grey, with its values written in while they fit. The index and columns name the axes."""
-    _require(matrix)
-    values = matrix.to_numpy(dtype=float, na_value=np.nan)
-    down, across = values.shape
-    rows, columns = ([_text(name) for name in names] for names in (matrix.index, matrix.columns))
+def _heat_map(chart: HeatMap) -> Figure:
+    down, across = chart.values.shape
+    rows, columns = ([_text(name) for name in names] for names in (chart.rows, chart.columns))
     room = 0.07 * max(map(len, rows)), 0.05 * max(map(len, columns))
-    figure = Figure(figsize=(min(1.7 + room[0] + 0.5 * across, 24), min(1.1 + room[1] + 0.3 * down, 24)))
-    axes = figure.add_subplot(xlabel=_text(matrix.columns.name or ""), ylabel=_text(matrix.index.name or ""))
-    mesh = axes.pcolormesh(np.ma.masked_invalid(values), cmap="Greys", rasterized=values.size > 2500)
+    drawn = Figure(figsize=(min(1.7 + room[0] + 0.5 * across, 24), min(1.1 + room[1] + 0.3 * down, 24)))
+    axes = drawn.add_subplot(xlabel=_text(chart.x_title), ylabel=_text(chart.y_title))
+    shaded = np.ma.masked_invalid(chart.values)
+    mesh = axes.pcolormesh(shaded, cmap="Greys", vmax=chart.top, rasterized=shaded.size > 2500)
     size = min(9, 1200 / max(down, across))
     axes.set_xticks(np.arange(across) + 0.5, columns, rotation=40, ha="right", rotation_mode="anchor", fontsize=size)
     axes.set_yticks(np.arange(down) + 0.5, rows, fontsize=size)
     axes.invert_yaxis()
     axes.spines[:].set_visible(True)
-    figure.colorbar(mesh, label=_text(label))
-    if across <= 20 and down <= 72:
-        places = 0 if np.all(np.nan_to_num(values) % 1 == 0) else 2 if np.nanmax(np.abs(values)) > 0.2 else 3
-        for row, column in np.argwhere(np.isfinite(values)):
-            value = values[row, column]
-            ink = "white" if np.greater(mesh.norm(value), 0.58) else "black"
-            axes.text(column + 0.5, row + 0.5, f"{value:z.{places}f}", ha="center", va="center", color=ink, size=8)
-    return _titled(figure, title)
+    drawn.colorbar(mesh, label=_text(chart.label))
+    if across <= 20 and down <= 80:
+        for (row, column), value in np.ndenumerate(chart.values):
+            ink = "white" if np.isfinite(value) and np.greater(mesh.norm(value), 0.58) else "black"
+            axes.text(column + 0.5, row + 0.5, chart.texts[row][column], ha="center", va="center", color=ink, size=8)
+    return drawn
 
 
-def _titled(figure: Figure, title: str) -> Figure:
-    if title:
-        figure.suptitle(printable(title), fontsize=10)
-    return figure
+def curves_figure(summary: pd.DataFrame, *, metric: str = "accuracy", by: str = "score", title: str = "") -> Figure:
+    """Draw a metric against the labelled share.
+
+    Parameters
+    ----------
+    summary : DataFrame
+        From `evaluate` or a sweep. A column `published` is drawn as open diamonds.
+    metric : str
+        The column to draw. Up to three lines get a band of one standard deviation.
+    by : str
+        Each value of this column gets a line. Other scores, classifiers or datasets get a panel each.
+    title : str
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> summary = al.evaluate(al.load("karate"), ratios=[0.2, 0.5], runs=4)
+    >>> al.export.curves_figure(summary, metric="auc").axes[0].get_ylabel()
+    'AUC'
+    """
+    return figure(curves_chart(summary, metric=metric, by=by), title=title)
+
+
+def scatter_figure(frame: pd.DataFrame, x: str, y: str, *, by: str | None = None, title: str = "") -> Figure:
+    """Draw one column against another.
+
+    Parameters
+    ----------
+    frame : DataFrame
+    x, y : str
+        The columns on the two axes.
+    by : str, optional
+        Each value of this column gets a marker of its own.
+    title : str
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> table = al.assortativity_table(al.load("karate"), scores=["none", "jaccard"])
+    >>> al.export.scatter_figure(table, "edge", "node", by="score").axes[0].get_xlabel()
+    'Edge assortativity'
+    """
+    return figure(scatter_chart(frame, x, y, by=by), title=title)
+
+
+def bars_figure(frame: pd.DataFrame, names: str, values: str | Sequence[str], *, title: str = "") -> Figure:
+    """Draw a horizontal bar for each row.
+
+    Parameters
+    ----------
+    frame : DataFrame
+    names : str
+        The column that names the rows.
+    values : str or list of str
+        The column of lengths. Several give each row a group of bars.
+    title : str
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> table = al.assortativity_table(al.load("karate"), scores=["none", "jaccard"])
+    >>> [name.get_text() for name in al.export.bars_figure(table, "score", "edge").axes[0].get_yticklabels()]
+    ['Original', 'Jaccard']
+    """
+    return figure(bars_chart(frame, names, values), title=title)
+
+
+def heat_map_figure(matrix: pd.DataFrame, *, label: str = "", title: str = "") -> Figure:
+    """Draw a matrix in shades of grey, with its values written in while they fit.
+
+    Parameters
+    ----------
+    matrix : DataFrame
+        Its index and columns name the rows and columns, and their own names title the axes.
+    label : str
+        What the shades measure.
+    title : str
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> counts = pd.DataFrame([[8, 1], [2, 9]], index=["a", "b"], columns=["a", "b"])
+    >>> [cell.get_text() for cell in al.export.heat_map_figure(counts, label="Nodes").axes[0].texts]
+    ['8', '1', '2', '9']
+    """
+    return figure(heat_map_chart(matrix, label=label), title=title)
 
 
 @_styled()
@@ -229,5 +314,23 @@ def chart_bytes(figure: Figure, format: str = "svg") -> bytes:
 
 
 def save_chart(figure: Figure, path: FileName) -> Path:
-    """Write the figure in the format that the file's name asks for."""
+    """Write a figure to a file, whole or not at all.
+
+    Parameters
+    ----------
+    figure : matplotlib.figure.Figure
+    path : str or Path
+        Ends in `.svg`, `.pdf` or `.png`. PNG is at 300 dots an inch.
+
+    Returns
+    -------
+    Path
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> table = al.assortativity_table(al.load("karate"), scores=["none", "jaccard"])
+    >>> al.export.save_chart(al.export.bars_figure(table, "score", "edge"), "edge.svg").name
+    'edge.svg'
+    """
     return write(path, chart_bytes(figure, suffix_among(path, CHART_SUFFIXES)[1:]))

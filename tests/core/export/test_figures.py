@@ -34,7 +34,9 @@ def test_curves_show_the_table_and_differ_without_colour(tmp_path):
         *lines, baseline = axes.lines
         rows = summary[summary["classifier"] == classifier].set_index("score")
         assert [list(line.get_ydata()) for line in lines] == [list(rows.loc[score, "accuracy"]) for score in scores]
-        assert len({line.get_marker() for line in lines}) == 3 and axes.get_title() == classifier
+        assert (
+            len({line.get_marker() for line in lines}) == 3 and axes.get_title() == al.get_classifier(classifier).title
+        )
         assert baseline.get_ydata()[0] == pytest.approx(rows["majority"].mean())
     picture = Image.open(io.BytesIO(al.export.save_chart(figure, tmp_path / "curves.PNG").read_bytes()))
     assert picture.info["dpi"] == pytest.approx((300, 300), abs=0.1)
@@ -45,3 +47,40 @@ def test_bad_requests_are_refused(tmp_path):
         al.export.curves_figure(TABLE, metric="auc")
     with pytest.raises(al.InputError, match="svg"):
         al.export.save_chart(FIGURES["curves"](), tmp_path / "chart.gif")
+
+
+def texts(figure):
+    drawing = ElementTree.fromstring(al.export.chart_bytes(figure, "svg"))
+    return {element.text for element in drawing.findall(".//{*}text")}
+
+
+def test_a_chart_has_the_screens_names_and_says_what_it_is_from():
+    summary = al.evaluate(al.load("karate"), scores="none", classifiers=["vote1", "vote2"], ratios=[0.2, 0.5], runs=2)
+    chart = al.export.curves_chart(summary, metric="auc", by="classifier")
+    wanted = {"Vote of friends", "Vote of friends of friends", "Labelled share", "AUC", "Chance", "karate, seed 0"}
+    assert wanted <= texts(al.export.figure(chart, title="karate, seed 0"))
+
+
+def test_single_splits_give_the_chart_of_their_summary():
+    options = {"ratios": [0.5, 0.2], "runs": 4}
+    charts = (
+        al.export.curves_chart(al.evaluate(al.load("karate"), per_split=each, **options)) for each in (True, False)
+    )
+    for of_splits, of_summary in zip(*(chart.panels[0].series for chart in charts), strict=True):
+        assert of_splits.x == of_summary.x == [0.2, 0.5]
+        np.testing.assert_allclose([of_splits.y, of_splits.spread], [of_summary.y, of_summary.spread])
+
+
+def test_published_values_are_printed_beside_ours():
+    table = pd.DataFrame({"classifier": "link", "ratio": [0.1, 0.5], "auc": [0.7, 0.9], "published": [0.75, None]})
+    curves = al.export.curves_figure(table, metric="auc", by="classifier")
+    bars = al.export.figure(al.export.bars_chart(table, "ratio", "auc", by="classifier", metric="auc"))
+    assert curves.axes[0].lines[0].get_ydata()[0] == bars.axes[0].lines[0].get_xdata()[0] == 0.75
+    assert "Published" in texts(curves) & texts(bars)
+
+
+def test_a_negative_value_has_a_bar_and_a_missing_one_its_reason():
+    table = pd.DataFrame({"name": list("abc"), "edge": [-0.25, 0.5, None], "why": "undefined"})
+    figure = al.export.figure(al.export.bars_chart(table, "name", "edge", notes="why"))
+    assert [bar.get_width() for bar in figure.axes[0].patches] == [-0.25, 0.5, 0]
+    assert figure.axes[0].get_xlim()[0] < -0.25 and {"-0.250", "0.500", "undefined"} <= texts(figure)

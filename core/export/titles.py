@@ -1,0 +1,88 @@
+"""What things are called on screen and in print."""
+
+from collections.abc import Sequence
+
+from .._utils.validation import percent
+from ..classifiers.registry import get_classifier
+from ..errors import InputError
+from ..scores.reweighting import ScoreSetting
+
+METRIC_TITLES = {"accuracy": "Accuracy", "auc": "AUC", "macro_f1": "Macro F1", "error_reduction": "Error reduction"}
+_COLUMN_TITLES = METRIC_TITLES | {
+    "gain": "Gain in accuracy",
+    "ratio": "Labelled share",
+    "edge": "Edge assortativity",
+    "node": "Node assortativity",
+}
+_MOST_NAMES = 3
+
+
+def score_title(name: str) -> str:
+    """A score's title. One that is unknown here, as in somebody else's sweep, keeps its name."""
+    try:
+        return "Original" if name == "none" else ScoreSetting.parse(name).title
+    except InputError:
+        return name
+
+
+def classifier_title(name: str) -> str:
+    """A classifier's title, or its name if it is unknown here."""
+    try:
+        return get_classifier(name).title
+    except InputError:
+        return name
+
+
+def value_title(value: object, column: str | None) -> str:
+    """The title of a cell in a table's column."""
+    return {"score": score_title, "classifier": classifier_title}.get(column or "", str)(str(value))
+
+
+def column_title(column: object) -> str:
+    words = str(column).replace("_", " ")
+    return _COLUMN_TITLES.get(str(column), words[:1].upper() + words[1:])
+
+
+def caption(
+    graph: str | Sequence[str],
+    *,
+    ratio: float | Sequence[float] | None = None,
+    splits: str | None = None,
+    runs: int | None = None,
+    seed: int | None = None,
+    method: str | None = None,
+) -> str:
+    """Name a result by what it was computed from, for its page, its files and its code.
+
+    Parameters
+    ----------
+    graph : str or list of str
+        The name of the graph, or of each.
+    ratio : float or list of float, optional
+        The labelled share, or those along a curve.
+    splits : str, optional
+        Words for splits that are not drawn by share, which take the place of `ratio`.
+    runs, seed : int, optional
+    method : str, optional
+
+    Returns
+    -------
+    str
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> al.export.caption("karate", ratio=[0.2, 0.35, 0.5], runs=16, seed=0)
+    'karate, 20% to 50% labelled, 16 runs, seed 0'
+    """
+    names = [graph] if isinstance(graph, str) else list(graph)
+    ratios = sorted({ratio} if isinstance(ratio, float) else set(() if ratio is None else ratio))
+    shares = " to ".join(dict.fromkeys(map(percent, ratios[:1] + ratios[-1:])))
+    parts = (
+        ", ".join(names) if len(names) <= _MOST_NAMES else f"{len(names)} graphs",
+        method,
+        splits or (shares and f"{shares} labelled"),
+        runs and f"{runs} run{'s' * (runs != 1)}",
+        seed is not None and f"seed {seed}",
+    )
+    return ", ".join(str(part) for part in parts if part)
