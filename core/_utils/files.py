@@ -12,7 +12,8 @@ from ..errors import InputError
 
 FileName: TypeAlias = str | os.PathLike[str]
 
-TABLE_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".json": "json", ".tex": "latex", ".txt": "table"}
+TABLE_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".json": "json", ".xlsx": "xlsx", ".parquet": "parquet"}
+TABLE_SUFFIXES |= {".tex": "latex", ".md": "markdown", ".txt": "table"}
 CHART_SUFFIXES = (".svg", ".png", ".pdf")
 GRAPH_SUFFIXES = (".graphml", ".gexf", ".html")
 

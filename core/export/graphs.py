@@ -1,85 +1,19 @@
-"""A graph as an edge table and a node table, from which every graph file is written."""
+"""A graph as a file of any kind."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import numpy as np
-import pandas as pd
-
-from .._utils.arrays import Array
 from .._utils.files import GRAPH_SUFFIXES, TABLE_SUFFIXES, FileName, suffix_among, write_all
 from ..errors import InputError
 from ..graph import Graph
-from .tables import table_format, table_text
+from .graph_tables import edge_table, node_table
+from .tables import table_bytes, table_format, table_text, warn_if_guarded
 from .xml_graphs import gexf, graphml
 
 if TYPE_CHECKING:
     from ..evaluation.prediction import Classification
-
-MOST_PAGE_NODES = 100_000
-"""The most that a stand-alone HTML page holds."""
-
-
-def edge_table(graph: Graph, *, directed: bool = False) -> pd.DataFrame:
-    """source, target, weight, the weight before any reweighting, and the other edge columns.
-
-    With `directed`, the input's own rows: each keeps its direction, and its weight is multiplied by its pair's score.
-    """
-    source, target, weight, original = graph.source, graph.target, graph.weight, graph.original_weight
-    others = dict(graph.edge_attributes)
-    if directed:
-        if graph.rows is None:
-            raise InputError(f"{graph.name} was not read from directed edges, so it has no directions to export.")
-        source, target, weight = graph.rows
-        pairs = pd.Index(graph.source.astype(np.int64) << 32 | graph.target)
-        edge = pairs.get_indexer(np.minimum(source, target).astype(np.int64) << 32 | np.maximum(source, target))
-        source, target, weight, edge = (values[edge >= 0] for values in (source, target, weight, edge))
-        if original is not None:
-            weight, original = weight * (graph.weight / original)[edge], weight
-        others = {}
-    elif "count" in others and np.all(others["count"] == 1):
-        del others["count"]
-    ids = pd.CategoricalDtype(pd.Index(graph.ids, dtype=object))
-    columns: dict[str, Any] = {
-        "source": pd.Categorical.from_codes(source, dtype=ids),
-        "target": pd.Categorical.from_codes(target, dtype=ids),
-        "weight": weight,
-    }
-    if original is not None:
-        columns["original_weight"] = original
-        others.pop("original_weight", None)
-    others.pop("weight", None)
-    return _table(columns, others)
-
-
-def node_table(graph: Graph, *, classification: Classification | None = None) -> pd.DataFrame:
-    """id, class and the other node attributes, and with a classification its predicted class and confidence."""
-    fixed = {"id": graph.ids, "class": graph.label_names}
-    repeats = [name for name, values in graph.node_attributes.items() if name == "class" and _same(values, fixed[name])]
-    attributes = {name: values for name, values in graph.node_attributes.items() if name not in repeats}
-    if classification is None:
-        return _table(fixed, attributes)
-    names = np.array(classification.graph.classes, dtype=object)[classification.predicted]
-    return _table(fixed, attributes, {"predicted": names, "confidence": classification.confidence})
-
-
-def _same(values: Array, names: Array) -> bool:
-    return pd.Series(values, dtype="str").equals(pd.Series(names, dtype="str"))
-
-
-def _table(*groups: Mapping[str, Any]) -> pd.DataFrame:
-    """A name that is taken, in any letter case, gets a number."""
-    columns: dict[str, Any] = {}
-    for name, values in (item for group in groups for item in group.items()):
-        free, copy = name, 1
-        while free.lower() in map(str.lower, columns):
-            copy += 1
-            free = f"{name}_{copy}"
-        columns[free] = values
-    return pd.DataFrame(columns, copy=False)
 
 
 def graph_text(
@@ -103,18 +37,52 @@ def save_graph(
     classification: Classification | None = None,
     format: str | None = None,
 ) -> list[Path]:
-    """Write `.graphml`, `.gexf`, a stand-alone `.html` page, or an edge table. `nodes` is the node table's file."""
+    """Write a graph with its weights, classes and other columns.
+
+    Parameters
+    ----------
+    graph : Graph
+    path : str or Path
+        Ends in `.graphml`, `.gexf`, `.html` for a page that works offline, or a table's suffix for the edges alone.
+    nodes : str or Path, optional
+        A file for the node table: `id`, `class` and the other node columns.
+    directed : bool
+        Write the input's own rows, each with its weight times the score of its pair.
+    classification : Classification, optional
+        From `classify`. Gives the nodes `predicted` and `confidence`, and `known` to mark the labels that were given.
+    format : str, optional
+        In place of the one that the suffix of `path` names.
+
+    Returns
+    -------
+    list of Path
+        The files. None is replaced until all are written.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> _ = al.export.save_graph(al.reweight(al.load("karate"), "jaccard"), "karate.graphml")
+    >>> al.load("karate.graphml").node_count
+    34
+    """
     if format is None:
         suffix = suffix_among(path, (*GRAPH_SUFFIXES, *TABLE_SUFFIXES))
         format = TABLE_SUFFIXES.get(suffix, suffix[1:])
+    contents: dict[Path, bytes | str] = {}
+    tables = {}
     if format == "html":
-        from .page import graph_page
+        from .page import graph_page  # pyvis is slow to import.
 
-        contents = {Path(path): graph_page(graph, classification=classification, directed=directed)}
+        contents[Path(path)] = graph_page(graph, classification=classification, directed=directed)
+    elif f".{format}" in GRAPH_SUFFIXES:
+        contents[Path(path)] = graph_text(graph, format, directed=directed, classification=classification)
     else:
-        contents = {Path(path): graph_text(graph, format, directed=directed, classification=classification)}
+        tables[Path(path)] = edge_table(graph, directed=directed), format
     if nodes is not None:
         if Path(nodes).resolve() == Path(path).resolve():
             raise InputError("The edges and the nodes need a file each.")
-        contents[Path(nodes)] = table_text(node_table(graph, classification=classification), table_format(nodes))
-    return write_all(contents)
+        tables[Path(nodes)] = node_table(graph, classification=classification), table_format(nodes)
+    written = write_all(contents | {file: table_bytes(*table) for file, table in tables.items()})
+    for table in tables.values():
+        warn_if_guarded(*table)
+    return written

@@ -14,7 +14,7 @@ from .._utils.arrays import Floats
 from ..errors import InputError
 from ..explain import layout
 from ..graph import UNLABELLED, Graph
-from .graphs import MOST_PAGE_NODES, edge_table
+from .graph_tables import MOST_PAGE_NODES, edge_table
 from .palette import distinct_colours
 
 if TYPE_CHECKING:

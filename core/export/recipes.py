@@ -8,16 +8,25 @@ import numpy as np
 
 from .. import plugins
 from ..classifiers.registry import CLASSIFIERS
-from ..cli.common import GRAPH_OPTIONS
 from ..datasets.entries import MODEL_OPTIONS
 from ..scores.registry import SCORES
 from ..scores.reweighting import ScoreSetting
+from .escaping import printable
 
 Origin: TypeAlias = tuple[str | Sequence[str], Mapping[str, Any]]
 """What `load` was given: a dataset's name or file names, and its options."""
 
 _FUNCTIONS = {"assortativity": "assortativity_table", "suspects": "trust.hold_out"}
-_PRINTED = {"suspects": 'result.expected(), result.per_class(), result.confusion(), result.suspects(), sep="\\n"'}
+_WHOLE = "result.to_string(index=False)"
+_PRINTED = {
+    "evaluate": 'result[["score", "classifier", "ratio", "accuracy", "accuracy_sd", "gain"]].to_string(index=False)',
+    "assortativity": _WHOLE,
+    "homophily": _WHOLE,
+    "suggest": 'result[["node", "reason"]].to_string(index=False)',
+    "predict": 'result[["node", "predicted", "confidence"]]',
+    "suspects": 'result.expected(), result.per_class(), result.confusion(), result.suspects(), sep="\\n"',
+}
+"""pandas would leave out the middle columns of a wide table, where the accuracy is."""
 _FLAGS = {"scores": "--score", "classifiers": "--classifier", "ratios": "--ratio", "layers": "--layer"}
 
 
@@ -25,6 +34,10 @@ class Recipe(NamedTuple):
     python: str
     command: str | None
     """Quoted for a POSIX shell. None if the command line cannot say it."""
+
+    def titled(self, about: str) -> "Recipe":
+        """With a comment, after the imports, that names the result."""
+        return self._replace(python=self.python.replace("\n\n", f"\n\n# {printable(about)}\n", bool(about)))
 
 
 class Expression(str):
@@ -34,7 +47,7 @@ class Expression(str):
         return str(self)
 
 
-def recipe(action: str, graphs: Sequence[Origin], **arguments: Any) -> Recipe:
+def recipe(action: str, graphs: Sequence[Origin], *, about: str = "", **arguments: Any) -> Recipe:
     """How to repeat a subcommand, such as `evaluate`, given its library function's keyword arguments.
 
     For `transfer`, the last graph is the one to label. `suspects` is `predict`'s check of the known labels.
@@ -42,7 +55,7 @@ def recipe(action: str, graphs: Sequence[Origin], **arguments: Any) -> Recipe:
     arguments = _given(arguments)
     graphs = [(_plain(source), _given(options)) for source, options in graphs]
     files = _plugin_files(arguments)
-    return Recipe(_python(action, graphs, arguments, files), _command(action, graphs, arguments, files))
+    return Recipe(_python(action, graphs, arguments, files), _command(action, graphs, arguments, files)).titled(about)
 
 
 def _plain(value: Any) -> Any:
@@ -50,6 +63,8 @@ def _plain(value: Any) -> Any:
         return value.tolist()
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
+    if isinstance(value, Mapping):
+        return {str(name): _plain(item) for name, item in value.items()}
     return value if isinstance(value, bool | int | float | Expression) else str(value)
 
 
@@ -95,7 +110,8 @@ def _command(action: str, graphs: list[Any], arguments: dict[str, Any], files: l
     alike = all(other == options for _, other in graphs) and (len(graphs) == 1 or max(map(len, names)) == 1)
     model = [f"{name}={','.join(map(str, _listed(options[name])))}" for name in MODEL_OPTIONS if name in options]
     options = {name: value for name, value in options.items() if name not in MODEL_OPTIONS}
-    if not alike or not set(options) <= set(GRAPH_OPTIONS) or "known" in arguments:
+    only_python = any(isinstance(value, Expression | dict) for value in (options | arguments).values())
+    if not alike or only_python or "known" in arguments:
         return None
     if action == "suspects":
         action, arguments = "predict", arguments | {"suspects": "suspects.csv"}

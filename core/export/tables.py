@@ -1,7 +1,8 @@
-"""A DataFrame as CSV, TSV, JSON, LaTeX or aligned text."""
+"""A DataFrame as CSV, TSV, JSON, Excel, Parquet, LaTeX, Markdown or aligned text."""
 
 import json
 import math
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -10,20 +11,49 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.api import types
+from pyarrow import parquet
 
 from .._utils.files import TABLE_SUFFIXES, FileName, suffix_among, write
 from ..errors import InputError
 from . import escaping
+from .workbook import workbook_bytes
+
+_GUARDED = ("csv", "tsv")
 
 
-def table_text(frame: pd.DataFrame, format: str = "csv") -> str:
-    """The table as `csv`, `tsv` or `json` in full precision, or rounded for reading as `latex` or `table`."""
-    if format not in _WRITERS:
-        raise InputError(f"There is no table format called {format!r}. Choose from {', '.join(_WRITERS)}.")
-    if not types.is_integer_dtype(frame.index) or frame.index.name:
-        # Row labels, such as a mixing matrix's classes, are part of the table.
-        frame = frame.reset_index(names=[name or "" for name in frame.index.names], allow_duplicates=True)
-    return _WRITERS[format](frame)
+def _with_row_names(frame: pd.DataFrame) -> pd.DataFrame:
+    """Row labels, such as a mixing matrix's classes, are part of the table."""
+    if types.is_integer_dtype(frame.index) and not frame.index.name:
+        return frame
+    return frame.reset_index(names=[name or "" for name in frame.index.names], allow_duplicates=True)
+
+
+def table_text(frame: pd.DataFrame, format: str = "csv", *, decimals: int = 4, about: str = "") -> str:
+    """The table as `csv`, `tsv` or `json` in full precision, or rounded as `latex`, `markdown` or `table`."""
+    frame = _with_row_names(frame)
+    match format:
+        case "csv" | "tsv":
+            return _delimited(frame, "," if format == "csv" else "\t")
+        case "json":
+            return _json(frame)
+        case "latex":
+            return _latex(frame, decimals, about)
+        case "markdown":
+            return _markdown(frame, decimals, about)
+        case "table":
+            return _aligned(frame, decimals)
+        case "xlsx" | "parquet":
+            raise InputError(f"The format {format} is not text. Write it to a file whose name ends in .{format}.")
+    raise InputError(f"There is no table format called {format!r}. Choose from {', '.join(TABLE_SUFFIXES.values())}.")
+
+
+def table_bytes(frame: pd.DataFrame, format: str = "csv", *, decimals: int = 4, about: str = "") -> bytes:
+    """A file's content: `xlsx`, `parquet`, or any format of `table_text`."""
+    if format == "xlsx":
+        return workbook_bytes(_with_row_names(frame), about=about)
+    if format == "parquet":
+        return _parquet(_with_row_names(frame), about)
+    return table_text(frame, format, decimals=decimals, about=about).encode()
 
 
 def table_format(path: FileName) -> str:
@@ -31,8 +61,78 @@ def table_format(path: FileName) -> str:
     return TABLE_SUFFIXES[suffix_among(path, TABLE_SUFFIXES)]
 
 
-def save_table(frame: pd.DataFrame, path: FileName, *, format: str | None = None) -> Path:
-    return write(path, table_text(frame, format or table_format(path)))
+def save_table(
+    frame: pd.DataFrame, path: FileName, *, format: str | None = None, decimals: int = 4, about: str = ""
+) -> Path:
+    """Write a table to a file, whole or not at all.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        An index that has a name, or is not made of whole numbers, becomes the first column.
+    path : str or Path
+        Ends in `.csv`, `.tsv`, `.json`, `.xlsx`, `.parquet`, `.tex`, `.md` or `.txt`.
+    format : {"csv", "tsv", "json", "xlsx", "parquet", "latex", "markdown", "table"}, optional
+        In place of the one that the suffix names.
+    decimals : int
+        For `latex`, `markdown` and `table`. The other formats are not rounded.
+    about : str
+        What the table was computed from. LaTeX, Markdown, Excel and Parquet have a place for it.
+
+    Returns
+    -------
+    Path
+
+    Warns
+    -----
+    UserWarning
+        If text in a CSV or TSV file got an apostrophe, so that no spreadsheet runs it as a formula.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> path = al.export.save_table(pd.DataFrame({"node": ["@ada", "007"]}), "nodes.parquet")
+    >>> pd.read_parquet(path)["node"].tolist()
+    ['@ada', '007']
+    """
+    format = format or table_format(path)
+    written = write(path, table_bytes(frame, format, decimals=decimals, about=about))
+    warn_if_guarded(frame, format)
+    return written
+
+
+def guard_note(frame: pd.DataFrame) -> str | None:
+    """A sentence on the cells that CSV and TSV would change, if there are any."""
+    frame = _with_row_names(frame)
+    texts = [frame.columns.to_series(), *(values for _, values in frame.items() if not types.is_numeric_dtype(values))]
+    guarded: list[str] = []
+    for values in texts:
+        cells = values.astype("string[pyarrow]").dropna()
+        guarded += filter(escaping.is_formula, cells[cells.str.match(escaping.FORMULA.pattern)])
+    if not guarded:
+        return None
+    example = escaping.printable(guarded[0][:40])
+    which = f"the cell {example} gets" if len(guarded) == 1 else f"{len(guarded):,} cells, such as {example}, get"
+    return (
+        f"In CSV, {which} a leading apostrophe, so that no spreadsheet runs a formula. "
+        "Excel (.xlsx) and Parquet files keep all text as it is."
+    )
+
+
+def warn_if_guarded(frame: pd.DataFrame, format: str) -> None:
+    if format in _GUARDED and (note := guard_note(frame)):
+        warnings.warn(note, stacklevel=3)
+
+
+def _parquet(frame: pd.DataFrame, about: str) -> bytes:
+    def column(values: pd.Series) -> pa.Array:
+        mixed = types.infer_dtype(values) in ("categorical", "mixed", "mixed-integer")
+        return pa.array(values.astype("string") if mixed else values, from_pandas=True)
+
+    table = pa.table([column(values) for _, values in frame.items()], list(map(str, frame.columns)))
+    stream = pa.BufferOutputStream()
+    parquet.write_table(table.replace_schema_metadata({"about": about} if about else None), stream)
+    return stream.getvalue().to_pybytes()
 
 
 def _delimited(frame: pd.DataFrame, separator: str) -> str:
@@ -65,50 +165,55 @@ def _json(frame: pd.DataFrame) -> str:
     # pandas' own writer keeps at most 15 digits.
     names = [str(name) for name in frame.columns]
     defined = frame.astype(object).where(frame.notna() & ~frame.isin([math.inf, -math.inf]), None)
-    encode = json.JSONEncoder(ensure_ascii=False, default=lambda value: value.tolist()).encode
+    encode = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
     rows = (encode(dict(zip(names, row, strict=True))) for row in defined.to_numpy().tolist())
     return "[\n" + ",\n".join(rows) + "\n]\n"
 
 
-def _readable(frame: pd.DataFrame, escape: Callable[[str], str]) -> list[tuple[list[str], bool]]:
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def _readable(frame: pd.DataFrame, decimals: int, escape: Callable[[str], str]) -> list[tuple[list[str], bool]]:
     """Each column's heading and cells, and whether it holds numbers."""
 
     def column(name: Any, values: pd.Series) -> tuple[list[str], bool]:
         whole = types.is_float_dtype(values) and bool((values.dropna() % 1 == 0).all())
-        shown = ["" if pd.isna(value) else escape(_rounded(value, whole)) for value in values.tolist()]
+        shown = [
+            "" if pd.isna(value) else escape(_rounded(value, 0 if whole else decimals)) for value in values.tolist()
+        ]
         return [escape(str(name)), *shown], types.is_numeric_dtype(values) and not types.is_bool_dtype(values)
 
     return [column(name, values) for name, values in frame.items()]
 
 
-def _rounded(value: Any, whole: bool) -> str:
+def _rounded(value: Any, decimals: int) -> str:
     if not isinstance(value, float):
         return str(value)
-    if abs(value) >= 1e12 or 1e-12 < abs(value) < 5e-5:
+    if abs(value) >= 1e12 or 1e-12 < abs(value) < 0.5 * 10**-decimals:
         return f"{value:.1e}"
-    return f"{value:z.0f}" if whole else f"{value:z.4f}"
+    return f"{value:z.{decimals}f}"
 
 
-def _aligned(frame: pd.DataFrame) -> str:
+def _aligned(frame: pd.DataFrame, decimals: int) -> str:
     padded = []
-    for texts, numeric in _readable(frame, escaping.printable):
+    for texts, numeric in _readable(frame, decimals, escaping.printable):
         width = max(map(len, texts))
         padded.append([text.rjust(width) if numeric else text.ljust(width) for text in texts])
     return "".join("  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True))
 
 
-def _latex(frame: pd.DataFrame) -> str:
-    columns = _readable(frame, escaping.latex)
+def _latex(frame: pd.DataFrame, decimals: int, about: str) -> str:
+    columns = _readable(frame, decimals, escaping.latex)
     header, *rows = (" & ".join(row) + r" \\" for row in zip(*(texts for texts, _ in columns), strict=True))
     alignment = "".join("r" if numeric else "l" for _, numeric in columns)
     lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}"]
-    return "\n".join(lines) + "\n"
+    return f"% {escaping.printable(about)}\n" * bool(about) + "\n".join(lines) + "\n"
 
 
-_WRITERS: dict[str, Callable[[pd.DataFrame], str]] = {
-    "csv": lambda frame: _delimited(frame, ","),
-    "tsv": lambda frame: _delimited(frame, "\t"),
-    "json": _json,
-    "latex": _latex,
-    "table": _aligned,
-}
+def _markdown(frame: pd.DataFrame, decimals: int, about: str) -> str:
+    columns = _readable(frame, decimals, escaping.markdown)
+    header, *rows = zip(*(texts for texts, _ in columns), strict=True)
+    rule = ["--:" if numeric else "---" for _, numeric in columns]
+    lines = [f"| {' | '.join(row)} |\n" for row in (header, rule, *rows)]
+    return "".join(lines) + f"\nFrom {escaping.markdown(about)}.\n" * bool(about)

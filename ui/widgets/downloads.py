@@ -1,27 +1,31 @@
-"""Buttons that take a result away. A file is made only when its button is clicked."""
+"""Buttons that take a result away. A file is made only when its button is clicked.
+
+`about` names the result, as `al.export.caption` does. It goes in the menu, in the file's name, and in the file.
+"""
 
 from __future__ import annotations
 
 import io
 import re
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 import assortlab as al
 
+from ..server import text
 from . import graph_picker
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _TYPES = {
     "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "tex": "application/x-tex",
+    "md": "text/markdown",
     "json": "application/json",
     "svg": "image/svg+xml",
     "png": "image/png",
@@ -29,65 +33,106 @@ _TYPES = {
     "zip": "application/zip",
     "graphml": "application/xml",
     "gexf": "application/xml",
-    # Not text/html: a page of a visitor's making should be saved, and never open under the server's address.
-    "html": "application/octet-stream",
 }
+"""HTML has no type here: a page of a visitor's making should be saved, and never open under the server's address."""
+_TABLES = {"xlsx": "Excel", "csv": "CSV", "parquet": "Parquet", "tex": "LaTeX", "md": "Markdown", "json": "JSON"}
+
+Make = Callable[[], bytes | str]
 
 
-def _button(title: str, make: Callable[[], bytes | str], name: str, suffix: str, key: str, **details: Any) -> None:
-    stem = re.sub(r"[^\w.-]+", "-", name).strip(".-")[:100] or "assortlab"
-    st.download_button(title, make, f"{stem}.{suffix}", _TYPES[suffix], f"{key}-{suffix}", on_click="ignore", **details)
+def button(label: str, make: Make, name: str, suffix: str, key: str, *, about: str = "", **details: Any) -> None:
+    """A button for the file that `make` returns."""
+    parts = (re.sub(r"[^\w.]+", "-", part.replace("%", "pct")).strip(".-") for part in (name, *about.split(", ")))
+    # Each part is cut by itself, so that a long name leaves room for the settings.
+    stem = "-".join(part[:40] for part in parts if part)[:200] or "assortlab"
+    kind = _TYPES.get(suffix, "application/octet-stream")
+    st.download_button(label, make, f"{stem}.{suffix}", kind, f"{key}-{suffix}", on_click="ignore", **details)
 
 
-def _menu(label: str, key: str, icon: str = "download") -> Any:
-    return st.popover(label, icon=f":material/{icon}:", type="tertiary", key=key)
+@contextmanager
+def _menu(label: str, key: str, about: str, icon: str = "download") -> Iterator[None]:
+    with st.popover(label, icon=f":material/{icon}:", type="tertiary", key=key):
+        if about:
+            st.caption(text.markdown(f"From {about}."))
+        yield
 
 
-def table(frame: pd.DataFrame, name: str, key: str | None = None, *, label: str = "Table") -> None:
-    """The table as CSV, LaTeX or JSON. `name` names the file."""
-    key = key or f"download-{name}"
-    with _menu(label, key), st.container(horizontal=True):
-        for title, suffix in (("CSV", "csv"), ("LaTeX", "tex"), ("JSON", "json")):
-            _button(title, partial(_table_text, frame, title.lower()), name, suffix, key)
+def files(label: str, makers: Mapping[str, Make], name: str, key: str, *, about: str = "", note: str = "") -> None:
+    """A menu with a button for each suffix."""
+    with _menu(label, key, about):
+        with st.container(horizontal=True):
+            for suffix, make in makers.items():
+                button(_TABLES.get(suffix, suffix.upper()), make, name, suffix, key, about=about)
+        if note:
+            st.caption(text.markdown(note))
 
 
-def table_button(frame: pd.DataFrame, name: str, label: str) -> None:
-    """One click to a CSV file, for a page's main result."""
-    make = partial(_table_text, frame, "csv")
-    _button(label, make, name, "csv", "download-main", type="primary", icon=":material/download:")
+def _table_file(frame: pd.DataFrame, suffix: str, about: str, decimals: int = 4) -> Make:
+    return lambda: al.export.table_bytes(
+        frame, al.export.table_format(f"table.{suffix}"), decimals=decimals, about=about
+    )
 
 
-def _table_text(frame: pd.DataFrame, format: str) -> str:
-    return al.export.table_text(frame, format)
+def _fits_a_sheet(frame: pd.DataFrame) -> bool:
+    return len(frame) <= al.export.MOST_SHEET_ROWS
 
 
-def chart(name: str, draw: Callable[[], Figure], key: str | None = None, *, label: str = "Chart") -> None:
-    """The figure that `draw` makes, such as `lambda: al.export.heat_map_figure(matrix)`."""
-    key = key or f"download-chart-{name}"
+def table(
+    frame: pd.DataFrame, name: str, key: str | None = None, *, about: str = "", label: str = "Table", decimals: int = 4
+) -> None:
+    """The table in every format. `decimals` is for those that are rounded."""
+    suffixes = [suffix for suffix in _TABLES if suffix != "xlsx" or _fits_a_sheet(frame)]
+    makers = {suffix: _table_file(frame, suffix, about, decimals) for suffix in suffixes}
+    files(label, makers, name, key or f"download-{name}", about=about, note=al.export.guard_note(frame) or "")
+
+
+def table_button(
+    frame: pd.DataFrame, name: str, label: str, *, about: str = "", format: str = "xlsx", key: str = "download-main"
+) -> None:
+    """One click to a file, for a page's main result."""
+    suffix = format if about and _fits_a_sheet(frame) else "csv"
+    note = al.export.guard_note(frame) if suffix == "csv" else None
+    look = {"type": "primary", "icon": ":material/download:", "help": note and text.markdown(note)}
+    button(label, _table_file(frame, suffix, about), name, suffix, key, about=about, **look)
+
+
+def chart(
+    chart: al.export.Chart | al.export.HeatMap,
+    name: str,
+    key: str | None = None,
+    *,
+    about: str = "",
+    label: str = "Chart",
+) -> None:
+    """The chart that is on the screen, drawn for print."""
 
     def make(format: str) -> bytes:
-        return al.export.chart_bytes(draw(), format)
+        return al.export.chart_bytes(name() if callable(name) else al.export.figure(chart, title=about), format)
 
-    with _menu(label, key):
-        st.caption("Drawn for print, and readable in black and white.")
-        with st.container(horizontal=True):
-            for format in ("svg", "png", "pdf"):
-                _button(format.upper(), partial(make, format), name, format, key)
+    stem = str(chart) if callable(name) else name
+    makers = {format: partial(make, format) for format in ("svg", "png", "pdf")}
+    note = "Drawn for print, and readable in black and white."
+    files(label, makers, stem, key or f"download-chart-{stem}", about=about, note=note)
 
 
 def curves(summary: pd.DataFrame, metric: str, name: str = "curves", by: str = "score", key: str | None = None) -> None:
-    """The chart of a table from `evaluate`."""
-    chart(name, lambda: al.export.curves_figure(summary, metric=metric, by=by), key)
+    chart(al.export.curves_chart(summary, metric=metric, by=by), name, key)
 
 
 def graph(
-    original: al.Graph, score: str = "none", predicted: al.Classification | None = None, key: str = "download-graph"
+    original: al.Graph,
+    score: str = "none",
+    predicted: al.Classification | None = None,
+    key: str = "download-graph",
+    *,
+    about: str = "",
 ) -> None:
     """The graph under a score. With a classification, its nodes carry their predicted class."""
-    name = original.name if score == "none" else f"{original.name}-{score}"
-    with _menu("Graph", key):
+    name = "-".join([*(["graph"] if about else [original.name]), *([score] * (score != "none"))])
+    with _menu("Graph", key, about):
         weights = "its weights" if score == "none" else "the new weights beside the original ones"
-        st.caption(f"With {weights}{', and the predicted classes' if predicted else ''}.")
+        classes = ", and the predicted classes. The column known marks the labels that were given" if predicted else ""
+        st.caption(f"With {weights}{classes}.")
         directed = original.rows is not None and st.toggle(
             "Keep the input's rows and directions",
             key=f"{key}-directed",
@@ -95,15 +140,17 @@ def graph(
         )
         too_large = original.node_count > al.export.MOST_PAGE_NODES
         kinds = (
-            ("CSV", "zip", "An edge table and a node table, in a zip"),
+            ("CSV", "zip", "An edge table and a node table, in a zip that has them as Parquet too"),
             ("GraphML", "graphml", "For Gephi, Cytoscape, NetworkX and igraph"),
             ("GEXF", "gexf", "For Gephi and NetworkX"),
             ("HTML", "html", "Too many nodes for a page" if too_large else "One interactive page that works offline"),
         )
         with st.container(horizontal=True):
-            for title, suffix, about in kinds:
+            for title, suffix, use in kinds:
                 make = partial(_graph_file, original, score, predicted, suffix, directed)
-                _button(title, make, name, suffix, key, help=about, disabled=too_large and suffix == "html")
+                button(title, make, name, suffix, key, about=about, help=use, disabled=too_large and suffix == "html")
+        if note := al.export.guard_note(al.export.node_table(original)):
+            st.caption(text.markdown(note))
 
 
 def _graph_file(
@@ -114,26 +161,33 @@ def _graph_file(
         return al.export.graph_page(after, classification=predicted, directed=directed)
     if suffix != "zip":
         return al.export.graph_text(after, suffix, directed=directed, classification=predicted)
+    edges, nodes = al.export.edge_table(after, directed=directed), al.export.node_table(after, classification=predicted)
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("edges.csv", al.export.graph_text(after, "csv", directed=directed))
-        archive.writestr("nodes.csv", al.export.table_text(al.export.node_table(after, classification=predicted)))
+        for format in ("csv", "parquet"):
+            archive.writestr(f"edges.{format}", al.export.table_bytes(edges, format))
+            archive.writestr(f"nodes.{format}", al.export.table_bytes(nodes, format))
     return stream.getvalue()
 
 
 def reproduce(
-    action: str, *, graphs: Sequence[graph_picker.Picked] | None = None, key: str | None = None, **arguments: Any
+    action: str,
+    *,
+    graphs: Sequence[graph_picker.Picked] | None = None,
+    key: str | None = None,
+    about: str = "",
+    **arguments: Any,
 ) -> None:
     """The Python and the command line of a result: a subcommand, and its library function's keyword arguments."""
     graphs = graphs or [graph_picker.picked()]
     recipe = al.export.recipe(action, [(picked.source, picked.options) for picked in graphs], **arguments)
-    code(recipe.python, recipe.command, key or f"reproduce-{action}")
+    code(*recipe, key or f"reproduce-{action}", about=about)
 
 
-def code(python: str, command: str | None, key: str = "reproduce") -> None:
+def code(python: str, command: str | None, key: str = "reproduce", *, about: str = "") -> None:
     """The same menu, for code that a page writes itself."""
-    with _menu("Code", key, "code"):
+    with _menu("Code", key, "", "code"):
         st.caption("This gives the same result. Run it in the folder that holds any files it names.")
-        st.code(python, language="python", wrap_lines=True)
+        st.code(al.export.Recipe(python, command).titled(about).python, language="python", wrap_lines=True)
         if command:
             st.code(command, language="bash", wrap_lines=True)

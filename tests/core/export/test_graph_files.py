@@ -13,6 +13,7 @@ from assortlab.io.build.assemble import assemble
 from tests.support.dashboard import guarded_page
 from tests.support.graphs import graphs
 
+pytestmark = pytest.mark.filterwarnings("ignore:In CSV")
 AWKWARD = [
     "=1+1",
     "'=x",
@@ -121,3 +122,17 @@ def test_a_page_says_which_edges_it_leaves_out(monkeypatch):
     monkeypatch.setattr("assortlab.export.page.MOST_EDGES", 10)
     text = al.export.graph_page(al.load("karate"))
     assert "the heaviest 10 of 78 edges" in text and text.count('"title": "weight ') == 10
+
+
+def test_given_labels_do_not_pass_for_predictions(tmp_path):
+    karate = al.load("karate")
+    known = al.known_ids(karate, 0.3)
+    al.export.save_graph(karate, tmp_path / "k.graphml", classification=al.classify(karate, "vote1", known=known))
+    assert {node for node, given in nx.read_graphml(tmp_path / "k.graphml").nodes(data="known") if given} == set(known)
+
+
+def test_a_notebook_can_save_load_and_save_one_file(tmp_path):
+    file = tmp_path / "karate.graphml"
+    al.export.save_graph(al.load("karate"), file)
+    al.export.save_graph(after := al.reweight(al.load(file), "jaccard"), file)
+    assert al.load(file).edge_count == after.edge_count < al.load("karate").edge_count

@@ -72,3 +72,12 @@ def test_a_plugin_is_named_only_where_it_is_used_and_without_its_folder():
 def test_no_command_is_offered_that_would_give_something_else():
     assert al.export.recipe("predict", [("karate", {})], classifier="vote1", known=["0", "33"]).command is None
     assert al.export.recipe("transfer", [("fly-left", {}), ("fly-right", {"weight": "none"})]).command is None
+
+
+def test_the_code_prints_the_accuracy_and_names_its_result(capsys):
+    names = {}
+    recipe = al.export.recipe("evaluate", [("karate", {})], about="karate\nraise SystemExit", **CALLS["evaluate"])
+    exec(recipe.python, names)
+    printed = capsys.readouterr().out
+    assert "..." not in printed and f"{names['result']['accuracy'][0]:.4f}"[:-1] in printed
+    assert "# karate\\nraise" in recipe.python

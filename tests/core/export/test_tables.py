@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -80,3 +81,53 @@ def test_an_input_is_not_overwritten_under_any_of_its_names(tmp_path):
         with pytest.raises(al.InputError, match="is an input"):
             al.export.save_graph(graph, tmp_path / "new.csv", nodes=tmp_path / name)
     assert edges.read_text() == "source,target\na,b\n" and not (tmp_path / "new.csv").exists()
+
+
+AWKWARD = ["@user_0", "+1-202-555-0000", "=1+1", "007", "1e5", "#N/A", "{=A1}", "http://a.example", " x ", "_x0041_"]
+
+
+def test_excel_keeps_text_as_text_and_numbers_as_numbers():
+    frame = pd.DataFrame({"=node": AWKWARD, "p": [0.25, np.nan] * 5, "known": [True, False] * 5, "id": 10**17 + 1})
+    content = al.export.table_bytes(frame, "xlsx", about="karate, seed 3")
+    read = pd.read_excel(io.BytesIO(content), header=None, dtype=object, na_filter=False, engine="calamine")
+    header, *rows = read.to_numpy().tolist()
+    assert header == list(frame) and [row[0] for row in rows] == AWKWARD
+    assert [row[1:] for row in rows[:2]] == [[0.25, True, str(10**17 + 1)], ["", False, str(10**17 + 1)]]
+    with zipfile.ZipFile(io.BytesIO(content)) as parts:
+        sheet = parts.read("xl/worksheets/sheet1.xml")
+        assert b"<f" not in sheet and b"hyperlink" not in sheet and b"karate, seed 3" in parts.read("docProps/core.xml")
+
+
+def test_what_excel_would_cut_short_is_refused():
+    for frame in (pd.DataFrame({"text": ["x" * 40_000]}), pd.DataFrame({"row": range(2**20)})):
+        with pytest.raises(al.InputError, match="Parquet"):
+            al.export.table_bytes(frame, "xlsx")
+
+
+@given(st.lists(st.tuples(st.text(), st.floats(), st.integers(-(2**63), 2**63 - 1)), min_size=1))
+def test_parquet_is_exact(rows):
+    frame = pd.DataFrame(rows, columns=["text", "float", "integer"])
+    pd.testing.assert_frame_equal(pd.read_parquet(io.BytesIO(al.export.table_bytes(frame, "parquet"))), frame)
+
+
+@pytest.mark.parametrize("format", files.TABLE_SUFFIXES.values())
+def test_every_format_takes_dates_categories_mixed_columns_and_no_rows(format):
+    dates = pd.to_datetime(["2020-01-02", None])
+    frame = pd.DataFrame({"day": dates, "kind": pd.Categorical(["a", None]), "mixed": [1, "b"], 3: [np.inf, 0]})
+    assert al.export.table_bytes(frame, format) != al.export.table_bytes(frame.iloc[:0], format)
+
+
+def test_a_changed_cell_is_reported(tmp_path, recwarn):
+    frame = pd.DataFrame({"node": ["@user_0", "-1", "plain", "@user_0", None], "value": -1.0})
+    al.export.save_table(frame, tmp_path / "nodes.xlsx")
+    al.export.save_table(frame.iloc[1:3], tmp_path / "nodes.csv")
+    assert not recwarn
+    with pytest.warns(UserWarning, match="2 cells, such as @user_0, get a leading apostrophe"):
+        al.export.save_table(frame, tmp_path / "nodes.csv")
+
+
+def test_rounded_formats_keep_the_decimals_asked_for_and_name_their_source():
+    frame = pd.DataFrame({"name": ["a|b*"], "edge": [0.22701]})
+    assert al.export.table_text(frame, "latex", decimals=5, about="karate\nseed 1").startswith("% karate\\nseed 1\n")
+    assert "0.22701" in al.export.table_text(frame, "latex", decimals=5)
+    assert al.export.table_text(frame, "markdown") == "| name | edge |\n| --- | --: |\n| a\\|b\\* | 0.2270 |\n"
