@@ -2,23 +2,21 @@
 
 import streamlit as st
 
-from ui.data import catalogue, generator, own_graphs, upload
-from ui.server import shell
+from ui.data import catalogue, generator, projects
+from ui.server import settings, shell
+
+TABS = {"own": "Your own graph", "catalogue": "Catalogue", "generate": "Generate a graph"}
+
+
+def turn_tab() -> None:
+    settings.write("tab", next(name for name, title in TABS.items() if title == st.session_state["data_tab"]))
+
 
 with shell.page("Data"):
-    st.title("Data")
-    # Uploads are drawn on every run, or Streamlit would forget their files; the other tabs only when open.
-    upload_tab, catalogue_tab, generator_tab = st.tabs(
-        ["Your own graph", "Catalogue", "Generate a graph"], key="data_tab", on_change="rerun"
-    )
-    with upload_tab, shell.messages():
-        upload.show()
-    if catalogue_tab.open:
-        with catalogue_tab, shell.messages():
-            catalogue.show()
-    if generator_tab.open:
-        with generator_tab, shell.messages():
-            generator.show()
-    # Last, so that it lists a graph that this run has added.
+    st.title("Data", anchor=False)
+    st.session_state["data_tab"] = TABS[tab := settings.read("tab", "own", lambda given: settings.one_of(TABS, given))]
+    places = dict(zip(TABS, st.tabs(list(TABS.values()), key="data_tab", on_change=turn_tab), strict=True))
     with st.sidebar:
-        own_graphs.show()
+        projects.show_list()
+    with places[tab], shell.messages():
+        {"own": projects, "catalogue": catalogue, "generate": generator}[tab].show()

@@ -28,6 +28,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--folder", type=Path, help="graphs and sweep results for every visitor to see")
     parser.add_argument("--secrets", type=Path, metavar="FILE", help="a TOML file that sets up sign-in")
     parser.add_argument("--public", action="store_true", help="let in anyone who can reach it, without sign-in")
+    parser.add_argument(
+        "--store-projects",
+        action=argparse.BooleanOptionalAction,
+        help="save visitors' projects under ASSORTLAB_PROJECTS, and not only in memory (default: yes, unless --public)",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
@@ -43,6 +48,8 @@ def prepare(args: argparse.Namespace) -> tuple[list[str], dict[str, str]]:
     environment = _FRUGAL | dict(os.environ)
     if args.public:
         environment["ASSORTLAB_PUBLIC"] = "1"
+    if args.store_projects is not None:
+        environment["ASSORTLAB_STORE_PROJECTS"] = str(int(args.store_projects))
     secrets = args.secrets or _usual_secrets()
     sign_in = secrets is not None and _has_sign_in(secrets, required=args.secrets is not None)
     if not (sign_in or environment.get("ASSORTLAB_PUBLIC") == "1" or _is_loopback(args.host)):
@@ -84,8 +91,9 @@ def _has_sign_in(path: Path, *, required: bool) -> bool:
     for key in ("client_id", "client_secret", "server_metadata_url"):
         if not all(provider.get(key) for provider in providers):
             missing.append(f"{key} under [auth]")
-    if not (isinstance(access.get("allowed"), list) and access["allowed"]):
-        missing.append('allowed = ["you@example.org"] under [access]')
+    lists = [access.get(name, []) for name in ("allowed", "issuers")]
+    if not (all(isinstance(entries, list) for entries in lists) and any(lists)):
+        missing.append('allowed = ["you@example.org"] or a list of issuers under [access]')
     if missing:
         raise InputError(f"To set up sign-in, {path} also needs {', '.join(missing)}.")
     return True

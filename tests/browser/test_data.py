@@ -37,7 +37,7 @@ def test_logs_are_uploaded_and_their_weight_and_layers_are_switched_on_explore(p
     page.get_by_role("button", name="Explore it").click()
     assert expect_assortativity(page) < 0
 
-    page.get_by_role("button", name="Weights and layers").click()
+    page.get_by_role("button", name="How it is read").click()
     choose(page, "weight", "The count of rows")
     assert expect_assortativity(page, weight="count") > 0
     expect(page.get_by_test_id("stSidebar")).to_contain_text("weighted by the number of rows")
@@ -47,7 +47,7 @@ def test_logs_are_uploaded_and_their_weight_and_layers_are_switched_on_explore(p
 
     with guarded_page(chromium) as stranger:
         visit(stranger, page.url)
-        expect(stranger.get_by_text("This link is to a private graph")).to_be_visible()
+        expect(stranger.get_by_text("belongs to another browser")).to_be_visible()
 
     page.keyboard.press("Escape")
     turn_to(page, "Data")

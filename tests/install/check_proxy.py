@@ -33,7 +33,7 @@ def test_sign_in_and_an_upload_through_nginx(page, tmp_path):
                 files["edges.csv"] += b"\n" * 2**21
                 uploads = [{"name": name, "mimeType": "text/csv", "buffer": body} for name, body in files.items()]
                 page.locator("input[type=file]").first.set_input_files(uploads)
-                page.wait_for_url(re.compile("dataset=private"))
+                page.wait_for_url(re.compile("dataset=project"))
                 wait_idle(page)
                 turn_to(page, "Explore")
                 assert "(yours)" in page.locator(".st-key-dataset input").input_value()

@@ -3,34 +3,11 @@
 import pytest
 
 import assortlab as al
-from tests.support.dashboard import app_test
-from tests.support.files import CLASSES, EDGE_TEXT, EDGES, NODE_TEXT, UNWEIGHTED, classes_of, contents, edges_of, upload
+from tests.support.files import CLASSES, EDGE_TEXT, EDGES, NODE_TEXT, classes_of, contents, edges_of, upload
+from tests.support.uploads import graph, press, stored, uploaded
 from ui.data import guide
 
 TEAMS = "id,team,floor\nann,x,1\nbo,x,2\ncy,y,1\ndi,y,Unknown\n"
-
-
-def uploaded(edges, nodes=None, app=None):
-    app = app or app_test("Data")
-    for key, name, files in (("edge_files", "edges.csv", edges), ("node_files", "nodes.csv", nodes)):
-        if files:
-            files = {name: files} if isinstance(files, str) else files
-            app.file_uploader(key).set_value([(name, text.encode(), "text/plain") for name, text in files.items()])
-    return app.run()
-
-
-def kept(app):
-    assert not app.exception
-    (only,) = app.session_state["_visitor"].uploads.values()
-    return only
-
-
-def graph(app):
-    return kept(app).source.graph()
-
-
-def press(app, label):
-    return next(button for button in app.button if button.label == label).click().run()
 
 
 def test_the_examples_on_offer_can_be_predicted():
@@ -72,9 +49,9 @@ def test_the_class_is_asked_for_switched_and_partly_unlabelled():
 )
 def test_one_click_settles_a_problem_and_the_options_reproduce_it(edges, answer, expected):
     app = uploaded(edges)
-    assert not app.session_state["_visitor"].uploads
+    assert not any("nodes and" in message.value for message in (*app.success, *app.info))
     assert edges_of(graph(press(app, answer))) == expected
-    assert edges_of(al.load(upload(edges), **kept(app).options)) == expected
+    assert edges_of(al.load(upload(edges), **stored(app)[0].options)) == expected
 
 
 def test_a_choice_that_fails_can_be_taken_back():
@@ -87,7 +64,7 @@ def test_a_choice_that_fails_can_be_taken_back():
 
 def test_answers_do_not_carry_over_to_other_files():
     app = press(uploaded(EDGE_TEXT + "ann,,1\n"), "Drop this row")
-    assert "line 2" in uploaded({"other.csv": "from,to\n,bo\n"}, app=app).error[0].value
+    assert "line 2" in press(uploaded({"other.csv": "from,to\n,bo\n"}, app=app), "Replace edges.csv").error[0].value
 
 
 def test_each_of_several_files_has_its_own_columns():
@@ -98,31 +75,12 @@ def test_each_of_several_files_has_its_own_columns():
     app.selectbox("import_target_0").set_value("via").run()
     expected = {("a", "b"), ("a", "c"), ("1", "2"), ("1", "3"), ("2", "3")}
     assert set(edges_of(graph(app))) == expected
-    assert set(edges_of(al.load([upload(text, name) for name, text in files.items()], **kept(app).options))) == expected
+    assert (
+        set(edges_of(al.load([upload(text, name) for name, text in files.items()], **stored(app)[0].options)))
+        == expected
+    )
 
 
 def test_an_answer_about_one_file_s_header_leaves_the_others_alone():
     app = press(uploaded({"a.csv": "person,friend\nann,bo\nann,bo\n", "b.csv": "1,2\n2,3\n3,2\n2,1\n"}), "A header")
     assert set(edges_of(graph(app))) == {("ann", "bo"), ("1", "2"), ("2", "3")}
-
-
-def test_a_graph_can_be_renamed_changed_and_removed_once_its_files_are_gone():
-    app = uploaded(EDGE_TEXT, NODE_TEXT)
-    app.text_input("import_name").set_value("Office").run()
-    for key in ("edge_files", "node_files"):
-        app.file_uploader(key).set_value(None)
-    app.run().selectbox("import_weight").set_value("none").run()
-    assert (graph(app).name, edges_of(graph(app))) == ("Office", UNWEIGHTED)
-    assert (kept(app).files, kept(app).options) == ("edges.csv", {"nodes": "nodes.csv", "weight": "none"})
-    press(app, ":material/delete:")
-    assert not app.session_state["_visitor"].uploads
-
-
-def test_the_catalogue_shows_every_dataset_with_its_credit():
-    app = app_test("Data", run=False)
-    shown = ""
-    for group in {entry.group for entry in al.datasets.catalogue().values()}:
-        app.session_state["data_tab"], app.session_state["catalogue_group"] = "Catalogue", group
-        shown += "".join(element.value for element in (*app.run().markdown, *app.caption))
-    assert all(f"`{name}`" in shown for name in al.datasets.catalogue())
-    assert shown.count("Credit: ") == len(al.datasets.catalogue())

@@ -1,7 +1,7 @@
 """What the visitor has said about the files in hand: the options of `al.load` that differ from the guess."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -11,8 +11,8 @@ from ..server import settings
 LAYOUT = ("header", "source", "target", "node_header", "id")
 UNANSWERED: dict[str, Any] = {"index": None, "placeholder": "Choose"}
 _DEPENDENTS = {
-    "edge files": ("header", "source", "target", "weight", "decimal", "drop_bad_rows", "id"),
-    "node files": ("node_header", "id", "label", "missing", "drop_bad_rows", "drop_unlabelled"),
+    "edges": ("header", "source", "target", "weight", "decimal", "drop_bad_rows", "id"),
+    "nodes": ("node_header", "id", "label", "missing", "drop_bad_rows", "drop_unlabelled"),
     "header": ("source", "target", "weight"),
     "node_header": ("id", "label", "missing"),
     "label": ("missing",),
@@ -24,24 +24,18 @@ _DEPENDENTS = {
 
 @dataclass
 class Answers:
-    options: dict[str, Any] = field(default_factory=dict)
-    files: dict[str, list[str]] = field(default_factory=dict)
-    key: str | None = None
-    """The workspace's key for the graph that these answers gave, which a correction replaces."""
+    options: dict[str, Any]
+    save: Callable[[dict[str, Any]], None]
+    key: str
+    """The graph's key, for links."""
 
     def set(self, option: str, value: Any) -> None:
-        self.forget_what_depends_on(option)
-        self.options[option] = value
+        self.options = still_valid(self.options, option) | {option: value}
+        self.save(self.options)
 
-    def forget_what_depends_on(self, cause: str) -> None:
-        for option in _DEPENDENTS.get(cause, ()):
-            self.options.pop(option, None)
-
-    def notice(self, which: str, file_ids: list[str]) -> None:
-        """Answers about one set of files say nothing about another."""
-        if self.files.get(which, []) != file_ids:
-            self.forget_what_depends_on(which)
-        self.files[which] = file_ids
+    def clear(self) -> None:
+        self.options = {}
+        self.save(self.options)
 
     def ask(self, widget: Callable[..., Any], label: str, option: str, guess: Any, **details: Any) -> Any:
         """A widget that shows the answer if there is one, and otherwise the guess."""
@@ -52,10 +46,6 @@ class Answers:
         return settings.show(widget, label, key, value, on_change=lambda new: self.set(option, new), **details)
 
 
-def current() -> Answers:
-    return st.session_state.setdefault("_import", Answers())
-
-
-def start(answers: Answers) -> Answers:
-    st.session_state["_import"] = answers
-    return answers
+def still_valid(options: dict[str, Any], changed: str) -> dict[str, Any]:
+    """Without the answers that depend on a changed option, or on the files of "edges" or "nodes"."""
+    return {option: value for option, value in options.items() if option not in _DEPENDENTS.get(changed, ())}

@@ -4,8 +4,7 @@ import streamlit as st
 
 import assortlab as al
 
-from ..server import shell, text
-from ..widgets import graph_picker
+from ..server import settings, shell, text
 
 _ACROSS = 3
 
@@ -13,7 +12,7 @@ _ACROSS = 3
 def show() -> None:
     entries = list(al.datasets.catalogue().values())
     groups = list(dict.fromkeys(entry.group for entry in entries))
-    group = st.pills("Collection", groups, default=groups[0], required=True, key="catalogue_group")
+    group = settings.choice("collection", "Collection", groups, widget=st.pills)
     shown = [entry for entry in entries if entry.group == group]
     for start in range(0, len(shown), _ACROSS):
         for entry, column in zip(shown[start : start + _ACROSS], st.columns(_ACROSS), strict=False):
@@ -34,7 +33,7 @@ def _card(entry: al.datasets.Dataset) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Explore", key=f"open {entry.name}"):
-            graph_picker.select(entry.name)
-            shell.open_page("Explore")
+            settings.write("tab", None)
+            shell.open_page("Explore", dataset=entry.name)
         if not available:
             st.caption(f"Needs a download of {entry.download_size / 1e6:.1f} MB")

@@ -32,7 +32,6 @@ def show(source: al.io.Source, said: Answers) -> None:
                 format_func=weight_title,
                 help=ABOUT["weight"],
             )
-            said.ask(st.text_input, "Name of the graph", "name", source.name, max_chars=60)
         _switches(("log_weights", "keep_self_loops"), now, said)
     if not source.label_choices:
         return

@@ -3,13 +3,15 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 import assortlab as al
+from assortlab.projects import Project, Role, StoredFile
 
 from ..server import settings, shell, workspace
 from ..server.cache import cached
-from ..widgets import downloads, graph_picker, homophily
+from ..widgets import downloads, homophily
 
 _SLIDERS: dict[str, tuple[str, Any, Any, Any, str]] = {
     "degree": ("Mean degree", 2, 100, 84, "How many neighbours a node has on average."),
@@ -38,6 +40,22 @@ def _generate(model: dict[str, Any]) -> al.Graph:
     sizes = "+".join(map(str, model["sizes"]))
     name = "blocks {} d{degree} h{homophily:g} m{monophily:g} c{closure:g} s{seed}".format(sizes, **model)
     return al.datasets.block_model(name=name, **model)
+
+
+def _keep(graph: al.Graph, model: dict[str, Any]) -> str:
+    """The key of the project that holds this graph. It holds files, which no later generator can change."""
+    for key, name in workspace.graphs().items():
+        if name == graph.name and workspace.open_project(key).generator == model:
+            return key
+    tables: dict[Role, dict[str, Any]] = {
+        "edges": {"source": graph.ids[graph.source], "target": graph.ids[graph.target]},
+        "nodes": {"id": graph.ids, "class": graph.label_names},
+    }
+    texts = {role: pd.DataFrame(columns).to_csv(index=False).encode() for role, columns in tables.items()}
+    contents = {StoredFile.of(f"{role}.csv", role, data): data for role, data in texts.items()}
+    return workspace.key_of(
+        workspace.create(Project(name=graph.name, files=tuple(contents), generator=model), contents)
+    )
 
 
 def _clustering(graph: al.Graph) -> float:
@@ -75,8 +93,8 @@ def show() -> None:
             st.metric("Clustering", f"{_clustering(graph):.3f}", help=about)
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("Explore this graph", type="primary", icon=":material/explore:", key="use-generated"):
-                graph_picker.select(workspace.add(graph, files="sbm", options=model))
-                shell.open_page("Explore")
+                settings.write("tab", None)
+                shell.open_page("Explore", dataset=_keep(graph, model))
             options = ", ".join(f"{name}={value}" for name, value in model.items())
             code = f"import assortlab as al\n\ngraph = al.datasets.block_model({options})"
             downloads.code(code, None, "reproduce-generated")

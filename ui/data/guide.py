@@ -29,6 +29,5 @@ def show() -> None:
         "Pajek (.net, .clu), NetKit (.arff, .csv, .rn), LINQS (.cites, .content), MATLAB (.mat), Matrix Market "
         "and .npz; also gzipped or in a zip.  \n"
         f"**Limits:** {limits.UPLOAD_BYTES / 2**20:g} MB a file, {limits.UNPACKED_BYTES / 2**30:g} GB unpacked, "
-        f"{limits.NODES:,} nodes, {limits.EDGES:,} edges, {limits.CLASSES} classes.  \n"
-        "**Privacy:** only this browser tab sees what you upload, and it is forgotten when you leave."
+        f"{limits.NODES:,} nodes, {limits.EDGES:,} edges, {limits.CLASSES} classes."
     )

@@ -26,7 +26,7 @@ def problem(error: al.InputError, said: Answers, *, several_tables: bool = False
             st.error(text.markdown(error), icon=":material/error:")
         if said.options:
             about = "Forget your choices, and guess the columns again."
-            st.button("Start again", "guess_again", about, said.options.clear, type="tertiary")
+            st.button("Start again", "guess_again", about, said.clear, type="tertiary")
 
 
 def _question(question: al.io.Question, said: Answers, several_tables: bool) -> None:
@@ -56,9 +56,9 @@ def ready(report: al.io.Report, key: str) -> None:
         labelled = f"{graph.labelled_count:,} labelled, in {classes}"
         st.success(text.markdown(f"“{graph.name}” is ready: {size}; {labelled}."), icon=":material/check_circle:")
         if st.button("Explore it", type="primary", key="explore_upload"):
-            shell.open_page("Explore")
+            shell.open_page("Explore", dataset=key)
         if graph.labelled_count < graph.node_count and st.button("Predict the rest", key="predict_upload"):
-            shell.open_page("Predict")
+            shell.open_page("Predict", dataset=key)
 
 
 def account(report: al.io.Report) -> None:

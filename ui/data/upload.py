@@ -1,123 +1,152 @@
-"""From uploaded files to a graph in the visitor's workspace."""
+"""The boxes that take files: into a new project, or into the open one."""
 
-from contextlib import suppress
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePath
+from typing import TypeAlias
 
 import streamlit as st
 
 import assortlab as al
+from assortlab.projects import Project, Role, StoredFile
 
-from ..server import cache, jobs, settings, workspace
-from ..server.internals import UploadedFile
+from ..server import internals, text, visitor, workspace
 from ..widgets import graph_picker
-from . import answers, choices, guide, outcome, previews
-from .answers import LAYOUT, Answers
+from . import answers, guide
 
-_PACKED = (".gz", ".tgz", ".bz2", ".xz", ".zip", ".xlsx", ".parquet", ".npz", ".mat")
-_MEMORY_PER_BYTE = 7
+Dropped: TypeAlias = dict[Role, list[internals.UploadedFile]]
+
+_BOXES: dict[Role, tuple[str, str, str]] = {
+    "edges": ("edge_files", "Edges, a whole graph, or a project", guide.EDGE_FILES),
+    "nodes": ("node_files", "Nodes and their classes", guide.NODE_FILES),
+}
+"""For each role of a file: its box's key, label and help."""
 
 
-def show() -> None:
-    left, right = st.columns(2, gap="medium")
-    edge_files = left.file_uploader(
-        "Edges, or a whole graph", accept_multiple_files=True, key="edge_files", help=guide.EDGE_FILES
-    )
-    node_files = right.file_uploader(
-        "Nodes and their classes", accept_multiple_files=True, key="node_files", help=guide.NODE_FILES
-    )
-    if edge_files:
-        _from_files(edge_files, node_files)
+def show(project: Project | None) -> None:
+    """`project` is the open one, if it is the visitor's own and is made of files."""
+    dropped: Dropped = {}
+    for (role, (_, label, about)), column in zip(_BOXES.items(), st.columns(2, gap="medium"), strict=True):
+        with column.container(gap="xsmall"):
+            dropped[role] = st.file_uploader(label, accept_multiple_files=True, key=_key(role), help=about)
+            if project:
+                _list_files(project, role)
+    _empty_saved_boxes(dropped)
+    if not any(dropped.values()):
         return
-    if node_files:
-        st.info("Now add the edges on the left.", icon=":material/arrow_back:")
-    key = settings.read("dataset", "", str)
-    if kept := workspace.graphs().get(key):
-        said = answers.current()
-        if said.key != key or said.files:
-            said = answers.start(Answers(dict(kept.options), key=key))
-        _finish(kept.source, said, st.container(), kept.files, {})
+    if any(al.projects.is_project(file.name) for files in dropped.values() for file in files):
+        _save(dropped)
+    elif project is None and not dropped["edges"]:
+        st.info("Now add the edges, in the first box.", icon=":material/arrow_back:")
+    elif project is None or not any(files and project.file_names(role) for role, files in dropped.items()):
+        _save(dropped, project)
     else:
-        answers.start(Answers())
-        guide.show()
+        _ask(dropped, project)
+    _empty_saved_boxes(dropped)
 
 
-def _from_files(edge_files: list[UploadedFile], node_files: list[UploadedFile]) -> None:
-    cache.keep_private()
-    said = answers.current() if answers.current().files else answers.start(Answers())
-    said.notice("edge files", [file.file_id for file in edge_files])
-    said.notice("node files", [file.file_id for file in node_files])
-    status = st.container()
-    layout = {option: said.options[option] for option in (*LAYOUT, "decimal") if option in said.options}
-    with st.spinner("Reading the files"):
-        source, shown = _read(said.files, layout, edge_files, node_files)
-    previews.show(shown, source, said)
-    if isinstance(source, al.InputError):
-        with status:
-            outcome.problem(
-                source, said, several_tables=sum(each.is_table and each.of == "edges" for each in shown) > 1
-            )
-        return
-    nodes = {"nodes": _names(node_files)} if node_files else {}
-    _finish(source, said, status, _names(edge_files), nodes)
+def _key(role: Role) -> str:
+    """A box can be emptied only by giving it another key."""
+    emptied = st.session_state.get(f"_emptied {role}", 0)
+    return _BOXES[role][0] + (f"_{emptied}" if emptied else "")
 
 
-def _finish(source: al.io.Source, said: Answers, status: Any, files: str | list[str], nodes: dict[str, Any]) -> None:
-    """Ask for the class and the weight, and keep the graph as soon as there is one."""
-    options = {option: value for option, value in said.options.items() if option not in (*LAYOUT, "nodes")}
-    source = source.using(**options)
-    choices.show(source, said)
-    try:
-        with st.spinner("Building the graph"):
-            report = _report(source.digest, source)
-    except al.InputError as error:
-        with status:
-            outcome.problem(error, said)
-        return
-    reading = {option: value for option, value in said.options.items() if option != "name"}
-    # Without its earlier version, so that the two are not both charged to the visitor.
-    earlier = workspace.graphs().pop(said.key or "", None)
-    try:
-        key = workspace.add(source, files=files, options=nodes | reading)
-    except al.InputError as error:
-        if earlier and said.key:
-            workspace.graphs()[said.key] = earlier
-        with status:
-            outcome.problem(error, said)
-        return
-    if key != said.key:
-        said.key = key
+def _empty(dropped: Dropped) -> None:
+    for role, files in dropped.items():
+        if files:
+            st.session_state[f"_emptied {role}"] = st.session_state.get(f"_emptied {role}", 0) + 1
+        for file in files:
+            internals.release(file)
+    st.rerun()
+
+
+def _empty_saved_boxes(dropped: Dropped) -> None:
+    asker = visitor.this()
+    with asker.saving:
+        keys = [asker.saved_uploads.get(file.file_id) for files in dropped.values() for file in files]
+    if key := next(filter(None, keys), None):
         graph_picker.select(key)
-    with status:
-        outcome.ready(report, key)
-    outcome.account(report)
+    saved = {role: files for role, files in dropped.items() if files and files[-1].file_id in asker.saved_uploads}
+    if saved:
+        _empty(saved)
 
 
-def _names(files: list[UploadedFile]) -> str | list[str]:
-    return files[0].name if len(files) == 1 else [file.name for file in files]
+def _ask(dropped: Dropped, project: Project) -> None:
+    """A file may be a correction, a further one, or another graph altogether. A wrong guess would lose work."""
+    new = [file.name for files in dropped.values() for file in files]
+    old = _replaced_by(dropped, project)
+    st.warning(
+        text.markdown(f"“{project.name}” already has {_names(old)}. What should become of {', '.join(new)}?"),
+        icon=":material/help:",
+    )
+    with st.container(horizontal=True):
+        if dropped["edges"] and st.button("Start a new project", key="files-new", type="primary"):
+            _save(dropped)
+        about = "The old file is deleted. The project keeps its address and the labels that you added."
+        if st.button(text.markdown(f"Replace {_names(old)}"), key="files-replace", help=about):
+            _save(dropped, project, old)
+        about = "Further edges are another layer over the same nodes. Further tables of nodes add up."
+        if not set(new) & {file.name for file in old} and st.button("Add to this project", "files-add", about):
+            _save(dropped, project)
+        if st.button("Cancel", key="files-cancel", type="tertiary"):
+            _empty(dropped)
 
 
-@cache.cached
-def _draft(file_ids: dict[str, list[str]], _edges: list[UploadedFile], _nodes: list[UploadedFile]) -> al.io.Draft:
-    edges, nodes = ([al.io.Upload(file.name, file.getvalue()) for file in files] for files in (_edges, _nodes))
-    return al.io.parse(edges, nodes=nodes)
+def _names(files: Iterable[StoredFile]) -> str:
+    return ", ".join(file.name for file in files)
 
 
-@cache.cached
-def _read(
-    file_ids: dict[str, list[str]], layout: dict[str, Any], _edges: list[UploadedFile], _nodes: list[UploadedFile]
-) -> tuple[al.io.Source | al.InputError, list[al.io.Preview]]:
-    """A problem with the layout is returned, since the previews that help to solve it must still be drawn."""
-    unpacked = sum(file.size * (5 if file.name.lower().endswith(_PACKED) else 1) for file in (*_edges, *_nodes))
-    with jobs.job("Reading the files", memory=_MEMORY_PER_BYTE * min(unpacked, al.limits.UNPACKED_BYTES), bar=False):
-        draft, shown = _draft(file_ids, _edges, _nodes), []
-        with suppress(al.InputError):
-            shown = draft.previews(**layout)
-        try:
-            return draft.source(**layout), shown
-        except al.InputError as error:
-            return error.with_traceback(None), shown
+def _replaced_by(dropped: Dropped, project: Project) -> list[StoredFile]:
+    """In each box that got files: their namesakes, or else all that it has."""
+    replaced = []
+    for role, files in dropped.items():
+        held = [file for file in project.files if file.role == role and files]
+        replaced += [file for file in held if file.name in {new.name for new in files}] or held
+    return replaced
 
 
-@cache.cached
-def _report(digest: str, _source: al.io.Source) -> al.io.Report:
-    return _source.report()
+def _save(dropped: Dropped, project: Project | None = None, replaced: Iterable[StoredFile] = ()) -> None:
+    asker = visitor.this()
+    with asker.saving:
+        fresh = [(role, file) for role in dropped for file in dropped[role] if file.file_id not in asker.saved_uploads]
+        packed = [file for _, file in fresh if al.projects.is_project(file.name)]
+        if packed and len(fresh) > 1:
+            raise al.InputError("A project holds its own files, so upload it alone. You can add others afterwards.")
+        if packed:
+            project = workspace.create(*al.projects.unpack(al.io.Upload(packed[0].name, packed[0].getvalue())))
+        elif fresh:
+            contents = {StoredFile.of(file.name, role, file.getvalue()): file.getvalue() for role, file in fresh}
+            if len({(file.name, file.role) for file in contents}) < len(contents):
+                raise al.InputError("Two different files in one box have the same name. Rename one of them.")
+            if project is None:
+                name = PurePath(fresh[0][1].name).name.partition(".")[0]
+                project = workspace.create(Project(name=name, files=tuple(contents), options={}), contents)
+            else:
+                workspace.update(project, partial(_with_files, added=contents, removed=replaced), contents)
+        if project:
+            asker.saved_uploads |= dict.fromkeys((file.file_id for _, file in fresh), workspace.key_of(project))
+
+
+def _with_files(project: Project, *, added: Iterable[StoredFile] = (), removed: Iterable[StoredFile]) -> Project:
+    options, removed = dict(project.options), set(removed)
+    for role in {file.role for file in removed}:
+        options = answers.still_valid(options, role)
+    kept = [file for file in project.files if file not in removed]
+    return replace(project.with_files([*kept, *added]), options=options)
+
+
+def _list_files(project: Project, role: Role) -> None:
+    files = [file for file in project.files if file.role == role]
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        for number, file in enumerate(files):
+            with st.popover(text.markdown(file.name), icon=":material/description:", key=f"file-{role}-{number}"):
+                st.caption(f"{file.size:,} bytes. To replace it, drop another file into the box.")
+                if role == "nodes" or len(files) > 1:
+                    key = f"remove-{role}-{file.sha256[:8]}-{number}"
+                    st.button("Remove it for good", key=key, on_click=_remove, args=(project, file))
+
+
+def _remove(project: Project, file: StoredFile) -> None:
+    with visitor.noting_failure():
+        workspace.update(project, partial(_with_files, removed=[file]))

@@ -1,7 +1,11 @@
-"""Who may see the dashboard. Whenever the answer is in doubt, it is nobody."""
+"""Who may see the dashboard, and whose projects are whose. Whenever the answer is in doubt, it is nobody."""
 
-from collections.abc import Mapping
+import hashlib
+import json
+import re
+from collections.abc import Mapping, Sequence
 from ipaddress import ip_address
+from secrets import token_hex
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -9,7 +13,8 @@ import streamlit as st
 
 import assortlab as al
 
-from . import host, internals, text
+from . import host, internals, settings, text
+from .visitor import Visitor
 
 # Streamlit brings everyone back from the provider to the home page, so the tab itself remembers the link it opened.
 _REMEMBER_LINK = "<script>sessionStorage.setItem('assortlab-link', location.href)</script>"
@@ -18,6 +23,21 @@ _FOLLOW_LINK = """<script>{
     sessionStorage.removeItem('assortlab-link');
     if (link && link !== location.href) location.replace(link);
 }</script>"""
+
+_OPEN_TO_ALL = re.compile(r"accounts\.google\.com|9188040d-6c67-4c5b-b112-36a304b66dad")
+"""The issuers of Google's accounts and of Microsoft's personal ones, which anyone can get."""
+
+_COOKIE = "assortlab_owner"
+# The server reads cookies only when a tab connects. If another new tab has set this one meanwhile, connect again.
+_KEEP_SECRET = """{{
+    const given = '{secret}', kept = document.cookie.match(/(?:^|; ){cookie}=([0-9a-f]{{64}})(?:;|$)/)?.[1] ?? given;
+    const secure = location.protocol === 'https:' ? '; secure' : '';
+    document.cookie = `{cookie}=${{kept}}; max-age=${{400 * 86400}}; path=/; samesite=lax${{secure}}`;
+    if (kept !== given && !sessionStorage.getItem('assortlab-reloaded')) {{
+        sessionStorage.setItem('assortlab-reloaded', 'yes');
+        location.reload();
+    }}
+}}"""
 
 
 def admit() -> bool:
@@ -31,10 +51,10 @@ def admit() -> bool:
             "This server is open only to the machine it runs on. To let others in, its host must set up sign-in, "
             "or start it with --public (or ASSORTLAB_PUBLIC=1)."
         )
-    allowed = secrets.get("access", {}).get("allowed")
-    if "auth" not in secrets or not isinstance(allowed, list) or not allowed:
+    allowed, issuers = (secrets.get("access", {}).get(name, []) for name in ("allowed", "issuers"))
+    if "auth" not in secrets or not (isinstance(allowed, list) and isinstance(issuers, list) and (allowed or issuers)):
         raise al.InputError(
-            "Sign-in is only half set up: the host's secrets need [auth], and `allowed` under [access]."
+            "Sign-in is only half set up: the host's secrets need [auth], and `allowed` or `issuers` under [access]."
         )
     user = st.user.to_dict()
     if not user.get("is_logged_in"):
@@ -48,7 +68,7 @@ def admit() -> bool:
             st.button(label, on_click=st.login, args=(provider,), type="primary")
         st.html(_REMEMBER_LINK, unsafe_allow_javascript=True)
         return False
-    if reason := refusal(user, allowed):
+    if reason := refusal(user, allowed, issuers):
         st.error(text.markdown(reason), icon=":material/lock:")
         st.button("Sign out", on_click=st.logout)
         return False
@@ -56,17 +76,42 @@ def admit() -> bool:
     return True
 
 
-def refusal(user: Mapping[str, Any], allowed: list[str]) -> str | None:
-    """Why a signed-in user is kept out, if they are. An entry `@lab.org` lets in that whole domain."""
+def refusal(user: Mapping[str, Any], allowed: Sequence[str], issuers: Sequence[str] = ()) -> str | None:
+    """Why a signed-in user is kept out, if they are.
+
+    An entry `@lab.org` in `allowed` lets in that whole domain. One in `issuers` lets in everyone whom that
+    organisation's provider signs in, whatever their address.
+    """
+    issuer = str(user.get("iss") or "").rstrip("/")
+    if issuer and issuer in (str(entry).rstrip("/") for entry in issuers) and not _OPEN_TO_ALL.search(issuer):
+        return None
+    if not allowed:
+        return f"This server does not let in accounts from {issuer or 'your provider'}. Ask its host."
     address = str(user.get("email") or "")
-    # Some providers let anyone put any address on their account.
-    if "@" not in address or user.get("email_verified") not in (True, "true"):
+    # Some providers let anyone put any address on their account. Entra has its own claim for one that it vouches for.
+    if "@" not in address or user.get("email_verified", user.get("xms_edov")) not in (True, "true", "1"):
         return "Your sign-in provider does not vouch for your email address, so this server cannot let you in."
     # Outside ASCII, lowering the case can turn one address into another.
     spelled = address.lower() if address.isascii() else address
     if {spelled, spelled[spelled.rindex("@") :]} & {str(entry).strip().lower() for entry in allowed}:
         return None
     return f"{address} is not on this server's list. Ask its host to add you."
+
+
+def identify(asker: Visitor) -> None:
+    """Find whose projects this tab lists: the account's, or else those of a secret that the browser keeps."""
+    user = st.user.to_dict()
+    asker.signed_in = bool(user.get("is_logged_in"))
+    if asker.signed_in:
+        # An address can change, and can pass to someone else. The provider's own id of the account cannot.
+        identity = [user.get("iss"), user.get("sub") or user.get("email")]
+    else:
+        sent = str(st.context.cookies.get(_COOKIE))
+        identity = [
+            st.session_state.setdefault("_secret", sent if re.fullmatch("[0-9a-f]{64}", sent) else token_hex(32))
+        ]
+        settings.run_script(_KEEP_SECRET.format(cookie=_COOKIE, secret=identity[0]))
+    asker.owner = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32]
 
 
 def offer_sign_out() -> None:

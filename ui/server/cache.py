@@ -1,18 +1,21 @@
 """One cache of results for all pages and visitors, bounded in bytes.
 
-`st.cache_data` will not do: it hashes only a sample of a large array, and would share an upload's results.
+`st.cache_data` will not do: it hashes only a sample of a large array, and would share a project's results.
 """
 
 import hashlib
 import inspect
+import sys
 import threading
 import weakref
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
 from enum import Enum
-from functools import cache, update_wrapper
+from functools import cache, partial, update_wrapper
+from itertools import islice
 from pathlib import Path
+from types import FunctionType, MethodType, ModuleType
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
@@ -21,14 +24,14 @@ from cachetools import LRUCache
 
 import assortlab as al
 
-from . import host, internals, visitor
-from .sizes import size_in_bytes
+from . import host, internals, jobs, visitor
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
-Key = tuple[str | None, Hashable]
-"""The visitor who owns the entry, or None if it is everyone's; and the call."""
+Key = tuple[frozenset[str], Hashable]
+"""The projects and tabs whose data may be in the entry, none if it is everyone's; and the call."""
 
+_SAMPLE = 200
 _ABSENT: Any = object()
 _lock = threading.RLock()
 _computing: weakref.WeakValueDictionary[Key, Any] = weakref.WeakValueDictionary()
@@ -59,7 +62,7 @@ class Cached(Generic[Arguments, Value]):
         if asker is None:
             # Nobody is known to own the result, so it is not kept.
             return self._function(*args, **kwargs)
-        key = (asker.name if asker.has_private_data else None, call)
+        key = (_scope(asker), call)
         with _one_at_a_time(key):
             if (value := _find(call, asker)) is not _ABSENT:
                 return value
@@ -95,7 +98,7 @@ class _Results:
 
     def __setitem__(self, key: Hashable, value: Any) -> None:
         if asker := visitor.current():
-            _keep((asker.name if asker.has_private_data else None, ("cell", key)), value, asker)
+            _keep((_scope(asker), ("cell", key)), value, asker)
 
 
 results = _Results()
@@ -128,9 +131,14 @@ def _frozen(value: Any) -> Hashable:
     raise TypeError(f"A {type(value).__name__} cannot be part of a cache key. Start the argument's name with _.")
 
 
+def _scope(asker: visitor.Visitor) -> frozenset[str]:
+    return asker.projects | {asker.name} if asker.has_private_data else asker.projects
+
+
 def _find(call: Hashable, asker: visitor.Visitor | None, *, may_grow: bool = True) -> Any:
+    scope = _scope(asker) if asker else frozenset()
     with _lock:
-        for key in ((None, call), (asker.name if asker else None, call)):
+        for key in ((within, call) for within in {frozenset(), scope, *(frozenset([part]) for part in scope)}):
             if entry := _entry(key, asker):
                 if asker and may_grow:
                     asker.used.add(key)
@@ -163,8 +171,10 @@ def _one_at_a_time(key: Key) -> Iterator[None]:
     """When a class opens the same link, one visitor computes and the others wait for the result."""
     with _lock:
         turn = _computing.setdefault(key, threading.Semaphore())
-    while not turn.acquire(timeout=0.1):
-        internals.stop_if_moved_on()
+    if not turn.acquire(blocking=False):
+        with jobs.waiting():
+            while not turn.acquire(timeout=0.1):
+                internals.stop_if_moved_on()
     try:
         yield
     finally:
@@ -186,9 +196,50 @@ def measure_again(asker: visitor.Visitor) -> None:
         _keep(key, value, asker)
 
 
-def forget(owner: visitor.Visitor) -> None:
-    """Drop all that was kept for one visitor."""
+def forget(name: str, asker: visitor.Visitor | None = None) -> None:
+    """Drop all that was kept for the project or tab of this name, also among one visitor's large results."""
     with _lock:
-        owner.large_results.clear()
-        for key in [key for key in _entries() if key[0] == owner.name]:
-            del _entries()[key]
+        for store in (_entries(), *([asker.large_results] if asker else [])):
+            for key in [key for key in store if name in key[0]]:
+                del store[key]
+
+
+def size_in_bytes(value: object) -> int:
+    """The memory that a value keeps alive: a Graph counts with all that has been derived from it."""
+    seen: dict[int, object] = {}
+
+    def measure(item: object) -> float:
+        if id(item) in seen or isinstance(item, type | ModuleType):
+            return 0
+        seen[id(item)] = item
+        if isinstance(item, pd.DataFrame | pd.Series):
+            return float(np.sum(item.memory_usage(deep=True)))
+        if isinstance(item, np.ndarray) and item.dtype != object:
+            return measure(item.base) if isinstance(item.base, np.ndarray) else item.nbytes
+        parts, count = _parts(item)
+        # A long collection is judged by an even sample of its members.
+        return sys.getsizeof(item) + sum(map(measure, parts)) * count / max(len(parts), 1)
+
+    return int(measure(value))
+
+
+def _parts(item: object) -> tuple[list[object], int]:
+    """Some or all of what the item refers to, and how many such things there are."""
+    if isinstance(item, np.ndarray):
+        return list(item.flat[:: item.size // _SAMPLE + 1]), item.size
+    if isinstance(item, Mapping):
+        item = [*item.keys(), *item.values()]
+    if isinstance(item, list | tuple | set | frozenset):
+        return list(islice(item, 0, None, len(item) // (10 * _SAMPLE) + 1)), len(item)
+    parts: list[object] = []
+    if isinstance(item, FunctionType):
+        for cell in item.__closure__ or ():
+            with suppress(ValueError):
+                parts.append(cell.cell_contents)
+    elif isinstance(item, MethodType):
+        parts = [item.__self__]
+    elif isinstance(item, partial):
+        parts = [item.func, item.args, item.keywords]
+    elif not type(item).__module__.startswith(("numba", "streamlit", "threading")):
+        parts = list(getattr(item, "__dict__", {}).values())
+    return parts, len(parts)

@@ -1,7 +1,7 @@
 """Frees what a visitor held once they have left, and collects garbage while the server is idle.
 
 Streamlit keeps a closed tab's session for a while, in case it reconnects, but drops it only when a later session is
-stored. On a quiet server an upload would stay in memory for good.
+stored. On a quiet server its graphs would stay in memory for good.
 """
 
 import gc
@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import pyarrow
 import streamlit as st
 
-from . import cache, internals, jobs
+from . import cache, host, internals, jobs, workspace
 from .visitor import Visitor
 
 _ROUND_SECONDS = 1
@@ -35,6 +35,7 @@ _page_ran = threading.Event()
 
 
 def watch(visitor: Visitor) -> None:
+    host.memory_minutes()  # A faulty setting must be refused on a page, and not end the thread.
     if (tab := internals.this_tab()) is None:
         return
     _sessions[tab.id] = _Session(tab, visitor, time.monotonic())
@@ -49,7 +50,9 @@ def _clean_up() -> None:
     idle_rounds = rounds_with_garbage = 0
     while True:
         time.sleep(_ROUND_SECONDS)
-        busy = _close_abandoned(patience) or _page_ran.is_set() or not jobs.is_idle()
+        in_use = {project for session in _sessions.copy().values() for project in session.visitor.projects}
+        freed = _close_abandoned(patience) | workspace.expire(in_use)
+        busy = freed or _page_ran.is_set() or not jobs.is_idle()
         _page_ran.clear()
         idle_rounds = 0 if busy else idle_rounds + 1
         rounds_with_garbage += busy or rounds_with_garbage > 0
@@ -68,9 +71,9 @@ def _close_abandoned(patience: float) -> bool:
             session.last_seen = time.monotonic()
         elif time.monotonic() - session.last_seen > patience:
             del _sessions[session.tab.id]
-            session.visitor.uploads.clear()
             session.visitor.picked.clear()
-            cache.forget(session.visitor)
+            session.visitor.large_results.clear()
+            cache.forget(session.visitor.name)
             session.tab.close()
             closed = True
     return closed

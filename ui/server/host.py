@@ -20,9 +20,24 @@ def cache_bytes() -> int:
     return _amount("ASSORTLAB_CACHE_MB", 600) * _MEGABYTE
 
 
-def upload_bytes() -> int:
-    """For the graphs that one visitor has uploaded or generated."""
+def visitor_bytes() -> int:
+    """For one visitor's projects, and again for their results that are too large for the shared cache."""
     return _amount("ASSORTLAB_VISITOR_MB", 2000) * _MEGABYTE
+
+
+def project_bytes(*, on_disk: bool) -> int:
+    """For the projects of all visitors together, since anyone on a public server can come back as someone new."""
+    return _amount("ASSORTLAB_PROJECTS_MB", 50_000 if on_disk else 2000) * _MEGABYTE
+
+
+def memory_minutes() -> int:
+    """For how long a project that is not stored outlives its last tab."""
+    return _amount("ASSORTLAB_MEMORY_MINUTES", 60)
+
+
+def stores_projects(*, signed_in: bool) -> bool:
+    """Whether projects go to disk. Those of the anonymous public do only if the host asks."""
+    return _amount("ASSORTLAB_STORE_PROJECTS", int(signed_in or not is_public())) > 0
 
 
 def job_bytes() -> int:

@@ -81,6 +81,18 @@ def page_run(seconds: float = 0) -> Iterator[None]:
             del _runs[thread]
 
 
+@contextmanager
+def waiting() -> Iterator[None]:
+    """Nobody gives way to a run that only waits, least of all the work that it is waiting for."""
+    thread = threading.get_ident()
+    run = _runs.pop(thread, None)
+    try:
+        yield
+    finally:
+        if run:
+            _runs[thread] = run
+
+
 def is_idle() -> bool:
     return not _runs
 

@@ -68,7 +68,13 @@ def page(title: str) -> Iterator[None]:
     if not ready:
         st.stop()
     asker.picked.clear()
+    asker.projects = frozenset()
+    auth.identify(asker)
     settings.restore(title)
+    with st.container():
+        for failure in asker.failures:
+            st.error(text.markdown(failure), icon=":material/error:")
+        asker.failures.clear()
     try:
         with jobs.page_run(), messages():
             yield
@@ -92,15 +98,13 @@ def messages() -> Iterator[None]:
 
 
 def open_page(title: str, **changes: object) -> None:
-    """Go to a page with these settings changed. None returns a setting to its default."""
-    for name, value in changes.items():
-        settings.write(name, value)
-    st.switch_page(_page(title), query_params=settings.current())
+    """Go to a page with the graph and exactly these settings, or without any, those that it last had."""
+    st.switch_page(_page(title), query_params=settings.link_to(title, **changes))
 
 
 def link(title: str, label: str, **changes: object) -> None:
-    """A link to a page, with the present settings and these changes."""
-    st.page_link(_page(title), label=label, query_params=settings.current(**changes))
+    """A link to where `open_page` goes."""
+    st.page_link(_page(title), label=label, query_params=settings.link_to(title, **changes))
 
 
 def _page(title: str) -> Page:

@@ -1,59 +1,189 @@
-"""The graphs beyond the catalogue: a visitor's own, and those in the host's folder."""
+"""The graphs beyond the catalogue: a visitor's projects, and those in the host's folder."""
 
 import re
+import sys
 from collections import defaultdict
+from collections.abc import Callable, Container, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import assortlab as al
+from assortlab.projects import Project, StoredFile
 
-from . import cache, host, visitor
-from .sizes import size_in_bytes
+from . import cache, host, jobs, visitor
 
-PRIVATE = "private:"
+PROJECT = "project:"
 SHARED = "shared:"
+
+Contents = Mapping[StoredFile, bytes]
 
 _NOT_DATA = re.compile(r"^(\.|~\$|readme|licen[cs]e)|\.(cells|lock|part|toml|py|md|pdf|png|svg|html|tex|log)$", re.I)
 _ENDING = re.compile(r"((^|[-_. ])(edges?|edge_?list|links|nodes?|labels|classes))?(\.\w+)?(\.(gz|bz2|xz))?$", re.I)
+_PACKED = (".gz", ".tgz", ".bz2", ".xz", ".zip", ".xlsx", ".parquet", ".npz", ".mat")
+_PACKING = 5
+"""How many times as large such a file usually is when unpacked."""
+_MEMORY_PER_BYTE = 7
+
+_in_memory = al.projects.MemoryStore(quota=sys.maxsize, capacity=sys.maxsize)
+
+
+def _store() -> al.projects.Store:
+    if on_disk():
+        folder = al.projects.default_folder()
+        return al.projects.FolderStore(folder, quota=host.visitor_bytes(), capacity=host.project_bytes(on_disk=True))
+    _in_memory.quota, _in_memory.capacity = host.visitor_bytes(), host.project_bytes(on_disk=False)
+    return _in_memory
+
+
+def on_disk() -> bool:
+    return host.stores_projects(signed_in=visitor.this().signed_in)
+
+
+def where_kept() -> str:
+    """For the page to say before anything is uploaded."""
+    whose = "your account" if visitor.this().signed_in else "this browser"
+    if on_disk():
+        cookie = "" if visitor.this().signed_in else " It is known by a cookie: download them before you clear that."
+        return (
+            "Projects are saved on the machine that runs AssortLab, until you delete them. "
+            f"Unless you share one, only {whose} can open them.{cookie}"
+        )
+    return (
+        f"This server writes no project to disk. It keeps one in memory, for {whose} alone, until "
+        f"{host.memory_minutes()} minutes after it was last open or until the server stops. Download it to keep it."
+    )
+
+
+def graphs() -> dict[str, str]:
+    """The names of this visitor's projects, by key."""
+    return {PROJECT + project_id: name for project_id, name in _store().names(visitor.this().owner).items()}
+
+
+def key_of(project: Project) -> str:
+    """What settings and links hold. It never changes."""
+    return PROJECT + project.id
+
+
+def open_project(key: str) -> Project:
+    """The visitor's own project, or one that is shared."""
+    asker = visitor.this()
+    try:
+        project = _store().open(asker.owner, key.removeprefix(PROJECT))
+    except al.projects.ProjectNotFound as error:
+        other = "account" if asker.signed_in else "browser"
+        expired = "" if on_disk() else f" This server also forgets a project after {host.memory_minutes()} minutes."
+        raise al.InputError(
+            f"This link is to a project that was deleted, or that belongs to another {other} and is not shared."
+            f"{expired} Ask its owner to share it, or pick another graph."
+        ) from error
+    asker.projects |= {project.id}
+    return project
+
+
+def is_own(project: Project) -> bool:
+    return project.owner == visitor.this().owner
+
+
+def create(project: Project, contents: Contents) -> Project:
+    return _store().create(visitor.this().owner, project, contents)
+
+
+def update(project: Project, change: Callable[[Project], Project], contents: Contents | None = None) -> Project:
+    """`change` is given the project as it is now, which another tab may have changed."""
+    return _store().update(visitor.this().owner, project.id, change, contents)
+
+
+def copy(project: Project) -> Project:
+    """A project of the visitor's own, from any that they can still open."""
+    project = open_project(key_of(project))
+    return create(project, files(project).contents())
+
+
+def file_name(project: Project) -> str:
+    return (re.sub(r"[^\w.-]+", "-", project.name).strip(".-") or "project") + al.projects.SUFFIX
+
+
+def download(project: Project) -> Callable[[], bytes]:
+    """For a button that is clicked later, when the project may have more labels or be shared no longer."""
+    store, asker = _store(), visitor.this().owner
+
+    def pack() -> bytes:
+        now = store.open(asker, project.id)
+        return al.projects.pack(now, Files(now, store).contents())
+
+    return pack
+
+
+def share(project: Project, shared: bool) -> None:
+    _store().share(visitor.this().owner, project.id, shared)
+
+
+def delete(key: str) -> None:
+    if key in graphs():
+        _store().delete(visitor.this().owner, key.removeprefix(PROJECT))
+        cache.forget(key.removeprefix(PROJECT), visitor.this())
+
+
+def expire(in_use: Container[str]) -> bool:
+    """Forget the projects in memory whose time is up. Returns whether there were any."""
+    expired = _in_memory.expire(60 * host.memory_minutes(), in_use=in_use)
+    for project_id in expired:
+        cache.forget(project_id)
+    return bool(expired)
 
 
 @dataclass(frozen=True)
-class Upload:
-    source: al.io.Source
-    files: str | list[str]
-    options: dict[str, Any]
-    """With `files`, what `al.load` needs to read the same graph on the visitor's own machine."""
-    size: int
+class Files:
+    """A project's files, which are read and parsed only when the cache has no answer."""
+
+    project: Project
+    store: al.projects.Store
+
+    @property
+    def key(self) -> Hashable:
+        """Changes with any file."""
+        return self.project.files
+
+    @property
+    def edges(self) -> tuple[str, ...]:
+        return tuple(self.project.file_names("edges"))
+
+    @property
+    def nodes(self) -> tuple[str, ...]:
+        return tuple(self.project.file_names("nodes"))
+
+    def contents(self) -> Contents:
+        return {file: self.store.read(self.project, file) for file in self.project.files}
+
+    def draft(self) -> al.io.Draft:
+        return _draft(self.key, self)
+
+    def source(self, options: Mapping[str, Any]) -> al.io.Source:
+        return _source(self.key, options, self).using(name=self.project.name)
+
+    @property
+    def memory(self) -> int:
+        """Roughly the bytes that reading takes."""
+        sizes = (file.size * (_PACKING if file.name.lower().endswith(_PACKED) else 1) for file in self.project.files)
+        return _MEMORY_PER_BYTE * min(sum(sizes), al.limits.UNPACKED_BYTES)
 
 
-def add(source: al.io.Source | al.Graph, *, files: str | list[str] = "", options: dict[str, Any] | None = None) -> str:
-    """Keep a graph for this visitor alone. Returns its key, for `graph_picker.select`."""
-    cache.keep_private()
-    if isinstance(source, al.Graph):
-        source = al.io.Source.of(source)
-    # By content, so that a link to it cannot open a namesake in somebody else's session.
-    key = PRIVATE + source.digest[:12]
-    size = size_in_bytes(source)
-    held = sum(upload.size for other, upload in graphs().items() if other != key)
-    if held + size > host.upload_bytes():
-        raise al.InputError(
-            f"Your graphs would take {(held + size) / 1e6:,.0f} MB of memory, and this server allows each visitor "
-            f"{host.upload_bytes() / 1e6:,.0f} MB. Remove one on the Data page, or use the command line."
-        )
-    graphs()[key] = Upload(source, files or source.name, options or {}, size)
-    return key
+def files(project: Project) -> Files:
+    return Files(project, _store())
 
 
-def graphs() -> dict[str, Upload]:
-    """This visitor's uploaded and generated graphs."""
-    return visitor.this().uploads
+@cache.cached
+def _draft(key: Hashable, _files: Files) -> al.io.Draft:
+    with jobs.job("Reading the files", memory=_files.memory, bar=False):
+        return al.projects.parse(_files.project, _files.contents())
 
 
-def remove(key: str) -> None:
-    graphs().pop(key, None)
-    cache.forget(visitor.this())
+@cache.cached
+def _source(key: Hashable, options: Mapping[str, Any], _files: Files) -> al.io.Source:
+    with jobs.job("Reading the files", memory=_files.memory, bar=False):
+        return _files.draft().source(**options)
 
 
 def _visible(folder: Path | None) -> list[Path]:

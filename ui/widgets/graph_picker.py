@@ -1,45 +1,92 @@
-"""Choosing a graph, and how its weights are read.
+"""Choosing a graph, and how it is read."""
 
-A setting names a graph only by a key that is looked up among those on offer, so no URL makes the server read a path.
-"""
-
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+import hashlib
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 import assortlab as al
+from assortlab.projects import LabelEdit, Project
 
-from ..server import jobs, settings, text, visitor, workspace
+from ..server import settings, shell, text, visitor, workspace
 from ..server.cache import cached
-from .option_names import ABOUT, weight_title
-
-_READING = ("weight", "log_weights", "layers")
-"""The settings that belong to one graph, and are dropped when another is picked."""
+from . import graph_origin, reading_controls
+from .graph_origin import Origin
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Picked:
     graph: al.Graph
+    """With the labels that were added to its project."""
+    original: al.Graph
+    """Without them."""
     name: str
     """The key that settings and links hold."""
-    source: str | list[str]
-    options: dict[str, Any]
-    """`al.load(source, **options)` gives the same graph."""
     caption: str
     """Plain text that names the weight."""
-    private: bool
+    class_column: str | None
+    label_scope: str
+    """The class column and its bins, under which added labels are kept."""
+    origin: Origin
+    changes: dict[str, Any]
+    """The options of `al.load` that the picker's controls have changed."""
+    read_only: bool
+    """Whether it is someone else's project."""
+
+    @property
+    def source(self) -> str | list[str]:
+        """`al.load(source, **options)` gives the same graph."""
+        return self.origin.source
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return self.origin.options | self.changes
+
+    @property
+    def project(self) -> Project | None:
+        return self.origin.project
+
+    @property
+    def added(self) -> dict[str, LabelEdit]:
+        """The edit in force for each node whose label was changed."""
+        return self._present(self.project.labels(self.label_scope)) if self.project else {}
+
+    @property
+    def sample(self) -> tuple[str, ...]:
+        """The nodes that were drawn at random to check the estimate."""
+        return tuple(
+            self._present(dict.fromkeys(self.project.samples.get(self.label_scope, ()) if self.project else ()))
+        )
+
+    @property
+    def class_choices(self) -> list[str]:
+        return reading_controls.offer(self.origin).classes
+
+    @property
+    def report(self) -> al.io.Report:
+        """How the data was read. Slow the first time."""
+        return _report(self.origin.identity, self.changes, self.origin)
+
+    def _present(self, by_node: dict[str, Any]) -> dict[str, Any]:
+        """A project keeps the labels of nodes that its present files lack."""
+        with suppress(al.InputError):
+            self.graph.index(by_node)
+            return by_node
+        present = set(self.graph.ids)
+        return {node: value for node, value in by_node.items() if node in present}
 
 
 def pick_graph() -> al.Graph:
     """The sidebar's picker, whose choice all pages share."""
     with st.sidebar:
-        name = _choose("dataset", "Dataset", al.datasets.DEFAULT)
+        key = _choose("dataset", "Dataset", al.datasets.DEFAULT)
     # Outside the sidebar, so that a message or the offer of a download is in plain view.
-    opened = _open(name, "dataset")
-    with st.sidebar:
-        return _read("dataset", name, *opened).graph
+    origin = graph_origin.find(key, "dataset")
+    with _offering_answers(key), st.sidebar:
+        return _read("dataset", key, origin).graph
 
 
 def picked() -> Picked:
@@ -50,55 +97,80 @@ def picked() -> Picked:
 def pick(name: str = "test", label: str = "Test graph", *, default: str = al.datasets.DEFAULT) -> Picked:
     """A further picker, in the current container, whose URL parameter is `name`."""
     key = _choose(name, label, default)
-    return _read(name, key, *_open(key, name))
+    with _offering_answers(key):
+        return _read(name, key, graph_origin.find(key, name))
 
 
 def pick_many(name: str, label: str, *, default: list[str]) -> list[Picked]:
     """Several graphs, each read in its usual way."""
-    offered = titles()
-    offered |= {key: _absent_title(key) for key in settings.current().get(name, []) if key and key not in offered}
-    keys = settings.choices(name, label, offered, default=default)
-    chosen = {f"{name} {key}": _picked(key, *_open(key, f"{name} {key}"), {}) for key in keys}
+    offered, chosen = titles(), {}
+    offered |= {key: _other_title(key) for key in settings.current().get(name, []) if key and key not in offered}
+    for key in settings.choices(name, label, offered, default=default):
+        with _offering_answers(key):
+            chosen[f"{name} {key}"] = _picked(key, graph_origin.find(key, f"{name} {key}"), {})
     visitor.this().picked |= chosen
     return list(chosen.values())
 
 
 def open_graph(name: str, **changes: Any) -> al.Graph:
     """A graph by its key, without a picker, read in its usual way but for these options of `al.load`."""
-    return _picked(name, *_open(name, f"open {name}"), changes).graph
+    return _picked(name, graph_origin.find(name, f"open {name}"), changes).graph
 
 
 def select(name: str | None, *, picker: str = "dataset") -> None:
     """Make this the current graph, from a callback or before the picker is drawn."""
     settings.write(picker, name)
-    for setting in _READING:
-        settings.write(_setting_name(picker, setting), None)
+    if picker != "dataset":
+        reading_controls.reset(picker)
+
+
+def set_class(column: str | None, *, bins: int | Sequence[float] | None = None) -> None:
+    """Make a node column the class, from a callback: a numeric one in so many bins, or cut at these points."""
+    settings.write("class", column)
+    settings.write("bins", reading_controls.bins_text(bins) if bins else None)
+
+
+def treat_as_missing(value: str) -> None:
+    """Count the nodes of this class as unlabelled, from a callback. A project of one's own keeps the choice."""
+    now = picked()
+    missing = list(dict.fromkeys([*now.changes.get("missing", reading_controls.offer(now.origin).missing), value]))
+    if now.project is None or now.read_only or {"label", "missing"} & now.changes.keys():
+        settings.write("missing", missing)
+        return
+    with visitor.noting_failure():
+        workspace.update(now.project, lambda project: replace(project, options={**project.options, "missing": missing}))
+
+
+def make_own(key: str, options: dict[str, Any], change: Callable[[Project], Project] = replace) -> None:
+    """Go on with a project of the visitor's own, made from this graph as it is read under these options."""
+    project, contents = graph_origin.as_project(key)
+    project = workspace.create(change(replace(project, options={**project.options, **options})), contents)
+    settings.rename_graph(workspace.key_of(project))
 
 
 def titles() -> dict[str, str]:
     """Every graph on offer to this visitor, by key."""
-    own = {key: f"{upload.source.name} (yours)" for key, upload in workspace.graphs().items()}
-    if len(set(own.values())) < len(own):  # A select box tells its options apart by their titles.
-        own = {key: f"{title[:-1]}, {number})" for number, (key, title) in enumerate(own.items(), 1)}
+    own = {key: f"{name} (yours)" for key, name in workspace.graphs().items()}
     shared = {workspace.SHARED + name: f"{name} (shared)" for name in workspace.shared_graphs()}
     catalogue = [name for name, entry in al.datasets.catalogue().items() if entry.public or al.datasets.available(name)]
     return own | shared | {name: name for name in catalogue}
 
 
-def _setting_name(picker: str, setting: str) -> str:
-    return setting if picker == "dataset" else f"{picker}_{setting}"
-
-
-def _absent_title(key: str) -> str:
-    return f"A private graph ({key[-6:]})" if key.startswith(workspace.PRIVATE) else f"{key[:40]} (not here)"
+def _other_title(key: str) -> str:
+    """For a graph that a link names and the list lacks."""
+    if not key.startswith(workspace.PROJECT):
+        return f"{key[:40]} (not here)"
+    with suppress(al.InputError):
+        return f"{workspace.open_project(key).name} (shared with you)"
+    return f"A private project ({key[-6:]})"
 
 
 def _choose(picker: str, label: str, default: str) -> str:
     key = settings.read(picker, default, str)
     if entry := al.datasets.find(key):
         key = entry.name
-    offered = titles()
-    offered.setdefault(key, _absent_title(key))
+    if key not in (offered := titles()):
+        offered = {key: _other_title(key)} | offered
     about = f"{entry.title}. {entry.shows}\n\nCredit: {entry.credit}" if entry else "Add your own on the Data page."
     return settings.show(
         st.selectbox,
@@ -112,107 +184,85 @@ def _choose(picker: str, label: str, default: str) -> str:
     )
 
 
-def _open(key: str, asker: str) -> tuple[al.io.Source, str | list[str], dict[str, Any]]:
-    """The graph's source, and the arguments of `al.load` that read it elsewhere."""
-    if upload := workspace.graphs().get(key):
-        return upload.source, upload.files, upload.options
-    if key.startswith(workspace.PRIVATE):
-        raise al.InputError(
-            "This link is to a private graph, which only the tab that uploaded or generated it can see. "
-            "Add it on the Data page, or pick another graph. To share a graph, put it in the host's folder."
-        )
-    if key.startswith(workspace.SHARED) and (files := workspace.shared_graphs().get(name := key.partition(":")[2])):
-        return _shared(name, files), [file.name for file in files], {}
-    if entry := al.datasets.find(key):
-        if not al.datasets.available(entry.name):
-            _offer_download(entry, asker)
-        return _dataset(entry.name, al.datasets.local_files(entry.name)), entry.name, {}
-    raise al.InputError(f"There is no graph called {key[:80]!r} on this server. Pick one from the list.")
+@contextmanager
+def _offering_answers(key: str) -> Iterator[None]:
+    """A question about a graph's files is answered on the Data page, in a project of the visitor's own."""
+    try:
+        yield
+    except (al.io.Question, al.io.RowError) as error:
+        doubt = error.doubt if isinstance(error, al.io.Question) else error.cause
+        st.warning(text.markdown(doubt), icon=":material/help:")
+        own = key in workspace.graphs()
+        about = None if own else f"Its files are copied into a project of your own. {workspace.where_kept()}"
+        if st.button("Answer on the Data page", key=f"answer {key}", type="primary", help=about):
+            if not own:
+                make_own(key, {})
+            shell.open_page("Data", dataset=key if own else settings.current()["dataset"])
+        raise visitor.Waiting from error
 
 
-def _offer_download(entry: al.datasets.Dataset, asker: str) -> None:
-    if not entry.public:
-        raise al.InputError(f"No public copy of {entry.name} is known. The Data page says where its files go.")
-    offer = st.empty()
-    with offer.container():
-        st.info(text.markdown(f"{entry.name} is not on this machine yet. {entry.shows} Credit: {entry.credit}"))
-        wanted = st.button(f"Download it ({entry.download_size / 1e6:.1f} MB)", key=f"download {asker}", type="primary")
-    if not wanted:
-        raise visitor.Waiting
-    with jobs.job(f"Downloading {entry.name}", memory=0) as progress:
-        al.datasets.download(entry.name, progress=progress)
-    offer.empty()
+class _Built(NamedTuple):
+    graph: al.Graph
+    weighting: str
+    class_column: str | None
+    label_scope: str
 
 
 @cached
-def _dataset(name: str, files: list[Path]) -> al.io.Source:
-    """`files` is in the key, so that a file that changes on disk is read again."""
-    return al.datasets.source(name)
+def _built(identity: Hashable, changes: dict[str, Any], _origin: Origin) -> _Built:
+    """Without the parsed files, which a click does not need and which may be far larger."""
+    source = _origin.read().using(**changes)
+    report = source.report()
+    return _Built(report.graph, report.weighting, source.options.label, al.projects.class_column(source))
 
 
 @cached
-def _shared(name: str, files: list[Path]) -> al.io.Source:
-    return al.io.read(files).using(name=name)
+def _report(identity: Hashable, changes: dict[str, Any], _origin: Origin) -> al.io.Report:
+    return _origin.read().report(**changes)
 
 
 @cached
-def _built(digest: str, options: dict[str, Any], _source: al.io.Source) -> tuple[al.Graph, str]:
-    report = _source.report(**options)
-    return report.graph, report.weighting
+def _amended(graph: al.Graph, scope: str, edits_digest: str, _project: Project) -> al.Graph:
+    return al.projects.amended(graph, _project, scope)
 
 
-def _picked(
-    key: str, source: al.io.Source, files: str | list[str], given: dict[str, Any], changes: dict[str, Any]
-) -> Picked:
-    graph, weighting = _built(source.digest, changes, source)
-    return Picked(graph, key, files, given | changes, f"Edges are {weighting}.", key.startswith(workspace.PRIVATE))
+def _picked(key: str, origin: Origin, changes: dict[str, Any]) -> Picked:
+    built, project = _built(origin.identity, changes, origin), origin.project
+    graph = built.graph
+    if project and (project.edits or project.samples):
+        graph = _amended(graph, built.label_scope, hashlib.sha256(project.to_json()).hexdigest(), project)
+    return Picked(
+        graph=graph,
+        original=built.graph,
+        name=key,
+        caption=f"Edges are {built.weighting}.",
+        class_column=built.class_column,
+        label_scope=built.label_scope,
+        origin=origin,
+        changes=changes,
+        read_only=project is not None and not workspace.is_own(project),
+    )
 
 
-def _read(picker: str, key: str, source: al.io.Source, files: str | list[str], given: dict[str, Any]) -> Picked:
+def _read(picker: str, key: str, origin: Origin) -> Picked:
     """Draw the controls for reading the graph, folded away under a line that sums it up."""
     summary = st.empty()
-    with st.popover(
-        "Weights and layers" if len(source.layer_names) > 1 else "Weights", icon=":material/tune:", width="stretch"
-    ):
-        changes = _weight_controls(picker, source)
-    chosen = _picked(key, source, files, given, changes)
-    usual = source.defaults.keep_self_loops
-    if loops := chosen.graph.self_loop_count:
-        label = f"Count its {loops:,} self-loops"
-        about = ABOUT["keep_self_loops"]
-        if settings.switch(_setting_name(picker, "loops"), label, default=usual, help=about) != usual:
-            chosen = _picked(key, source, files, given, changes | {"keep_self_loops": not usual})
-    graph, entry = chosen.graph, al.datasets.find(key)
-    size = f"{graph.node_count:,} nodes, {graph.edge_count:,} edges, {len(graph.classes)} classes."
-    summary.caption(text.markdown(f"{size} {chosen.caption} {entry.credit if entry else ''}"))
+    with (controls := st.popover("How it is read", icon=":material/tune:", width="stretch", key=f"{picker}-reading")):
+        changes = reading_controls.ask_before_building(picker, origin)
+    chosen = _picked(key, origin, changes)
+    with controls:
+        further = reading_controls.ask_about_graph(picker, chosen.original)
+    further |= reading_controls.ask_about_loops(picker, origin, chosen.original)
+    if further:
+        chosen = _picked(key, origin, changes | further)
+    summary.caption(text.markdown(_summary(chosen)))
     visitor.this().picked[picker] = chosen
     return chosen
 
 
-def _weight_controls(picker: str, source: al.io.Source) -> dict[str, Any]:
-    """The options that the visitor has set otherwise than the source has them."""
-    weight, logarithm, layers = (_setting_name(picker, setting) for setting in _READING)
-    usual: dict[str, Any] = {"weight": source.options.weight or "", "log_weights": source.defaults.log_weights}
-    columns = {name: weight_title(name) for name in (*source.weight_choices, usual["weight"])}
-    chosen = {
-        "weight": settings.choice(
-            weight,
-            "Weight of an edge",
-            columns,
-            default=usual["weight"],
-            help=ABOUT["weight"],
-        ),
-        "log_weights": settings.switch(
-            logarithm,
-            "Take the logarithm",
-            default=usual["log_weights"],
-            help=ABOUT["log_weights"],
-        ),
-    }
-    if len(source.layer_names) > 1:
-        usual["layers"] = [edges.table.name for edges in source.chosen_layers(source.defaults.layers)]
-        about = "One file of edges, or several added up. The nodes and the splits stay the same."
-        chosen["layers"] = settings.choices(layers, "Layers", source.layer_names, default=usual["layers"], help=about)
-        if not chosen["layers"]:
-            raise al.InputError("Choose at least one layer.")
-    return {option: value for option, value in chosen.items() if value != usual[option]}
+def _summary(chosen: Picked) -> str:
+    graph, entry = chosen.graph, al.datasets.find((chosen.project and chosen.project.dataset) or chosen.name)
+    by_column = f" by {chosen.class_column}" if {"label", "bins"} & chosen.changes.keys() else ""
+    parts = [f"{graph.node_count:,} nodes, {graph.edge_count:,} edges, {len(graph.classes)} classes{by_column}."]
+    parts += [chosen.caption, entry.credit if entry else ""]
+    return " ".join(filter(None, parts))

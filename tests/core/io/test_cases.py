@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import assortlab as al
+from tests.support import uploads
 from tests.support.command import refusal, table
 from tests.support.dashboard import app_test
 
@@ -66,11 +67,9 @@ def test_page(case):
     if "weight" in options:
         app.selectbox("import_weight").set_value(options["weight"]).run()
     assert not app.exception
-    uploads = app.session_state["_visitor"].uploads
     if case["error_names"]:
         assert case["error_names"] in "".join(message.value for message in (*app.error, *app.warning))
-        assert not uploads
+        assert not app.success
     else:
-        (kept,) = uploads.values()
-        check_graph(case, kept.source.graph())
+        check_graph(case, uploads.graph(app))
         assert f"{case['nodes']} nodes and {case['edges']} edges" in app.success[0].value

@@ -38,12 +38,40 @@ def test_an_address_counts_only_if_the_provider_has_verified_it(claim):
     assert "does not vouch" in auth.refusal({"email": "ada@example.org"} | claim, ["ada@example.org"])
 
 
+ENTRA = "https://login.microsoftonline.com/{}/v2.0"
+OURS, PERSONAL = (
+    ENTRA.format("aaaabbbb-0000-cccc-1111-dddd2222eeee"),
+    ENTRA.format("9188040d-6c67-4c5b-b112-36a304b66dad"),
+)
+OKTA, GOOGLE = "https://lab.okta.com", "https://accounts.google.com"
+
+
+@pytest.mark.parametrize(
+    ("claims", "admitted"),
+    [
+        ({"iss": OURS}, True),
+        ({"iss": OKTA, "email": "bob@other.test"}, True),
+        ({"iss": OKTA + ".other.test", "email": "ada@example.org"}, False),
+        ({"iss": ENTRA.format("other"), "email": "ada@example.org", "preferred_username": "ada@example.org"}, False),
+        ({"iss": ENTRA.format("other"), "email": "ada@example.org", "xms_edov": False}, False),
+        ({"iss": ENTRA.format("other"), "email": "ada@example.org", "xms_edov": True}, True),
+        ({"iss": ENTRA.format("other"), "email": "bob@example.org", "xms_edov": True}, False),
+        ({"iss": PERSONAL}, False),
+        ({"iss": GOOGLE, "email": "bob@other.test", "email_verified": True}, False),
+        ({}, False),
+    ],
+)
+def test_entra_and_okta_get_in_by_their_issuer_or_by_an_address_that_entra_vouches_for(claims, admitted):
+    assert (auth.refusal(claims, ["ada@example.org"], [OURS, OKTA + "/", GOOGLE, PERSONAL, ""]) is None) == admitted
+
+
 @pytest.mark.parametrize(
     "secrets",
     [
         {"auth": {"client_id": "x"}},
         {"auth": {"client_id": "x"}, "access": {"allowed": []}},
         {"auth": {"client_id": "x"}, "access": {"allowed": "ada@example.org"}},
+        {"auth": {"client_id": "x"}, "access": {"issuers": "https://lab.okta.com"}},
         {"access": {"allowed": ["ada@example.org"]}},
     ],
 )
@@ -72,6 +100,12 @@ def test_loopback_is_the_default(prepare):
     command, environment = prepare()
     assert "--server.address=127.0.0.1" in command
     assert "ASSORTLAB_PUBLIC" not in environment
+
+
+def test_the_host_says_whether_projects_are_stored_and_may_list_issuers_alone(prepare, tmp_path):
+    (tmp_path / "s.toml").write_text(WHOLE.replace("allowed =", "issuers ="))
+    assert prepare("--secrets", "s.toml", "--no-store-projects")[1]["ASSORTLAB_STORE_PROJECTS"] == "0"
+    assert prepare("--public", "--store-projects")[1]["ASSORTLAB_STORE_PROJECTS"] == "1"
 
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "lab.example.org"])

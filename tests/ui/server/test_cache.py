@@ -9,7 +9,6 @@ import pytest
 
 import assortlab as al
 from ui.server import cache, visitor
-from ui.server.sizes import size_in_bytes
 
 
 @pytest.fixture
@@ -81,9 +80,21 @@ def test_results_are_shared_until_a_visitor_brings_data_of_their_own(be):
     assert token("secret") is secret
     be("ada")
     assert token.peek("secret") is None
-    cache.forget(bob)
+    cache.forget(bob.name)
     be("bob")
     assert (token.peek("secret"), token.peek("public")) == (None, public)
+
+
+def test_results_of_a_project_are_for_all_who_have_opened_it_and_go_with_it(be):
+    be("ada").projects = frozenset({"staff"})
+    result, cache.results["cell"] = token("of staff"), 1
+    be("bob")
+    assert (token.peek("of staff"), cache.results.get("cell")) == (None, None)
+    be("bob").projects = frozenset({"staff", "other"})
+    assert (token("of staff"), cache.results.get("cell")) == (result, 1)
+    token("of both")
+    cache.forget("staff")
+    assert (token.peek("of staff"), token.peek("of both"), cache.results.get("cell")) == (None, None, None)
 
 
 def test_the_oldest_results_make_room_and_a_large_one_is_its_visitors_own(be):
@@ -111,8 +122,8 @@ def test_what_is_derived_from_a_kept_graph_counts(be):
 
 def test_sizes_count_shared_memory_once_and_text_in_full():
     numbers, words = np.zeros(1_000_000), np.array([f"{number:051}" for number in range(10_000)], dtype=object)
-    assert size_in_bytes({"all": numbers, "views": [numbers[:5], numbers[5:]]}) == pytest.approx(8e6, rel=0.01)
-    assert size_in_bytes(words) == pytest.approx(10_000 * 104, rel=0.1)
+    assert cache.size_in_bytes({"all": numbers, "views": [numbers[:5], numbers[5:]]}) == pytest.approx(8e6, rel=0.01)
+    assert cache.size_in_bytes(words) == pytest.approx(10_000 * 104, rel=0.1)
 
 
 def test_simultaneous_askers_compute_once(be):

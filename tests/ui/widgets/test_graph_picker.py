@@ -1,11 +1,15 @@
 """Picking a graph: from the catalogue, the host's folder and a visitor's own."""
 
+from functools import partial
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
 import assortlab as al
 from tests.support.dashboard import PATIENCE
+from tests.support.uploads import stored
 from ui.server import workspace
+from ui.widgets import graph_picker, label_edits
 
 EDGES = "source,target,weight\na,b,3\nb,c,1\nc,a,2\nc,d,9\nd,d,1\n"
 NODES = "id,class\na,x\nb,x\nc,y\nd,y\n"
@@ -14,25 +18,38 @@ NODES = "id,class\na,x\nb,x\nc,y\nd,y\n"
 def script():
     import streamlit as st
 
-    import assortlab as al
-    from ui.server import shell, workspace
+    from ui.server import shell
     from ui.widgets import graph_picker
 
     with shell.page("Explore"):
-        if files := st.session_state.pop("files", None):
-            uploads = [al.io.Upload(name, content.encode()) for name, content in files.items()]
-            graph_picker.select(workspace.add(al.io.read(uploads)))
         st.session_state["picked"] = None
         graph_picker.pick_graph()
         st.session_state["picked"] = graph_picker.picked()
+        st.button("Act", key="act", on_click=lambda: st.session_state["action"]())
 
 
-def opened(files=None, **link):
+def opened(secret=None, **link):
     app = AppTest.from_function(script, default_timeout=PATIENCE)
     app.query_params.update(link)
-    app.session_state["files"] = files
+    if secret:
+        app.session_state["_secret"] = secret
     assert not app.run().exception
     return app
+
+
+def act(app, action, *arguments, **options):
+    """Call this from a button's callback, as pages do."""
+    app.session_state["action"] = partial(action, *arguments, **options)
+    assert not app.button("act").click().run().exception
+    return picked(app)
+
+
+def label(app, labels, **options):
+    return act(app, label_edits.add, picked(app), labels, **options)
+
+
+def classes(chosen):
+    return dict(zip(chosen.graph.ids, chosen.graph.label_names, strict=True))
 
 
 def picked(app):
@@ -113,20 +130,65 @@ def test_no_link_makes_the_server_read_a_path(folder, name):
     assert picked(app.selectbox(key="dataset").select("digits").run()).name == "digits"
 
 
-def test_a_link_to_an_upload_shows_nobody_else_a_graph():
-    owner = opened({"edges.csv": EDGES, "nodes.csv": NODES})
-    assert (picked(owner).private, picked(owner).graph.edge_count) == (True, 4)
-    namesake = opened({"edges.csv": EDGES + "a,d,1\n", "nodes.csv": NODES})
-    namesake.run().query_params.update(owner.query_params)
-    for other in (opened(**owner.query_params), namesake.run()):
-        assert picked(other) is None
-        assert "private graph" in other.error[0].value
+@pytest.mark.parametrize(("key", "node"), [("karate", "0"), ("shared:club", "a")])
+def test_the_first_label_makes_a_project_that_is_read_alike_and_can_be_loaded(folder, monkeypatch, key, node):
+    app = opened(dataset=key, log_weights="true", node=node)
+    before = picked(app)
+    after = label(app, {node: "new"}, chosen="suggested")
+    assert classes(after) == classes(before) | {node: "new"}
+    assert after.graph.structure_digest == before.graph.structure_digest
+    assert (after.added[node].chosen, after.original.label_digest) == ("suggested", before.graph.label_digest)
+    assert dict(app.query_params) == {"dataset": after.name, "node": node}
+    (folder / after.source).write_bytes(al.projects.pack(*stored(app)))
+    monkeypatch.chdir(folder)
+    assert al.projects.source(after.source, **after.options).graph().digest == after.graph.digest
+    assert classes(act(app, label_edits.undo, after)) == classes(before)
+    assert label_edits.last_step(picked(app)) == []
 
 
-def test_a_visitors_graphs_are_bounded(monkeypatch):
-    monkeypatch.setenv("ASSORTLAB_VISITOR_MB", "1")
-    app = opened({"edges.csv": "source,target\n" + "".join(f"a{i},b{i}\n" for i in range(30_000))})
-    assert "allows each visitor 1 MB" in app.error[0].value
+def test_two_tabs_lose_no_label_and_each_undoes_what_it_showed():
+    one = opened(dataset="karate")
+    label(one, {"0": "a"})
+    other = opened(one.session_state["_secret"], **one.query_params)
+    label(one, {"1": "b"})
+    label(other, {"2": "c"})
+    act(other, label_edits.set_sample, picked(other), ["5", "6"])
+    last = act(one, label_edits.undo, picked(one))
+    assert ({node: edit.label for node, edit in last.added.items()}, last.sample) == ({"0": "a", "2": "c"}, ("5", "6"))
+
+
+def test_a_label_that_cannot_be_kept_gets_a_message_and_changes_nothing(monkeypatch):
+    app = opened(dataset="karate")
+    assert label(app, {"nobody": "a"}).project is None
+    assert "no node 'nobody'" in app.error[0].value
+    monkeypatch.setattr(al.limits, "CLASSES", 3)
+    assert label(app, {"0": "a", "1": "b"}).project is None
+    assert "the limit is 3" in app.error[0].value
+
+
+def test_a_project_is_private_and_a_label_on_a_shared_one_goes_into_a_copy():
+    owner = opened(dataset="karate")
+    original = label(owner, {"0": "a"})
+    other = opened(**owner.query_params)
+    assert picked(other) is None
+    assert "belongs to another browser" in other.error[0].value
+    act(owner, workspace.share, original.project, True)
+    assert (picked(other.run()).read_only, picked(other).graph.digest) == (True, original.graph.digest)
+    assert set(label(other, {"1": "b"}).added) == {"0", "1"}
+    assert set(picked(owner.run()).added) == {"0"}
+
+
+def test_another_column_can_be_the_class_and_has_labels_of_its_own(folder, monkeypatch):
+    (folder / "club-nodes.csv").write_text("id,class,town\na,x,p\nb,x,q\nc,y,Unknown\nd,y,q\n")
+    app = opened(dataset="shared:club")
+    assert picked(app).class_choices == ["class", "town"]
+    act(app, graph_picker.set_class, "town")
+    chosen = act(app, graph_picker.treat_as_missing, "Unknown")
+    assert classes(chosen) == {"a": "p", "b": "q", "c": None, "d": "q"}
+    monkeypatch.chdir(folder)
+    assert al.load(chosen.source, **chosen.options).label_digest == chosen.graph.label_digest
+    assert classes(label(app, {"c": "p"}))["c"] == "p"
+    assert classes(act(app, graph_picker.set_class, "class"))["c"] == "y"
 
 
 def test_a_dataset_is_downloaded_only_on_request(monkeypatch, tmp_path):

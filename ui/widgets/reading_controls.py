@@ -1,0 +1,139 @@
+"""The picker's controls for reading a graph. Each group returns the options of `al.load` that differ from the usual."""
+
+import math
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+import assortlab as al
+
+from ..server import settings
+from ..server.cache import cached
+from .graph_origin import Origin
+from .option_names import ABOUT, weight_title
+
+_SETTINGS = ("weight", "log_weights", "layers", "class", "bins", "missing", "features", "directions")
+
+
+class Offer(NamedTuple):
+    """What a source lets the visitor choose, and what it usually has."""
+
+    weights: list[str]
+    layers: list[str]
+    classes: list[str]
+    usual: dict[str, Any]
+    missing: list[str]
+
+
+def offer(origin: Origin) -> Offer:
+    return _offer(origin.identity, origin)
+
+
+@cached
+def _offer(identity: Hashable, _origin: Origin) -> Offer:
+    source = _origin.read()
+    options = source.options
+    usual = {
+        "weight": options.weight or "",
+        "log_weights": options.log_weights,
+        "keep_self_loops": options.keep_self_loops,
+        "layers": [edges.table.name for edges in source.chosen_layers(options.layers)],
+        "label": options.label or "",
+        "bins": getattr(options, "bins", None) or 0,
+    }
+    return Offer(source.weight_choices, source.layer_names, source.label_choices, usual, list(options.missing))
+
+
+def _name(picker: str, setting: str) -> str:
+    return setting if picker == "dataset" else f"{picker}_{setting}"
+
+
+def reset(picker: str) -> None:
+    for setting in _SETTINGS:
+        settings.write(_name(picker, setting), None)
+
+
+def ask_before_building(picker: str, origin: Origin) -> dict[str, Any]:
+    """These stay in reach when the graph cannot be built under them."""
+    offered = offer(origin)
+    usual = offered.usual | {"missing": offered.missing}
+    weights = {name: weight_title(name) for name in (*offered.weights, usual["weight"])}
+    chosen = {
+        "weight": settings.choice(
+            _name(picker, "weight"), "Weight of an edge", weights, default=usual["weight"], help=ABOUT["weight"]
+        ),
+        "log_weights": settings.switch(
+            _name(picker, "log_weights"), "Take the logarithm", default=usual["log_weights"], help=ABOUT["log_weights"]
+        ),
+    }
+    if len(offered.layers) > 1:
+        about = "One file of edges, or several added up. The nodes and the splits stay the same."
+        name = _name(picker, "layers")
+        chosen["layers"] = settings.choices(name, "Layers", offered.layers, default=usual["layers"], help=about)
+        if not chosen["layers"]:
+            raise al.InputError("Choose at least one layer.")
+    chosen |= _ask_class(picker, offered)
+    return {option: value for option, value in chosen.items() if value != usual[option]}
+
+
+def _ask_class(picker: str, offered: Offer) -> dict[str, Any]:
+    chosen: dict[str, Any] = {}
+    usual, column, bins, missing = offered.usual, *(_name(picker, name) for name in ("class", "bins", "missing"))
+    if len(offered.classes) > 1:
+        columns = {name: name or "Not chosen" for name in (*offered.classes, usual["label"])}
+        chosen["label"] = settings.show(
+            st.selectbox,
+            "Class",
+            column,
+            settings.read(column, usual["label"], lambda given: settings.one_of(columns, given)),
+            on_change=lambda new: (settings.write(column, new), settings.write(bins, None)),
+            options=list(columns),
+            format_func=columns.get,
+            help="The node column to predict. Any other can take its place.",
+        )
+    other_column = chosen.get("label", usual["label"]) != usual["label"]
+    if other_column or bins in settings.current():
+        chosen["bins"] = settings.read(bins, 0 if other_column else usual["bins"], _parse_bins)
+        settings.show(
+            st.text_input,
+            "Bins, for a column of numbers",
+            bins,
+            bins_text(chosen["bins"]) if chosen["bins"] else "",
+            on_change=lambda new: settings.write(bins, new.strip() or None),
+            help="How many bins of equal size, such as 4. Or where to cut, with commas: 18, 65",
+        )
+    if values := settings.current().get(missing):
+        options = list(dict.fromkeys([*offered.missing, *filter(None, values)]))
+        chosen["missing"] = settings.choices(missing, "Treat as unlabelled", options, default=offered.missing)
+    return chosen
+
+
+def bins_text(bins: int | Sequence[float]) -> str:
+    return str(bins) if isinstance(bins, int) else ", ".join(str(float(cut)) for cut in bins)
+
+
+def _parse_bins(given: str) -> int | list[float]:
+    try:
+        if given.strip().isdecimal():
+            if 2 <= int(given) <= al.limits.CLASSES:
+                return int(given)
+        elif (cuts := sorted({float(cut) for cut in given.split(",") if cut.strip()})) and all(
+            map(math.isfinite, cuts)
+        ):
+            return cuts
+    except ValueError:
+        pass
+    raise ValueError(f"Give a number of bins from 2 to {al.limits.CLASSES}, or cut points with commas.")
+
+
+def ask_about_graph(picker: str, graph: al.Graph) -> dict[str, Any]:
+    return {}
+
+
+def ask_about_loops(picker: str, origin: Origin, graph: al.Graph) -> dict[str, Any]:
+    if not graph.self_loop_count:
+        return {}
+    usual, label = offer(origin).usual["keep_self_loops"], f"Count its {graph.self_loop_count:,} self-loops"
+    kept = settings.switch(_name(picker, "loops"), label, default=usual, help=ABOUT["keep_self_loops"])
+    return {} if kept == usual else {"keep_self_loops": kept}
