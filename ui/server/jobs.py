@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 import streamlit as st
 
@@ -23,40 +23,77 @@ _BETWEEN_RUNS = 0.3
 """A page that refines its results runs again within this time, so the pause goes on."""
 _LONGEST_PAUSE = 8.0
 _SHORTEST_TURN = 1.0
-_NANOSECONDS = {"none": 0.5, "iterative": 0.9, "relaxation": 5, "deepwalk": 200, "refex": 200}
-"""Of one core, for each split and unit of a graph's size, by the last part of the classifier's name."""
-_OTHER_NANOSECONDS = 40
 
 
-class _Run(NamedTuple):
-    started: float
-    expected: float
+class OutOfTime(al.Stopped):
+    """Work has passed the host's limit. It is no `InputError`, which a page might keep as the answer about a file."""
+
+
+@dataclass(eq=False)
+class _Run:
+    """What one thread is doing for a visitor."""
+
+    started: float = field(default_factory=time.monotonic)
+    expected: float = 0
+    """The estimated seconds of the job in hand."""
+    label: str = ""
+    """That of the job in hand."""
+    limit_from: float = field(default_factory=time.monotonic)
+    """The start of the job in hand, or the end of the last."""
+    memory: int = 0
+    """The most that any work estimated in this run would need."""
+    reserved: int | None = None
+    is_waiting: bool = False
+    turn_ends: float = 0
 
     @property
     def length(self) -> float:
         return max(QUICK, self.expected, time.monotonic() - self.started)
 
+    def check(self) -> None:
+        """The library calls this twenty times a second, and its other threads pause meanwhile."""
+        internals.stop_if_moved_on()
+        if time.monotonic() - self.limit_from > host.job_seconds():
+            self.limit_from = time.monotonic()
+            raise OutOfTime(f"{self.label or 'The work'} was stopped, because {_time_limit()}")
+        self._give_way()
+
+    def _is_in_the_way(self) -> bool:
+        return any(not run.is_waiting and _MUCH_LONGER * run.length < self.length for run in _runs.copy().values())
+
+    def _give_way(self) -> None:
+        """Pause for much shorter work, but keep a share of the time on a server that is never idle."""
+        resume = now = time.monotonic()
+        if now < self.turn_ends:
+            return
+        while (in_the_way := self._is_in_the_way()) or time.monotonic() < resume:
+            if time.monotonic() > min(now + _LONGEST_PAUSE, self.limit_from + host.job_seconds()):
+                self.turn_ends = time.monotonic() + _SHORTEST_TURN
+                return
+            if in_the_way:
+                resume = time.monotonic() + _BETWEEN_RUNS
+            internals.stop_if_moved_on()
+            time.sleep(0.05)
+
 
 _lock = threading.Lock()
 _runs: dict[int, _Run] = {}
-"""What each thread that is drawing a page is busy with."""
-_reserved: dict[int, int] = {}
-"""The bytes that each thread's job may need."""
+"""By thread."""
 
 
-def estimate(graph: al.Graph, classifiers: str | Iterable[str], *, splits: int = 1) -> float:
-    """Roughly the seconds that this many splits take, under each of the classifiers."""
-    names = [classifiers] if isinstance(classifiers, str) else classifiers
-    nanoseconds = sum(_NANOSECONDS.get(name.rpartition("-")[2], _OTHER_NANOSECONDS) for name in names)
-    size = (graph.edge_count + 40 * graph.node_count) * max(len(graph.classes), 2)
-    return splits * size * nanoseconds * 1e-9 / 2  # On two cores.
+def estimate(
+    graph: al.Graph, classifiers: str | Iterable[str], *, splits: int = 1, scores: Iterable[str] = ("none",)
+) -> float:
+    """Roughly the seconds of this many splits under each classifier and score. This run's jobs reserve its memory."""
+    cost = al.estimate_cost(graph, [classifiers] if isinstance(classifiers, str) else classifiers, scores)
+    if run := _runs.get(threading.get_ident()):
+        run.memory = max(run.memory, int(cost.memory))
+    return cost.seconds(splits)
 
 
-def memory_needed(graph: al.Graph) -> int:
-    """Roughly the bytes that reweighting the graph and classifying it take, with the hungriest classifier."""
-    estimates = graph.node_count * len(graph.classes)
-    # `auto` holds many copies of the estimates, but takes no more than 20 million.
-    return 250 * graph.edge_count + max(12 * estimates, 150 * min(estimates, 20_000_000))
+def memory_needed(graph: al.Graph, classifier: str = "wvrn") -> int:
+    """Roughly the bytes that classifying the graph takes."""
+    return int(al.estimate_cost(graph, [classifier]).memory)
 
 
 def duration(seconds: float) -> str:
@@ -67,30 +104,29 @@ def duration(seconds: float) -> str:
 
 
 @contextmanager
-def page_run(seconds: float = 0) -> Iterator[None]:
-    """While a page is being drawn, other visitors' much longer work gives way to it."""
+def page_run() -> Iterator[_Run]:
+    """Within this, the library's work stops when the visitor moves on or time is up, and gives way to shorter work."""
     thread = threading.get_ident()
-    outer = _runs.get(thread)
-    _runs[thread] = _Run(outer.started, max(outer.expected, seconds)) if outer else _Run(time.monotonic(), seconds)
+    if thread in _runs:
+        yield _runs[thread]
+        return
+    run = _runs[thread] = _Run()
     try:
-        yield
+        with al.stop_when(run.check):
+            yield run
     finally:
-        if outer:
-            _runs[thread] = outer
-        else:
-            del _runs[thread]
+        del _runs[thread]
 
 
 @contextmanager
 def waiting() -> Iterator[None]:
     """Nobody gives way to a run that only waits, least of all the work that it is waiting for."""
-    thread = threading.get_ident()
-    run = _runs.pop(thread, None)
-    try:
-        yield
-    finally:
-        if run:
-            _runs[thread] = run
+    with page_run() as run:
+        run.is_waiting = True
+        try:
+            yield
+        finally:
+            run.is_waiting = False
 
 
 def is_idle() -> bool:
@@ -106,20 +142,25 @@ def run_seconds() -> float:
 def job(
     label: str, *, seconds: float = 0, memory: int | None = None, bar: bool = True
 ) -> Iterator[Callable[[int, int], None]]:
-    """Yields the `progress(done, total)` callback, which the work should call a few times a second.
+    """Yields the `progress(done, total)` callback. Without `bar`, the page shows the progress itself.
 
-    `memory` is by default what the graphs picked on this page need. Without `bar`, the page shows the progress itself.
+    `memory` is by default the most that this run has estimated, or that the graphs picked on this page need.
     """
     if seconds > host.job_seconds():
         raise al.InputError(f"{label} would take {duration(seconds)}, and {_time_limit()}")
-    if memory is None:
-        memory = sum(memory_needed(picked.graph) for picked in visitor.this().picked.values())
     progress = _Progress(label, seconds, bar)
-    try:
-        with page_run(seconds), _reserve(memory, progress):
-            yield progress
-    finally:
-        progress.close()
+    with page_run() as run:
+        if memory is None:
+            asker = visitor.current()
+            memory = max(run.memory, sum(memory_needed(each.graph) for each in asker.picked.values()) if asker else 0)
+        outer = run.expected
+        run.expected = max(outer, seconds)
+        try:
+            with _resources(run, memory, progress):
+                yield progress
+        finally:
+            run.expected = outer
+            progress.close()
 
 
 def _time_limit() -> str:
@@ -130,50 +171,47 @@ def _time_limit() -> str:
 
 
 @contextmanager
-def _reserve(memory: int, progress: "_Progress") -> Iterator[None]:
-    """Wait until the work fits in memory beside that of others. A job inside a job is covered by the outer one."""
-    thread, allowed = threading.get_ident(), host.job_bytes()
-    if memory > allowed:
+def _resources(run: _Run, memory: int, progress: "_Progress") -> Iterator[None]:
+    """Wait until the work fits in memory beside that of others, and start its clock. An outer job covers an inner."""
+    if memory > (allowed := host.job_bytes()):
         raise al.InputError(
             f"{progress.label} would need about {memory / 1e6:,.0f} MB of memory, and this server allows "
-            f"{allowed / 1e6:,.0f} MB. Use a smaller graph, fewer classes or the command line."
+            f"{allowed / 1e6:,.0f} MB. Use a smaller graph, fewer classes, another classifier or the command line."
         )
-    if thread in _reserved:
+    if run.reserved is not None:
         yield
         return
-    while True:
-        with _lock:
-            if sum(_reserved.values()) + memory <= allowed:
-                _reserved[thread] = memory
-                break
-        progress.wait()
+    with waiting():
+        while not _reserve(run, memory, allowed):
+            progress.wait()
+    run.label, run.limit_from = progress.label, time.monotonic()
     try:
         yield
     finally:
-        with _lock:
-            del _reserved[thread]
+        run.label, run.limit_from, run.reserved = "", time.monotonic(), None
+
+
+def _reserve(run: _Run, memory: int, allowed: int) -> bool:
+    with _lock:
+        if sum(other.reserved or 0 for other in _runs.copy().values()) + memory <= allowed:
+            run.reserved = memory
+    return run.reserved is not None
 
 
 class _Progress:
     def __init__(self, label: str, seconds: float, bar: bool) -> None:
         self.label, self._expected = label, seconds
-        self._started = self._turn_ends = time.monotonic()
+        self._started = time.monotonic()
         self._next_bar = self._started + _BAR_AFTER if bar else float("inf")
-        self._thread = threading.get_ident()
         self._place, self._shown = st.empty(), False
         if bar and seconds > QUICK:
             self._show(0, duration(seconds))
 
     def __call__(self, done: int, total: int) -> None:
-        internals.stop_if_moved_on()
-        elapsed = time.monotonic() - self._started
-        if elapsed > host.job_seconds():
-            raise al.InputError(f"{self.label} was stopped, because {_time_limit()}")
+        al.checkpoint()
         if time.monotonic() > self._next_bar and done < total:
-            left = elapsed * (total - done) / done if done else self._expected
+            left = (time.monotonic() - self._started) * (total - done) / done if done else self._expected
             self._show(done / total, f"{duration(left)} left" if left else "starting")
-        if done < total:
-            self._give_way()
 
     def wait(self) -> None:
         self._show(0, "waiting for other visitors' work to free some memory")
@@ -186,22 +224,3 @@ class _Progress:
     def _show(self, share: float, note: str) -> None:
         self._place.progress(share, text=text.markdown(f"{self.label}: {note}"))
         self._shown, self._next_bar = True, time.monotonic() + _BAR_EVERY
-
-    def _is_in_the_way(self) -> bool:
-        runs = _runs.copy()
-        return any(_MUCH_LONGER * run.length < runs[self._thread].length for run in runs.values())
-
-    def _give_way(self) -> None:
-        """Pause for much shorter work, but keep a share of the time on a server that is never idle."""
-        now = time.monotonic()
-        if now < self._turn_ends:
-            return
-        resume = now
-        while (waiting := self._is_in_the_way()) or time.monotonic() < resume:
-            if time.monotonic() > now + _LONGEST_PAUSE:
-                self._turn_ends = time.monotonic() + _SHORTEST_TURN
-                return
-            if waiting:
-                resume = time.monotonic() + _BETWEEN_RUNS
-            internals.stop_if_moved_on()
-            time.sleep(0.05)

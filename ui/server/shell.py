@@ -89,7 +89,7 @@ def messages() -> Iterator[None]:
     """Show bad input as a message. A fragment or a dialog needs its own, because it reruns without its page."""
     try:
         yield
-    except al.InputError as error:
+    except (al.InputError, jobs.OutOfTime) as error:
         st.error(text.markdown(error), icon=":material/error:")
     except MemoryError:
         st.error("The server ran out of memory. Try a smaller graph or fewer runs.", icon=":material/error:")

@@ -45,9 +45,9 @@ def where_kept() -> str:
     """For the page to say before anything is uploaded."""
     whose = "your account" if visitor.this().signed_in else "this browser"
     if on_disk():
-        cookie = "" if visitor.this().signed_in else " It is known by a cookie: download them before you clear that."
+        cookie = "" if visitor.this().signed_in else " Keep its cookies, or download them."
         return (
-            "Projects are saved on the machine that runs AssortLab, until you delete them. "
+            "Projects are saved on the machine that runs AssortLab. "
             f"Unless you share one, only {whose} can open them.{cookie}"
         )
     return (

@@ -20,8 +20,27 @@ def test_work_past_the_time_limit_is_refused_before_it_starts(monkeypatch):
 
 def test_work_that_outlasts_its_estimate_is_stopped_at_the_limit(monkeypatch):
     monkeypatch.setenv("ASSORTLAB_JOB_SECONDS", "1")
-    with pytest.raises(al.InputError, match="was stopped"), jobs.job("Comparing", memory=0) as progress:
+    with pytest.raises(jobs.OutOfTime, match="Comparing was stopped"), jobs.job("Comparing", memory=0) as progress:
         until(lambda: progress(0, 1), seconds=30)
+
+
+def test_the_limit_stops_the_library_too_where_it_reports_no_progress_and_is_in_no_job(monkeypatch):
+    monkeypatch.setenv("ASSORTLAB_JOB_SECONDS", "0")
+    karate = al.load("karate")
+    with pytest.raises(jobs.OutOfTime, match="The work was stopped"), jobs.page_run():
+        al.evaluate(karate, runs=2)
+
+
+def test_a_job_reserves_the_memory_of_the_method_that_was_estimated(monkeypatch):
+    graph = al.load("digits")
+    needs = {name: jobs.memory_needed(graph, name) for name in ("wvrn", "deepwalk")}
+    light, heavy = sorted(needs, key=needs.get)
+    monkeypatch.setenv("ASSORTLAB_WORK_MB", str(needs[light] // 10**6 + 1))
+    with jobs.page_run():
+        with jobs.job("Counting", seconds=jobs.estimate(graph, light)):
+            pass
+        with pytest.raises(al.InputError, match="MB of memory"):
+            jobs.job("Walking", seconds=jobs.estimate(graph, heavy)).__enter__()
 
 
 def test_work_waits_for_memory_and_is_refused_if_it_can_never_fit(monkeypatch):
@@ -57,9 +76,23 @@ def test_long_work_gives_way_to_much_shorter_work_but_not_for_ever(monkeypatch, 
             order.append("long")
 
     other = threading.Thread(target=long_work)
-    with jobs.page_run(seconds):
+    with jobs.job("A page", seconds=seconds, memory=0):
         other.start()
         other.join(timeout=0.5 if wanted[0] == "page" else 30)
         order.append("page")
     other.join()
     assert order == wanted
+
+
+def test_long_work_does_not_give_way_to_a_run_that_waits_for_it(monkeypatch):
+    monkeypatch.setattr(jobs, "_LONGEST_PAUSE", 60)
+
+    def long_work():
+        with jobs.job("Comparing", seconds=1000, memory=0) as progress:
+            progress(1, 2)
+
+    other = threading.Thread(target=long_work)
+    with jobs.page_run(), jobs.waiting():
+        other.start()
+        other.join(timeout=30)
+        assert not other.is_alive()
