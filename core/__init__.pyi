@@ -1,5 +1,6 @@
 from . import across as across
 from . import datasets as datasets
+from . import evaluation as evaluation
 from . import explain as explain
 from . import export as export
 from . import io as io
@@ -27,7 +28,7 @@ from .errors import InputError as InputError
 from .errors import Stopped as Stopped
 from .evaluation import trust as trust
 from .evaluation.evaluate import evaluate as evaluate
-from .evaluation.evaluate import summarise as summarise
+from .evaluation.pairing import summarise as summarise
 from .evaluation.prediction import Classification as Classification
 from .evaluation.prediction import classify as classify
 from .evaluation.prediction import predict as predict

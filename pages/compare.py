@@ -1,27 +1,20 @@
 """Every score against every classifier, on the current graph or from a sweep."""
 
 from dataclasses import replace
-from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 import assortlab as al
 from ui.charts import html_tables
 from ui.compare import sweep as compare_sweep
 from ui.compare import view as compare_view
-from ui.server import jobs, settings, shell, workspace
-from ui.server.cache import cached
+from ui.server import cache, jobs, settings, shell, workspace
 from ui.widgets import controls, downloads, graph_picker
 
 RUNS = 16
 UNASKED_SECONDS = 60
 """Longer work waits for a button."""
-
-
-@cached
-def finished_cells(graph: al.Graph, runs: int, seed: int) -> al.sweeps.Results:
-    """Filled as the work goes on, so nothing is lost when a visitor changes a setting or comes back."""
-    return {}
 
 
 def pick_methods() -> tuple[list[str], list[str]]:
@@ -46,13 +39,15 @@ def compare(graph: al.Graph) -> None:
         ratio, ratios = controls.pick_ratio(), controls.pick_ratios(default=al.sweeps.Grid().ratios)
         runs, seed = controls.pick_runs(default=RUNS), controls.pick_seed()
     grid = al.sweeps.Grid(scores=scores, classifiers=classifiers, ratios=sorted({ratio, *ratios}), runs=runs, seed=seed)
-    graphs, results = {graph.name: graph}, finished_cells(graph, runs, seed)
+    graphs, results = {graph.name: graph}, cache.results
     view = compare_view.View(graph.name, ratio, scores, classifiers, explore={})
-    table = partial(al.sweeps.table, graphs, grid, results)
+
+    def table() -> pd.DataFrame:
+        return al.sweeps.Sweep(graphs, grid, results).table()
 
     # The heat map's own ratio goes first, and the rest of the curves after it.
     for task, part in (("the heat map", replace(grid, ratios=[ratio])), ("the curves", grid)):
-        if not (missing := part.missing(graphs, results)):
+        if not (missing := (sweep := al.sweeps.Sweep(graphs, part, results)).missing):
             continue
         seconds = jobs.estimate(graph, [cell.classifier for cell in missing], splits=runs)
         if seconds > UNASKED_SECONDS:
@@ -62,7 +57,7 @@ def compare(graph: al.Graph) -> None:
             offer.empty()
         view.draw(table(), final=False)
         with view.status, jobs.job(task.capitalize(), seconds=seconds) as progress:
-            for _ in al.sweeps.compute(graphs, part, results, progress=progress):
+            for _ in sweep.compute(progress=progress):
                 if view.is_due:
                     view.draw(table(), final=False)
     view.draw(cells := table(), final=True)

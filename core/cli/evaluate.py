@@ -1,4 +1,4 @@
-"""Hide labels at random, and measure how well each score and classifier recovers them."""
+"""Hide labels, and measure how well each score and classifier recovers them."""
 
 from __future__ import annotations
 
@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 
     from ..graph import Graph
 
+_OPTIONS = ("splits", "test", "per_class", "runs", "seed", "stratified", "baseline", "per_split")
+_AGAINST_BASELINE = "score classifier ratio runs accuracy accuracy_sd gain gain_low gain_high won auc macro_f1"
+
 
 def ratio(text: str) -> float:
     """A share, as 0.35 or 35%."""
@@ -23,8 +26,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_graph(parser)
     common.add_score(parser, "none and jaccard", repeat=True)
     parser.add_argument("--classifier", action="append", help="repeatable (default: prior-wvrn-relaxation)")
-    parser.add_argument("--ratio", action="append", type=ratio, help="the share of labels revealed; repeatable")
-    parser.add_argument("--runs", type=int, default=100, help="the number of random splits (default: 100)")
+    known = parser.add_mutually_exclusive_group()
+    known.add_argument("--ratio", action="append", type=ratio, help="the share of the labels to reveal; repeatable")
+    meaning = "published, published+validation, or a node column of train, validation and test; repeatable"
+    known.add_argument("--splits", action="append", metavar="NAME", help=meaning)
+    known.add_argument("--per-class", type=int, metavar="COUNT", help="reveal so many random nodes of each class")
+    parser.add_argument("--test", metavar="COLUMN", help="score only the nodes that this node column marks")
+    parser.add_argument("--runs", type=int, help="the number of splits (default: 100, or all of --splits)")
+    meaning = "what gains are measured from: a score, a classifier, or CLASSIFIER+SCORE (default: none)"
+    parser.add_argument("--baseline", metavar="METHOD", help=meaning)
     common.add_seed(parser)
     parser.add_argument("--stratified", action="store_true", help="reveal the same share of each class")
     parser.add_argument("--per-split", action="store_true", help="one row for each split, in place of the means")
@@ -36,26 +46,24 @@ def run(args: argparse.Namespace) -> None:
     from .. import export
     from .._utils.files import CHART_SUFFIXES, check_writable
     from ..evaluation.evaluate import evaluate
+    from ..evaluation.pairing import ASSUMPTIONS
 
     graph = common.load_graph(args)
     if args.chart:
         check_writable(args.chart, CHART_SUFFIXES)
-    lists = {"scores": args.score or ["none", "jaccard"], "classifiers": args.classifier, "ratios": args.ratio}
+    options = {"scores": args.score, "classifiers": args.classifier, "ratios": args.ratio}
+    options |= {name: getattr(args, name) for name in _OPTIONS}
+    given = {name: value for name, value in options.items() if value is not None}
     with common.progress("Evaluating") as progress:
-        table = evaluate(
-            graph,
-            **{name: values for name, values in lists.items() if values},
-            runs=args.runs,
-            seed=args.seed,
-            stratified=args.stratified,
-            per_split=args.per_split,
-            progress=progress,
-        )
-    if common.is_for_reading(args) and not args.per_split:
+        table = evaluate(graph, **given, progress=progress)
+    if args.per_split or not common.is_for_reading(args):
+        common.emit(table, args)
+    elif args.baseline:
+        common.emit(table[_AGAINST_BASELINE.split()], args)
+        common.note(f"\nFrom gain_low to gain_high: {ASSUMPTIONS['interval']}")
+    else:
         common.emit(table.loc[:, :"unreached"], args)
         _note_verdicts(graph, table)
-    else:
-        common.emit(table, args)
     if args.chart:
         common.note(f"Wrote {export.save_chart(export.curves_figure(table), args.chart)}.")
 
@@ -69,4 +77,4 @@ def _note_verdicts(graph: Graph, table: pd.DataFrame) -> None:
     if "none" in scores and table["classifier"].nunique() == 1:
         mixing = assortativity_table(graph, scores)
         for score in (score for score in scores if score != "none"):
-            common.note(f"\n{verdict(table, mixing, score=score, ratio=table['ratio'].iloc[0])}")
+            common.note(f"\n{verdict(table, mixing, score=score)}")

@@ -1,7 +1,8 @@
 """Run a study of datasets × scores × classifiers × ratios.
 
-STUDY is a TOML file with the keys datasets, scores, classifiers, ratios, runs and seed. With -o, each finished cell is
-saved beside the output, and the same command goes on from there after an interruption.
+STUDY is a TOML file with the keys datasets, scores, classifiers, ratios (or splits, or per_class), runs, seed and
+baseline. With -o, each finished cell is saved beside the output, and the same command goes on from there after an
+interruption.
 """
 
 from __future__ import annotations

@@ -1,189 +1,221 @@
-"""Hide labels, recover them, and compare settings on the same splits."""
+"""Hide labels, recover them, and compare methods on the same splits."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .._numba.simd import WIDTH
 from .._utils import parallel
-from .._utils.arrays import Floats, Integers
-from .._utils.validation import check_ratio, check_whole
-from ..classifiers.registry import get_classifier
+from .._utils.arrays import Floats
+from .._utils.validation import check_whole
+from ..classifiers.base import Classifier
+from ..classifiers.registry import CLASSIFIERS, ClassifierLike, get_classifier
 from ..classifiers.runner import Prepared
 from ..errors import InputError
 from ..graph import UNLABELLED, Graph
-from ..scores.reweighting import NO_REWEIGHTING, ScoreLike, reweight, score_settings
-from .metrics import measure
-from .splits import Splits
+from ..scores.reweighting import ScoreLike, ScoreSetting, reweight, score_settings
+from .metrics import joined, measure
+from .pairing import COUNTS, NO_SCORE, Baseline, Measured, paired, summary
+from .pairing import summarise as summarise
+from .splits import AnySplits, make_splits
 
-SETTING = ["score", "classifier", "ratio"]
+RUNS = 100
 MAX_RUNS = 1_000_000
-_MEMORY = 1 << 30
-_BYTES_PER_PROBABILITY = 24
-"""A model's working copies, its output, the answer and the keys for AUC."""
-
-
-def _batches(prepared: Prepared, runs: int) -> tuple[list[range], int]:
-    """Batches of about equal size for every thread, and how many of them fit in memory together."""
-    graph, threads = prepared.graph, parallel.thread_count()
-    fits = max(_MEMORY // (graph.node_count * len(graph.classes) * _BYTES_PER_PROBABILITY), 1)
-    most = max(min(prepared.classifier.batch_size(graph), fits), 1)
-    unit = WIDTH if most >= WIDTH else 1
-    units = -(-runs // unit)
-    count = min(-(-units // (most // unit * threads)) * threads, units)
-    cuts = [min(units * batch // count * unit, runs) for batch in range(count + 1)]
-    return list(map(range, cuts[:-1], cuts[1:])), min(max(fits // most, 1), count)
 
 
 def measure_splits(
-    prepared: Prepared,
-    labels: Integers,
-    *,
-    ratio: float,
-    seed: int,
-    runs: int,
-    first_run: int = 0,
-    stratified: bool = False,
-    progress: parallel.Progress | None = None,
+    prepared: Prepared, splits: AnySplits, runs: range, progress: parallel.Progress | None = None
 ) -> dict[str, Floats]:
-    """For each metric its value in each split. Only here do true labels meet a classifier's answers."""
-    splits, labelled = Splits(labels, ratio, seed, stratified), labels != UNLABELLED
+    """For each metric its value in each of these splits. Only here do true labels meet a classifier's answers."""
+    labels = splits.labels
 
     def work(batch: range) -> dict[str, Floats]:
-        known, seeds = splits.draw(first_run + batch.start, len(batch))
-        return measure(labels, labelled & (known == UNLABELLED), prepared(known, seeds))
+        known, seeds = splits.draw(runs[batch.start], len(batch))
+        measured = measure(labels, splits.tested(runs[batch.start], known), prepared(known, seeds))
+        return measured | {"known": np.array([np.count_nonzero(row != UNLABELLED) for row in known], float)}
 
-    batches, at_once = _batches(prepared, runs)
+    batches, at_once = prepared.batches(len(runs))
     parts = []
     for batch, part in zip(batches, parallel.stream(work, batches, at_once=at_once), strict=True):
         parts.append(part)
-        parallel.report(progress, batch.stop, runs)
-    measured = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    majority = np.bincount(labels[labelled]).max() / np.count_nonzero(labelled)
-    reduction = (measured["accuracy"] - majority) / (1 - majority or np.nan)
-    return measured | {"error_reduction": reduction, "majority": np.full(runs, majority)}
-
-
-def _paired(measured: Mapping[str, Floats], baseline: Mapping[str, Floats]) -> dict[str, Floats]:
-    accuracy, auc = measured["accuracy"], measured["auc"]
-    gains = {"gain": accuracy - baseline["accuracy"], "auc": auc, "auc_gain": auc - baseline["auc"]}
-    rest = ("macro_f1", "error_reduction", "unreached", "majority", "top_share")
-    return {"accuracy": accuracy, **gains, **{name: measured[name] for name in rest}}
-
-
-def _summary(splits: Mapping[str, Any]) -> dict[str, Any]:
-    names = ["accuracy", "gain", "auc", "macro_f1", "error_reduction", "unreached", "auc_gain", "majority", "top_share"]
-    values = np.array([splits[name] for name in names], float)
-    defined = ~np.isnan(values)
-    with np.errstate(invalid="ignore"):
-        means = values.sum(axis=1, where=defined) / defined.sum(axis=1)
-        squares = np.sum((values - means[:, None]) ** 2, axis=1, where=defined)
-        spread = np.sqrt(squares / np.maximum(defined.sum(axis=1) - 1, 0))
-    mean, sd, gain = dict(zip(names, means.tolist(), strict=True)), spread.tolist(), values[1]
-    return {
-        "runs": len(gain),
-        "accuracy": mean["accuracy"],
-        "accuracy_sd": sd[0],
-        "gain": mean["gain"],
-        "won": int(np.count_nonzero(gain > 0)) / len(gain),
-        **mean,
-        "lost": int(np.count_nonzero(gain < 0)) / len(gain),
-        "gain_sd": sd[1],
-        "auc_sd": sd[2],
-        "macro_f1_sd": sd[3],
-        "error_reduction_sd": sd[4],
-    }
-
-
-def summarise_splits(measured: Mapping[str, Floats], baseline: Mapping[str, Floats]) -> dict[str, Any]:
-    """One row of `evaluate`, from the splits of a setting and those of the same setting without reweighting."""
-    return _summary(_paired(measured, baseline))
-
-
-def summarise(per_split: pd.DataFrame) -> pd.DataFrame:
-    """From the table that `evaluate(per_split=True)` gives, or several of them joined, the one that `evaluate` gives.
-
-    Where the table holds the same splits under `none`, gains are measured against those.
-    """
-    columns = {str(name): values.to_numpy() for name, values in per_split.items()}
-    places: dict[tuple[Any, ...], list[int]] = defaultdict(list)
-    for place, setting in enumerate(zip(*(columns[name].tolist() for name in SETTING), strict=True)):
-        places[setting].append(place)
-    groups = {setting: {name: values[rows] for name, values in columns.items()} for setting, rows in places.items()}
-    for setting, own in groups.items():
-        baseline = groups.get(("none", *setting[1:]))
-        if baseline is not None and np.array_equal(baseline["split"], own["split"]):
-            own |= _paired(own, baseline)
-    return _table(groups)
-
-
-def _table(paired: Mapping[Any, Mapping[str, Floats]]) -> pd.DataFrame:
-    rows = [dict(zip(SETTING, setting, strict=True)) | _summary(splits) for setting, splits in paired.items()]
-    return pd.DataFrame({name: np.array([row[name] for row in rows]) for name in (rows[0] if rows else SETTING)})
+        parallel.report(progress, batch.stop, len(runs))
+    measured = joined(parts)
+    sizes = np.bincount(labels[labels != UNLABELLED])
+    majority = sizes.max() / sizes.sum()
+    constants = {"majority": majority, "nodes": len(labels), "classes": np.count_nonzero(sizes)}
+    measured["error_reduction"] = (measured["accuracy"] - majority) / (1 - majority or np.nan)
+    return measured | {name: np.full(len(runs), value, float) for name, value in constants.items()}
 
 
 def _listed(kind: str, values: object) -> list[Any]:
-    items = list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    # A scikit-learn ensemble is iterable too.
+    is_many = isinstance(values, Iterable) and not isinstance(values, str) and not hasattr(values, "fit")
+    items = list(values) if is_many else [values]  # type: ignore[call-overload]
     if not items:
         raise InputError(f"Give at least one {kind}.")
     return items
+
+
+def _named_classifiers(given: list[Any]) -> dict[str, Classifier]:
+    """Under the names that the table gives them. Different ones that share a name are numbered."""
+    named: dict[str, Classifier] = {}
+    for item in {item if isinstance(item, str) else id(item): item for item in given}.values():
+        entry = get_classifier(item)
+        name, copies = entry.name, 1
+        while named.get(name, entry) is not entry:
+            copies += 1
+            name = f"{entry.name} {copies}"
+        named[name] = entry
+    return named
+
+
+def checked_baseline(text: object, graph: Graph | None, own: Iterable[str] = ()) -> Baseline:
+    """The baseline in its usual spelling. `own` names classifiers that are not registered."""
+    if not isinstance(text, str):
+        raise InputError(f"The baseline is a method's name, such as none, auto or auto+jaccard, not {text!r}.")
+    score, classifier = Baseline.parse(text, {*own, *CLASSIFIERS.all()})
+    return Baseline(score and str(ScoreSetting.parse(score, graph)), classifier)
 
 
 def evaluate(
     graph: Graph,
     *,
     scores: ScoreLike | Iterable[ScoreLike] = ("none", "jaccard"),
-    classifiers: str | Iterable[str] = ("prior-wvrn-relaxation",),
-    ratios: float | Iterable[float] = (0.2, 0.35, 0.5, 0.65),
-    runs: int = 100,
+    classifiers: ClassifierLike | Iterable[ClassifierLike] = ("prior-wvrn-relaxation",),
+    ratios: float | Iterable[float] | None = None,
+    splits: Any = None,
+    test: Any = None,
+    per_class: int | None = None,
+    runs: int | None = None,
     seed: int = 0,
     stratified: bool = False,
+    baseline: str = NO_SCORE,
     per_split: bool = False,
     first_run: int = 0,
     progress: parallel.Progress | None = None,
 ) -> pd.DataFrame:
-    """A row of metrics for each score, classifier and labelled ratio, all measured on the same random splits.
+    """Hide labels, and measure how well each score and classifier recovers them, all on the same splits.
 
-    `gain` and `won` compare with no reweighting, split by split. An undefined value, such as the AUC of one class, is
-    NaN. `first_run` numbers the first split, so that more runs can be added later. `progress(done, total)` stops the
-    work with `Stopped` by returning False.
+    Parameters
+    ----------
+    graph : Graph
+    scores : str, callable or list of them, default ("none", "jaccard")
+        Names from `list_scores`, edge columns, or functions of `Edges`.
+    classifiers : str, callable, estimator or list of them, default "prior-wvrn-relaxation"
+        Names from `list_classifiers`, functions as `register_classifier` takes them, or scikit-learn classifiers,
+        which are fitted on the node features.
+    ratios : float or list of float, default (0.2, 0.35, 0.5, 0.65)
+        The shares of the labelled nodes to reveal at random. Give only one of `ratios`, `splits` and `per_class`.
+    splits : str, list of str or array of bool, optional
+        ``"published"`` reveals a dataset's training labels and scores its test nodes; ``"published+validation"``
+        reveals the validation labels too. Other names are node columns that hold train, validation and test, each one
+        split. An array is splits × nodes in the order of ``graph.ids``, and true for a known node.
+    test : str or array of bool, optional
+        The nodes to score, as a node column, one mask, or a mask for each of `splits`. By default all that are not
+        known. Random splits draw their known nodes from the others.
+    per_class : int, optional
+        Reveal this many random nodes of each class.
+    runs : int, optional
+        The number of splits: by default 100, or all of `splits`.
+    seed : int, default 0
+        Fixes the random splits and the classifiers' own random choices.
+    stratified : bool, default False
+        Reveal the same share of each class.
+    baseline : str, default "none"
+        What gains are measured from, listed or not: a score (with the same classifier), a classifier (with the same
+        score), or one method, as in ``"auto+jaccard"``.
+    per_split : bool, default False
+        Give a row for each split, which `summarise` turns into the usual table.
+    first_run : int, default 0
+        The number of the first split, so that more runs can be added later.
+    progress : callable, optional
+        Called with (done, total). By returning False it stops the work with `Stopped`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each score, classifier and ratio, with means over the splits. An undefined value is NaN.
+
+        - ``score``, ``classifier``, ``ratio``, ``runs``, ``splits``, ``baseline``: what was run.
+        - ``accuracy``, ``auc``, ``macro_f1``, ``error_reduction``: the metrics, each with its deviation in ``*_sd``.
+        - ``gain``, ``auc_gain``, ``macro_f1_gain``: the paired differences from the baseline, each with a 95% interval
+          from ``*_low`` to ``*_high`` that allows for overlapping splits; ``gain_sd``.
+        - ``won``, ``lost``, ``macro_f1_won``, ``macro_f1_lost``: the shares of splits above and below the baseline.
+        - ``unreached``, ``top_share``: the shares of tested nodes with no path to a known one, and in the class that
+          was predicted most. ``majority``: the largest class's share of the labelled nodes.
+        - ``known``, ``tested``, ``nodes``, ``classes``: counts.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> karate = al.load("karate")
+    >>> al.evaluate(karate, ratios=0.5, runs=20)[["score", "accuracy", "known", "tested"]].round(2)
+         score  accuracy  known  tested
+    0     none      0.96     17      17
+    1  jaccard      0.92     17      17
+    >>> al.evaluate(karate, scores="none", classifiers="vote1", per_class=2, baseline="vote2")["splits"][0]
+    '2 per class'
     """
     settings = score_settings(_listed("score", scores), graph)
-    entries = {entry.name: entry for entry in map(get_classifier, _listed("classifier", classifiers))}
-    shares = _listed("ratio", ratios)
-    for ratio in shares:
-        check_ratio(ratio)
-    shares = list(dict.fromkeys(map(float, shares)))
-    check_whole("number of runs", runs, 1)
-    check_whole("first run", first_run, 0)
-    if runs > MAX_RUNS:
-        raise InputError(f"The number of runs can be {MAX_RUNS:,} at most, not {runs:,}.")
-    Splits(graph.labels, shares[0], seed)
+    entries = _named_classifiers(_listed("classifier", classifiers))
+    shares = None if ratios is None else _listed("ratio", ratios)
+    options = {"splits": splits, "test": test, "per_class": per_class, "seed": seed, "stratified": stratified}
+    kinds = make_splits(graph, ratios=shares, **options)
+    numbers = _run_numbers(kinds[0], runs, first_run)
+    listed = list(product(settings, entries))
+    base = checked_baseline(baseline, graph, entries)
+    if base.score and base.score not in settings:
+        settings |= score_settings(base.score, graph)
+    if base.classifier and base.classifier not in entries:
+        entries[base.classifier] = get_classifier(base.classifier)
 
-    needed = {"none": NO_REWEIGHTING, **settings}
-    measured: dict[tuple[str, str, float], dict[str, Floats]] = {}
+    needed = {*listed, *(base.of(*method) for method in listed)}
+    measured: dict[tuple[str, str, AnySplits], Measured] = {}
 
     def report(done: int, _: int) -> None:
-        parallel.report(progress, len(measured) * runs + done, len(needed) * len(entries) * len(shares) * runs)
+        parallel.report(progress, len(measured) * len(numbers) + done, len(needed) * len(kinds) * len(numbers))
 
-    options: dict[str, Any] = {"seed": seed, "runs": runs, "first_run": first_run, "stratified": stratified}
-    for score, setting in needed.items():
-        report(0, runs)
+    for score, setting in settings.items():
+        report(0, 0)
         after = reweight(graph, setting)
-        for name, entry in entries.items():
-            prepared = Prepared(after, entry)
-            for ratio in shares:
-                splits = measure_splits(prepared, graph.labels, ratio=ratio, progress=report, **options)
-                measured[score, name, ratio] = splits
+        for name in (name for name in entries if (score, name) in needed):
+            prepared = Prepared(after, entries[name])
+            for kind in kinds:
+                measured[score, name, kind] = measure_splits(prepared, kind, numbers, report)
 
-    rows = [(score, name, ratio) for score in settings for name in entries for ratio in shares]
-    paired = {row: _paired(measured[row], measured["none", *row[1:]]) for row in rows}
-    if not per_split:
-        return _table(paired)
-    names = {name: np.repeat(values, runs) for name, values in zip(SETTING, zip(*rows, strict=True), strict=True)}
-    numbers = {"split": np.tile(np.arange(first_run, first_run + runs), len(rows))}
-    metrics = {name: np.concatenate([splits[name] for splits in paired.values()]) for name in paired[rows[0]]}
-    return pd.DataFrame(names | numbers | metrics)
+    rows = [(*method, kind) for method in listed for kind in kinds]
+    results = {row: paired(measured[row], measured[*base.of(*row[:2]), row[2]]) for row in rows}
+    if per_split:
+        return _split_table(results, numbers, seed, base)
+    methods = [(score, name, kind.ratio) for score, name, kind in rows]
+    names = dict(zip(("score", "classifier", "ratio"), zip(*methods, strict=True), strict=True))
+    return pd.DataFrame(names | summary(list(results.values())) | {"splits": kinds[0].name, "baseline": str(base)})
+
+
+def _run_numbers(splits: AnySplits, runs: int | None, first: int) -> range:
+    check_whole("first run", first, 0)
+    if runs is None:
+        return range(first, max(splits.count or first + RUNS, first + 1))
+    check_whole("number of runs", runs, 1)
+    if runs > MAX_RUNS:
+        raise InputError(f"The number of runs can be {MAX_RUNS:,} at most, not {runs:,}.")
+    return range(first, min(first + runs, max(splits.count or first + runs, first + 1)))
+
+
+def _split_table(
+    results: Mapping[tuple[str, str, AnySplits], Measured], numbers: range, seed: int, baseline: Baseline
+) -> pd.DataFrame:
+    """`split_id` is equal only for the very same split. `baseline` is empty in the baseline's own rows."""
+    names, details = [], []
+    for score, classifier, kind in results:
+        partner = "" if baseline.of(score, classifier) == (score, classifier) else str(baseline)
+        names += [(score, classifier, kind.ratio, split) for split in numbers]
+        details += [(kind.name, partner, seed, f"{kind.digest}-{split}") for split in numbers]
+    parts = [
+        pd.DataFrame(names, columns=["score", "classifier", "ratio", "split"]),
+        pd.DataFrame(joined(list(results.values()))).astype(dict.fromkeys(COUNTS, int)),
+        pd.DataFrame(details, columns=["splits", "baseline", "seed", "split_id"]),
+    ]
+    return pd.concat(parts, axis=1)

@@ -1,5 +1,7 @@
 """How good a batch of answers is."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
 from .._numba.jit import kernel, short_loops
@@ -47,9 +49,13 @@ def _mean_of_ratios(above: Integers, below: Integers) -> Floats:
 
 
 def measure(truth: Integers, tested: Flags, answer: Answer) -> dict[str, Floats]:
-    """Each metric for each split. `tested` is splits × nodes, and flags equally many nodes in every split."""
+    """Each metric for each split. `tested` is splits × nodes."""
     splits, _, classes = answer.probabilities.shape
     size = int(np.count_nonzero(tested[0]))
+    if any(np.count_nonzero(flags) != size for flags in tested[1:]):
+        # The keys of a batch make one array, so splits of different sizes go one by one.
+        alone = (slice(split, split + 1) for split in range(splits))
+        return joined([measure(truth, tested[one], Answer(*(part[one] for part in answer))) for one in alone])
     counts, keys = np.zeros((4, splits, classes), np.int64), np.empty((splits, classes, size), np.uint32)
     _tally(truth, tested, answer, answer.probabilities.view(np.uint32), counts, keys)
     keys.sort()
@@ -62,4 +68,10 @@ def measure(truth: Integers, tested: Flags, answer: Answer) -> dict[str, Floats]
         "macro_f1": _mean_of_ratios(2 * right, actual + named),
         "unreached": unreached.sum(axis=1) / size,
         "top_share": named.max(axis=1) / size,
+        "tested": np.full(splits, float(size)),
     }
+
+
+def joined(parts: Sequence[Mapping[str, Floats]]) -> dict[str, Floats]:
+    """The splits of several results, one after another."""
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

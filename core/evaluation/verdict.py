@@ -2,22 +2,30 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
 from .._utils.validation import percent
+from ..classifiers.registry import CLASSIFIERS
 from ..errors import InputError
 from ..scores.reweighting import ScoreSetting
+from .pairing import NO_SCORE, SUMMARY
 
 Tone = Literal["helps", "hurts", "unclear"]
 
-LEAST_GAIN = 0.002
-"""A mean change in accuracy below this is no change."""
+LEAST_GAIN = 0.004
+ABOVE_GUESSING = 0.02
+"""These two are shares of the errors that always naming the largest class makes, so they shrink for a rare class."""
+LEAST_MACRO_F1_GAIN = 0.02
+LEAST_AUC_LOSS = 0.02
+OUTWEIGHS = 10
+"""Macro-F1 overrules accuracy if it moves this many times as far."""
 ODDS = 2
-"""A change counts if this many splits agree with it for each one that does not."""
-ABOVE_GUESSING = 0.01
-AUC_LOSS = 0.02
+"""A change counts if more than this many splits agree with it for each one that does not."""
+FEWEST_SPLITS = 6
+"""With fewer, not even agreement among all of them is beyond chance."""
+_MACRO_F1 = "macro-F1, which counts every class alike,"
 
 
 @dataclass(frozen=True)
@@ -31,32 +39,138 @@ class Verdict:
         return " ".join([self.sentence, *self.notes])
 
 
-def _direction(after: Any) -> int:
-    if after.gain >= LEAST_GAIN and after.won > ODDS * after.lost:
-        return 1
-    return -1 if after.gain <= -LEAST_GAIN and after.lost > ODDS * after.won else 0
+class Change(NamedTuple):
+    """A metric without and with reweighting. `clear` is whether the evidence rules out chance."""
+
+    before: float
+    after: float
+    clear: bool = True
+
+    @property
+    def size(self) -> float:
+        return abs(self.after - self.before)
+
+    def direction(self, least: float) -> int:
+        if not (self.clear and self.size >= least and self.size > 0):
+            return 0
+        return 1 if self.after > self.before else -1
+
+    @property
+    def span(self) -> str:
+        digits = 2 if self.size >= 0.02 else 3 if self.size >= 0.001 else 4
+        return f"from {self.before:.{digits}f} to {self.after:.{digits}f}"
+
+    def __str__(self) -> str:
+        return f"{'rises' if self.after > self.before else 'falls'} {self.span}"
 
 
-def _change(before: float, after: float) -> str:
-    digits = 2 if abs(after - before) >= 0.02 else 3
-    return f"from {before:.{digits}f} to {after:.{digits}f}"
+def beyond_chance(better: int, worse: int) -> bool:
+    """Whether a fair coin would divide the cases so unevenly less than 5% of the time: the exact sign test."""
+    from scipy.special import bdtr
+
+    return better + worse > 0 and bool(2 * bdtr(min(better, worse), better + worse, 0.5) < 0.05)
 
 
-def _on_accuracy(before: Any, after: Any) -> tuple[Tone, str]:
-    accuracy, change = f"accuracy at {percent(after.ratio)} labelled", _change(before.accuracy, after.accuracy)
-    auc_falls = after.auc_gain <= -AUC_LOSS
-    auc, direction = f"AUC falls {_change(before.auc, after.auc)}", _direction(after)
+def collapsed(top_share: float, majority: float) -> bool:
+    """Whether one class gets twice the nodes that the largest has, or leaves the others a third of theirs."""
+    return bool(1 - top_share < (1 - majority) / 3 or top_share >= max(2 * majority, majority + 0.2))
+
+
+def beats_guessing(accuracy: float, macro_f1: float, *, majority: float, classes: float) -> bool:
+    """In accuracy, or else by a quarter of the way from a guess's macro-F1, which is 1 / classes, to 1."""
+    return bool(accuracy >= majority + ABOVE_GUESSING * (1 - majority) or macro_f1 >= (1 + 3 / classes) / 4)
+
+
+def judge(
+    accuracy: Change,
+    macro_f1: Change,
+    *,
+    majority: float,
+    classes: float,
+    auc: Change | None = None,
+    subject: str = "accuracy",
+) -> tuple[Tone, str]:
+    """Weigh accuracy, which a rare class hardly moves, against macro-F1. The text is a clause about `subject`."""
+    overall, by_class = accuracy.direction(LEAST_GAIN * (1 - majority)), macro_f1.direction(LEAST_MACRO_F1_GAIN)
+    clause = f"{subject} {accuracy}"
+    if not overall:
+        clause = f"{subject} shows no clear change ({accuracy.before:.3f} before, {accuracy.after:.3f} after)"
+    direction = overall
+    if by_class and (not overall or macro_f1.size >= OUTWEIGHS * accuracy.size):
+        direction, clause = by_class, f"{_MACRO_F1} {macro_f1}, while {clause}"
+    elif by_class == -overall != 0:
+        direction, clause = 0, f"{clause}, while {_MACRO_F1} {macro_f1}"
     if direction < 0:
-        return "hurts", f"{accuracy} falls {change}"
-    if after.gain > 0 and after.accuracy < after.majority + ABOVE_GUESSING and (direction or auc_falls):
-        guessing = f"{accuracy} only goes {change}, where always naming the largest class scores {after.majority:.3f}"
-        return ("hurts", f"{guessing}, and {auc}") if auc_falls else ("unclear", guessing)
-    if direction > 0:
-        if auc_falls:
-            return "unclear", f"while {accuracy} rises {change}, {auc}"
-        return "helps", f"{accuracy} rises {change}"
-    steady = f"{accuracy} shows no clear change ({before.accuracy:.3f} before, {after.accuracy:.3f} after)"
-    return ("hurts", f"{steady} and {auc}") if auc_falls else ("unclear", steady)
+        return "hurts", clause
+
+    auc_falls = auc is not None and auc.direction(LEAST_AUC_LOSS) < 0
+    is_useful = beats_guessing(accuracy.after, macro_f1.after, majority=majority, classes=classes)
+    if not is_useful and accuracy.after > accuracy.before and (overall or auc_falls):
+        clause = f"{subject} only goes {accuracy.span}, where always naming the largest class scores {majority:.3f}"
+        loss = f"AUC {auc}" if auc_falls else f"{_MACRO_F1} {macro_f1}" if by_class < 0 else ""
+        return ("hurts", f"{clause}, and {loss}") if loss else ("unclear", clause)
+    if auc_falls:
+        return "unclear" if overall > 0 or by_class > 0 else "hurts", f"{clause}, and AUC {auc}"
+    if direction > 0 and not is_useful:
+        return "unclear", f"{clause}, and neither is clearly above guessing"
+    return "helps" if direction > 0 else "unclear", clause
+
+
+def _change(after: Any, metric: str, prefix: str) -> Change:
+    """From a row's own paired columns, so that both values are of the same splits."""
+    value, gain, won, lost = after[metric], *(after[prefix + name] for name in ("gain", "won", "lost"))
+    agree, disagree = (won, lost) if gain > 0 else (lost, won)
+    is_clear = agree > ODDS * disagree and beyond_chance(round(won * after.runs), round(lost * after.runs))
+    return Change(value - gain, value, is_clear)
+
+
+def _judged(row: Any) -> tuple[Tone, str]:
+    accuracy, macro_f1 = _change(row, "accuracy", ""), _change(row, "macro_f1", "macro_f1_")
+    if row.runs < FEWEST_SPLITS:
+        return "unclear", f"{_subject(row)} goes {accuracy.span} in only {_count(row.runs, 'split')}"
+    auc = Change(row.auc - row.auc_gain, row.auc)
+    return judge(accuracy, macro_f1, majority=row.majority, classes=row.classes, auc=auc, subject=_subject(row))
+
+
+def _is_by_ratio(row: Any) -> bool:
+    return pd.isna(row.splits) or row.splits in ("random", "stratified")
+
+
+def _subject(row: Any) -> str:
+    if _is_by_ratio(row):
+        return f"accuracy at {percent(row.ratio)} labelled"
+    return f"accuracy with {row.splits} known" if row.splits.endswith("per class") else "accuracy on the given splits"
+
+
+def _count(number: float, noun: str) -> str:
+    return f"{int(number):,} {noun}{'s' * int(number != 1)}"
+
+
+def share_of(row: Any) -> str:
+    """For a row of `evaluate`: how many labels are known in a split, and of how many. Empty if the row cannot tell."""
+    if pd.isna(row.known):
+        return ""
+    known, nodes, labelled = int(row.known), int(row.nodes), int(row.known + row.tested)
+    if not _is_by_ratio(row):
+        return f"A split knows {known:,} of the {nodes:,} nodes, and is scored on {int(row.tested):,} others."
+    start = f"{percent(row.ratio)} labelled is {known:,} of the"
+    if labelled == nodes:
+        return f"{start} {nodes:,} nodes."
+    return f"{start} {labelled:,} nodes that have a label, or {100 * known / nodes:.2g}% of all {nodes:,} nodes."
+
+
+def _on_collapse(before: Any, after: Any) -> list[str]:
+    rows = {"without reweighting": before} | ({} if after is before else {"with it": after})
+    if not (shares := {when: row.top_share for when, row in rows.items() if collapsed(row.top_share, row.majority)}):
+        return []
+    if len(shares) == 1:
+        shares = {when.replace("with it", "with reweighting"): share for when, share in shares.items()}
+    digits = int(after.majority > 0.95)
+    parts = " and ".join(f"{share:.{digits}%} {when}" for when, share in shares.items())
+    return [
+        f"The classifier has collapsed: of the hidden nodes it puts {parts} in one class, where the largest class has "
+        f"{after.majority:.{digits}%}. Try more known labels, or another classifier."
+    ]
 
 
 def _on_assortativity(before: float, after: float) -> str:
@@ -64,7 +178,7 @@ def _on_assortativity(before: float, after: float) -> str:
         return "leaves assortativity undefined"
     if abs(after - before) < 0.005:
         return f"leaves assortativity at {after:.2f}"
-    return f"{'raises' if after > before else 'lowers'} assortativity {_change(before, after)}"
+    return f"{'raises' if after > before else 'lowers'} assortativity {Change(before, after).span}"
 
 
 def _in_words(items: Iterable[str]) -> str:
@@ -85,38 +199,128 @@ def _across_ratios(tones: dict[float, Tone]) -> list[str]:
 
 
 def _on_edges(before: Any, after: Any) -> list[str]:
-    deleted, cut_off = int(before.edges_kept - after.edges_kept), int(after.nodes_cut_off)
+    deleted, cut_off = int(before.edges_kept - after.edges_kept), after.nodes_cut_off
     if not deleted:
         return []
-    loss = f", which leaves {cut_off:,} node{'s' * (cut_off != 1)} without a neighbour" if cut_off else ""
+    loss = f", which leaves {_count(cut_off, 'node')} without a neighbour" if cut_off else ""
     return [f"It deletes {deleted:,} of {int(before.edges_kept):,} edges{loss}."]
 
 
-def verdict(results: pd.DataFrame, mixing: pd.DataFrame, *, score: str, ratio: float) -> Verdict:
-    """Judge a score at one labelled ratio.
+def _on_splits(row: Any) -> str:
+    if row.runs < FEWEST_SPLITS:
+        return f"It takes {FEWEST_SPLITS} splits at least to tell a gain from chance."
+    wins, losses = round(row.won * row.runs), round(row.lost * row.runs)
+    return f"It is more accurate in {wins:,} of {int(row.runs):,} splits and less in {losses:,}."
 
-    `results` is `evaluate`'s table for one classifier, and `mixing` is `assortativity_table`'s. Both hold `none` too.
+
+def _complete(results: pd.DataFrame) -> pd.DataFrame:
+    """What a table does not say is undefined, and so no evidence."""
+    return results.reindex(columns=list(dict.fromkeys([*results.columns, *SUMMARY, "splits", "baseline", "finished"])))
+
+
+def verdict(
+    results: pd.DataFrame, mixing: pd.DataFrame | None = None, *, score: str, ratio: float | None = None
+) -> Verdict:
+    """Judge whether a score helps one classifier.
+
+    Parameters
+    ----------
+    results : DataFrame
+        `evaluate`'s table for one classifier, with `none` among the scores and as the baseline.
+    mixing : DataFrame, optional
+        `assortativity_table` for the same scores. A sweep's table holds it already.
+    score : str
+    ratio : float, optional
+        By default the table's first.
+
+    Returns
+    -------
+    Verdict
+        With ``tone`` ("helps", "hurts" or "unclear"), ``sentence`` and ``notes``.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> karate = al.load("karate")
+    >>> al.verdict(al.evaluate(karate, ratios=0.5), al.assortativity_table(karate), score="jaccard").tone
+    'hurts'
     """
-    rows = {(row.score, row.ratio): row for row in results.itertuples()}
-    edges: dict[Any, Any] = {row.score: row for row in mixing.itertuples()}
-    if len(rows) < len(results) or not ({("none", ratio), (score, ratio)} <= {*rows} and {"none", score} <= {*edges}):
+    rows: dict[Any, Any] = {(row.score, row.ratio): row for _, row in _complete(results).iterrows()}
+    edges: dict[Any, Any] = {row.score: row for row in (results if mixing is None else mixing).itertuples()}
+    ratio = next(iter(rows))[1] if ratio is None and rows else ratio
+    if len(rows) < len(results) or not {(NO_SCORE, ratio), (score, ratio)} <= {*rows}:
         raise InputError(f"A verdict needs one classifier's results for 'none' and {score!r} at the ratio {ratio}.")
-    before: Any = rows["none", ratio]
-    after: Any = rows[score, ratio]
-    if score == "none":
+    if not all(hasattr(edges.get(name), "edge") for name in (NO_SCORE, score)):
+        raise InputError(f"A verdict needs the assortativity table for 'none' and {score!r}.")
+    before, after = rows[NO_SCORE, ratio], rows[score, ratio]
+    if not _is_against_no_score(after):
+        raise InputError(f"A verdict needs gains over the baseline 'none', and these are over {after.baseline!r}.")
+    # Where every node has a label, the share needs no explaining.
+    share = [share_of(after)] if after.known + after.tested < after.nodes else []
+    if score == NO_SCORE:
         guessing = f"always naming the largest class scores {before.majority:.2f}"
-        accuracy = f"accuracy at {percent(ratio)} labelled is {before.accuracy:.2f}"
-        return Verdict("unclear", f"Without reweighting, {accuracy}; {guessing}.")
+        sentence = f"Without reweighting, {_subject(before)} is {before.accuracy:.2f}; {guessing}."
+        return Verdict("unclear", sentence, (*_on_collapse(before, before), *share))
 
-    tone, outcome = _on_accuracy(before, after)
+    tone, outcome = _judged(after)
     opening = {"helps": "helps", "hurts": "hurts", "unclear": "brings no clear gain"}[tone]
-    raised = edges[score].edge - edges["none"].edge >= 0.005
+    if after.runs < FEWEST_SPLITS:
+        opening = "cannot be judged"
+    assortativity = edges[NO_SCORE].edge, edges[score].edge
+    raised = assortativity[1] - assortativity[0] >= 0.005
     sentence = (
-        f"{ScoreSetting.parse(score).title} {opening}: it {_on_assortativity(edges['none'].edge, edges[score].edge)}, "
+        f"{ScoreSetting.parse(score).title} {opening}: it {_on_assortativity(*assortativity)}, "
         f"{'and' if raised == (tone == 'helps') else 'but'} {outcome}."
     )
-    wins, losses = round(after.won * after.runs), round(after.lost * after.runs)
-    evidence = f"It is more accurate in {wins:,} of {after.runs:,} splits and less in {losses:,}."
-    shares: list[Any] = [share for name, share in rows if name == score and ("none", share) in rows]
-    tones = {share: _on_accuracy(rows["none", share], rows[score, share])[0] for share in shares}
-    return Verdict(tone, sentence, (evidence, *_on_edges(edges["none"], edges[score]), *_across_ratios(tones)))
+    tones = {key[1]: _judged(row)[0] for key, row in rows.items() if key[0] == score and row.runs >= FEWEST_SPLITS}
+    causes = [*_on_collapse(before, after), *share, *_on_edges(edges[NO_SCORE], edges[score])]
+    return Verdict(tone, sentence, (_on_splits(after), *causes, *_across_ratios(tones)))
+
+
+def _is_against_no_score(row: Any) -> bool:
+    return pd.isna(row.baseline) or row.baseline == NO_SCORE
+
+
+def _method(row: Any) -> str:
+    entry = CLASSIFIERS.all().get(row.classifier)
+    score = "no reweighting" if row.score == NO_SCORE else ScoreSetting.parse(row.score).title
+    return f"{entry.title if entry else row.classifier} with {score}"
+
+
+def best_verdict(cells: pd.DataFrame) -> Verdict:
+    """Which of the cells of one dataset and ratio is best and, if they can tell, whether reweighting pays."""
+    if cells.empty:
+        return Verdict("unclear", "There are no results yet.")
+    # Of equals, the one without reweighting is the best.
+    ordered = _complete(cells).assign(is_plain=cells["score"] == NO_SCORE)
+    ordered = ordered.sort_values(["accuracy", "is_plain"], ascending=False, kind="stable")
+    rows: list[Any] = [row for _, row in ordered.iterrows()]
+    best, is_whole = rows[0], not (ordered["finished"] == 0).any()
+    plain, reweighted = [row for row in rows if row.is_plain], [row for row in rows if not row.is_plain]
+    leader = f"{_method(best)}, at {best.accuracy:.1%}"
+    if not is_whole:
+        return Verdict("unclear", f"Best so far: {leader}.", ("Some results are missing, so there is no verdict yet.",))
+    if not any(beats_guessing(row.accuracy, row.macro_f1, majority=row.majority, classes=row.classes) for row in rows):
+        guess = f"always naming the largest class, which gets {best.majority:.1%} right"
+        return Verdict("unclear", f"Nothing here clearly beats {guess}.")
+    if not (plain and reweighted):
+        absent = "No score was tried" if plain else "Nothing was tried without a score"
+        return Verdict("unclear", f"Best: {leader}.", (f"{absent}, so this says nothing about reweighting.",))
+    if best.runs < FEWEST_SPLITS:
+        return Verdict("unclear", f"Best in only {_count(best.runs, 'split')}: {leader}.", (_on_splits(best),))
+
+    def helps(row: Any) -> bool:
+        return _is_against_no_score(row) and _judged(row)[0] == "helps"
+
+    if not best.is_plain:
+        lead = f"{100 * (best.accuracy - plain[0].accuracy):.1f} points above the best without reweighting"
+        margin = Change(plain[0].accuracy, best.accuracy).direction(ABOVE_GUESSING * (1 - best.majority))
+        if margin and helps(best):
+            return Verdict("helps", f"Best: {leader}, {lead}.")
+        return Verdict("unclear", f"Best: {leader}, {lead}.", ("That lead may be chance.",))
+    fairest = max(reweighted, key=lambda row: row.macro_f1)
+    by_class = Change(max(row.macro_f1 for row in plain), fairest.macro_f1)
+    if by_class.direction(LEAST_MACRO_F1_GAIN) > 0:
+        note = f"Small classes fare better under {_method(fairest)}: the best {_MACRO_F1} {by_class}."
+        return Verdict("unclear", f"Most accurate: {leader}.", (note,))
+    return Verdict("unclear", f"Reweighting does not pay: the best is {leader}.")

@@ -18,10 +18,11 @@ from typing import Any, NamedTuple
 from ..classifiers.base import Classifier
 from ..classifiers.registry import CLASSIFIERS
 from ..errors import InputError
+from ..evaluation.pairing import Measured
 from ..graph import Graph
-from .grid import Cell, Grid, Measured
+from .grid import Cell
 from .tasks import Task, measure_here
-from .versions import engine_version
+from .versions import all_versions, method_version
 
 CONNECT_SECONDS = 15
 _TASKS_PER_THREAD = 4
@@ -36,11 +37,11 @@ class _Sent(NamedTuple):
 
 
 def measure_on_cluster(
-    tasks: Iterator[Task], grid: Grid, address: str, *, tick: Callable[[], None], note: Callable[[str], object]
+    tasks: Iterator[Task], address: str, *, tick: Callable[[], None], note: Callable[[str], object]
 ) -> Generator[tuple[Cell, Measured], None, None]:
     """Yield cells as they arrive. Only a few tasks are out at a time, so the cluster never holds every graph."""
     with _connected(address) as client:
-        send, news = _Sender(client, grid), threading.Event()
+        send, news = _Sender(client), threading.Event()
         running: set[Any] = set()
         threads: int | None = None
         while True:
@@ -66,7 +67,7 @@ def _connected(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("A scheduler needs Dask. Install it with: pip install 'assortlab[cluster]'") from None
+        raise InputError("A scheduler needs Dask. Install it with: pip install distributed") from None
     for name in ("distributed.batched", "distributed.client"):
         logging.getLogger(name).addFilter(_is_news)
     try:
@@ -92,8 +93,8 @@ def _is_news(record: logging.LogRecord) -> bool:
 class _Sender:
     """Submits tasks, and each graph once."""
 
-    def __init__(self, client: Any, grid: Grid) -> None:
-        self._client, self._grid = client, grid
+    def __init__(self, client: Any) -> None:
+        self._client = client
         self._graph: Graph | None = None
         self._classifiers: dict[str, _Sent] = {}
 
@@ -102,13 +103,14 @@ class _Sender:
             # Submitted and not scattered: the scheduler keeps a task, and can make it again if its worker dies.
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
-                self._sent_graph = self._client.submit(pickle.loads, pickle.dumps(task.graph), pure=False)
+                packed = pickle.dumps(task.graph.without_labels())
+                self._sent_graph = self._client.submit(pickle.loads, packed, pure=False)
             self._graph = task.graph
         entry = task.classifier
         if entry.name not in self._classifiers:
-            self._classifiers[entry.name] = _Sent(entry.name, entry.version, _pickled(entry))
-        order = pickle.dumps((task.cells, self._grid, self._classifiers[entry.name]))
-        return self._client.submit(_work, self._sent_graph, order, engine_version(), pure=False)
+            self._classifiers[entry.name] = _Sent(entry.name, method_version("classifiers", entry), _pickled(entry))
+        order = pickle.dumps((task.jobs, self._classifiers[entry.name]))
+        return self._client.submit(_work, self._sent_graph, order, all_versions(), pure=False)
 
 
 def _pickled(classifier: Classifier) -> bytes | None:
@@ -130,18 +132,18 @@ def _result(future: Any) -> list[tuple[Cell, Measured]]:
         raise InputError(f"The cluster failed with {type(error).__name__}: {error} {advice}") from error
 
 
-def _work(graph: Graph, order: bytes, engine: str) -> list[tuple[Cell, Measured]]:
+def _work(graph: Graph, order: bytes, versions: str) -> list[tuple[Cell, Measured]]:
     """What a worker runs."""
-    if engine != engine_version():
-        raise InputError("A worker has another version of AssortLab than this machine. Install the same on all.")
-    cells, grid, sent = pickle.loads(order)
-    return list(measure_here([Task(cells, graph, _received(sent))], grid))
+    if versions != all_versions():
+        raise InputError("A worker has a version of AssortLab that gives other results. Install the same on all.")
+    jobs, sent = pickle.loads(order)
+    return list(measure_here([Task(jobs, graph, _received(sent))]))
 
 
 @lru_cache(maxsize=64)
 def _received(sent: _Sent) -> Classifier:
     own = CLASSIFIERS.all().get(sent.name)
-    if own is not None and own.version == sent.version:
+    if own is not None and method_version("classifiers", own) == sent.version:
         return own
     if sent.code is None:
         raise InputError(f"The classifier {sent.name} cannot be sent to a worker: it holds an open file or a lock.")

@@ -1,17 +1,18 @@
-"""What a sweep computes: its cells, and what each depends on."""
+"""What a sweep computes: its cells, what each depends on, and the table that they make."""
 
-from collections.abc import Iterable, Mapping, MutableMapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from itertools import product
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol
 
-from .._utils.arrays import Floats
-from ..classifiers.registry import get_classifier
+import pandas as pd
+
+from ..evaluation.evaluate import RUNS
+from ..evaluation.pairing import NO_SCORE, Baseline, Measured, paired, summary
+from ..evaluation.splits import RATIOS, AnySplits, make_splits
 from ..graph import Graph
-from ..scores.reweighting import ScoreSetting
-from .versions import data_version, engine_version
 
-BASELINE = "none"
 TABLE_FORMAT = 1
 
 
@@ -22,45 +23,140 @@ class Cell(NamedTuple):
     ratio: float
 
 
-Results: TypeAlias = MutableMapping[Cell, dict[str, Any]]
-"""The finished cells: a dict, or a `Store` to keep them on disk."""
+class Origin(NamedTuple):
+    """All that a cell's result in one split depends on, beside the cell's name."""
 
-Measured: TypeAlias = Mapping[str, Floats]
-"""For each metric its value in each split."""
+    data: str
+    splits: str
+    draw: str
+    """The digest of the splits."""
+    seed: int
+    engine: str
+    score: str
+    classifier: str
+
+
+class Result(NamedTuple):
+    """A cell's metrics in its first splits, and the assortativity of its graph. Never changed once it is made."""
+
+    measured: Measured
+    mixing: Mapping[str, Any]
+
+    @property
+    def runs(self) -> int:
+        return len(self.measured["accuracy"])
+
+
+class Results(Protocol):
+    """Where finished cells are kept: a dict, a `Store` on disk, or a cache. One can serve any number of sweeps."""
+
+    def get(self, key: tuple[Cell, Origin], /) -> Result | None: ...
+
+    def __setitem__(self, key: tuple[Cell, Origin], result: Result, /) -> None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
 class Grid:
-    """What is run on each dataset."""
+    """What is run on each dataset, in the terms of `evaluate`. With `splits` or `per_class`, `ratios` is not used."""
 
-    scores: Sequence[str] = (BASELINE, "jaccard")
+    scores: Sequence[str] = (NO_SCORE, "jaccard")
     classifiers: Sequence[str] = ("prior-wvrn-relaxation",)
-    ratios: Sequence[float] = (0.2, 0.35, 0.5, 0.65)
-    runs: int = 100
+    ratios: Sequence[float] = RATIOS
+    runs: int = RUNS
     seed: int = 0
     stratified: bool = False
+    splits: str | Sequence[str] | None = None
+    test: str | None = None
+    per_class: int | None = None
+    baseline: str = NO_SCORE
 
     def cells(self, datasets: Iterable[str]) -> list[Cell]:
-        """In the order of the table."""
         return [Cell(*choice) for choice in product(datasets, self.scores, self.classifiers, self.ratios)]
 
-    def with_baseline(self) -> "Grid":
-        """With no reweighting first, since every gain is measured from it."""
-        return replace(self, scores=list(dict.fromkeys([BASELINE, *self.scores])))
+    def splits_of(self, graph: Graph) -> list[AnySplits]:
+        ratios = self.ratios if self.splits is None and self.per_class is None else None
+        options = {name: getattr(self, name) for name in ("splits", "test", "per_class", "seed", "stratified")}
+        return make_splits(graph, ratios=ratios, **options)
 
-    def missing(self, datasets: Iterable[str], results: Results) -> list[Cell]:
-        """The cells still to compute, in the order in which they will be."""
-        return [cell for cell in self.with_baseline().cells(datasets) if cell not in results]
 
-    def origins(self, graphs: Mapping[str, Graph]) -> dict[Cell, dict[str, Any]]:
-        """For each cell, all that its result depends on beside its name."""
-        grid, origins = self.with_baseline(), {}
-        shared = {"runs": self.runs, "seed": self.seed, "stratified": self.stratified, "engine": engine_version()}
-        classifiers = {name: get_classifier(name).version for name in self.classifiers}
-        for dataset, graph in graphs.items():
-            data = data_version(graph)
-            scores = {name: ScoreSetting.parse(name, graph).score(graph).version for name in grid.scores}
-            for cell in grid.cells([dataset]):
-                own = {"data": data, "score": scores[cell.score], "classifier": classifiers[cell.classifier]}
-                origins[cell] = shared | own
+class Dataset(NamedTuple):
+    """What a plan needs to know of a graph and its splits."""
+
+    data: str
+    metric: str
+    splits: str
+    runs: int
+    draws: Sequence[tuple[float, str]]
+    """Each ratio, with the digest of its splits."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A sweep without its graphs. It is saved with the cells, so that they make a table on their own."""
+
+    grid: Grid
+    baseline: Baseline
+    datasets: Mapping[str, Dataset]
+    engine: str
+    scores: Mapping[str, str]
+    classifiers: Mapping[str, str]
+    """The version of each score and classifier, in the order of the work."""
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @staticmethod
+    def from_json(saved: dict[str, Any]) -> "Plan":
+        datasets = {name: Dataset(*values) for name, values in saved["datasets"].items()}
+        parts = {"grid": Grid(**saved["grid"]), "baseline": Baseline(*saved["baseline"]), "datasets": datasets}
+        return Plan(**saved | parts)
+
+    def _cells(self, methods: Sequence[tuple[str, str]]) -> Iterable[tuple[Cell, str]]:
+        for name, dataset in self.datasets.items():
+            for method, (ratio, draw) in product(methods, dataset.draws):
+                yield Cell(name, *method, ratio), draw
+
+    @cached_property
+    def rows(self) -> list[Cell]:
+        """The cells of the table."""
+        return [cell for cell, _ in self._cells(list(product(self.grid.scores, self.grid.classifiers)))]
+
+    @cached_property
+    def origins(self) -> dict[Cell, Origin]:
+        """The rows and their baselines, in the order of the work."""
+        listed = set(product(self.grid.scores, self.grid.classifiers))
+        needed = listed | {self.baseline.of(*method) for method in listed}
+        origins = {}
+        for cell, draw in self._cells([each for each in product(self.scores, self.classifiers) if each in needed]):
+            dataset, versions = (
+                self.datasets[cell.dataset],
+                (self.scores[cell.score], self.classifiers[cell.classifier]),
+            )
+            origins[cell] = Origin(dataset.data, dataset.splits, draw, self.grid.seed, self.engine, *versions)
         return origins
+
+    def table(self, found: Mapping[Cell, Result]) -> pd.DataFrame:
+        """A row for each cell that has all its runs, as has its baseline."""
+        whole = {}
+        for cell, result in found.items():
+            if result.runs >= (runs := self.datasets[cell.dataset].runs):
+                whole[cell] = {name: values[:runs] for name, values in result.measured.items()}
+        partners = {cell: Cell(cell.dataset, *self.baseline.of(*cell[1:3]), cell.ratio) for cell in self.rows}
+        cells = [cell for cell, partner in partners.items() if cell in whole and partner in whole]
+        datasets = [self.datasets[cell.dataset] for cell in cells]
+        columns = {
+            **pd.DataFrame(cells, columns=list(Cell._fields)),
+            **summary([paired(whole[cell], whole[partners[cell]]) for cell in cells]),
+            "splits": [dataset.splits for dataset in datasets],
+            "baseline": str(self.baseline),
+            **pd.DataFrame([found[cell].mixing for cell in cells]),
+            "seed": self.grid.seed,
+            # Yes and no are numbers, because a spreadsheet would translate a word.
+            "stratified": int(self.grid.stratified),
+            "data": [dataset.data for dataset in datasets],
+            "metric": [dataset.metric for dataset in datasets],
+            "cells": len(partners),
+            "finished": int(len(cells) == len(partners)),
+            "format": TABLE_FORMAT,
+        }
+        return pd.DataFrame(columns)

@@ -5,7 +5,27 @@ import pandas as pd
 
 
 def leaderboard(cells: pd.DataFrame) -> pd.DataFrame:
-    """The cells of one dataset and ratio, best first. `behind` is the mean paired difference from the leader."""
+    """Order the cells of one dataset and ratio by accuracy.
+
+    Parameters
+    ----------
+    cells : DataFrame
+        Rows of a sweep's table.
+
+    Returns
+    -------
+    DataFrame
+        The same rows, best first, with ``rank`` and ``behind``, the mean paired difference from the leader.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> cells = al.evaluate(al.load("karate"), ratios=0.5, runs=20)
+    >>> al.sweeps.leaderboard(cells)[["rank", "score"]]
+       rank    score
+    0     1     none
+    1     2  jaccard
+    """
     ranked = cells.sort_values("accuracy", ascending=False, kind="stable", ignore_index=True)
     ranks = ranked["accuracy"].rank(method="min", ascending=False).astype(int)
     return ranked.assign(rank=ranks, behind=ranked["accuracy"].max() - ranked["accuracy"])
@@ -21,7 +41,28 @@ def spearman(first: pd.Series, second: pd.Series) -> float | None:
 
 
 def correlations(cells: pd.DataFrame) -> pd.DataFrame:
-    """For each classifier, `spearman` of its error reduction with each assortativity, over its number of `graphs`."""
+    """Whether assortativity foretells accuracy: Spearman's coefficient of each with the error reduction.
+
+    Parameters
+    ----------
+    cells : DataFrame
+        Rows of a sweep's table.
+
+    Returns
+    -------
+    DataFrame
+        A row for each ``classifier``: the coefficients for ``edge`` and ``node`` assortativity, and the number of
+        ``graphs``, original or reweighted, that they are over. With fewer than three they are NaN.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> karate, scores = al.load("karate"), ["none", "jaccard", "pa"]
+    >>> cells = al.evaluate(karate, scores=scores, ratios=0.5, runs=8).merge(al.assortativity_table(karate, scores))
+    >>> al.sweeps.correlations(cells)[["classifier", "graphs"]]
+                  classifier  graphs
+    0  prior-wvrn-relaxation       3
+    """
     rows = [
         (name, *(spearman(own[measure], own["error_reduction"]) for measure in ("edge", "node")), len(own))
         for name, own in cells.groupby("classifier", sort=False)

@@ -2,92 +2,92 @@
 
 The file is a header line and then one record a line: a checksum and some JSON. Records are only ever appended, so a
 kill, a power cut or a full disk can harm only the last ones, which then fail their checksum and are computed again.
+
+A record is a `cell` with its `origin`, the `plan` of a run that starts, or the digest of a `table` that was written.
+A cell has `measured`, its metrics in each split, or from AssortLab 0.1 a `result`, which is its row of the table.
 """
 
+import base64
 import json
 import re
 import zlib
-from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from .._utils.files import write
 from ..errors import InputError
-from .grid import Cell
+from .grid import Cell, Origin, Plan, Result
 
 FORMAT = 1
-_HEADER = b"AssortLab sweep cells, format %d\n" % FORMAT
-_CHANGES = {
-    "data": "the data of {cell.dataset} has changed",
-    "runs": "they have runs = {stored}, not {wanted}",
-    "seed": "they have seed = {stored}, not {wanted}",
-    "stratified": "they have stratified = {stored}, not {wanted}",
-    "engine": "another version of AssortLab made them",
-    "score": "the code of the score {cell.score} has changed",
-    "classifier": "the code of the classifier {cell.classifier} has changed",
-}
+SIGNATURE = b"AssortLab sweep cells, format "
+_HEADER = SIGNATURE + b"%d\n" % FORMAT
 
 
-class Store(dict[Cell, dict[str, Any]]):
-    """Results that are saved as they are set.
+def read_records(name: object, content: bytes) -> list[dict[str, Any]]:
+    """The undamaged records in a file's content."""
+    header, _, body = content.partition(b"\n")
+    if not _HEADER.startswith(header := header.rstrip(b"\r")):
+        if other := re.match(SIGNATURE + rb"(\d+)", header):
+            raise InputError(f"{name} has format {int(other[1])}, and this AssortLab reads format {FORMAT}.")
+        raise InputError(f"{name} is where this sweep would keep its cells, but it is some other file.")
+    lines = (line.partition(b" ") for line in body.splitlines())
+    return [json.loads(text) for checksum, _, text in lines if text and checksum == _checksum(text)]
 
-    `origins`, from `Grid.origins`, says which cells are wanted and from what. A file that holds any other is refused.
-    """
 
-    def __init__(self, path: Path, origins: Mapping[Cell, Mapping[str, Any]]) -> None:
-        super().__init__()
-        self.path, self._origins = path, origins
-        self.tables: set[str] = set()
-        """The digests of the tables that were written from these cells."""
-        for record in self._records():
-            if "table" in record:
-                self.tables.add(record["table"])
-                continue
-            cell = Cell(*record["cell"])
-            if reason := self._objection(cell, record["origin"]):
-                raise InputError(
-                    f"{path} holds results that do not belong to this study: {reason}. "
-                    "Choose another output, or delete that file and its table to start again."
-                )
-            super().__setitem__(cell, record["result"])
+def results_in(records: list[dict[str, Any]]) -> dict[tuple[Cell, Origin], Result]:
+    results = {}
+    for record in records:
+        if "measured" in record:
+            names, packed = record["measured"]
+            values = np.frombuffer(base64.b64decode(packed), "<f8").reshape(len(names), record["runs"])
+            measured = dict(zip(names, values, strict=True))
+            measured |= {name: np.full(record["runs"], value) for name, value in record["constant"].items()}
+            results[Cell(*record["cell"]), Origin(**record["origin"])] = Result(measured, record["mixing"])
+    return results
 
-    def __setitem__(self, cell: Cell, result: dict[str, Any]) -> None:
-        self._append({"cell": cell, "origin": self._origins[cell], "result": result})
-        super().__setitem__(cell, result)
+
+def _packed(result: Result) -> dict[str, Any]:
+    """Every digit, in half the room that JSON would take."""
+    constant = {name: float(values[0]) for name, values in result.measured.items() if np.ptp(values) == 0}
+    names = [name for name in result.measured if name not in constant]
+    values = np.array([result.measured[name] for name in names], "<f8")
+    measured = (names, base64.b64encode(values.tobytes()).decode())
+    return {"runs": result.runs, "measured": measured, "constant": constant, "mixing": result.mixing}
+
+
+class Store(dict[tuple[Cell, Origin], Result]):
+    """Results that are saved in a file as they are set."""
+
+    def __init__(self, path: Path) -> None:
+        try:
+            content = path.read_bytes()
+        except (FileNotFoundError, NotADirectoryError):
+            content = b""
+        except OSError as error:
+            raise InputError(f"{path} cannot be read: {str(error.strerror).lower()}.") from None
+        self.path, self.records = path, read_records(path, content)
+        """`records` are those that the file had when it was opened."""
+        super().__init__(results_in(self.records))
+
+    def __setitem__(self, key: tuple[Cell, Origin], result: Result) -> None:
+        self._append({"cell": key[0], "origin": key[1]._asdict(), **_packed(result)})
+        super().__setitem__(key, result)
+
+    def add_plan(self, plan: Plan) -> None:
+        self._add_if_new("plan", json.loads(json.dumps(plan.to_json())))
 
     def add_table(self, digest: str) -> None:
-        if digest not in self.tables:
-            self._append({"table": digest})
-            self.tables.add(digest)
+        self._add_if_new("table", digest)
 
-    def _objection(self, cell: Cell, stored: Mapping[str, Any]) -> str | None:
-        if cell not in self._origins:
-            for place, (field, value) in enumerate(cell._asdict().items()):
-                if all(wanted[place] != value for wanted in self._origins):
-                    return f"they include the {field} {value}, which this study has not"
-            return "they include cells that this study has not"
-        for key, change in _CHANGES.items():
-            if stored.get(key) != (wanted := self._origins[cell][key]):
-                return change.format(cell=cell, stored=json.dumps(stored.get(key)), wanted=json.dumps(wanted))
-        return None
+    def saved(self, kind: str) -> list[Any]:
+        """The plans or the tables' digests, oldest first."""
+        return [record[kind] for record in self.records if kind in record]
 
-    def _records(self) -> Iterator[dict[str, Any]]:
-        try:
-            with self.path.open("rb") as stream:
-                header = stream.readline(100)
-                lines = stream.read().splitlines() if header == _HEADER else []
-        except (FileNotFoundError, NotADirectoryError):
-            header, lines = b"", []
-        except OSError as error:
-            raise InputError(f"{self.path} cannot be read: {str(error.strerror).lower()}.") from None
-        if not _HEADER.startswith(header):
-            if other := re.match(rb"AssortLab sweep cells, format (\d+)", header):
-                raise InputError(f"{self.path} has format {int(other[1])}, and this AssortLab reads format {FORMAT}.")
-            raise InputError(f"{self.path} is where this sweep would keep its cells, but it is some other file.")
-        for line in lines:
-            checksum, _, text = line.partition(b" ")
-            if text and checksum == _checksum(text):
-                yield json.loads(text)
+    def _add_if_new(self, kind: str, value: Any) -> None:
+        if self.saved(kind)[-1:] != [value]:
+            self._append({kind: value})
 
     def _append(self, record: dict[str, Any]) -> None:
         text = json.dumps(record, separators=(",", ":")).encode()

@@ -11,7 +11,7 @@ from .. import datasets
 from .._utils.files import FileName, protect
 from ..classifiers.registry import get_classifier
 from ..errors import InputError
-from ..evaluation.evaluate import MAX_RUNS
+from ..evaluation.evaluate import MAX_RUNS, checked_baseline
 from ..graph import Graph
 from ..io.options import Layout, Options
 from ..loading import read
@@ -48,8 +48,6 @@ class Study:
                 graph = graphs[name] = report.graph
                 if graph.labelled_count < 2:
                     raise InputError('It needs two labelled nodes at least. Give { file = "...", nodes = "..." }.')
-                for score in self.grid.scores:
-                    ScoreSetting.parse(score, graph).score(graph)
             except InputError as error:
                 raise InputError(f"The dataset {name}: {error}") from error
             for line in () if isinstance(source, str) else report.notes:
@@ -58,7 +56,24 @@ class Study:
 
 
 def read_study(path: FileName) -> Study:
-    """Read a TOML study. The files that it names are found from its own folder."""
+    """Read and check a study file, without loading its graphs.
+
+    Parameters
+    ----------
+    path : path
+        A TOML file. The files that it names are found from its own folder.
+
+    Returns
+    -------
+    Study
+        With ``datasets`` and ``grid``, for `run`.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> al.sweeps.read_study(al.paper1.STUDY).grid.runs
+    100
+    """
     path = Path(path).expanduser()
     try:
         given = tomllib.loads(path.read_text("utf-8-sig"))
@@ -70,7 +85,10 @@ def read_study(path: FileName) -> Study:
         raise InputError(f'{path} is not valid TOML: {error}. A line is like: scores = ["none", "jaccard"]') from None
     protect(path)
     try:
-        return _study(_DEFAULTS | _known_keys(given, _DEFAULTS), path.parent)
+        given = _known_keys(given, _DEFAULTS)
+        if len(ways := [key for key in ("ratios", "splits", "per_class") if key in given]) > 1:
+            raise InputError(f"Both {ways[0]} and {ways[1]} say which labels are known. Give only one.")
+        return _study(_DEFAULTS | given, path.parent)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -91,6 +109,10 @@ def _study(given: dict[str, Any], folder: Path) -> Study:
         runs=_whole(given, "runs", 1),
         seed=_whole(given, "seed", 0),
         stratified=_switch(given, "stratified"),
+        splits=None if given["splits"] is None else _listed(given, "splits", str, '"published"'),
+        test=None if given["test"] is None else _text(given, "test"),
+        per_class=None if given["per_class"] is None else _whole(given, "per_class", 1),
+        baseline=str(checked_baseline(_text(given, "baseline"), None)),
     )
     if grid.runs > MAX_RUNS:
         raise InputError(f"runs can be {MAX_RUNS:,} at most, not {grid.runs:,}.")
@@ -115,11 +137,11 @@ def _input(entry: str | dict[str, Any], folder: Path, shared: dict[str, Any]) ->
             _switch(options, key)
     if ("dataset" in options) == ("file" in options):
         raise InputError('Each dataset needs either dataset = "a name in the catalogue" or file = "a path".')
-    for key in ("dataset", "name", "nodes"):
-        if not isinstance(options.get(key, ""), str):
-            raise InputError(f"A dataset's {key} must be text in quotes, not {options[key]!r}.")
+    for key in options.keys() & {"dataset", "name"}:
+        _text(options, key)
     if "nodes" in options:
-        options["nodes"] = folder / Path(options["nodes"]).expanduser()
+        tables = [folder / Path(file).expanduser() for file in _listed(options, "nodes", str, '"nodes.csv"')]
+        options["nodes"] = tables if len(tables) > 1 else tables[0]
     source: str | Path | list[Path]
     if "dataset" in options:
         source = usual_name = datasets.get(options.pop("dataset")).name
@@ -158,6 +180,12 @@ def _listed(given: dict[str, Any], key: str, kind: Any, example: str) -> list[An
 def _whole(given: dict[str, Any], key: str, least: int) -> int:
     if type(given[key]) is not int or given[key] < least:
         raise InputError(f"{key} must be a whole number from {least}, without quotes, not {given[key]!r}.")
+    return given[key]
+
+
+def _text(given: dict[str, Any], key: str) -> str:
+    if not isinstance(given[key], str):
+        raise InputError(f"{key} must be text in quotes, not {given[key]!r}.")
     return given[key]
 
 

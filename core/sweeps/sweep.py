@@ -1,78 +1,142 @@
-"""Run a study to its end, saving as it goes."""
+"""Compute the cells of a grid, each split once."""
 
-import hashlib
-from collections import deque
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import closing
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
 
 import pandas as pd
 
-from .._utils.files import FileName, check_writable, write
-from .._utils.parallel import Progress
+from .._utils.parallel import Progress, report
+from ..classifiers.registry import get_classifier
 from ..errors import InputError
-from ..export.tables import table_format, table_text
-from .computing import compute, table
-from .grid import Results
-from .store import Store
-from .study import Study, read_study
+from ..evaluation.evaluate import checked_baseline
+from ..evaluation.metrics import joined
+from ..evaluation.ranks import usual_metric
+from ..graph import Graph
+from ..mixing import assortativity_table
+from ..scores.reweighting import ScoreSetting, reweight
+from .grid import Cell, Dataset, Grid, Plan, Result, Results
+from .tasks import Job, Task, cost, measure_here
+from .versions import data_version, engine_version, method_version
 
 
-def run(
-    study: Study | FileName,
-    *,
-    output: FileName | None = None,
-    format: str | None = None,
-    scheduler: str | None = None,
-    progress: Progress | None = None,
-    note: Callable[[str], object] = lambda text: None,
-) -> pd.DataFrame:
-    """The study's table, which is also written to `output` once it is whole.
+class Sweep:
+    """A grid on some graphs, with what `results` holds of it already. Making one computes nothing.
 
-    Each finished cell is saved beside `output`, in a file of the same name plus `.cells`, and a later run goes on from
-    there. `scheduler` is a Dask scheduler's address. `note` hears what a user would like to know along the way.
+    A result is found only if it has the same data, splits and versions. One that has too few runs is continued.
     """
-    study = study if isinstance(study, Study) else read_study(study)
-    target = None if output is None else Path(output).expanduser()
-    if target is not None:
-        format = format or table_format(target)
-        check_writable(target)
-    graphs, grid = study.load(note=note), study.grid
-    store = None if target is None else _open_store(target, grid.origins(graphs))
-    results: Results = {} if store is None else store
-    missing = len(grid.missing(graphs, results))
-    note(f"{missing:,} cells of {grid.runs:,} runs to compute" + (f"; {len(results):,} are saved." if results else "."))
-    if missing:
-        deque(compute(graphs, grid, results, scheduler=scheduler, progress=progress, note=note), maxlen=0)
-    frame = table(graphs, grid, results)
-    if target is not None and store is not None:
-        content = table_text(frame, format or "csv").encode()
-        _check_ours(target, store)
-        # Recorded first: after a kill between the two, either table is known to be ours.
-        store.add_table(hashlib.sha256(content).hexdigest())
-        write(target, content)
-    return frame
 
+    def __init__(self, graphs: Mapping[str, Graph], grid: Grid, results: Results | None = None) -> None:
+        self.graphs, self.grid = graphs, grid
+        self._results = {} if results is None else results
+        baseline = checked_baseline(grid.baseline, next(iter(graphs.values()), None))
+        # The baseline goes first, so that each later cell is a row as soon as it is finished.
+        scores = dict.fromkeys(filter(None, [baseline.score, *grid.scores]), "")
+        names = filter(None, [baseline.classifier, *grid.classifiers])
+        self._classifiers = {name: get_classifier(name) for name in names}
+        needing = [name for name, entry in self._classifiers.items() if entry.needs_features]
+        self._splits, datasets = {}, {}
+        for name, graph in graphs.items():
+            try:
+                kinds = grid.splits_of(graph)
+                if graph.features is None and needing:
+                    raise InputError(f"The classifier {needing[0]} needs node features, and the graph has none.")
+                for score in scores:
+                    scores[score] = method_version("scores", ScoreSetting.parse(score, graph).score(graph))
+            except InputError as error:
+                raise InputError(f"The dataset {name}: {error}" if len(graphs) > 1 else str(error)) from None
+            self._splits[name] = {kind.ratio: kind for kind in kinds}
+            runs, draws = min(grid.runs, kinds[0].count or grid.runs), [(kind.ratio, kind.digest) for kind in kinds]
+            datasets[name] = Dataset(data_version(graph), usual_metric(graph.name), kinds[0].name, runs, draws)
+        versions = {name: method_version("classifiers", entry) for name, entry in self._classifiers.items()}
+        self.plan = Plan(grid, baseline, datasets, engine_version(), scores, versions)
+        # Held here too, since a cache may drop a cell before the table is made.
+        self._found = {key[0]: kept for key in self.plan.origins.items() if (kept := self._results.get(key))}
 
-def _open_store(target: Path, origins: dict) -> Store:
-    if target.exists() and not target.is_file():
-        raise InputError(f"{target} is not an ordinary file, so the cells cannot be saved beside it.")
-    store = Store(target.with_name(f"{target.name}.cells"), origins)
-    check_writable(store.path)
-    _check_ours(target, store)
-    return store
+    @property
+    def cells(self) -> list[Cell]:
+        """In the order of the work, with the baselines, listed or not."""
+        return list(self.plan.origins)
 
+    @property
+    def missing(self) -> list[Cell]:
+        """The cells that still lack runs."""
+        return [cell for cell in self.plan.origins if self._runs_left(cell)]
 
-def _check_ours(target: Path, store: Store) -> None:
-    """A file is replaced only if it is empty or, byte for byte, a table that was written from this store."""
-    check_writable(target)
-    if target.exists() and target.stat().st_size:
-        try:
-            with target.open("rb") as stream:
-                ours = hashlib.file_digest(stream, "sha256").hexdigest() in store.tables
-        except OSError:
-            ours = False
-        if not ours:
-            raise InputError(
-                f"{target} exists, and this sweep did not write it or it was changed since. "
-                "Move it away, or choose another output."
-            )
+    @property
+    def finished(self) -> bool:
+        return not self.missing
+
+    @property
+    def runs_done(self) -> int:
+        """The runs that every cell has already."""
+        return min((self._runs_left(cell).start for cell in self.plan.origins), default=0)
+
+    @property
+    def work_left(self) -> int:
+        """The total that `compute` will report to its `progress`."""
+        return sum(map(self._work, self.missing))
+
+    def _runs_left(self, cell: Cell) -> range:
+        runs = self.plan.datasets[cell.dataset].runs
+        return range(min(self._found[cell].runs, runs) if cell in self._found else 0, runs)
+
+    def _work(self, cell: Cell) -> int:
+        return cost(self.graphs[cell.dataset]) * len(self._runs_left(cell))
+
+    def table(self) -> pd.DataFrame:
+        """A row for each finished cell: the dataset, the columns of `evaluate` and `assortativity_table`, settings."""
+        return self.plan.table(self._found)
+
+    def compute(
+        self,
+        *,
+        scheduler: str | None = None,
+        progress: Progress | None = None,
+        reweight: Callable[[Graph, str], Graph] = reweight,
+        note: Callable[[str], object] = lambda text: None,
+    ) -> Generator[Cell, None, None]:
+        """Put each missing cell in the results as it is finished, and yield it.
+
+        `progress` counts work and not cells, so that a large graph weighs more. `scheduler` is a Dask scheduler's
+        address. `reweight` may be one that keeps its graphs.
+        """
+        if self.finished:
+            return
+        done, total = 0, self.work_left
+        mixing = {cell[:2]: result.mixing for cell, result in self._found.items()}
+        tasks = self._tasks(mixing, reweight, copy=len(self.graphs) > 1)
+
+        def tick(extra: int = 0) -> None:
+            report(progress, done + extra, total)
+
+        if scheduler is None:
+            arriving = measure_here(tasks, tick=tick)
+        else:
+            from .cluster import measure_on_cluster
+
+            arriving = measure_on_cluster(tasks, scheduler, tick=tick, note=note)
+        with closing(arriving):
+            for cell, measured in arriving:
+                done += self._work(cell)
+                earlier = [self._found[cell].measured] if cell in self._found else []
+                result = Result(joined([*earlier, measured]), mixing[cell[:2]])
+                self._found[cell] = self._results[cell, self.plan.origins[cell]] = result
+                yield cell
+                tick()
+
+    def _tasks(self, mixing: dict[Any, Any], reweight: Callable[[Graph, str], Graph], *, copy: bool) -> Iterator[Task]:
+        """Holds one reweighted graph at a time, and leaves its assortativity in `mixing`."""
+        for dataset, of_dataset in groupby(self.missing, key=lambda cell: cell.dataset):
+            # What is derived from a copy is freed before the next dataset.
+            original = replace(self.graphs[dataset]) if copy else self.graphs[dataset]
+            for score, of_score in groupby(of_dataset, key=lambda cell: cell.score):
+                graph = reweight(original, score)
+                if (dataset, score) not in mixing:
+                    row = assortativity_table(original, [score]).drop(columns="score")
+                    mixing[dataset, score] = row.to_dict("records")[0]
+                for classifier, cells in groupby(of_score, key=lambda cell: cell.classifier):
+                    jobs = [Job(cell, self._splits[dataset][cell.ratio], self._runs_left(cell)) for cell in cells]
+                    yield Task(jobs, graph, self._classifiers[classifier])

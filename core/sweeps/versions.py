@@ -1,36 +1,58 @@
-"""Digests of everything that a stored result depends on."""
+"""Versions of everything that a stored result depends on.
+
+A built-in method's version is a number in versions.toml, which is raised when its results change and not when its code
+does. `tests/core/sweeps/test_versions.py` fails if results change and the number does not.
+"""
 
 import hashlib
+import tomllib
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from .._utils.registry import Method
 from ..graph import Graph
 
-_PACKAGE = Path(__file__).parents[1]
-_ENGINE = (
-    "adjacency.py",
-    "graph.py",
-    "mixing.py",
-    "scores/**/*.py",
-    "classifiers/**/*.py",
-    "evaluation/evaluate.py",
-    "evaluation/metrics.py",
-    "evaluation/splits.py",
-    "sweeps/computing.py",
-)
+VERSIONS_FILE = Path(__file__).with_suffix(".toml")
 
 
 @cache
+def _numbers() -> dict[str, dict[str, int]]:
+    return tomllib.loads(VERSIONS_FILE.read_text("utf-8"))
+
+
 def engine_version() -> str:
-    """A method's own version covers one file, and not the kernels, splits and metrics that it runs on."""
-    files = (path for pattern in _ENGINE for path in sorted(_PACKAGE.glob(pattern), key=Path.as_posix))
-    return short_digest(*(path.read_text("utf-8") for path in files))
+    """Of what all methods share: the splits, the metrics and the measures of mixing."""
+    return ".".join(map(str, _numbers()["engine"].values()))
+
+
+def method_version(kind: str, method: Method) -> str:
+    """`kind` is `scores` or `classifiers`. A plugin goes by its code, and by all of ours, since it may call them."""
+    return str(_numbers()[kind].get(method.name) or short_digest(method.version, all_versions()))
+
+
+@cache
+def all_versions() -> str:
+    return short_digest(repr(_numbers()))
 
 
 def data_version(graph: Graph) -> str:
-    """Changes with any node, edge, weight or label, and not with the graph's name or the order of a file's rows."""
+    """Changes with any node, edge, weight or label, and not with the graph's name or the order of a file's rows.
+
+    A second part, after a hyphen, covers the features, directions and published splits of a graph that has any.
+    """
+    network, more = graph.structure_digest, ""
+    if graph.features is not None or graph.directions or graph.splits is not None:
+        more = "-" + short_digest(network, graph.split_digest)[:8]
+        plain = replace(graph, features=None, directions=False)
+        network = graph.derived("network digest", lambda: plain.structure_digest)
     # The letter keeps a spreadsheet from taking it for a number.
-    return "g" + short_digest(graph.structure_digest, graph.label_digest)
+    return "g" + short_digest(network, graph.label_digest) + more
+
+
+def is_same_data(stored: str, wanted: str) -> bool:
+    """Whether results under the data version `stored` are of the graph that has `wanted`, or of its network alone."""
+    return stored in (wanted, wanted.partition("-")[0])
 
 
 def short_digest(*texts: str) -> str:

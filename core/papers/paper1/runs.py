@@ -1,11 +1,10 @@
 """The paper's classifications, quick or full, kept in the user's cache folder."""
 
-import json
 from collections import deque
-from collections.abc import Generator, Mapping
+from collections.abc import Generator
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -14,7 +13,6 @@ from ..._utils.files import write
 from ..._utils.parallel import Progress, report
 from ...errors import InputError
 from ...graph import Graph
-from ...sweeps.versions import short_digest
 from . import published
 
 QUICK_RUNS = 8
@@ -42,16 +40,6 @@ def load() -> Graphs:
     return graphs
 
 
-class _Part(NamedTuple):
-    graphs: dict[str, Graph]
-    grid: sweeps.Grid
-    results: sweeps.Results
-
-    @property
-    def size(self) -> int:
-        return len(self.grid.scores) * len(self.grid.classifiers) * len(self.grid.ratios)
-
-
 class Run:
     """The shipped study on these graphs. A quick one has few runs, and only the ratios of Table 4 and Figure 1."""
 
@@ -60,7 +48,7 @@ class Run:
         self.runs = study.runs if full else QUICK_RUNS
         self.saved = True
         """False if the cache folder cannot be written, so that the results last only as long as this object."""
-        self._parts: dict[tuple[str, bool], _Part] = {}
+        self._parts: dict[tuple[str, bool], sweeps.Sweep] = {}
         for name, graph in graphs.with_loops.items():
             ratios = study.ratios if full or name == published.FIGURE_DATASET else [published.TABLE_RATIO]
             grid = replace(study, ratios=ratios, runs=self.runs)
@@ -68,40 +56,39 @@ class Run:
             plain = graphs.without_loops[name]
             self._parts[name, False] = self._part(name, plain, grid) if graph.self_loop_count else part
 
-    def _part(self, name: str, graph: Graph, grid: sweeps.Grid) -> _Part:
-        return _Part({name: graph}, grid, self._open(name, grid.origins({name: graph})))
+    def _part(self, name: str, graph: Graph, grid: sweeps.Grid) -> sweeps.Sweep:
+        return sweeps.Sweep({name: graph}, grid, self._open(f"{name}-{sweeps.data_version(graph)}-{self.runs}"))
 
-    def _open(self, name: str, origins: Mapping[sweeps.Cell, Any]) -> sweeps.Results:
-        """The file is named after all that its results depend on, so a stale one is never opened."""
+    def _open(self, name: str) -> sweeps.Results:
         folder = datasets.cache_folder() / "paper1"
-        path = folder / f"{name}-{short_digest(json.dumps(list(origins.items())))}.cells"
+        path = folder / f"{name}.cells"
         try:
             folder.mkdir(parents=True, exist_ok=True)
             path.touch()
             try:
-                return sweeps.Store(path, origins)
+                return sweeps.Store(path)
             except InputError:
                 # Under this name only a damaged file is refused, and it is our own.
-                return sweeps.Store(write(path, b""), origins)
+                return sweeps.Store(write(path, b""))
         except (OSError, InputError):
             self.saved = False
             return {}
 
-    def _distinct(self) -> list[_Part]:
+    def _distinct(self) -> list[sweeps.Sweep]:
         return list({id(part): part for part in self._parts.values()}.values())
 
     @property
     def total(self) -> int:
         """In cells."""
-        return sum(part.size for part in self._distinct())
+        return sum(len(part.cells) for part in self._distinct())
 
     @property
     def done(self) -> int:
-        return sum(len(part.results) for part in self._distinct())
+        return self.total - sum(len(part.missing) for part in self._distinct())
 
     def compute(self, *, progress: Progress | None = None) -> Generator[str, None, None]:
         """Compute what is missing, and yield each graph's name as it is finished."""
-        work = [(part, sweeps.work_left(*part)) for part in self._distinct()]
+        work = [(part, part.work_left) for part in self._distinct()]
         before, total = 0, sum(amount for _, amount in work)
 
         def tell(earlier: int, done: int, _: int) -> None:
@@ -109,12 +96,12 @@ class Run:
 
         for part, amount in work:
             if amount:
-                deque(sweeps.compute(*part, progress=partial(tell, before)), maxlen=0)
+                deque(part.compute(progress=partial(tell, before)), maxlen=0)
                 before += amount
                 yield from part.graphs
 
     def table(self, *, self_loops: bool = True) -> pd.DataFrame:
         """The cells of the graphs that are finished."""
         parts = (part for (_, loops), part in self._parts.items() if loops == self_loops)
-        whole = [sweeps.table(*part) for part in parts if len(part.results) == part.size]
-        return pd.concat(whole, ignore_index=True) if whole else sweeps.table({}, sweeps.Grid(), {})
+        whole = [part.table() for part in parts if part.finished]
+        return pd.concat(whole, ignore_index=True) if whole else sweeps.Sweep({}, sweeps.Grid()).table()

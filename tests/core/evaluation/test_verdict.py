@@ -1,9 +1,16 @@
 """The verdict says what the paired differences say."""
 
+import networkx as nx
+import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
 
 import assortlab as al
+from assortlab.evaluation.verdict import Change, beyond_chance
+from assortlab.evaluation.verdict import judge as judge_changes
 
 MIXING = pd.DataFrame(
     {"score": ["none", "jaccard"], "edge": [0.2, 0.3], "edges_kept": [1000, 400], "nodes_cut_off": [0, 25]}
@@ -60,3 +67,79 @@ def test_jaccard_hurts_on_cora_cite():
     verdict = al.verdict(results, mixing, score="jaccard", ratio=0.35)
     assert verdict.tone == "hurts"
     assert "raises assortativity from 0.74 to 0.85, but accuracy at 35% labelled falls" in verdict.sentence
+
+
+def graph_with_a_rare_class():
+    """One node in 200 is rare. They form cliques, and most of their edges go to random nodes of the other class."""
+    random, nodes, rare = np.random.default_rng(0), 4000, 20
+    common = nx.relabel_nodes(
+        nx.connected_watts_strogatz_graph(nodes - rare, 8, 0.05, seed=0), lambda node: node + rare
+    )
+    common.add_edges_from((a, b) for a in range(rare) for b in range(a) if a // 10 == b // 10)
+    common.add_edges_from((a, int(b)) for a in range(rare) for b in random.choice(np.arange(rare, nodes), 14))
+    nx.set_node_attributes(common, {node: "rare" if node < rare else "common" for node in common}, "class")
+    return al.Graph.from_networkx(common, label="class")
+
+
+def test_a_rare_class_that_only_the_score_finds_is_a_gain():
+    graph = graph_with_a_rare_class()
+    results = al.evaluate(graph, ratios=0.5, runs=20)
+    assert results["gain"][1] < 0.006 and results["macro_f1"].tolist() == pytest.approx([0.5, 1], abs=0.02)
+    verdict = al.verdict(results, al.assortativity_table(graph), score="jaccard")
+    assert verdict.tone == "helps" and "macro-F1" in verdict.sentence and "rises from 0.50" in verdict.sentence
+    assert "collapsed" in str(verdict) and al.evaluation.best_verdict(results).tone == "helps"
+
+
+@pytest.mark.parametrize(
+    ("accuracy", "macro_f1", "majority", "tone"),
+    [
+        ((0.995, 1.0), (0.5, 1.0), 0.995, "helps"),
+        ((1.0, 0.995), (1.0, 0.5), 0.995, "hurts"),
+        ((0.9995, 1.0), (0.5, 1.0), 0.9995, "helps"),
+        ((0.995, 0.994), (0.5, 0.81), 0.995, "helps"),
+        ((0.994, 0.995), (0.81, 0.5), 0.995, "hurts"),
+        ((0.9, 0.901), (0.62, 0.95), 0.5, "helps"),
+        ((0.8, 0.85), (0.75, 0.7), 0.5, "unclear"),
+        ((0.85, 0.8), (0.7, 0.75), 0.5, "unclear"),
+        ((0.6, 0.7), (0.4, 0.5), 0.9, "unclear"),
+    ],
+)
+def test_accuracy_is_weighed_against_macro_f1(accuracy, macro_f1, majority, tone):
+    assert judge_changes(Change(*accuracy), Change(*macro_f1), majority=majority, classes=2)[0] == tone
+    by_chance = Change(*accuracy, clear=False), Change(*macro_f1, clear=False)
+    assert judge_changes(*by_chance, majority=majority, classes=2)[0] == "unclear"
+
+
+@given(st.integers(0, 40), st.integers(1, 40))
+def test_the_sign_test_is_scipys(better, worse):
+    assert beyond_chance(better, worse) == (stats.binomtest(better, better + worse).pvalue < 0.05)
+
+
+def test_a_few_splits_are_no_evidence():
+    for runs, won in ((1, 1), (5, 1), (100, 0.03)):
+        assert judge([row | {"runs": runs} for row in rows(0.6, 0.66, won=won, lost=0)]).tone == "unclear"
+    assert "cannot be judged" in judge([row | {"runs": 1} for row in rows(0.6, 0.4, won=0, lost=1)]).sentence
+
+
+def test_it_says_what_the_share_is_a_share_of_and_names_a_collapse():
+    digits = al.load("digits")
+    tenth = digits.with_labels(np.where(np.isin(digits.ids, al.known_ids(digits, 0.1)), digits.labels, -1))
+    mixing = al.assortativity_table(tenth)
+    for score in ("none", "jaccard"):
+        said = str(al.verdict(al.evaluate(tenth, ratios=0.1, runs=8), mixing, score=score))
+        assert "10% labelled is 18 of the 180 nodes that have a label, or 1% of all 1,797 nodes" in said
+        assert "has collapsed" in said
+    assert "collapsed" not in str(al.verdict(al.evaluate(digits, ratios=0.1, runs=8), mixing, score="jaccard"))
+
+
+def test_no_verdict_on_reweighting_without_both_sides():
+    def best(runs=20, **options):
+        return str(al.evaluation.best_verdict(al.evaluate(al.load("karate"), ratios=0.5, runs=runs, **options)))
+
+    assert "does not pay" in best()
+    assert "No score was tried" in best(scores="none")
+    assert "Nothing was tried without a score" in best(scores="jaccard")
+    assert "in only 2 splits" in best(runs=2)
+    assert "Nothing here clearly beats" in best(classifiers="majority")
+    with pytest.raises(al.InputError, match="over the baseline 'none'"):
+        al.verdict(al.evaluate(al.load("karate"), runs=2, baseline="jaccard"), MIXING, score="jaccard")

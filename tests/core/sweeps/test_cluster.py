@@ -75,10 +75,9 @@ def test_two_workers_of_which_one_is_killed_give_the_table_of_an_undisturbed_run
 
 HOLD = """
 import sys, time, distributed
-from assortlab.sweeps import cluster
-cluster.CONNECT_SECONDS = 5
 method = distributed.{method}
 def held(self, *arguments, **options):
+    getattr(self, "client", self)._timeout = 0.5  # How long the client tries to reconnect.
     print("held", file=sys.stderr, flush=True)
     while getattr(self, "client", self).status not in {statuses}:
         time.sleep(0.01)
@@ -111,7 +110,7 @@ def test_an_absent_scheduler_or_dask_is_a_message(tmp_path, monkeypatch):
     done = ("sweep", study, "-o", tmp_path / "out.csv")
     assert assortlab(*done).status == 0
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "assortlab[cluster]" in refusal("sweep", study, "--scheduler", "unused")
+    assert "pip install distributed" in refusal("sweep", study, "--scheduler", "unused")
     assert assortlab(*done, "--scheduler", "unused").status == 0
 
 
@@ -127,7 +126,7 @@ def test_a_scheduler_that_does_not_answer_is_a_message(tmp_path):
 
 
 def test_a_worker_refuses_what_it_cannot_run_alike():
-    with pytest.raises(al.InputError, match="another version of AssortLab"):
+    with pytest.raises(al.InputError, match="gives other results"):
         cluster._work(random_graph(1), b"", "other")
     lock = threading.Lock()
     held = al.Classifier(name="held", title="Held", prepare=lambda graph: lock)

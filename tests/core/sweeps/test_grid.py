@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy.stats import spearmanr
 
 import assortlab as al
-from assortlab.sweeps import computing, tasks
+from assortlab.sweeps import sweep, tasks
 from tests.support.graphs import random_graph
 
 GRAPHS = {"first": random_graph(1), "second": random_graph(2, loops=True)}
@@ -25,25 +25,32 @@ GRID = al.sweeps.Grid(
 
 
 def finish(grid=GRID, results=None, **options):
-    results = {} if results is None else results
-    list(al.sweeps.compute(GRAPHS, grid, results, **options))
-    return al.sweeps.table(GRAPHS, grid, results)
+    work = al.sweeps.Sweep(GRAPHS, grid, results)
+    list(work.compute(**options))
+    assert work.finished
+    return work.table()
 
 
-@pytest.mark.parametrize("stratified", [False, True])
-def test_every_column_equals_that_of_evaluate_and_assortativity(stratified):
-    grid = replace(GRID, stratified=stratified)
+def as_options(grid):
+    return vars(grid) | ({"ratios": None} if grid.per_class else {})
+
+
+@pytest.mark.parametrize(
+    "changes", [{}, {"stratified": True}, {"per_class": 3}, {"baseline": "vote1"}, {"baseline": "vote2+aa"}], ids=str
+)
+def test_every_column_equals_that_of_evaluate_and_assortativity(changes):
+    grid = replace(GRID, **changes)
     table = finish(grid)
     for name, graph in GRAPHS.items():
-        expected = al.evaluate(graph, **vars(grid)).merge(al.assortativity_table(graph, grid.scores), on="score")
+        expected = al.evaluate(graph, **as_options(grid)).merge(al.assortativity_table(graph, grid.scores), on="score")
         keys = ["score", "classifier", "ratio"]
         own = table[table["dataset"] == name][expected.columns]
         pd.testing.assert_frame_equal(own.set_index(keys).sort_index(), expected.set_index(keys).sort_index())
 
 
 def test_gain_needs_no_listed_baseline():
-    whole = finish()
-    alone = finish(replace(GRID, scores=["jaccard"]))
+    whole = finish().drop(columns="cells")
+    alone = finish(replace(GRID, scores=["jaccard"])).drop(columns="cells")
     pd.testing.assert_frame_equal(alone, whole[whole["score"] == "jaccard"].reset_index(drop=True))
 
 
@@ -54,28 +61,54 @@ def test_nothing_is_reweighted_prepared_or_measured_twice(monkeypatch):
         real = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *given, **named: calls.append(name) or real(*given, **named))
 
-    for module, name in ((computing, "reweight"), (tasks, "Prepared"), (tasks, "measure_splits")):
+    for module, name in (
+        (al, "reweight"),
+        (sweep, "assortativity_table"),
+        (tasks, "Prepared"),
+        (tasks, "measure_splits"),
+    ):
         count(module, name)
     results = {}
-    finish(results=results)
-    finish(results=results)
-    assert Counter(calls) == {"reweight": 2 * 3, "Prepared": 2 * 3 * 3, "measure_splits": 2 * 3 * 3 * 2}
+    for grid in (GRID, GRID, replace(GRID, runs=3), replace(GRID, baseline="vote2")):
+        finish(grid, results, reweight=al.reweight)
+    graphs = 2 * 3
+    assert Counter(calls) == {
+        "reweight": graphs,
+        "assortativity_table": graphs,
+        "Prepared": graphs * 3,
+        "measure_splits": graphs * 3 * 2,
+    }
+
+
+def test_one_store_serves_any_number_of_runs_and_mixes_nothing_up():
+    results, few = {}, replace(GRID, runs=3)
+    first = finish(few, results)
+    later = al.sweeps.Sweep(GRAPHS, GRID, results)
+    assert later.runs_done == 3 and later.work_left == al.sweeps.Sweep(GRAPHS, replace(GRID, runs=4)).work_left
+    assert later.table().empty and al.sweeps.unfinished(later.table())
+    pd.testing.assert_frame_equal(finish(GRID, results), finish(), check_exact=True)
+    pd.testing.assert_frame_equal(al.sweeps.Sweep(GRAPHS, few, results).table(), first, check_exact=True)
+    swapped = dict(zip(GRAPHS, reversed(GRAPHS.values()), strict=True))
+    for graphs, grid in ((swapped, GRID), (GRAPHS, replace(GRID, seed=5)), (GRAPHS, replace(GRID, stratified=True))):
+        other = al.sweeps.Sweep(graphs, grid, results)
+        assert other.missing == other.cells
 
 
 def test_progress_rises_to_its_total_and_can_stop_the_work():
     heard, results = [], {}
     finish(progress=lambda done, total: heard.append((done, total)))
     assert heard == sorted(heard)
-    assert heard[-1] == (al.sweeps.work_left(GRAPHS, GRID, {}),) * 2
+    assert heard[-1] == (al.sweeps.Sweep(GRAPHS, GRID).work_left,) * 2
     with pytest.raises(al.Stopped):
         finish(results=results, progress=lambda done, total: done < total / 2)
-    assert 0 < len(results) < 36
+    stopped = al.sweeps.Sweep(GRAPHS, GRID, results).table()
+    assert 0 < len(results) < 36 and f"{len(results)} of 36 cells" in al.sweeps.unfinished(stopped)
     pd.testing.assert_frame_equal(finish(results=results), finish())
 
 
 def test_cells_may_arrive_before_their_baseline(monkeypatch):
-    def backwards(sent, grid, address, **_):
-        yield from reversed(list(tasks.measure_here(sent, grid)))
+    def backwards(sent, address, **_):
+        yield from reversed(list(tasks.measure_here(sent)))
 
     monkeypatch.setattr("assortlab.sweeps.cluster.measure_on_cluster", backwards)
     pd.testing.assert_frame_equal(finish(scheduler="anywhere"), finish())

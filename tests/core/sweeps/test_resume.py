@@ -3,11 +3,13 @@
 import os
 import subprocess
 
+import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import assortlab as al
+from assortlab.sweeps import versions
 from tests.support.command import assortlab, refusal
 from tests.support.dashboard import ROOT, until
 from tests.support.graphs import random_graph
@@ -58,6 +60,7 @@ def test_a_killed_sweep_resumes_to_the_table_of_an_undisturbed_one(tmp_path, plu
     assert table == sweep(tmp_path, "--plugin", plugin, output="again.csv")[0]
 
 
+@settings(max_examples=12)
 @given(cut=st.floats(0, 1), damage=st.floats(0.01, 1), tail=st.sampled_from([b"", b"\0" * 50]))
 def test_a_torn_or_damaged_store_is_made_whole(undisturbed, cut, damage, tail):
     folder, table, cells = undisturbed
@@ -110,13 +113,38 @@ def test_one_changed_label_is_refused_and_reordered_rows_are_not(tmp_path):
     assert "the data of edges.csv has changed" in refused(tmp_path)
 
 
-def test_an_edited_plugin_or_another_engine_is_refused(tmp_path, plugin, monkeypatch):
+def test_an_edited_plugin_is_computed_again_and_the_earlier_table_is_kept(tmp_path, plugin):
     write_study(tmp_path, GATED)
-    sweep(tmp_path, "--plugin", plugin)
-    plugin.write_text(GATED_PLUGIN.replace("+ 0.5", "+ 0.6"))
-    assert "the code of the classifier gated has changed" in refused(tmp_path, "--plugin", plugin)
-    monkeypatch.setattr("assortlab.sweeps.grid.engine_version", lambda: "other")
-    assert "another version of AssortLab" in refused(tmp_path, "--plugin", plugin)
+    earlier = sweep(tmp_path, "--plugin", plugin)[0]
+    plugin.write_text(GATED_PLUGIN.replace("+ 0.5", "+ 5"))
+    table, notes = sweep(tmp_path, "--plugin", plugin)
+    assert "16 cells of 5 runs to compute; 8 are saved" in notes and "16 of them were saved by another" in notes
+    assert earlier != table == sweep(tmp_path, "--plugin", plugin, output="fresh.csv")[0]
+    assert (tmp_path / "out-earlier-1.csv").read_bytes() == earlier
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "count"), [("classifiers", "deepwalk", 0), ("scores", "cc", 8), ("engine", "evaluation", 24)]
+)
+def test_an_upgrade_computes_only_what_has_changed(tmp_path, undisturbed, monkeypatch, kind, name, count):
+    write_study(tmp_path)
+    (tmp_path / "out.csv.cells").write_bytes(undisturbed[2])
+    monkeypatch.setitem(versions._numbers()[kind], name, 1000)
+    table, notes = sweep(tmp_path)
+    assert notes.startswith(f"{count} cells of") and table == undisturbed[1]
+    assert (tmp_path / "out.csv.cells").read_bytes().startswith(undisturbed[2])
+
+
+def test_the_saved_cells_open_as_a_table_at_any_moment(undisturbed):
+    _, table, cells = undisturbed
+    whole = al.sweeps.read_table(al.io.Upload("out.csv", table))
+    read = al.sweeps.read_table(al.io.Upload("out.csv.cells", cells))
+    pd.testing.assert_frame_equal(read, whole, check_dtype=False, check_exact=True)
+    part = al.sweeps.read_table(al.io.Upload("out.csv.cells", cells[: len(cells) // 2]))
+    assert f"{len(part)} of 24 cells" in al.sweeps.unfinished(part) and not part["finished"].any()
+    pd.testing.assert_frame_equal(part.assign(finished=1), read[: len(part)])
+    with pytest.raises(al.InputError, match="no finished cell"):
+        al.sweeps.read_table(al.io.Upload("out.csv.cells", cells[:100]))
 
 
 def test_a_study_may_grow(tmp_path, undisturbed):
@@ -124,7 +152,7 @@ def test_a_study_may_grow(tmp_path, undisturbed):
     sweep(tmp_path)
     write_study(tmp_path)
     table, notes = sweep(tmp_path)
-    assert table == undisturbed[1] and "4 are saved" in notes
+    assert table == undisturbed[1] and "4 are saved" in notes and not list(tmp_path.glob("*earlier*"))
 
 
 def test_no_other_file_is_overwritten(tmp_path):

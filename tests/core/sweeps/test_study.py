@@ -32,6 +32,9 @@ from tests.support.studies import SMALL, write_graph, write_study
         ({"datasets": ["karate", {"dataset": "karate", "weight": "none"}]}, "its own name"),
         ({"stratified": "yes"}, "true or false"),
         ({"format": 2}, "format 2"),
+        ({"per_class": 2}, "Both ratios and per_class"),
+        ({"baseline": "jacard"}, "Did you mean jaccard"),
+        ({"test": "nothing"}, "The dataset karate: karate has no node column called 'nothing'"),
     ],
 )
 def test_a_mistake_is_named_before_any_work(tmp_path, changes, message):
@@ -84,6 +87,20 @@ def test_a_table_reads_back(swept, form):
         text = "\ufeffMy results\n\n" + text.replace("edges_kept", "Edges kept").replace("\n", "\r\n")
     read = al.sweeps.read_table(al.io.Upload("out.csv", text.encode()))
     pd.testing.assert_frame_equal(read, frame[read.columns], check_dtype=False)
+
+
+@pytest.mark.parametrize("format", ["xlsx", "parquet", "tsv"])
+def test_other_formats_read_back(swept, format):
+    read = al.sweeps.read_table(al.io.Upload(f"out.{format}", al.export.table_bytes(swept[0], format)))
+    pd.testing.assert_frame_equal(read, swept[0], check_dtype=False)
+
+
+def test_a_table_cut_off_at_the_end_of_any_line_is_unfinished(swept):
+    lines = swept[1].splitlines(keepends=True)
+    for rows in (1, 4, 12, 23):
+        cut = al.sweeps.read_table(al.io.Upload("cut.csv", "".join(lines[: rows + 1]).encode()))
+        assert f"{rows} of 24 cells" in al.sweeps.unfinished(cut)
+        assert "no verdict" in str(al.evaluation.best_verdict(cut.query("ratio == 0.2")))
 
 
 @pytest.mark.parametrize(

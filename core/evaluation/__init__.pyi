@@ -1,0 +1,6 @@
+from . import trust as trust
+from .masks import split_choices as split_choices
+from .pairing import ASSUMPTIONS as ASSUMPTIONS
+from .pairing import is_baseline as is_baseline
+from .verdict import best_verdict as best_verdict
+from .verdict import share_of as share_of

@@ -1,0 +1,122 @@
+"""Splits that are given and not drawn: a dataset's own, a column of the node table, or arrays."""
+
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from .._utils.arrays import Flags
+from ..errors import InputError
+from ..graph import Graph
+
+PUBLISHED = "published"
+_WITH_VALIDATION = "+validation"
+_TRAIN, _VALIDATION, _TEST, _YES, _NO, _UNUSED = range(6)
+_WORDS = {
+    _TRAIN: ("train", "training", "known"),
+    _VALIDATION: ("val", "valid", "validation", "dev"),
+    _TEST: ("test", "testing"),
+    _YES: ("true", "yes", "1", "1.0"),
+    _NO: ("false", "no", "0", "0.0"),
+    _UNUSED: ("", "none", "unused"),
+}
+_ROLES = {word: role for role, words in _WORDS.items() for word in words}
+
+
+class Masks(NamedTuple):
+    known: Flags
+    test: Flags
+    name: str
+
+
+def as_masks(graph: Graph, given: Any, option: str) -> Flags:
+    """Booleans, splits × nodes. A pandas object goes by its labels, and a text names a column that flags the nodes."""
+    if isinstance(given, str):
+        return np.isin(_column(graph, given), (_TEST, _YES))[None]
+    if isinstance(given, pd.Series | pd.DataFrame):
+        given = _by_id(graph, given, option)
+    elif isinstance(given, list | tuple) and all(isinstance(row, pd.Series) for row in given):
+        given = [_by_id(graph, row, option) for row in given]
+    wanted = f"{option}= must be true or false for each of the {graph.node_count:,} nodes, with a row for each split"
+    try:
+        values = np.atleast_2d(np.asarray(given))
+        is_binary = values.dtype == bool or np.isin(values, (0, 1)).all()
+    except (TypeError, ValueError):
+        raise InputError(f"{wanted}. Its rows differ in length, or have gaps.") from None
+    if values.ndim != 2 or values.shape[1] != graph.node_count or not len(values):
+        advice = " Transpose it." if len(values) == graph.node_count else ""
+        raise InputError(f"{wanted}, and its shape is {np.shape(given)}.{advice}")
+    if not is_binary:
+        raise InputError(f"{wanted}, and it holds other values.")
+    return values.astype(bool)
+
+
+def _by_id(graph: Graph, given: pd.Series | pd.DataFrame, option: str) -> Any:
+    """Rows by their ids, or by their places if they are merely numbered."""
+    if isinstance(given, pd.DataFrame) and len(given) != graph.node_count:
+        given = given.T
+    places = pd.Index(graph.ids).get_indexer(given.index.map(str))
+    if len(places) == len(set(places) - {-1}) == graph.node_count:
+        return given.to_numpy()[np.argsort(places)].T
+    if not given.index.equals(pd.RangeIndex(len(given))):
+        raise InputError(f"The index of {option}= must hold each node's id once.")
+    return given.to_numpy().T
+
+
+def named_masks(graph: Graph, splits: Any) -> Masks | None:
+    """The masks that `published` or the names of node columns stand for; None if `splits` is not text."""
+    names = [splits] if isinstance(splits, str) else splits
+    if not (isinstance(names, list | tuple) and names and all(isinstance(name, str) for name in names)):
+        return None
+    known, test = zip(*(_named(graph, name) for name in names), strict=True)
+    return Masks(np.concatenate(known), np.concatenate(test), ", ".join(names))
+
+
+def _named(graph: Graph, text: str) -> tuple[Flags, Flags]:
+    name = text if text in graph.node_attributes else text.removesuffix(_WITH_VALIDATION)
+    if name == PUBLISHED and graph.splits is not None:
+        train, validation, test = graph.splits
+    elif name == PUBLISHED and name not in graph.node_attributes:
+        raise InputError(f"{graph.name} has no published splits. {_advice(graph)}")
+    else:
+        roles = _column(graph, name)[None]
+        train, validation = np.isin(roles, (_TRAIN, _YES)), roles == _VALIDATION
+        test = roles == _TEST if (roles == _TEST).any() else ~train & ~validation
+    return train if name == text else train | validation, test
+
+
+def _column(graph: Graph, name: str) -> np.ndarray:
+    if name not in graph.node_attributes:
+        raise InputError(f"{graph.name} has no node column called {name!r}. {_advice(graph)}")
+    codes, distinct = pd.factorize(graph.node_attributes[name])
+    roles = []
+    for value in distinct:
+        if (word := str(value).strip().lower()) not in _ROLES:
+            raise InputError(
+                f"The column {name!r} holds {str(value)!r}. "
+                "A column of splits holds train, validation and test, or true and false."
+            )
+        roles.append(_ROLES[word])
+    return np.array([*roles, _UNUSED])[codes]
+
+
+def _advice(graph: Graph) -> str:
+    choices = split_choices(graph)
+    return (
+        f"Its splits are {', '.join(choices)}." if choices else "Use random splits, or add a column of train and test."
+    )
+
+
+def split_choices(graph: Graph) -> list[str]:
+    """The values of `splits=` to offer: the published splits, and each node column that is plainly a split."""
+    choices = []
+    if graph.splits is not None:
+        choices += [PUBLISHED, PUBLISHED + _WITH_VALIDATION][: 1 + graph.splits.validation.any()]
+    for name in graph.node_attributes:
+        with suppress(InputError):
+            # A yes/no column may be anything, so only its name can tell.
+            is_named_so = any(word in name.lower() for word in ("train", "known", "split"))
+            if _TRAIN in (roles := _column(graph, name)) or (is_named_so and _YES in roles):
+                choices += [name, name + _WITH_VALIDATION][: 1 + (_VALIDATION in roles)]
+    return choices

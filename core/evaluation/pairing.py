@@ -1,0 +1,183 @@
+"""Pair each method with its baseline on the same splits, and summarise the differences."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from .._utils.arrays import Array, Floats
+from ..errors import InputError
+
+Measured: TypeAlias = Mapping[str, Floats]
+"""For each metric its value in each split."""
+
+NO_SCORE = "none"
+GAINS = {"accuracy": "gain", "auc": "auc_gain", "macro_f1": "macro_f1_gain"}
+"""The metrics that are paired, and the columns that hold their differences from the baseline."""
+COUNTS = ("known", "tested", "nodes", "classes")
+_PER_SPLIT = (
+    *("accuracy", "gain", "auc", "auc_gain", "macro_f1", "error_reduction", "unreached", "majority", "top_share"),
+    *("macro_f1_gain", *COUNTS),
+)
+SUMMARY = (
+    *("runs", "accuracy", "accuracy_sd", "gain", "won", "auc", "macro_f1", "error_reduction", "unreached", "auc_gain"),
+    *("majority", "top_share", "lost", "gain_sd", "auc_sd", "macro_f1_sd", "error_reduction_sd"),
+    *("gain_low", "gain_high", "auc_gain_low", "auc_gain_high"),
+    *("macro_f1_gain", "macro_f1_gain_low", "macro_f1_gain_high", "macro_f1_won", "macro_f1_lost", *COUNTS),
+)
+ASSUMPTIONS = {
+    "interval": (
+        "A 95% interval of the mean paired difference, widened because the splits overlap (Nadeau and Bengio 2003). "
+        "It assumes random splits and roughly normal differences, and does not allow for linked nodes erring together. "
+        "With few known labels it is very cautious."
+    ),
+    "ranks": (
+        "Each method is compared with the baseline by Wilcoxon's signed-rank test over the datasets, and Holm's "
+        "correction allows for the number of methods. It assumes that the datasets are independent, and that a point "
+        "gained is worth the same on each. With fewer than six datasets no difference can reach 5%."
+    ),
+}
+
+
+class Baseline(NamedTuple):
+    """What gains are measured from. A part that is None is that of the method being compared."""
+
+    score: str | None = NO_SCORE
+    classifier: str | None = None
+
+    @staticmethod
+    def parse(text: str, classifiers: Collection[str]) -> "Baseline":
+        """From a classifier's name, `CLASSIFIER+SCORE`, or else a score."""
+        if text in classifiers and text != NO_SCORE:
+            return Baseline(None, text)
+        classifier, _, score = text.partition("+")
+        return Baseline(score, classifier) if score and classifier in classifiers else Baseline(text)
+
+    def __str__(self) -> str:
+        return "+".join(part for part in (self.classifier, self.score) if part)
+
+    def of(self, score: str, classifier: str) -> tuple[str, str]:
+        """The score and classifier that this method is paired with."""
+        return self.score or score, self.classifier or classifier
+
+
+def is_baseline(table: pd.DataFrame) -> pd.Series:
+    """For each row of a summary, whether it is its own baseline, so that its gains say nothing."""
+    classifiers, rows = (
+        set(table["classifier"]),
+        zip(table["baseline"], table["score"], table["classifier"], strict=True),
+    )
+    flags = [Baseline.parse(baseline, classifiers).of(*method) == tuple(method) for baseline, *method in rows]
+    return pd.Series(flags, table.index, bool)
+
+
+def paired(measured: Measured, baseline: Measured) -> dict[str, Floats]:
+    """The metrics of each split, with their differences from the baseline's in the same split."""
+    values = {**measured, **{gain: measured[metric] - baseline[metric] for metric, gain in GAINS.items()}}
+    return {name: values[name] for name in _PER_SPLIT}
+
+
+def summary(settings: Sequence[Measured]) -> dict[str, Array]:
+    """The columns of `evaluate`, with a value for each of these results of `paired`."""
+    runs = np.array([len(splits["gain"]) for splits in settings], int)
+    columns = {name: np.empty(len(runs)) for name in SUMMARY}
+    for count in set(runs.tolist()):
+        rows = np.flatnonzero(runs == count)
+        stacked = {name: np.array([settings[row][name] for row in rows], float) for name in _PER_SPLIT}
+        for name, values in _statistics(stacked).items():
+            if name in columns:
+                columns[name][rows] = values
+    return columns | {"runs": runs} | {name: np.rint(columns[name]).astype(int) for name in COUNTS}
+
+
+def _statistics(splits: Measured) -> dict[str, Floats]:
+    """Over the splits in which each value is defined. The arrays are settings × splits."""
+    found, counts = {}, {}
+    with np.errstate(invalid="ignore", divide="ignore"):
+        for name, values in splits.items():
+            defined = ~np.isnan(values)
+            counts[name] = count = defined.sum(axis=1)
+            found[name] = mean = values.sum(axis=1, where=defined) / count
+            squares = np.sum((values - mean[:, None]) ** 2, axis=1, where=defined)
+            found[f"{name}_sd"] = np.sqrt(squares / np.maximum(count - 1, 0))
+        for gain in GAINS.values():
+            margin = corrected_margin(found[f"{gain}_sd"], counts[gain], found["tested"] / found["known"])
+            found[f"{gain}_low"], found[f"{gain}_high"] = found[gain] - margin, found[gain] + margin
+            for outcome, flags in (("won", splits[gain] > 0), ("lost", splits[gain] < 0)):
+                found[gain.replace("gain", outcome)] = flags.sum(axis=1) / counts[gain]
+    return found
+
+
+def corrected_margin(deviation: Floats, runs: Array, tested_per_known: Floats) -> Floats:
+    """Half the 95% interval of a mean over overlapping splits (Nadeau and Bengio 2003); NaN for a single split."""
+    from scipy.special import stdtrit
+
+    return stdtrit(runs - 1, 0.975) * deviation * np.sqrt(1 / runs + tested_per_known)
+
+
+def summarise(per_split: pd.DataFrame, *, baseline: str | None = None) -> pd.DataFrame:
+    """The table that `evaluate` gives, from the one that ``evaluate(per_split=True)`` gives, or several joined.
+
+    Parameters
+    ----------
+    per_split : DataFrame
+        Rows are pooled by score, classifier, ratio and kind of split, and by `dataset` if there is such a column.
+    baseline : str, optional
+        As for `evaluate`; by default the one that the table was made with. A row is paired only with the baseline's
+        result on the very same split. Where there is none, its gains are undefined.
+
+    Returns
+    -------
+    DataFrame
+        The columns of `evaluate`.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> karate = al.load("karate")
+    >>> parts = [al.evaluate(karate, ratios=0.5, runs=5, seed=seed, per_split=True) for seed in (0, 1)]
+    >>> al.summarise(pd.concat(parts), baseline="jaccard")[["score", "runs", "baseline"]]
+         score  runs baseline
+    0     none    10  jaccard
+    1  jaccard    10  jaccard
+    """
+    keys = ["dataset"] * ("dataset" in per_split) + ["score", "classifier", "ratio", "splits"]
+    if absent := [name for name in (*keys, *_PER_SPLIT, "split_id", "baseline") if name not in per_split]:
+        raise InputError(f"The table lacks the column {absent[0]}. Give one from evaluate(per_split=True).")
+    paired_with = per_split["baseline"].fillna("").to_numpy()
+    if baseline is None:
+        if len(used := sorted(set(paired_with) - {""})) > 1:
+            raise InputError(f"The table mixes the baselines {used[0]} and {used[1]}. Choose one with baseline=.")
+        baseline = used[0] if used else NO_SCORE
+    elif baseline not in paired_with and not _is_among(baseline, per_split):
+        raise InputError(f"The table has no method {baseline!r} to serve as the baseline.")
+
+    own = {name: per_split[name].to_numpy(float) for name in _PER_SPLIT}
+    partner = _partners(per_split, Baseline.parse(baseline, set(per_split["classifier"])))
+    anew = paired(own, {metric: np.append(own[metric], np.nan)[partner] for metric in GAINS})
+    columns = {name: np.where(paired_with == baseline, own[name], anew[name]) for name in _PER_SPLIT}
+    groups: dict[tuple[Any, ...], list[int]] = defaultdict(list)
+    for row, setting in enumerate(zip(*(per_split[name].tolist() for name in keys), strict=True)):
+        groups[setting].append(row)
+    names = pd.DataFrame(list(groups), columns=keys)
+    values = summary([{name: values[rows] for name, values in columns.items()} for rows in groups.values()])
+    return names.drop(columns="splits").assign(**values, splits=names["splits"], baseline=baseline)
+
+
+def _is_among(baseline: str, table: pd.DataFrame) -> bool:
+    methods = set(zip(table["score"], table["classifier"], strict=True))
+    chosen = Baseline.parse(baseline, set(table["classifier"]))
+    return any(chosen.of(*method) in methods for method in methods)
+
+
+def _partners(per_split: pd.DataFrame, baseline: Baseline) -> Array:
+    """For each row the baseline's row on the same split, or -1 if there is not exactly one."""
+    names = ["score", "classifier", "split_id"] + ["dataset"] * ("dataset" in per_split)
+    rows = list(zip(*(per_split[name].tolist() for name in names), strict=True))
+    places: dict[tuple[Any, ...], int] = {}
+    for place, row in enumerate(rows):
+        places[row] = -1 if row in places else place
+    wanted = ((*baseline.of(*row[:2]), *row[2:]) for row in rows)
+    return np.array([place if key == rows[place] else places.get(key, -1) for place, key in enumerate(wanted)], int)
