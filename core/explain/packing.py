@@ -4,6 +4,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from .._utils.arrays import Floats, Integers
+from .._utils.stopping import checkpoint
 from ..graph import Graph
 
 ASPECT = 1.45
@@ -71,6 +72,7 @@ def _without_overlaps(shapes: Floats, components: Components) -> Floats:
     # A third coordinate keeps the components, which all still lie around 0, out of each other's way.
     points = np.column_stack([shapes, components.of_node * 2.0])
     for _ in range(min(30, 150_000 // count)):
+        checkpoint()
         distance, near = KDTree(points, balanced_tree=False).query(points, k=[2, 3, 4, 5], distance_upper_bound=GAP)
         overlap = (GAP - distance).clip(0) / np.maximum(distance.clip(max=GAP), 1e-9)
         points += 0.6 * np.einsum("nk,nkd->nd", overlap, points[:, None] - points[np.minimum(near, count - 1)])
@@ -86,6 +88,7 @@ def _ring_centres(radius: Floats, size: Integers, bearing: Floats) -> Floats:
     waiting = waiting[waiting != main]
     inner = radius[main]
     while len(waiting):
+        checkpoint()
         ring = inner + radius[waiting[0]]
         arcs = 2 * np.arcsin(radius[waiting] / ring)
         count = int(np.searchsorted(np.cumsum(arcs), 2 * np.pi))

@@ -4,11 +4,11 @@ This is the stochastic neighbour embedding of LargeVis (Tang et al. 2016) and UM
 """
 
 import numpy as np
-from scipy.sparse import csgraph
 
 from .._numba.jit import kernel
 from .._utils.arrays import Floats, Integers, frozen
-from .._utils.parallel import Progress, report
+from .._utils.parallel import Progress, abandonable, report
+from .._utils.stopping import checkpoint, pieces
 from ..errors import InputError
 from ..graph import Graph
 from .packing import Components, pack
@@ -20,6 +20,7 @@ PULLS_A_NODE = 4
 LEAST_PULLS = 4_000
 """In one epoch. A small graph can afford many gentle pulls, which average out the noise."""
 PUSHES_A_PULL = 4
+_NANOSECONDS_A_PULL = 100
 
 
 def layout(graph: Graph, *, start: Floats | None = None, progress: Progress | None = None) -> Floats:
@@ -71,6 +72,7 @@ def _layout(graph: Graph, start: Floats | None, progress: Progress | None) -> Fl
         offset = components.mean(start)
         offset -= offset[np.argmax(components.size)].copy()
         bearing = np.arctan2(offset[:, 1], offset[:, 0])
+    checkpoint()
     positions = pack(shapes, components, bearing)
     positions -= (positions.min(axis=0) + positions.max(axis=0)) / 2
     return frozen(positions / (np.abs(positions).max() or 1), np.float32)
@@ -90,9 +92,27 @@ def _initial_positions(graph: Graph, components: Components, random: np.random.G
     nearest = np.zeros(graph.node_count)
     for _ in range(5):
         pivots = components.largest(nearest + random.random(graph.node_count))
-        hops.append(csgraph.dijkstra(graph.weights, indices=pivots, unweighted=True, min_only=True))
+        hops.append(_hops_from(graph, pivots))
         nearest = np.min(hops[1:] or hops, axis=0)
     return np.column_stack([hops[1] - hops[2], hops[3] - hops[4]]) + random.normal(0, 0.3, (graph.node_count, 2))
+
+
+def _hops_from(graph: Graph, pivots: Integers) -> Floats:
+    """SciPy's shortest paths would do, but cannot be stopped, and hold up every other thread."""
+    hops, queue = np.full(graph.node_count, -1.0), np.resize(pivots, graph.node_count)
+    hops[pivots] = 0
+    abandonable(lambda: _breadth_first(graph.neighbours.start, graph.neighbours.other, queue, len(pivots), hops))
+    return hops
+
+
+@kernel(allocates=False)
+def _breadth_first(start: Integers, other: Integers, queue: Integers, queued: int, hops: Floats) -> None:
+    for place in range(len(queue)):
+        node = queue[place]
+        for entry in range(start[node], start[node + 1]):
+            if hops[other[entry]] < 0:
+                hops[other[entry]], queue[queued] = hops[node] + 1, other[entry]
+                queued += 1
 
 
 def _optimise(
@@ -104,6 +124,7 @@ def _optimise(
     positions = components.standardised(start) * components.size[components.of_node, None] ** 0.2
     if not len(weight):
         return positions
+    checkpoint()
     # An edge matters by its share of each end's weight, so that hubs and heavy edges do not crush the rest.
     weight = np.maximum(weight / weight.max(), 1e-12)
     strength = np.bincount(source, weight, graph.node_count) + np.bincount(target, weight, graph.node_count)
@@ -120,12 +141,15 @@ def _optimise(
         # Weak repulsion at first lets clusters pass through each other to their places.
         repulsion = 0.075 if epoch < epochs // 6 else 0.5
         decayed = rate * (1 - epoch / epochs) ** 2
-        state = _epoch(positions, source, target, share, components.members, first, size, decayed, repulsion, state)
+        for piece in pieces(len(share), _NANOSECONDS_A_PULL * (1 + pulls / len(share))):
+            part = slice(piece.start, piece.stop)
+            edges = source[part], target[part], share[part]
+            state = _pull(positions, *edges, components.members, first, size, decayed, repulsion, state)
     return positions
 
 
-@kernel
-def _epoch(
+@kernel(allocates=False)
+def _pull(
     positions: Floats,
     source: Integers,
     target: Integers,

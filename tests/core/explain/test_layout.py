@@ -73,3 +73,8 @@ def test_a_start_of_the_wrong_shape_is_refused():
 def test_it_can_be_stopped():
     with pytest.raises(al.Stopped):
         al.explain.layout(random_graph(0), progress=lambda done, total: done < 3)
+
+
+def test_it_can_be_stopped_without_a_progress_callback():
+    with pytest.raises(al.Stopped), al.stop_when(lambda: True):
+        al.explain.layout(random_graph(0))
