@@ -24,7 +24,8 @@ Parameters = dict[str, list[str]]
 _READING = ("weight", "log_weights", "layers", "class", "bins", "missing", "features", "directions")
 SHARED = ("dataset", "loops", *_READING)
 """The settings that say which graph is open."""
-_OF_ONE_GRAPH = (*_READING, "split", "all_scores", "node", "edge", "only", "hide", "camera", "pins")
+_SLOW_WORK = ("all_scores", "all_columns", "shuffle")
+_OF_ONE_GRAPH = (*_READING, *_SLOW_WORK, "split", "node", "edge", "only", "hide", "camera", "pins")
 """The settings that mean nothing on another graph."""
 _HISTORY_SCRIPT = Path(__file__).with_name("history.js").read_text("utf-8")
 
@@ -181,6 +182,19 @@ def on_or_off(given: str) -> bool:
     return one_of(("true", "false", "1", "0"), given) in ("true", "1")
 
 
+def number_from(low: Number, high: Number) -> Callable[[str], Number]:
+    """A parser for `read`, of whole numbers if `low` is one."""
+    kind = type(low)
+
+    def parse(given: str) -> Number:
+        with suppress(ValueError):
+            if low <= kind(given) <= high:
+                return kind(given)
+        raise ValueError(f"It must be a {'whole ' if kind is int else ''}number from {low:,} to {high:,}.")
+
+    return parse
+
+
 def _listed(options: Options) -> dict[str, Any]:
     return {"options": list(options)} | ({"format_func": options.get} if isinstance(options, Mapping) else {})
 
@@ -210,15 +224,9 @@ def number(
 ) -> Number:
     """A number from `low` to `high`: a whole one if `default` is."""
     kind = type(default)
-
-    def parse(given: str) -> Number:
-        with suppress(ValueError):
-            if low <= kind(given) <= high:
-                return kind(given)
-        raise ValueError(f"It must be a {'whole ' if kind is int else ''}number from {low:,} to {high:,}.")
-
+    value = read(name, default, number_from(kind(low), kind(high)))
     bounds = {"min_value": kind(low), "max_value": kind(high)}
-    return _setting(widget or st.number_input, label, name, read(name, default, parse), **bounds | details)
+    return _setting(widget or st.number_input, label, name, value, **bounds | details)
 
 
 def switch(name: str, label: str, *, default: bool = False, widget: Widget | None = None, **details: Any) -> bool:

@@ -1,16 +1,19 @@
 """The pickers that pages share. Each holds one setting of the URL."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 import assortlab as al
 
-from ..charts import common as charts
+from .. import charts
 from ..server import settings, text
+from ..server.cache import cached
 
 RATIOS = (0.05, 0.1, 0.2, 0.35, 0.5, 0.65)
 MOST_RUNS = 10_000
@@ -23,11 +26,13 @@ _OFFERED_RATIOS = (0.01, 0.02, *RATIOS, 0.8, 0.9)
 _FLOORS = (0.0, 0.001, 0.01, 0.05, 0.1, 0.5, 1.0)
 _MOST_RATIOS = 20
 _THREE_PARTS = "three parts"
-_PART_HELP = {
-    "local": "What a node is taken for before any neighbour is heard.",
-    "relational": "How a node reads its neighbours.",
-    "inference": "How labels spread beyond the known nodes' neighbours.",
+_PARTS = {
+    "local": ("Starting guess", "The local classifier: what a node is taken for before any neighbour is heard."),
+    "relational": ("How neighbours count", "The relational classifier: how a node reads its neighbours."),
+    "inference": ("How labels spread", "Collective inference: how labels get beyond the known nodes' neighbours."),
 }
+_COLUMN = "column:"
+_MOST_PER_CLASS = 10_000
 
 
 def _about(method: Any, opening: str = "") -> str:
@@ -83,13 +88,20 @@ def pick_score(graph: al.Graph, *, default: str = "jaccard") -> str:
     return str(chosen)
 
 
-def pick_classifier(*, default: str = "prior-wvrn-relaxation") -> str:
-    """A method and, for the first paper's kind, its three parts."""
-    entry = al.get_classifier(settings.read("classifier", default, lambda given: al.get_classifier(given).name))
-    entries = al.list_classifiers()
+def pick_classifier(graph: al.Graph | None = None, *, default: str = "prior-wvrn-relaxation") -> str:
+    """A method and, for the first paper's kind, its three parts. Given a graph, only the methods that run on it."""
+    featureless = graph is not None and graph.features is None
+
+    def parse(given: str) -> str:
+        if (entry := al.get_classifier(given)).needs_features and featureless:
+            raise ValueError("It reads the nodes' columns, and this graph has none in use.")
+        return entry.name
+
+    entry = al.get_classifier(settings.read("classifier", default, parse))
+    entries = [other for other in al.list_classifiers() if not (other.needs_features and featureless)]
     in_parts = entry.group == entries[0].group
     others = sorted((other for other in entries if other.group != entries[0].group), key=_group_order)
-    titles = {_THREE_PARTS: "Three parts (first paper)"} | {other.name: _listed_title(other) for other in others}
+    titles = {_THREE_PARTS: "By neighbours, in three parts"} | {other.name: _listed_title(other) for other in others}
     settings.show(
         st.selectbox,
         "Classifier",
@@ -101,7 +113,7 @@ def pick_classifier(*, default: str = "prior-wvrn-relaxation") -> str:
         help=_about(entry, "What turns the known labels and the edges into a class for every node."),
     )
     if in_parts:
-        _pick_parts(dict(zip(_PART_HELP, entry.name.split("-"), strict=True)))
+        _pick_parts(dict(zip(_PARTS, entry.name.split("-"), strict=True)))
     return entry.name
 
 
@@ -125,13 +137,13 @@ def _pick_parts(chosen: dict[str, str]) -> None:
             }
             settings.show(
                 st.selectbox,
-                kind.capitalize(),
+                _PARTS[kind][0],
                 kind,
                 chosen[kind],
                 on_change=partial(change, kind),
                 options=list(titles),
                 format_func=titles.get,
-                help=_about(parts[chosen[kind]], _PART_HELP[kind]),
+                help=_about(parts[chosen[kind]], _PARTS[kind][1]),
             )
 
 
@@ -153,7 +165,7 @@ def _ratio_widget(
 
 def pick_ratio(*, default: float = 0.1) -> float:
     ratio = settings.read("ratio", default, _ratio)
-    about = "The share of the labels that the classifier is shown. It is tested on the rest."
+    about = "Of the nodes that have a label, the share whose label the classifier is shown. It is tested on the rest."
     return _ratio_widget(st.select_slider, "Labelled share", "ratio", ratio, [ratio], help=about)
 
 
@@ -178,6 +190,101 @@ def pick_runs(*, default: int = 100) -> int:
 def pick_seed() -> int:
     about = "Decides the splits and breaks ties. The same seed gives the same result."
     return settings.number("seed", "Seed", low=0, high=2**32 - 1, default=0, help=about)
+
+
+@dataclass(frozen=True)
+class SplitChoice:
+    """Which labels the classifier is shown: a share, so many a class, or splits that come with the graph."""
+
+    splits: str | None
+    per_class: int | None
+    ratio: float | None
+    ratios: tuple[float, ...]
+    """Those on the curves, `ratio` among them."""
+    runs: int
+    seed: int
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Keywords for `al.evaluate` and `al.sweeps.Grid`."""
+        ways = {"ratios": list(self.ratios), "per_class": self.per_class, "splits": self.splits}
+        return {name: value for name, value in ways.items() if value} | {"runs": self.runs, "seed": self.seed}
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """For a link to another page with the same splits."""
+        way = _as_setting(self.splits) if self.splits else "per_class" if self.per_class else None
+        return self.options | {"splits": way, "ratio": self.ratio}
+
+    @property
+    def words(self) -> str | None:
+        """For splits that are not drawn by share."""
+        if self.splits:
+            return f"{self.splits} splits" if _is_published(self.splits) else f"the split in {self.splits}"
+        return f"{self.per_class} known a class" if self.per_class else None
+
+    def caption(self, graph: str, *, split: int | None = None) -> str:
+        """Names a result from all the splits, or from the one of this number."""
+        if split is None:
+            return al.export.caption(
+                graph, ratio=self.ratios or None, splits=self.words, runs=self.runs, seed=self.seed
+            )
+        return f"{al.export.caption(graph, ratio=self.ratio, splits=self.words, seed=self.seed)}, split {split}"
+
+
+def _is_published(splits: str) -> bool:
+    return splits.removesuffix("+validation") == "published"
+
+
+def _as_setting(splits: str) -> str:
+    return splits if _is_published(splits) else _COLUMN + splits
+
+
+@cached
+def _given_splits(graph: al.Graph) -> dict[str, int]:
+    """The splits that come with the graph, each with their number."""
+    counts = {}
+    for name in al.evaluation.split_choices(graph):
+        with suppress(al.InputError):
+            counts[name] = al.sweeps.Grid(splits=name).splits_of(graph)[0].count or 1
+    return counts
+
+
+def pick_splits(
+    graph: al.Graph, *, runs: int = 100, ratio: float = 0.1, ratios: Iterable[float] = RATIOS
+) -> SplitChoice:
+    """How the known labels are chosen, with the controls that this way needs. The arguments are their defaults."""
+    given = _given_splits(graph)
+    ways = {"share": "A random share", "per_class": "So many a class"}
+    for name in given:
+        title = name.removesuffix("+validation")
+        title = "The published splits" if _is_published(name) else f"Column {title}"
+        ways[_as_setting(name)] = title + ", with validation" * name.endswith("+validation")
+    about = (
+        "Which labels the classifier is shown; it is tested on others. Published splits come with a benchmark. "
+        "For your own, give the node table a column that says train or test."
+    )
+    way = settings.choice("splits", "Known labels", ways, help=about)
+    if way not in ("share", "per_class"):
+        name = way.removeprefix(_COLUMN)
+        return SplitChoice(name, None, None, (), given[name], pick_seed())
+
+    share = per_class = None
+    if way == "share":
+        share = pick_ratio(default=ratio)
+    else:
+        usual = int(np.clip(graph.class_sizes[graph.class_sizes > 0].min(initial=40) // 2, 1, 20))
+        about = "This many nodes of each class are known, and all others are tested."
+        per_class = settings.number(
+            "per_class", "Nodes a class", low=1, high=_MOST_PER_CLASS, default=usual, help=about
+        )
+    left, right = st.columns(2)
+    with left:
+        runs = pick_runs(default=runs)
+    with right:
+        seed = pick_seed()
+    curve = () if share is None else tuple(sorted({share, *pick_ratios(default=ratios)}))
+    return SplitChoice(None, per_class, share, curve, runs, seed)
 
 
 def pick_metric(**details: Any) -> str:
