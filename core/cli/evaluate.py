@@ -6,11 +6,14 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .._utils.files import CHART_SUFFIXES, check_writable
+from ..errors import InputError
 from . import common
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from ..evaluation.ranks import Tables
     from ..graph import Graph
 
 _OPTIONS = ("splits", "test", "per_class", "runs", "seed", "stratified", "baseline", "per_split")
@@ -40,15 +43,41 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--per-split", action="store_true", help="one row for each split, in place of the means")
     common.add_output(parser)
     parser.add_argument("--chart", type=Path, metavar="FILE", help="also draw the curves: .svg, .png or .pdf")
+    add_methods_table(parser)
+
+
+def add_methods_table(parser: argparse.ArgumentParser) -> None:
+    meaning = "also write methods × datasets as a paper prints it: .tex, .md or .xlsx; repeatable"
+    parser.add_argument("--table", action="append", default=[], type=Path, metavar="FILE", help=meaning)
+    meaning = "for --table (default: each dataset's usual one)"
+    parser.add_argument("--metric", choices=("accuracy", "auc", "macro_f1"), help=meaning)
+
+
+def check_outputs(args: argparse.Namespace, *others: Path | None) -> None:
+    """Refuse a hopeless `--table` before the work, and two outputs of one name."""
+    for path in args.table:
+        from ..export.methods import METHODS_TABLE_SUFFIXES
+
+        check_writable(path, METHODS_TABLE_SUFFIXES)
+    paths = [path.expanduser().resolve() for path in (args.output, *args.table, *others) if path]
+    if len(set(paths)) < len(paths):
+        raise InputError("Two outputs have the same name. Give each its own.")
+
+
+def write_methods_tables(results: Tables, args: argparse.Namespace) -> None:
+    from .. import export
+
+    for path in args.table:
+        common.note(f"Wrote {export.methods_table(results, metric=args.metric).save(path)}.")
 
 
 def run(args: argparse.Namespace) -> None:
     from .. import export
-    from .._utils.files import CHART_SUFFIXES, check_writable
     from ..evaluation.evaluate import evaluate
     from ..evaluation.pairing import ASSUMPTIONS
 
     graph = common.load_graph(args)
+    check_outputs(args, args.chart)
     if args.chart:
         check_writable(args.chart, CHART_SUFFIXES)
     options = {"scores": args.score, "classifiers": args.classifier, "ratios": args.ratio}
@@ -64,6 +93,7 @@ def run(args: argparse.Namespace) -> None:
     else:
         common.emit(table.loc[:, :"unreached"], args)
         _note_verdicts(graph, table)
+    write_methods_tables({graph.name: table}, args)
     if args.chart:
         common.note(f"Wrote {export.save_chart(export.curves_figure(table), args.chart)}.")
 

@@ -35,6 +35,8 @@ def by_dataset(results: Tables, metric: str | None = None) -> pd.DataFrame:
         cells = cells.assign(metric=metric or cells["dataset"].map(usual_metric))
     if wrong := set(cells["metric"]) - set(GAINS):
         raise InputError(f"The metric is one of {', '.join(GAINS)}, not {wrong.pop()!r}.")
+    if absent := set(cells["metric"]) - set(cells.columns):
+        raise InputError(f"The table has no column {absent.pop()}.")
     if cells.duplicated(["dataset", *METHOD, "ratio"]).any():
         raise InputError('The table has a method twice. Give several datasets by name, as in {"cora": table}.')
     rows = cells.to_dict("records")
@@ -48,6 +50,11 @@ def method_means(cells: pd.DataFrame, values: str = "mean") -> pd.DataFrame:
     methods = pd.MultiIndex.from_frame(cells[METHOD].drop_duplicates())
     wide = cells.pivot(index=METHOD, columns=["dataset", "ratio"], values=values).reindex(methods)
     return pd.DataFrame({name: wide[name].mean(axis=1, skipna=False) for name in cells["dataset"].unique()})
+
+
+def ranks_of(means: pd.DataFrame) -> pd.Series:
+    """Each method's mean rank. Rounded first, so that the last digits of equal means break no tie."""
+    return means.round(12).rank(ascending=False).mean(axis=1)
 
 
 def holm(p_values: Floats) -> Floats:
@@ -104,14 +111,13 @@ def mean_ranks(results: Tables, *, baseline: str | None = None, metric: str | No
         gains = method_means(cells, "paired")[means.columns].to_numpy()
     else:
         raise InputError(f"The table has no method {baseline!r} to serve as the baseline.")
-    # Rounded, so that the last digits of equal means break no tie.
-    gains, ranks = gains.round(12), means.round(12).rank(ascending=False).mean(axis=1)
+    gains = gains.round(12)
     tested = np.array([partner != method for partner, method in zip(partners, means.index, strict=True)])
     p_values = np.full((2, len(means)), np.nan)
     p_values[0, tested] = [_wilcoxon(differences) for differences in gains[tested]]
     p_values[1, tested] = holm(p_values[0, tested])
     table = means.index.to_frame(index=False).assign(
-        mean_rank=ranks.to_numpy(),
+        mean_rank=ranks_of(means).to_numpy(),
         datasets=means.shape[1],
         baseline=str(base),
         won=(gains > 0).sum(axis=1),

@@ -18,6 +18,8 @@ from .graph_tables import edge_table as edge_table
 from .graph_tables import node_table as node_table
 from .graphs import graph_text as graph_text
 from .graphs import save_graph as save_graph
+from .methods import MethodsTable as MethodsTable
+from .methods import methods_table as methods_table
 from .page import graph_page as graph_page
 from .recipes import Expression as Expression
 from .recipes import Recipe as Recipe
