@@ -9,11 +9,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol
 
-from numba.core import cgutils
+from numba.core import cgutils, config
 from numba.core.caching import FunctionCache
+from numba.core.codegen import get_host_cpu_features
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
-__all__ = ["NO_ALLOCATION", "NO_PYTHON_CALLS", "array_data", "attach_store", "cgutils", "dumps"]
+__all__ = ["NO_ALLOCATION", "NO_PYTHON_CALLS", "array_data", "attach_store", "cgutils", "dumps", "has_avx512"]
 
 NO_ALLOCATION = {"_nrt": False}
 """Compiler options that leave out reference counting, which is slow in inner loops."""
@@ -33,6 +35,11 @@ class _Cache(FunctionCache):
         super().__init__(function)
         self._cache_file: Any = store(Path(self._cache_path, self._impl.filename_base))
 
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba would first import all that it needs to compile, which takes longer than a short command's work.
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
+
     def save_overload(self, signature: Any, result: Any) -> None:
         with suppress(OSError):
             super().save_overload(signature, result)
@@ -50,3 +57,8 @@ def attach_store(compiled: Any, store: Callable[[Path], Store]) -> None:
 def array_data(context: Any, builder: Any, array_type: Any, array: Any) -> Any:
     """While emitting instructions: the pointer to an array's first element."""
     return context.make_array(array_type)(context, builder, array).data
+
+
+def has_avx512() -> bool:
+    """Whether numba compiles for a processor with 512-bit registers."""
+    return "+avx512f" in (get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES)

@@ -16,10 +16,13 @@ from numba import types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from .._utils.arrays import Floats
-from .internals import array_data, cgutils
+from .internals import array_data, cgutils, has_avx512
 from .jit import instruction, keep_loops_rolled
 
-WIDTH = 8
+WIDTH = 16 if has_avx512() else 8
+"""The float32 lanes of the processor's widest register."""
+BLOCK = 4
+_NARROW = 8
 _ACCUMULATORS = 8
 
 
@@ -183,21 +186,23 @@ def weighted_rows(
 ) -> Any:
     """sums = Σ weight[e] × (row other[e]) for e from begin up to end, where rows of `size` floats start at `first`.
 
-    The sums stay in registers until they are whole. Up to 7 floats past a row's end are read, and written to `sums`.
+    The sums stay in registers until they are whole. Fewer than `WIDTH` floats past a row's end are read, and
+    written to `sums`.
     """
-    vector, index = ir.VectorType(ir.FloatType(), WIDTH), cgutils.intp_t
+    index = cgutils.intp_t
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         def place(argument: int, at: Any, kind: Any = None) -> Any:
             return _pointer(context, builder, signature.args[argument], values[argument], at, kind)
 
-        def accumulate(offset: Any, count: int) -> None:
+        def accumulate(offset: Any, count: int, width: int) -> None:
+            vector = ir.VectorType(ir.FloatType(), width)
             totals = [cgutils.alloca_once_value(builder, vector(None)) for _ in range(count)]
             with cgutils.for_range(builder, values[6], start=values[5]) as loop:
                 row = builder.mul(builder.zext(builder.load(place(3, loop.index)), index), values[2])
                 floats = builder.gep(place(0, builder.add(values[1], offset)), [row])
                 vectors = builder.bitcast(floats, vector.as_pointer())
-                factor = _spread(builder, builder.load(place(4, loop.index)), WIDTH)
+                factor = _spread(builder, builder.load(place(4, loop.index)), width)
                 for number, total in enumerate(totals):
                     part = builder.load(builder.gep(vectors, [index(number)]), align=4)
                     builder.store(multiply_add(builder, factor, part, builder.load(total)), total)
@@ -207,14 +212,53 @@ def weighted_rows(
                 )
 
         with cgutils.for_range_slice(builder, index(0), values[2], index(_ACCUMULATORS * WIDTH)) as (offset, _):
-            wanted = builder.udiv(builder.add(builder.sub(values[2], offset), index(WIDTH - 1)), index(WIDTH))
-            blocks = {count: builder.append_basic_block() for count in range(1, _ACCUMULATORS + 1)}
-            done, switch = builder.append_basic_block(), builder.switch(wanted, blocks[_ACCUMULATORS])
-            for count, block in blocks.items():
+            left = builder.sub(values[2], offset)
+            wanted = builder.udiv(builder.add(left, index(WIDTH - 1)), index(WIDTH))
+            # Case 0 is for short rows, where a wide read would mostly straddle two cache lines.
+            wanted = builder.select(builder.icmp_signed("<=", left, index(_NARROW)), index(0), wanted)
+            blocks = [builder.append_basic_block() for _ in range(_ACCUMULATORS + 1)]
+            done, switch = builder.append_basic_block(), builder.switch(wanted, blocks[-1])
+            for count, block in enumerate(blocks):
                 switch.add_case(index(count), block)
                 builder.position_at_end(block)
-                accumulate(offset, count)
+                accumulate(offset, count or 1, WIDTH if count else _NARROW)
                 builder.branch(done)
             builder.position_at_end(done)
 
     return types.void(rows, types.intp, types.intp, other, weight, types.intp, types.intp, sums), emit
+
+
+@instruction
+def matrix_products(
+    context: Any, matrix: Any, vectors: Any, lane: Any, order: Any, stride: Any, result: Any, like: Any
+) -> Any:
+    """result[v] = matrix · vectors[v] for `BLOCK` vectors, with another matrix in each of the lanes from `lane` on.
+
+    The matrix is order × order × stride and the other two are BLOCK × order × stride. Each part of the matrix is read
+    once for all the vectors, since with many classes it outgrows the cache.
+    """
+    index = cgutils.intp_t
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        lane, order, stride, vector = values[2], values[3], values[4], values[6].type
+
+        def place(argument: int, row: Any, column: Any) -> Any:
+            at = builder.add(builder.mul(builder.add(builder.mul(row, order), column), stride), lane)
+            return _pointer(context, builder, signature.args[argument], values[argument], at, vector)
+
+        with cgutils.for_range_slice(builder, index(0), order, index(2)) as (first, _):
+            # Two rows at a time; of an odd number, the last is computed twice.
+            second = builder.add(first, index(1))
+            rows = first, builder.select(builder.icmp_signed("<", second, order), second, first)
+            totals = [[cgutils.alloca_once_value(builder, vector(None)) for _ in rows] for _ in range(BLOCK)]
+            with cgutils.for_range(builder, order) as loop:
+                factors = [builder.load(place(0, row, loop.index), align=4) for row in rows]
+                for number, pair in enumerate(totals):
+                    value = builder.load(place(1, index(number), loop.index), align=4)
+                    for factor, total in zip(factors, pair, strict=True):
+                        builder.store(multiply_add(builder, factor, value, builder.load(total)), total)
+            for number, pair in enumerate(totals):
+                for row, total in zip(rows, pair, strict=True):
+                    builder.store(builder.load(total), place(5, index(number), row), align=4)
+
+    return types.void(matrix, vectors, types.intp, types.intp, types.intp, result, like), emit

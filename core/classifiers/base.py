@@ -7,6 +7,7 @@ from typing import TypeAlias
 from .._utils.arrays import Floats
 from .._utils.registry import Cost, Method
 from ..graph import Graph
+from .terms import Votes
 
 THREE_PARTS, SECOND_PAPER, OTHER_METHODS = "Three parts", "Second paper", "Other methods"
 """Headings under which pickers list the built-in classifiers."""
@@ -45,6 +46,8 @@ class Classifier(Method):
     """The time and memory of `prepare` and of the model."""
     steps: int = 0
     """If not 0, `model(known, seeds, steps=t)` stops after t of at most this many steps."""
+    votes: Callable[..., Votes] | None = None
+    """If neighbours vote: `votes(graph, known, seeds)` for a lone split, with `steps` as the model takes it."""
     uniform_start: bool = False
     """Whether the local estimate is equal shares, and not the class shares among known nodes."""
     needs_path: bool = True
@@ -55,3 +58,7 @@ class Classifier(Method):
     """The local estimate, relational classifier and inference method of a collective classifier."""
     node_features: Callable[..., object] | None = None
     """For transfer: label-independent features for a collection of graphs."""
+
+    @property
+    def shows_votes(self) -> bool:
+        return self.votes is not None

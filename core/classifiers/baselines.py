@@ -10,6 +10,7 @@ from .linalg import unit_weights
 from .logistic.regression import logistic_model
 from .priors import known_shares
 from .registry import register_classifier
+from .terms import plain_votes
 
 _MONOPHILY = "Altenburger and Ugander (2018), Nature Human Behaviour 2(4)"
 
@@ -63,6 +64,7 @@ def _voting(graph: Graph, steps: int) -> Model:
     citation=_MONOPHILY,
     group=SECOND_PAPER,
     batch_size=lambda graph: 16,
+    votes=lambda graph, known, seeds: plain_votes(graph, known, np.arange(len(graph.classes)) == known.T),
 )
 def vote1(graph: Graph) -> Model:
     return _voting(graph, 1)

@@ -11,6 +11,7 @@ from .base import OTHER_METHODS, Model
 from .linalg import normalised, one_blas_thread, reciprocal, rescaled, solve, unit_weights
 from .priors import known_shares, scaled
 from .registry import register_classifier
+from .terms import plain_votes
 
 ALPHA = 0.9
 """In `spreading`, the part of a node's value that comes from its neighbours."""
@@ -63,6 +64,7 @@ def _largest(solution: Floats) -> Floats:
     formula="p(U) = (D − W)(U, U)⁻¹ W(U, L) y(L), for the unknown nodes U and the known nodes L",
     citation="Zhu, Ghahramani and Lafferty (2003), ICML",
     group=OTHER_METHODS,
+    votes=lambda graph, known, seeds: plain_votes(graph, known, harmonic(graph)(known, seeds)[0]),
 )
 def harmonic(graph: Graph) -> Model:
     symmetric, root = normalised(unit_weights(graph))

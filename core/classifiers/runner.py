@@ -1,6 +1,7 @@
 """Run any classifier, and apply to its output the rules that hold for all of them."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from ..scores.reweighting import ScoreLike, ScoreSetting
 from .base import graph_size
 from .priors import local_estimate
 from .registry import ClassifierLike, get_classifier
+from .terms import Votes
 
 _TIE = 1 - 2e-6
 """Probabilities this close to the highest count as tied with it, so that rounding does not favour a class."""
@@ -125,6 +127,17 @@ class Prepared:
         if not _finish(known, seeds, local, self.graph.component, self.classifier.needs_path, seen, answer):
             raise InputError(f"The classifier {name!r} gave a probability that is negative or not a finite number.")
         return answer
+
+    def votes(self, known: Integers, seed: int, steps: int | None = None) -> Votes | None:
+        """The terms behind the answer for one split; None unless the classifier `shows_votes`."""
+        if self.classifier.votes is None:
+            return None
+        known, classes = np.array(known, np.int16), len(self.graph.classes)
+        options = {} if steps is None else {"steps": steps}
+        votes = self.classifier.votes(self.graph, known[None], np.array([seed], np.uint64), **options)
+        free = (known < 0) & np.isin(self.graph.component, self.graph.component[known >= 0])
+        fixed = np.where(votes.known[:, None], known[:, None] == np.arange(classes), votes.local)
+        return replace(votes, earlier=np.where(free[:, None], votes.earlier, fixed), pace=votes.pace * free)
 
 
 def estimate_cost(

@@ -6,14 +6,16 @@ from itertools import product
 
 import numpy as np
 
+from ..._utils import parallel
 from ..._utils.arrays import Floats, Integers
-from ..._utils.registry import Method
+from ..._utils.registry import Cost, Method
 from ...graph import Graph
-from ..base import THREE_PARTS, Model
+from ..base import THREE_PARTS, Model, graph_size
 from ..priors import local_estimate
 from ..registry import classifier_name, register_classifier
+from ..terms import Votes
 from . import relaxation, sequential
-from .messages import Rule
+from .messages import LOGISTIC, Rule
 from .relational import RELATIONAL, Relational
 
 
@@ -21,6 +23,8 @@ from .relational import RELATIONAL, Relational
 class Inference(Method):
     run: Callable[[Graph, Rule, Integers, Integers, int], Floats]
     steps: int
+    cost: Callable[[Graph, int, int], tuple[float, float]]
+    last_step: Callable[[Graph, Rule, Integers, Integers, int], tuple[Floats, Floats, Floats]] | None = None
     batch_size: Callable[[Graph], int] = relaxation.batch_size
 
 
@@ -34,6 +38,8 @@ INFERENCE = [
         title="One step",
         explanation="Each node hears its neighbours once, so labels travel one edge.",
         run=relaxation.relax,
+        cost=relaxation.cost,
+        last_step=relaxation.last_step,
         steps=1,
     ),
     Inference(
@@ -42,6 +48,8 @@ INFERENCE = [
         explanation="Nodes take their best class one after another, until none changes its mind.",
         citation="Lu and Getoor 2003",
         run=sequential.iterate,
+        cost=sequential.cost,
+        last_step=sequential.last_step,
         steps=sequential.PASSES,
     ),
     Inference(
@@ -50,6 +58,8 @@ INFERENCE = [
         explanation="All nodes update their probabilities together, 99 times, in ever smaller steps.",
         citation="Chakrabarti, Dom and Indyk 1998",
         run=relaxation.relax,
+        cost=relaxation.cost,
+        last_step=relaxation.last_step,
         steps=relaxation.STEPS,
     ),
     Inference(
@@ -58,8 +68,8 @@ INFERENCE = [
         explanation="Nodes draw a class at random from their probabilities, again and again; the draws are averaged.",
         citation="Geman and Geman 1984",
         run=sequential.gibbs,
+        cost=sequential.cost,
         steps=sequential.GIBBS_PASSES,
-        # Its splits are slow, and other users' work waits for a batch to end.
         batch_size=lambda graph: 1,
     ),
 ]
@@ -67,6 +77,33 @@ INFERENCE = [
 
 def _register(local: Method, relational: Relational, inference: Inference) -> None:
     uniform = local.name == "uniform"
+
+    def cost(graph: Graph) -> Cost:
+        seconds, memory = inference.cost(graph, relational.form, inference.steps)
+        tables = 32 * graph_size(graph)[2] ** 2 * inference.batch_size(graph)
+        return Cost(
+            1e-8 * len(graph.source), seconds + relational.seconds(graph), (memory + tables) * parallel.thread_count()
+        )
+
+    def votes(graph: Graph, known: Integers, seeds: Integers, steps: int = inference.steps) -> Votes:
+        start = local_estimate(known, len(graph.classes), uniform=uniform)
+        rule = relational.train(graph, known, start)
+        if steps and inference.last_step:
+            estimates, earlier, pace = inference.last_step(graph, rule, known, seeds, steps)
+        else:
+            earlier = np.broadcast_to(start, (graph.node_count, len(graph.classes)))
+            estimates, pace = np.zeros(earlier.shape), np.zeros(len(earlier))
+        return Votes(
+            graph=graph,
+            known=known[0] >= 0,
+            estimates=estimates,
+            earlier=earlier,
+            pace=pace,
+            local=start[0],
+            messages=lambda estimates, known: rule.messages(estimates, known)[0],
+            bias=rule.bias[:, 0] if rule.form >= LOGISTIC else None,
+            averaged=rule.form == LOGISTIC,
+        )
 
     @register_classifier(
         classifier_name(local.name, relational.name, inference.name),
@@ -78,6 +115,8 @@ def _register(local: Method, relational: Relational, inference: Inference) -> No
         group=THREE_PARTS,
         parts=(local, relational, inference),
         batch_size=inference.batch_size,
+        cost=cost,
+        votes=votes if inference.last_step else None,
         steps=inference.steps,
         uniform_start=uniform,
     )

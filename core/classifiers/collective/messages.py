@@ -1,13 +1,16 @@
 """What a node sends to its neighbours and how it reads what they send, for every kind of inference.
 
-These run inside kernels, on the lanes of simd.py. A node's value for class c lies `c * stride` floats after its first.
+The inlined functions run in kernels, on the lanes of simd.py. They work on `values` from the place `at` on, where the
+value for class c lies `c * stride` floats after the first.
 """
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ..._numba.jit import inlined
 from ..._numba.simd import exp, if_positive, larger, load, log, multiply_add, store
-from ..._utils.arrays import Floats
+from ..._utils.arrays import Flags, Floats
 
 # The forms that a relational classifier can take. M is its matrix and S the weighted sum of the neighbours' messages.
 VOTE = 0  # sends p; reads S as shares
@@ -31,17 +34,20 @@ class Rule(NamedTuple):
     bias: Floats
     local: Floats
 
+    def messages(self, estimates: Floats, known: Flags | bool = False) -> Floats:
+        """What nodes add to the classes' scores for a weight of 1, before the bias: splits × senders × classes.
 
-@inlined
-def _apply_matrix(
-    matrix: Floats, lane: int, classes: int, stride: int, source: Floats, at: int, result: Floats, zero: Any
-) -> None:
-    for row in range(classes):
-        total, first = zero, row * classes * stride + lane
-        for column in range(classes):
-            factor = load(matrix, first + column * stride, zero)
-            total = multiply_add(factor, load(source, at + column * stride, zero), total)
-        store(result, row * stride, total)
+        `estimates` is senders × classes. These are the kernels' steps outside a kernel, with M applied at the sender.
+        """
+        if self.form in (VOTE, ODDS):
+            sent = np.broadcast_to(estimates, (self.local.shape[1], *estimates.shape))
+        else:
+            sent = estimates @ np.ascontiguousarray(self.matrix.T)
+        if self.form == ODDS:
+            others = np.where(sent > 0.75, np.where(sent > 0.75, 0, sent).sum(axis=2, keepdims=True), 1 - sent)
+            odds = np.maximum(sent, EPSILON) / np.maximum(others, EPSILON)
+            return np.where(known, KNOWN_ODDS, 1.0)[..., None] * np.log(odds)
+        return np.log(np.maximum(sent, NEGLIGIBLE)) if self.form == BAYES else sent
 
 
 @inlined
@@ -54,62 +60,47 @@ def class_total(values: Floats, at: int, classes: int, stride: int, zero: Any) -
 
 @inlined
 def send(
-    rule: Rule,
-    lane: int,
-    classes: int,
-    stride: int,
-    estimate: Floats,
-    at: int,
-    unknown: Any,
-    message: Floats,
-    zero: Any,
+    form: int, values: Floats, at: int, classes: int, stride: int, unknown: Any, sent: Floats, to: int, zero: Any
 ) -> None:
-    """The message of an estimate under ODDS or BAYES. `unknown` is 0 for a known node and 1 for any other."""
-    if rule.form == BAYES:
-        _apply_matrix(rule.matrix, lane, classes, stride, estimate, at, message, zero)
+    """From p, or from M p under BAYES, to the message. `unknown` is 0 for a known node and 1 for any other."""
+    if form != ODDS:
         for c in range(classes):
-            store(message, c * stride, log(larger(load(message, c * stride, zero), NEGLIGIBLE)))
+            p = load(values, at + c * stride, zero)
+            store(sent, to + c * stride, log(larger(p, NEGLIGIBLE)) if form == BAYES else p)
         return
     # Near 1, p has too few digits left to give 1 − p, so the other classes are added up instead.
-    minor = zero
+    others = zero
     for c in range(classes):
-        p = load(estimate, at + c * stride, zero)
-        minor = minor + if_positive(p - 0.75, zero, p)
+        p = load(values, at + c * stride, zero)
+        others = others + if_positive(p - 0.75, zero, p)
     factor = if_positive(unknown, 1.0, KNOWN_ODDS)
     for c in range(classes):
-        p = load(estimate, at + c * stride, zero)
-        odds = larger(p, EPSILON) / larger(if_positive(p - 0.75, minor, 1.0 - p), EPSILON)
-        store(message, c * stride, factor * log(odds))
+        p = load(values, at + c * stride, zero)
+        odds = larger(p, EPSILON) / larger(if_positive(p - 0.75, others, 1.0 - p), EPSILON)
+        store(sent, to + c * stride, factor * log(odds))
 
 
 @inlined
-def score_classes(
-    rule: Rule, lane: int, classes: int, stride: int, sums: Floats, at: int, scale: Any, scores: Floats, zero: Any
-) -> None:
-    """From S, which is `sums` times `scale`, to a score for each class. The best class has the highest."""
-    if rule.form == PROFILE or rule.form == LOGISTIC:
-        _apply_matrix(rule.matrix, lane, classes, stride, sums, at, scores, zero)
-        if rule.form == PROFILE:
-            return
-        sums, at, scale = scores, 0, 1.0 / larger(class_total(sums, at, classes, stride, zero), NEGLIGIBLE)
+def add_bias(rule: Rule, lane: int, values: Floats, at: int, classes: int, stride: int, scale: Any, zero: Any) -> None:
+    """From S / scale, with M applied, to a score for each class. The best class has the highest."""
     for c in range(classes):
         bias = load(rule.bias, c * stride + lane, zero)
-        store(scores, c * stride, multiply_add(load(sums, at + c * stride, zero), scale, bias))
+        store(values, at + c * stride, multiply_add(load(values, at + c * stride, zero), scale, bias))
 
 
 @inlined
-def exponentiate_scores(rule: Rule, lane: int, classes: int, stride: int, scores: Floats, zero: Any) -> Any:
+def read_out(rule: Rule, lane: int, values: Floats, at: int, classes: int, stride: int, zero: Any) -> Any:
     """Make the scores proportional to the probabilities, and return their sum."""
     if rule.form >= LOGISTIC:
-        top = load(scores, 0, zero)
+        top = load(values, at, zero)
         for c in range(1, classes):
-            top = larger(top, load(scores, c * stride, zero))
+            top = larger(top, load(values, at + c * stride, zero))
         for c in range(classes):
-            store(scores, c * stride, exp(larger(load(scores, c * stride, zero) - top, -70.0)))
-    total = class_total(scores, 0, classes, stride, zero)
+            store(values, at + c * stride, exp(larger(load(values, at + c * stride, zero) - top, -70.0)))
+    total = class_total(values, at, classes, stride, zero)
     if rule.form != PROFILE:
         return total
     for c in range(classes):
         local = load(rule.local, c * stride + lane, zero)
-        store(scores, c * stride, if_positive(total - NEGLIGIBLE, load(scores, c * stride, zero), local))
+        store(values, at + c * stride, if_positive(total - NEGLIGIBLE, load(values, at + c * stride, zero), local))
     return if_positive(total - NEGLIGIBLE, total, 1.0)

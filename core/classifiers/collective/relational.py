@@ -9,6 +9,8 @@ from ..._numba.jit import kernel, short_loops
 from ..._utils.arrays import Floats, Integers
 from ..._utils.registry import Method
 from ...graph import Graph
+from ..base import graph_size
+from ..logistic.regression import fit_logistic
 from ..priors import known_counts, scaled
 from .messages import BAYES, LOGISTIC, NEGLIGIBLE, ODDS, PROFILE, VOTE, Rule
 
@@ -21,6 +23,13 @@ class Relational(Method):
     form: int
     matrix_and_bias: Callable[[Graph, Integers], tuple[Floats | float, Floats | float]] = lambda graph, known: (0, 0)
     """For each split: a matrix whose row c reads the evidence for class c, and a term added to each class."""
+
+    def seconds(self, graph: Graph) -> float:
+        """What training is expected to take for each split."""
+        nodes, entries, classes = graph_size(graph)
+        if self.form == LOGISTIC:
+            return 3e-4 + 1e-9 * classes * (entries + nodes * (200 + 4 * classes))
+        return 0 if self.form in (VOTE, ODDS) else 1e-9 * (entries + nodes * classes + 10 * classes**2)
 
     def train(self, graph: Graph, known: Integers, local: Floats) -> Rule:
         splits, classes = local.shape
@@ -77,8 +86,6 @@ def _naive_bayes(sum_axis: int) -> Callable[[Graph, Integers], tuple[Floats, Flo
 
 
 def _link_based(graph: Graph, known: Integers) -> tuple[Floats, Floats]:
-    from ..logistic.regression import fit_logistic
-
     classes, models = len(graph.classes), []
     for labels in known:
         votes = graph.weights[np.flatnonzero(labels >= 0)] @ np.eye(classes + 1)[labels, :classes]

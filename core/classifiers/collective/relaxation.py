@@ -1,24 +1,41 @@
 """Relaxation labelling: all nodes update at once, and all splits of a batch in one pass over the edges."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..._numba.jit import inlined, kernel, prefetch, short_loops
-from ..._numba.simd import WIDTH, aligned_zeros, if_positive, larger, load, multiply_add, store, weighted_rows, zeros
+from ..._numba.simd import (
+    BLOCK,
+    WIDTH,
+    aligned_zeros,
+    if_positive,
+    larger,
+    load,
+    matrix_products,
+    multiply_add,
+    store,
+    weighted_rows,
+    zeros,
+)
 from ..._utils import parallel
 from ..._utils.arrays import Floats, Integers
+from ..._utils.stopping import INTERVAL, pieces
 from ...graph import Graph
-from .messages import NEGLIGIBLE, ODDS, VOTE, Rule, class_total, exponentiate_scores, score_classes, send
+from ..base import graph_size
+from .messages import BAYES, LOGISTIC, NEGLIGIBLE, ODDS, PROFILE, VOTE, Rule, add_bias, class_total, read_out, send
 
 STEPS = 99
 DECAY = 0.99
 TOLERANCE = 1e-7
-_LANE_BYTES = 128 << 20
+_LAYER_BYTES = 128 << 20
 _CACHED_FLOATS = 1 << 18
 _AHEAD = 6
 """Where the estimates outgrow the cache, the neighbours of the node this far ahead are prefetched."""
 _BATCH_WORK = 1_500_000
+_TASK_NANOSECONDS = 1e6
+"""A shorter part of a step is not worth another thread."""
 
 
 class Transitions(NamedTuple):
@@ -30,105 +47,182 @@ class Transitions(NamedTuple):
     strength: Floats
 
 
+class State(NamedTuple):
+    """A group of splits under way. The split is the last axis of each array."""
+
+    layers: Floats
+    """Two of nodes × classes × splits, flat. The vote alternates between them; the other forms keep the estimates in
+    the first and the messages in the second."""
+    unknown: Floats
+    """1 for a node whose class is not known, and else 0."""
+    moved: Floats
+    """Row t + 1 is the largest change of an estimate in step t."""
+
+
 def _transitions(graph: Graph) -> Transitions:
-    share = graph.weights.data / np.repeat(graph.strength, graph.degree)
-    strength = np.minimum(graph.strength, 1 / NEGLIGIBLE)
-    return Transitions(
-        graph.neighbours.start, graph.neighbours.other, share.astype(np.float32), strength.astype(np.float32)
+    share = (graph.weights.data / np.repeat(graph.strength, graph.degree)).astype(np.float32)
+    strength = np.minimum(graph.strength, 1 / NEGLIGIBLE).astype(np.float32)
+    return Transitions(graph.neighbours.start, graph.neighbours.other, share, strength)
+
+
+@kernel(allocates=False)
+def _start(known: Floats, local: Floats, layers: Floats, width: Any) -> None:
+    """Give each node its known class or else the local estimate, in both layers."""
+    zero, (classes, stride) = zeros(width), local.shape
+    for node in range(len(known)):
+        for lane in range(0, stride, len(width)):
+            label = load(known, node * stride + lane, zero)
+            for c in range(classes):
+                one_hot, at = larger(1.0 - abs(label - c), zero), (node * classes + c) * stride + lane
+                estimate = if_positive(zero - label, load(local, c * stride + lane, zero), one_hot)
+                store(layers, at, estimate)
+                store(layers, len(layers) // 2 + at, estimate)
+
+
+@inlined
+def _is_moving(moved: Floats, step: int) -> bool:
+    moving = False
+    for lane in range(moved.shape[1]):
+        moving |= moved[step, lane] > TOLERANCE
+    return moving
+
+
+@inlined
+def _gather(
+    links: Transitions, nodes: Integers, place: int, layers: Floats, first: int, size: int, sums: Floats
+) -> None:
+    """S for the node at this place, from the layer that begins at `first`."""
+    if len(layers) > 2 * _CACHED_FLOATS and size <= WIDTH and place + _AHEAD < len(nodes):
+        ahead = nodes[np.uint64(place + _AHEAD)]
+        for entry in range(links.start[ahead], links.start[ahead + np.uint64(1)]):
+            prefetch(layers, first + links.other[entry] * size)
+            prefetch(layers, first + links.other[entry] * size + size - 1)
+    node = nodes[np.uint64(place)]
+    weighted_rows(
+        layers, first, size, links.other, links.share, links.start[node], links.start[node + np.uint64(1)], sums
     )
 
 
 @inlined
-def _fetch_neighbours(transitions: Transitions, node: int, state: Floats, first: int, size: int) -> None:
-    short_loops()
-    for entry in range(transitions.start[node], transitions.start[node + 1]):
-        row = first + transitions.other[entry] * size
-        prefetch(state, row)
-        prefetch(state, row + max(size, WIDTH) - 1)
+def _update(
+    state: State,
+    step: int,
+    pace: float,
+    node: int,
+    lane: int,
+    found: Floats,
+    at: int,
+    total: Any,
+    before: int,
+    after: int,
+    classes: int,
+    zero: Any,
+) -> None:
+    """Move a node's estimate towards found / total, in the splits in which it is unknown and which still move."""
+    layers, unknown, moved = state
+    stride = moved.shape[1]
+    own, mark = node * classes * stride + lane, step * stride + lane
+    rate = if_positive(load(moved, mark, zero) - TOLERANCE, load(unknown, node * stride + lane, zero) * pace, zero)
+    keep, take, change = 1.0 - rate, rate / total, zero
+    for c in range(classes):
+        old = load(layers, before + own + c * stride, zero)
+        new = multiply_add(take, load(found, at + c * stride, zero), keep * old)
+        change = larger(change, abs(new - old))
+        store(layers, after + own + c * stride, if_positive(new - NEGLIGIBLE, new, zero))
+    store(moved, mark + stride, larger(change, load(moved, mark + stride, zero)))
 
 
 @kernel(allocates=False)
-def _relax(
-    transitions: Transitions,
-    rule: Rule,
-    given: Floats,
-    state: Floats,
-    moved: Floats,
-    scratch: Floats,
-    steps: tuple[int, int],
-    rows: tuple[int, int],
-    width: Any,
+def _vote(
+    links: Transitions, rule: Rule, state: State, nodes: Integers, steps: tuple[int, int], sums: Floats, width: Any
 ) -> int:
-    # `state` holds the messages of even and of odd steps, then the estimates unless they are the messages.
-    # Step -1 sets the local estimates. Returns the first step that was not run.
-    zero = zeros(width)
-    classes, stride = rule.bias.shape
-    size, direct = classes * stride, rule.form < ODDS
-    layer = len(given) * size
-    sums, scores = scratch[: size + WIDTH], scratch[size + WIDTH :]
+    """Run these steps of the weighted vote for these nodes. Returns the first step that was not run."""
+    short_loops()
+    zero, (classes, stride), layer = zeros(width), rule.bias.shape, len(state.layers) // 2
     for step in range(steps[0], steps[1]):
-        moving = False
-        for lane in range(stride):
-            moving |= moved[step + 1, lane] > TOLERANCE
-        if not moving:
+        if not _is_moving(state.moved, step):
             return step
-        incoming, outgoing, pace = (step & 1) * layer, (~step & 1) * layer, DECAY**step
-        before, after = (incoming, outgoing) if direct else (2 * layer, 2 * layer)
-        for node in range(rows[0], rows[1]):
-            if len(width) == 1 and step > 0:
-                # A lone split need not visit its known nodes again, once both layers hold their messages.
-                if layer > _CACHED_FLOATS and node + _AHEAD < rows[1] and given[node + _AHEAD, 0] < 0:
-                    _fetch_neighbours(transitions, node + _AHEAD, state, incoming, size)
-                if given[node, 0] >= 0:
-                    continue
-            begin, end = transitions.start[np.uint64(node)], transitions.start[np.uint64(node + 1)]
-            if begin == end:
-                continue
-            weighted_rows(
-                state, incoming, size, transitions.other, transitions.share, begin, end if step >= 0 else begin, sums
-            )
+        before, after, pace = (step & 1) * layer, (~step & 1) * layer, DECAY**step
+        for place in range(len(nodes)):
+            _gather(links, nodes, place, state.layers, before, classes * stride, sums)
             for lane in range(0, stride, len(width)):
-                at, label = node * size + lane, load(given, node * stride + lane, zero)
-                unknown = larger(zero - label, zero)
-                if step < 0:
-                    for c in range(classes):
-                        local, one_hot = load(rule.local, c * stride + lane, zero), larger(1.0 - abs(label - c), zero)
-                        store(state, after + at + c * stride, if_positive(unknown, local, one_hot))
-                else:
-                    if rule.form == VOTE:
-                        found, first, total = sums, lane, class_total(sums, lane, classes, stride, zero)
-                    else:
-                        score_classes(
-                            rule, lane, classes, stride, sums, lane, zero + transitions.strength[node], scores, zero
-                        )
-                        found, first, total = scores, 0, exponentiate_scores(rule, lane, classes, stride, scores, zero)
-                    rate = if_positive(load(moved, (step + 1) * stride + lane, zero) - TOLERANCE, unknown * pace, zero)
-                    keep, take, change = 1.0 - rate, rate / total, zero
-                    for c in range(classes):
-                        old = load(state, before + at + c * stride, zero)
-                        new = multiply_add(take, load(found, first + c * stride, zero), keep * old)
-                        change = larger(change, abs(new - old))
-                        store(state, after + at + c * stride, if_positive(new - NEGLIGIBLE, new, zero))
-                    mark = (step + 2) * stride + lane
-                    store(moved, mark, larger(change, load(moved, mark, zero)))
-                if not direct:
-                    send(rule, lane, classes, stride, state, after + at, unknown, scores, zero)
-                    for c in range(classes):
-                        store(state, outgoing + at + c * stride, load(scores, c * stride, zero))
+                total = class_total(sums, lane, classes, stride, zero)
+                _update(
+                    state, step, pace, nodes[np.uint64(place)], lane, sums, lane, total, before, after, classes, zero
+                )
     return steps[1]
+
+
+@kernel(allocates=False)
+def _pass_messages(
+    links: Transitions, rule: Rule, state: State, nodes: Integers, halves: tuple[int, int], scratch: Floats, width: Any
+) -> int:
+    """As `_vote` for the other forms, in halves of steps: nodes send in the even ones and read in the odd."""
+    short_loops()
+    zero, (classes, stride), layer = zeros(width), rule.bias.shape, len(state.layers) // 2
+    size = classes * stride
+    block, products = scratch[: BLOCK * size + WIDTH], scratch[BLOCK * size + WIDTH :]
+    for half in range(halves[0], halves[1]):
+        step, sending = half >> 1, half & 1 == 0
+        if not _is_moving(state.moved, step):
+            return half
+        multiplies = rule.form == BAYES if sending else rule.form == PROFILE or rule.form == LOGISTIC
+        values, pace = products if multiplies else block, DECAY**step
+        for first in range(0, len(nodes), BLOCK):
+            count = min(BLOCK, len(nodes) - first)
+            for b in range(count):
+                if sending:
+                    for offset in range(0, size, len(width)):
+                        store(block, b * size + offset, load(state.layers, nodes[first + b] * size + offset, zero))
+                else:
+                    _gather(links, nodes, first + b, state.layers, layer, size, block[b * size :])
+            for lane in range(0, stride, len(width)):
+                if multiplies:
+                    matrix_products(rule.matrix, block, lane, classes, stride, products, zero)
+                for b in range(count):
+                    node, at = nodes[first + b], b * size + lane
+                    if sending:
+                        unknown, to = load(state.unknown, node * stride + lane, zero), layer + node * size + lane
+                        send(rule.form, values, at, classes, stride, unknown, state.layers, to, zero)
+                        continue
+                    if rule.form != PROFILE:
+                        scale = zero + links.strength[node]
+                        if rule.form == LOGISTIC:
+                            scale = 1.0 / larger(class_total(block, at, classes, stride, zero), NEGLIGIBLE)
+                        add_bias(rule, lane, values, at, classes, stride, scale, zero)
+                    total = read_out(rule, lane, values, at, classes, stride, zero)
+                    _update(state, step, pace, node, lane, values, at, total, 0, 0, classes, zero)
+    return halves[1]
 
 
 def _lanes(graph: Graph) -> int:
     """Enough splits to fill the processor's vector registers, or one where that would take too much memory."""
-    classes = len(graph.classes)
-    groups = min(max(8 // classes, 1), _LANE_BYTES // (graph.node_count * classes * WIDTH * 4))
-    return groups * WIDTH or 1
+    nodes, _, classes = graph_size(graph)
+    return min(max(8 // classes, 1), _LAYER_BYTES // (nodes * classes * WIDTH * 4)) * WIDTH or 1
 
 
 def batch_size(graph: Graph) -> int:
     """More splits for a small graph, so that the time spent in Python does not count."""
-    work = (2 * len(graph.source) + 8 * graph.node_count) * len(graph.classes)
-    return max(min(_BATCH_WORK // work, 8) * WIDTH, _lanes(graph))
+    nodes, entries, classes = graph_size(graph)
+    return max(min(_BATCH_WORK // ((entries + 8 * nodes) * classes), 8) * 8, _lanes(graph))
+
+
+def _step_nanoseconds(graph: Graph, form: int, lanes: int) -> float:
+    """One step for a group of splits. Reading slows down as the estimates outgrow each level of the cache."""
+    nodes, entries, classes = graph_size(graph)
+    vectors = max(lanes // WIDTH, 1) * classes
+    read = vectors if lanes > 1 else 1 + classes / WIDTH
+    slowness = np.interp(np.log2(nodes * classes * lanes * 4), [19, 23, 27], [1, 3, 12])
+    per_node = 1.5 if form == VOTE else 5 if form == ODDS else 5 + 0.2 * classes
+    return float(0.4 * entries * read * slowness + nodes * (5 + vectors * per_node))
+
+
+def cost(graph: Graph, form: int, steps: int) -> tuple[float, float]:
+    """The seconds of a split and the bytes of a batch."""
+    (nodes, _, classes), lanes = graph_size(graph), _lanes(graph)
+    return 1e-9 * (steps + 1) * _step_nanoseconds(graph, form, lanes) / lanes, 8 * (
+        nodes + 3 * classes
+    ) * classes * lanes
 
 
 def relax(graph: Graph, rule: Rule, known: Integers, seeds: Integers, steps: int) -> Floats:
@@ -142,31 +236,62 @@ def relax(graph: Graph, rule: Rule, known: Integers, seeds: Integers, steps: int
     return estimates
 
 
+def _visiting_order(graph: Graph) -> Integers:
+    """The nodes with a neighbour. Nearby ones of equal degree come together, so that the loops' ends are predicted."""
+    order = np.lexsort((graph.degree, np.arange(graph.node_count) >> 8))
+    return order[graph.degree[order] > 0].astype(np.uint32)
+
+
+def _aligned(values: Any) -> Floats:
+    copy = aligned_zeros(values.size).reshape(values.shape)
+    copy[:] = values
+    return copy
+
+
 def _side_by_side(graph: Graph, rule: Rule, known: Integers, numbers: Integers, steps: int) -> Floats:
-    transitions = graph.derived("transitions", lambda: _transitions(graph))
-    splits, nodes, classes = len(numbers), graph.node_count, len(graph.classes)
+    links = graph.derived("transitions", lambda: _transitions(graph))
+    linked = graph.derived("visiting_order", lambda: _visiting_order(graph))
+    splits, classes = len(numbers), len(graph.classes)
     width = WIDTH if splits > 1 else 1
     # Spare lanes repeat the last split.
     lanes = numbers.take(np.arange(splits + -splits % width), mode="clip")
-    rule = Rule(rule.form, *(part.take(lanes, axis=-1).astype(np.float32) for part in rule[1:]))
-    given, direct = np.ascontiguousarray(known[lanes].T, np.float32), rule.form < ODDS
-    state = aligned_zeros((2 if direct else 3) * nodes * classes * len(lanes))
-    layers = state.reshape(-1, nodes, classes, len(lanes))
-    moved = np.zeros((steps + 2, len(lanes)), np.float32)
-    moved[:2] = 1
-
-    def run(steps: tuple[int, int], rows: tuple[int, int], moved: Floats) -> int:
-        scratch = aligned_zeros(2 * (classes * len(lanes) + WIDTH))
-        return _relax(transitions, rule, given, state, moved, scratch, steps, rows, (np.float32(0),) * width)
-
-    step, parts = (
-        -1,
-        parallel.row_ranges(transitions.start, max(250_000, len(transitions.other) // (4 * parallel.thread_count()))),
+    rule = Rule(rule.form, *(_aligned(part.take(lanes, axis=-1)) for part in rule[1:]))
+    given, like = _aligned(known[lanes].T), (np.float32(0),) * width
+    state = State(
+        aligned_zeros(2 * given.size * classes), _aligned(given < 0), _aligned(np.zeros((steps + 1, len(lanes))))
     )
-    if len(parts) == 1 or parallel.in_pool():
-        step = run((step, steps), (0, nodes), moved)
-    while step < steps and moved[step + 1].max() > TOLERANCE:
-        marks = [moved.copy() for _ in parts]
-        parallel.run(lambda task: run(*task), [((step, step + 1), *task) for task in zip(parts, marks, strict=True)])
-        step, moved = step + 1, np.max(marks, axis=0)
-    return layers[step & 1 if direct else 2, :, :, :splits].transpose(2, 0, 1)
+    state.moved[0] = 1
+    layers = state.layers.reshape(2, -1, classes, len(lanes))
+    _start(given, rule.local, state.layers, like)
+    passes, parts = (_vote, 1) if rule.form == VOTE else (_pass_messages, 2)
+
+    def run(state: State, nodes: Integers, begin: int, end: int) -> int:
+        scratch = aligned_zeros(2 * (BLOCK * classes * len(lanes) + WIDTH))
+        return passes(links, rule, state, nodes, (begin, end), scratch, like)
+
+    def run_part(number: int, nodes: Integers) -> Floats:
+        own = state._replace(moved=_aligned(state.moved))
+        run(own, nodes, number, number + 1)
+        return own.moved
+
+    # A lone split visits its known nodes only to send their first messages.
+    free = linked if splits > 1 else linked[given[linked, 0] < 0]
+    nanoseconds = _step_nanoseconds(graph, rule.form, len(lanes)) / parts
+    shared = 1 if parallel.in_pool() else min(nanoseconds // _TASK_NANOSECONDS, 2 * parallel.thread_count())
+    tasks, done = int(max(shared, nanoseconds // (INTERVAL * 1e9) + 1)), 0
+    if tasks == 1:
+        first = run(state, linked, 0, parts - 1)
+        for piece in pieces(steps * parts - first, nanoseconds):
+            if (done := run(state, free, first + piece.start, first + piece.stop)) < first + piece.stop:
+                break
+    else:
+        while done < steps * parts and state.moved[done // parts].max() > TOLERANCE:
+            nodes = np.array_split(linked if done < parts - 1 else free, tasks)
+            state.moved[:], done = np.max(parallel.run(partial(run_part, done), nodes), axis=0), done + 1
+    return layers[done & 1 if rule.form == VOTE else 0, :, :, :splits].transpose(2, 0, 1)
+
+
+def last_step(graph: Graph, rule: Rule, known: Integers, seeds: Integers, steps: int) -> tuple[Floats, Floats, Floats]:
+    """For a lone split: what each node sent in the last of these steps, its own estimate then, and its pace."""
+    before = relax(graph, rule, known, seeds, steps - 1)[0]
+    return before, before, np.full(len(before), DECAY ** (steps - 1))

@@ -1,56 +1,68 @@
 """Iterative classification and Gibbs sampling: nodes take one class each, one after another."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._numba.jit import inlined, kernel, short_loops
+from ..._numba.jit import inlined, is_set, kernel, short_loops
 from ..._numba.random import pick, scramble, shuffle
 from ..._numba.simd import zeros
+from ..._utils import parallel
 from ..._utils.arrays import Floats, Integers
 from ...graph import Graph
-from .messages import KNOWN_ODDS, ODDS, PROFILE, Rule, exponentiate_scores, score_classes, send
+from ..base import graph_size
+from .messages import KNOWN_ODDS, LOGISTIC, NEGLIGIBLE, ODDS, PROFILE, VOTE, Rule, add_bias, read_out
 
 PASSES = 1000
 GIBBS_PASSES = 300
 BURN_IN = 1 / 6
+HELD_LEAD = 1.00001
+"""The class that a node holds is given at least this many times the probability of any other."""
 _ROUNDING = 1e-12
+_BRIEF = 50_000
+"""Entries and nodes, times classes and splits, of which even the most passes take a small part of a second."""
+
+
+class Links(NamedTuple):
+    start: Integers
+    other: Integers
+    weight: Floats
 
 
 @inlined
-def _move_vote(links: Any, node: int, old: int, new: int, factor: float, votes: Floats, stale: Integers) -> None:
+def _move_vote(links: Links, node: int, old: int, new: int, votes: Floats, stale: Integers) -> None:
     """Move a node's weight from one class to another in each neighbour's votes.
 
     Column c + 1 of `votes` is class c. Column 0, for no class, thus holds minus their total.
     """
     short_loops()
-    start, other, weight = links
     leaves, joins = np.uint64(old + 1), np.uint64(new + 1)
-    for entry in range(start[node], start[node + 1]):
-        neighbour, amount = other[entry], factor * weight[entry]
+    for entry in range(links.start[node], links.start[node + 1]):
+        neighbour, amount = links.other[entry], links.weight[entry]
         votes[neighbour, leaves] -= amount
         votes[neighbour, joins] += amount
         stale[neighbour] = 1
 
 
 @inlined
-def _score(rule: Rule, table: Floats, votes: Floats, node: int, sums: Floats, scores: Floats, zero: Any) -> float:
+def _score(rule: Rule, table: Floats, votes: Floats, node: int, scores: Floats, zero: Any) -> float:
     """Score each class from a node's votes. Returns how far apart two scores can be from rounding alone."""
     short_loops()
-    classes, total = len(scores), -votes[node, 0]
+    classes, total, counted = len(scores), -votes[node, 0], 0.0
     for c in range(classes):
         # A weight that was added and taken away again leaves a rounding error, which must not count as a vote.
-        scores[c] = votes[node, c + 1] / total if votes[node, c + 1] > _ROUNDING * total else 0.0
-        sums[c] = scores[c] if rule.form < ODDS else 0.0
-    if rule.form >= ODDS:
-        for sender in range(classes):
-            if scores[sender] > 0:
-                for c in range(classes):
-                    sums[c] += scores[sender] * table[sender, c]
-    scale = total if rule.form >= ODDS else 1.0
-    score_classes(rule, 0, classes, 1, sums, 0, zero + scale, scores, zero)
+        scores[c] = votes[node, c + 1] / total if rule.form == VOTE and votes[node, c + 1] > _ROUNDING * total else 0.0
+    for sender in range(0 if rule.form == VOTE else classes):
+        if votes[node, sender + 1] > _ROUNDING * total:
+            share = votes[node, sender + 1] / total
+            counted += share
+            for c in range(classes):
+                scores[c] += share * table[sender, c]
+    scale = total if rule.form >= ODDS else 1 / max(counted, NEGLIGIBLE) if rule.form == LOGISTIC else 1.0
     if rule.form == PROFILE:
-        exponentiate_scores(rule, 0, classes, 1, scores, zero)
+        read_out(rule, 0, scores, 0, classes, 1, zero)
+    elif rule.form != VOTE:
+        add_bias(rule, 0, scores, 0, classes, 1, zero + scale, zero)
     return 100 * _ROUNDING * scale
 
 
@@ -75,7 +87,7 @@ def _best(scores: Floats, present: int, slack: float, key: Any, node: int) -> in
 
 @inlined
 def _normalise(rule: Rule, scores: Floats, result: Floats, node: int, zero: Any) -> None:
-    exponentiate_scores(rule, 0, len(scores), 1, scores, zero)
+    read_out(rule, 0, scores, 0, len(scores), 1, zero)
     total = 0.0
     for c in range(len(scores)):
         total += scores[c]
@@ -83,91 +95,157 @@ def _normalise(rule: Rule, scores: Floats, result: Floats, node: int, zero: Any)
         result[node, c] = scores[c] / total
 
 
+@inlined
+def _start(
+    links: Links,
+    known: Integers,
+    factor: float,
+    order: Integers,
+    place_of: Integers,
+    listed: Integers,
+    among: Links,
+    votes: Floats,
+) -> None:
+    """Count the known neighbours' votes, and list the links `among` the unknown nodes, numbered by their place."""
+    short_loops()
+    filled, one = np.uint64(0), np.uint64(1)
+    for place in range(len(order)):
+        place_of[order[place]] = place
+    for place in range(len(order)):
+        among.start[place], count, total = filled, np.uint64(0), 0.0
+        for entry in range(links.start[order[place]], links.start[order[place] + one]):
+            # Each entry is written to both lists and kept in one, since a branch would be mispredicted.
+            neighbour = links.other[entry]
+            among.other[filled], among.weight[filled], listed[count] = place_of[neighbour], links.weight[entry], entry
+            is_known = np.uint64(known[neighbour] >= 0)
+            filled, count = filled + one - is_known, count + is_known
+        for c in range(votes.shape[1]):
+            votes[place, c] = 0.0
+        for entry in listed[:count]:
+            votes[place, np.uint64(known[links.other[entry]] + 1)] += factor * links.weight[entry]
+            total += factor * links.weight[entry]
+        votes[place, 0] = -total
+    among.start[len(order)] = filled
+
+
 @kernel
 def _sweep(
-    links: Any, form: int, trained: Any, known: Integers, seeds: Integers, passes: int, sample: bool, results: Floats
+    links: Links,
+    form: int,
+    trained: Any,
+    held: Integers,
+    seeds: Integers,
+    passes: int,
+    sample: bool,
+    results: Floats,
+    stop: Integers,
 ) -> None:
+    """`held` comes with the known classes, and leaves with the class that each node holds in the end, or -1."""
     short_loops()
     zero = zeros((0.0,))
     _, nodes, classes = results.shape
-    sums, scores, table = np.empty(classes), np.empty(classes), np.empty((classes, classes))
-    order, labels = np.empty(nodes, np.int64), np.empty(nodes, np.int64)
-    votes, stale = np.empty((nodes, classes + 1)), np.empty(nodes, np.uint8)
-    conditionals = np.empty((nodes if sample else 0, classes))
-    for split in range(len(known)):
-        rule, result = Rule(form, trained[0][split], trained[1][split], trained[2][split]), results[split]
-        for sender in range(classes if form >= ODDS else 0):
+    entries = len(links.other) + 1
+    among = Links(np.empty(nodes + 1, np.uint32), np.empty(entries, np.uint32), np.empty(entries))
+    listed = np.empty(nodes + 1, np.uint32)
+    # `place_of` goes by node, and the others by place in the order of visits, so that a pass reads them in order.
+    order, place_of, labels = np.empty(nodes, np.uint32), np.empty(nodes, np.uint32), np.empty(nodes, np.int16)
+    votes, stale, scores = np.empty((nodes, classes + 1)), np.empty(nodes, np.uint8), np.empty(classes)
+    conditionals, sums = np.empty((nodes if sample else 0, classes)), np.empty((nodes, classes), np.float32)
+    for split in range(len(held)):
+        known, table, result = held[split], trained[0][split], results[split]
+        rule, count, key = Rule(form, table, trained[1][split], trained[2][split]), 0, scramble(seeds[split], 1)
+        for node in range(nodes):
+            order[count] = node
+            count += known[node] < 0
+        shuffle(order, 0, count, count, scramble(seeds[split], 2))
+        _start(links, known, KNOWN_ODDS if form == ODDS else 1.0, order[:count], place_of, listed, among, votes)
+        for place in range(count):
+            labels[place], stale[place] = -1, votes[place, 0] < 0
             for c in range(classes):
-                sums[c] = c == sender
-            send(rule, 0, classes, 1, sums, 0, zero + 1.0, table[sender], zero)
-        for node in range(nodes):
-            labels[node], stale[node] = known[split, node], 0
-            for c in range(classes + 1):
-                votes[node, c] = 0.0
-        unknown_count, key = 0, scramble(seeds[split], 1)
-        for node in range(nodes):
-            if labels[node] >= 0:
-                _move_vote(links, node, -1, labels[node], KNOWN_ODDS if form == ODDS else 1.0, votes, stale)
-            else:
-                order[unknown_count] = node
-                unknown_count += 1
-        shuffle(order, 0, unknown_count, unknown_count, scramble(seeds[split], 2))
+                sums[place, c] = 0
 
         done, last, fingerprint, saved_fingerprint, saved_at = 0, passes, np.uint64(0), np.uint64(0), 0
         while done < last:
-            draws = scramble(seeds[split], 3 + done)
-            for place in range(unknown_count):
-                node = order[place]
-                old = new = labels[node]
-                if stale[node]:
-                    stale[node] = 0
-                    new = _best(scores, old, _score(rule, table, votes, node, sums, scores, zero), key, node)
+            draws, counts = scramble(seeds[split], 3 + done), done >= int(BURN_IN * passes)
+            for place in range(count):
+                old = new = np.int64(labels[place])
+                if stale[place]:
+                    if is_set(stop):
+                        return
+                    stale[place] = 0
+                    slack = _score(rule, table, votes, place, scores, zero)
                     if sample:
-                        _normalise(rule, scores, conditionals, node, zero)
+                        _normalise(rule, scores, conditionals, place, zero)
+                    new = 0 if sample else _best(scores, old, slack, key, order[place])
                 if sample and new >= 0:
-                    left, new = (pick(draws, node, 1 << 30) + 0.5) / (1 << 30), 0
+                    left, new = (pick(draws, order[place], 1 << 30) + 0.5) / (1 << 30), 0
                     for c in range(classes):
-                        left -= conditionals[node, c]
+                        left -= conditionals[place, c]
                         new += left > 0 and c < classes - 1
-                        result[node, c] += conditionals[node, c] * (done >= int(BURN_IN * passes))
+                        sums[place, c] += conditionals[place, c] * counts
                 if new != old:
-                    labels[node] = new
-                    _move_vote(links, node, old, new, 1.0, votes, stale)
-                    fingerprint ^= scramble(key, node * 512 + old + 1) ^ scramble(key, node * 512 + new + 1)
+                    labels[place] = new
+                    _move_vote(among, place, old, new, votes, stale)
+                    fingerprint ^= scramble(key, place * 512 + old + 1) ^ scramble(key, place * 512 + new + 1)
             done += 1
+            if is_set(stop):
+                return
             # Labels that repeat will cycle until the last pass, so whole cycles are skipped (Brent 1980).
             if not sample and fingerprint == saved_fingerprint:
                 last = done + (last - done) % (done - saved_at)
             elif done < 16 or done & (done - 1) == 0:
                 saved_fingerprint, saved_at = fingerprint, done
 
-        for place in range(unknown_count):
-            node = order[place]
-            if labels[node] >= 0 and not sample:
-                _score(rule, table, votes, node, sums, scores, zero)
-                _normalise(rule, scores, result, node, zero)
-                # The class that the node holds wins, also on a tie.
+        for place in range(count):
+            node, label = order[place], labels[place]
+            if label >= 0 and not sample:
+                _score(rule, table, votes, place, scores, zero)
+                _normalise(rule, scores, sums, place, zero)
                 for c in range(classes):
-                    if c != labels[node]:
-                        result[node, labels[node]] = max(result[node, labels[node]], 1.00001 * result[node, c])
-            elif labels[node] < 0:
-                for c in range(classes):
-                    result[node, c] = rule.local[c]
+                    if c != label:
+                        sums[place, label] = max(sums[place, label], HELD_LEAD * sums[place, c])
+            known[node] = label
+            for c in range(classes):
+                result[node, c] = sums[place, c] if label >= 0 else rule.local[c]
 
 
-def _run(graph: Graph, rule: Rule, known: Integers, seeds: Integers, passes: int, sample: bool) -> Floats:
-    links = (graph.neighbours.start, graph.neighbours.other, graph.weights.data)
-    trained = tuple(np.array(part.reshape(-1, len(known)).T, order="C") for part in rule[1:])
-    results = np.zeros((*known.shape, len(graph.classes)), np.float32)
-    _sweep(links, rule.form, trained, known, seeds, passes, sample, results)
-    return results
+def cost(graph: Graph, form: int, passes: int) -> tuple[float, float]:
+    """The seconds of a split and the bytes of a batch. Iterative classification mostly ends after a few passes."""
+    nodes, entries, classes = graph_size(graph)
+    voted = min(entries / nodes, classes)
+    visit = 10 + classes * (2 + (form != VOTE) * 0.5 * voted + 4 * (form >= LOGISTIC))
+    nanoseconds = (passes if passes == GIBBS_PASSES else 6) * (0.7 * entries + nodes * visit)
+    return 1e-9 * nanoseconds, 12 * entries + 24 * nodes * classes
+
+
+def _run(
+    graph: Graph, rule: Rule, known: Integers, seeds: Integers, passes: int, *, sample: bool
+) -> tuple[Floats, Integers]:
+    """The estimates after this many passes, and the class that each node then holds, or -1."""
+    nodes, entries, classes = graph_size(graph)
+    links = Links(graph.neighbours.start, graph.neighbours.other, graph.weights.data)
+    tables = rule.messages(np.eye(len(graph.classes)))
+    trained = (np.array(tables, order="C"), np.array(rule.bias.T, order="C"), np.array(rule.local.T, order="C"))
+    results, held = np.zeros((*known.shape, len(graph.classes)), np.float32), known.copy()
+    brief = (nodes + entries) * classes * len(known) < _BRIEF
+    parallel.interruptible(_sweep, links, rule.form, trained, held, seeds, passes, sample, results, brief=brief)
+    return results, held
 
 
 def iterate(graph: Graph, rule: Rule, known: Integers, seeds: Integers, passes: int) -> Floats:
     """Each node's read-out of its neighbours' final classes."""
-    return _run(graph, rule, known, seeds, passes, sample=False)
+    return _run(graph, rule, known, seeds, passes, sample=False)[0]
 
 
 def gibbs(graph: Graph, rule: Rule, known: Integers, seeds: Integers, passes: int) -> Floats:
     """The sum, after the burn-in, of the distributions that each node's class was drawn from."""
-    return _run(graph, rule, known, seeds, passes, sample=True)
+    return _run(graph, rule, known, seeds, passes, sample=True)[0]
+
+
+def last_step(graph: Graph, rule: Rule, known: Integers, seeds: Integers, passes: int) -> tuple[Floats, Floats, Floats]:
+    """As relaxation's, for `iterate`. A node's own part is what lifts the class that it holds above the others."""
+    estimates, held = (part[0] for part in _run(graph, rule, known, seeds, passes, sample=False))
+    one_hot = held[:, None] == np.arange(len(graph.classes))
+    # The read-out summed to 1 before that lift.
+    pace = (held >= 0) / np.maximum(estimates.sum(axis=1, dtype=np.float64), 1)
+    return one_hot, np.where(held[:, None] >= 0, one_hot, rule.local.T), pace
