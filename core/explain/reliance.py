@@ -1,16 +1,16 @@
 """Which evidence `auto` relied on, in plain words."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Floats, Integers
-from ..classifiers.auto.model import Fit, fit, structure_of
-from ..classifiers.auto.priors import BASE_MODELS, NO_SIGNAL
+from .._utils.arrays import Floats
+from ..classifiers.auto.model import NEARBY, SMOOTHED, Fit, fit
 from ..classifiers.auto.stacking import fit_weights
+from ..classifiers.encoding import dense, encode
 from ..evaluation.prediction import classify
 from ..evaluation.splits import split_seeds
 from ..graph import UNLABELLED, Graph
@@ -21,6 +21,8 @@ __all__ = ["Reliance", "measure"]
 _FEW_FOR_A_CLASS = 5
 _MAX_NO_SIGNAL = 0.05
 _WORTH_NAMING = 0.15
+_LEAST_EVIDENCE = 0.05
+"""Log odds. Shares of less evidence than this would make much of columns that tell nothing."""
 
 
 class Kind(NamedTuple):
@@ -35,7 +37,7 @@ KINDS = [
         "Classes nearby",
         "the classes of nearby nodes",
         "A node tends to have the class of the nodes it is linked to.",
-        ["harmonic", "spread", "close_spread", "close_rows"],
+        NEARBY,
     ),
     Kind(
         "Shared neighbours",
@@ -55,19 +57,70 @@ KINDS = [
         "The classes differ in how many links, triangles and hubs their nodes have.",
         ["role"],
     ),
+    Kind(
+        "Own columns",
+        "a node's own columns",
+        "The classes differ in what the node table says about their nodes.",
+        ["columns"],
+    ),
+    Kind(
+        "Columns nearby",
+        "the columns of nearby nodes",
+        "What the node table says about a node's surroundings points to its class.",
+        ["neighbour_columns", *SMOOTHED, "counting_columns"],
+    ),
+    Kind(
+        "Directions",
+        "which way the links point",
+        "The classes differ in whom their nodes link to, and who links to them.",
+        ["targets", "sources", "directed_role", "directed_company"],
+    ),
     Kind("Class sizes", "the sizes of the classes", "A larger class is the safer guess.", ["sizes"]),
 ]
 
 
 @dataclass(frozen=True, eq=False)
 class Reliance:
+    """What `measure` found."""
+
     table: pd.DataFrame
+    columns: pd.DataFrame
     summary: str
     detail: str
     """What the leading evidence means, and which other kinds mattered."""
     caution: str
     """Empty unless the labels were too few to test the evidence, or none of it passed."""
     held_out: int
+    _fit: Fit = field(repr=False)
+    _classes: tuple[str, ...] = field(repr=False)
+
+    def terms(self, node: int) -> pd.DataFrame:
+        """The evidence for one node whose class was not given.
+
+        Parameters
+        ----------
+        node : int
+            Its place in `graph.ids`.
+
+        Returns
+        -------
+        DataFrame
+            Log odds, with a row for each kind of evidence and a column for each class. Each row has a mean of 0, and
+            the softmax of the columns' sums is the node's probabilities.
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> graph = al.load("karate")
+        >>> terms = al.reliance.measure(graph, known=graph.ids[1::2]).terms(0)
+        >>> terms.sum().idxmax()
+        'Mr. Hi'
+        """
+        terms = self._fit.terms(np.array([node]))
+        kinds = _kinds(self._fit)
+        rows = np.array([sum(term.values[0] for term in terms if term.name in kind.models) for kind in kinds])
+        titles = pd.Index([kind.title for kind in kinds], name="evidence")
+        return pd.DataFrame(rows - rows.mean(axis=1, keepdims=True), titles, list(self._classes))
 
     def __str__(self) -> str:
         return f"{self.summary} {self.detail} {self.caution}".strip()
@@ -91,7 +144,9 @@ def measure(graph: Graph, *, score: ScoreLike = "none", known: Iterable[str] | N
     Reliance
         Its `table` has a row for each kind of evidence, the most relied on first, with the columns `evidence`;
         `share`, its part of the lead that the predicted classes have over the runners-up; `alone`, its accuracy on the
-        held-out labels with only the class sizes to help; and `meaning`. As a string it is a summary in words.
+        held-out labels with only the class sizes to help; and `meaning`. Its `columns` has a row for each node
+        feature, with `column` and `share`, its part of all the evidence that pointed to the held-out labels. As a
+        string it is a summary in words.
 
     Examples
     --------
@@ -102,31 +157,51 @@ def measure(graph: Graph, *, score: ScoreLike = "none", known: Iterable[str] | N
     """
     # The cheapest classifier checks the options and reweights the graph just as the prediction does.
     result = classify(graph, "majority", score=score, known=known, seed=seed)
-    labels, classes = np.where(result.known, graph.labels, UNLABELLED), len(graph.classes)
-    fitted = fit(structure_of(result.graph.without_labels()), labels, classes, int(split_seeds(seed, 0, 1)[0]))
-    shares = _shares(fitted, labels)
-    order = np.argsort(-shares, kind="stable")
-    ranked = [(KINDS[place], float(shares[place])) for place in order]
-    rows = [(kind.title, share, _alone(fitted, labels, kind), kind.meaning) for kind, share in ranked]
+    labels = np.where(result.known, graph.labels, UNLABELLED)
+    unlabelled = result.graph.without_labels()
+    fitted = fit(unlabelled, labels, int(split_seeds(seed, 0, 1)[0]))
+    ranked = sorted(zip(_kinds(fitted), _shares(fitted).tolist(), strict=True), key=lambda pair: -pair[1])
+    rows = [(kind.title, share, _alone(fitted, kind), kind.meaning) for kind, share in ranked]
     table = pd.DataFrame(rows, columns=["evidence", "share", "alone", "meaning"])
-    return Reliance(table, *_in_words(ranked), _caution(fitted, labels, classes), len(fitted.held_out))
+    columns, caution = _column_shares(fitted, unlabelled), _caution(fitted, len(graph.classes))
+    return Reliance(table, columns, *_in_words(ranked), caution, len(fitted.held_out), fitted, graph.classes)
 
 
-def _shares(fitted: Fit, labels: Integers) -> Floats:
-    scores, unknown = fitted.scores(), labels == UNLABELLED
-    nodes = np.flatnonzero(unknown) if unknown.any() else np.arange(len(labels))
-    ranked = np.argsort(-scores[:, nodes], axis=0)[:2]
-    parts = (fitted.scores(kind.models)[ranked, nodes] for kind in KINDS)
-    leads = np.array([max(np.mean(part[0] - part[-1]), 0) for part in parts])
+def _kinds(fitted: Fit) -> list[Kind]:
+    return [kind for kind in KINDS if kind.models[0] in fitted.names]
+
+
+def _shares(fitted: Fit) -> Floats:
+    by_model, kinds = fitted.leads(), _kinds(fitted)
+    leads = np.array([max(sum(by_model[name] for name in kind.models), 0) for kind in kinds])
     # With one class or an exact tie, nothing has a lead.
-    return leads / leads.sum() if leads.sum() > 1e-6 else np.array([kind.models == ["sizes"] for kind in KINDS], float)
+    return leads / leads.sum() if leads.sum() > 1e-6 else np.array([kind.models == ["sizes"] for kind in kinds], float)
 
 
-def _alone(fitted: Fit, labels: Integers, kind: Kind) -> float:
-    truth = labels[fitted.held_out]
+def _column_shares(fitted: Fit, graph: Graph) -> pd.DataFrame:
+    """By covariance with the held-out labels, which a column of noise lacks however much it moves the predictions."""
+    if graph.features is None:
+        return pd.DataFrame({"column": pd.Series(dtype=str), "share": pd.Series(dtype=float)})
+    names, nodes = encode(graph).names, fitted.sample(fitted.held_out)
+    labels = np.eye(len(graph.classes))[fitted.known[nodes]]
+    labels -= labels.mean(axis=0)
+    by_column, total = np.zeros(len(names)), 0.0
+    for name, values, credit in fitted.terms(nodes):
+        worth = np.vdot(values, labels) / max(np.vdot(labels, labels), 1e-9) * (name != "sizes")
+        total += worth
+        if credit is not None:
+            credit = np.maximum(dense(credit).ravel(), 0)
+            by_column += worth * credit / max(credit.sum(), 1e-30)
+    shares = pd.Series(by_column, pd.Index(names, name="column")).groupby("column", sort=False).sum().clip(lower=0)
+    shares /= max(total, shares.sum(), _LEAST_EVIDENCE)
+    return shares.sort_values(ascending=False, kind="stable").reset_index(name="share")
+
+
+def _alone(fitted: Fit, kind: Kind) -> float:
+    truth = fitted.known[fitted.held_out]
     if kind.models == ["sizes"]:
         return float(np.bincount(truth).max() / len(truth))
-    used = [BASE_MODELS.index(name) for name in ("sizes", *kind.models)]
+    used = [fitted.names.index(name) for name in ("sizes", *kind.models)]
     evidence, vague = fitted.evidence.take(fitted.held_out, axis=2)[used].astype(float), np.full(len(used), 0.5)
     # With its own label left out, a node would see its class as the smaller of two equal ones, and always miss.
     evidence[0] = evidence[0].max(axis=1, keepdims=True)
@@ -135,18 +210,18 @@ def _alone(fitted: Fit, labels: Integers, kind: Kind) -> float:
 
 
 def _in_words(ranked: list[tuple[Kind, float]]) -> tuple[str, str]:
-    first, *others = [kind for kind, share in ranked if share >= _WORTH_NAMING]
+    first, *others = [kind for kind, share in ranked if share >= min(_WORTH_NAMING, ranked[0][1])]
     rest = f" Auto also drew on {', and on '.join(kind.phrase for kind in others)}." if others else ""
     return f"Auto relied most on {first.phrase}.", first.meaning + rest
 
 
-def _caution(fitted: Fit, labels: Integers, classes: int) -> str:
-    count = np.count_nonzero(labels != UNLABELLED)
+def _caution(fitted: Fit, classes: int) -> str:
+    count = np.count_nonzero(fitted.known != UNLABELLED)
     if count < _FEW_FOR_A_CLASS * classes:
         return (
             f"With under {_FEW_FOR_A_CLASS} known labels a class, the evidence can hardly be tested, so this rests "
             "largely on what is usual in other networks."
         )
-    if fitted.stack.posterior[NO_SIGNAL] > _MAX_NO_SIGNAL:
+    if fitted.no_signal > _MAX_NO_SIGNAL:
         return "No evidence did clearly better than the class sizes alone, so take the predictions as guesses."
     return ""

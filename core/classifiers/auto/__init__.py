@@ -1,3 +1,3 @@
 """`auto`: several base models, stacked by how well each predicts known labels under cross-validation."""
 
-from . import model as model
+from . import classifiers as classifiers

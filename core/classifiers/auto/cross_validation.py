@@ -3,10 +3,12 @@
 import numpy as np
 
 from ..._utils.arrays import Floats, Integers
+from ..._utils.stopping import checkpoint
 
 _PARTS = 7
 """With the fit on all labels there are eight, which fills a vector register."""
-_ENOUGH, _ENOUGH_FOR_A_CLASS = 1000, 20
+_ENOUGH, _ENOUGH_FOR_TREES, _ENOUGH_FOR_A_CLASS = 1000, 8000, 20
+"""Held-out labels."""
 _MAX_CELLS = 1 << 24
 
 
@@ -23,12 +25,12 @@ class Folds:
     Where known labels are plentiful, or memory would run short, fewer parts are held out.
     """
 
-    def __init__(self, known: Integers, classes: int, seed: int) -> None:
+    def __init__(self, known: Integers, classes: int, seed: int, *, for_trees: bool = False) -> None:
         self.known, self.classes = known, classes
         self.given = np.flatnonzero(known >= 0)
         # Neither ids nor the order of the nodes may matter, so all that is picked is picked from this shuffle.
         shuffled = np.random.default_rng(seed).permutation(self.given)
-        enough = max(_ENOUGH, _ENOUGH_FOR_A_CLASS * classes)
+        enough = max(_ENOUGH_FOR_TREES if for_trees else _ENOUGH, _ENOUGH_FOR_A_CLASS * classes)
         dealt, parts = _plan(len(shuffled), enough, len(known) * classes)
         self.fold = np.full(len(known), parts)
         """For each node, the fold that hides its label, or else the last."""
@@ -45,15 +47,16 @@ class Folds:
         seen[np.arange(len(self.given)), self.fold[self.given]] = 0
         seen[:, parts] = 1
         one_hot = seen * np.eye(classes, dtype=np.float32)[known[self.given], None]
-        self.labels = self._placed(one_hot)
+        self.labels = self.placed(one_hot)
         """One-hot for the labels that a fold sees, else 0."""
-        self.centred = self._placed(one_hot - seen * (one_hot.sum(axis=0) / np.maximum(seen.sum(axis=0), 1)))
+        self.centred = self.placed(one_hot - seen * (one_hot.sum(axis=0) / np.maximum(seen.sum(axis=0), 1)))
         """The same, less the fold's class shares."""
-        self.hidden = self._placed(1 - seen, fill=1)
+        self.hidden = self.placed(1 - seen, fill=1)
         """1 where a fold does not see the node's label, else 0."""
         self._own_rows = np.arange(len(known)) * (parts + 1) + self.fold
 
-    def _placed(self, of_given: Floats, fill: float = 0) -> Floats:
+    def placed(self, of_given: Floats, fill: float = 0) -> Floats:
+        checkpoint()
         everywhere = np.full((len(self.known), of_given.shape[1], self.classes), fill, np.float32)
         everywhere[self.given] = of_given
         return everywhere
@@ -66,3 +69,7 @@ class Folds:
         """As `out_of_fold`, less each fold's mean, which only reflects how many labels of each class it hides."""
         means = np.einsum("nvc,nvc->vc", values, self.hidden) / np.maximum(np.einsum("nvc->vc", self.hidden), 1)
         return self.out_of_fold(values) - means.take(self.fold, axis=0)
+
+    def contrasts(self, scores: Floats) -> Floats:
+        """Nodes × classes, less each node's mean. Of two classes one column says all."""
+        return (scores - scores.mean(axis=1, keepdims=True))[:, int(self.classes == 2) :]

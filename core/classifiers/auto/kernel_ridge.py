@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..._utils.arrays import Floats, Integers
+from ..._utils.stopping import checkpoint
 
 LANDMARKS = 128
 RIDGE = 0.5
@@ -11,6 +12,7 @@ _CHUNK = 4096
 
 def _kernel(points: Floats, landmarks: Floats) -> Floats:
     """1 + exp(−|x − y|² / 2). The constant stands for an intercept."""
+    checkpoint()
     exponent = points @ landmarks.T
     exponent -= np.einsum("ij,ij->i", points, points)[:, None] / 2
     exponent -= np.einsum("ij,ij->i", landmarks, landmarks) / 2

@@ -1,76 +1,173 @@
-"""The classifier."""
+"""One split's fit: the base models, their stack, and with features or directions a second stage of trees."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._utils.arrays import Floats, Integers
+from ..._utils.arrays import Floats, Integers, softmax
 from ...graph import Graph
 from ...limits import LimitError
-from ..base import Model
 from ..linalg import one_blas_thread
-from ..registry import register_classifier
 from .cross_validation import Folds
-from .evidence import base_scores
-from .priors import BASE_MODELS
-from .stacking import Stack, fit_stack, softmax
-from .structure import Structure
+from .directions import Directions
+from .evidence import Evidence, Source
+from .features import Features
+from .forest import Forest, fit_forest
+from .network import Network
+from .priors import FOREST_PRIORS, combined
+from .stacking import Stack, fit_stack
 
 MAX_CELLS = 20_000_000
 """Nodes × classes."""
-_STACKED_CELLS = 300_000
+NEARBY = ["harmonic", "spread", "close_spread", "close_rows"]
+SMOOTHED = ["smoothed_columns", "diffused_columns"]
+_STACKED_CELLS, _STACKED_NODES = 300_000, 20_000
+_SAMPLED_CELLS = 10_000
+TREES_SEE = ["spread", "unit_rows", "company", "columns", "diffused_columns", "counting_columns"]
+"""The base models whose scores are among the inputs of the trees."""
+
+
+class Term(NamedTuple):
+    name: str
+    """Of a base model."""
+    values: Floats
+    """Nodes × classes: what it adds to the log odds."""
+    credit: Floats | None
+    """If it rests on node features, the part that each encoded column has in it."""
+
+
+class Trees(NamedTuple):
+    forest: Forest
+    weight: float
+    groups: Integers
+    """For each input of the forest, its place in `origins`."""
+    origins: list[tuple[str, Any]]
+    """A base model's name, and the credit of the encoded columns."""
 
 
 class Fit(NamedTuple):
+    names: list[str]
+    """Of the base models."""
     evidence: Floats
     """Base models × classes × nodes."""
+    credit: dict[str, Floats | None]
     stack: Stack
+    trees: Trees | None
+    scores: Floats
+    """Nodes × classes: the log odds, out of fold for the held-out nodes."""
+    known: Integers
     held_out: Integers
     """The known nodes on which the stack was fitted."""
+    no_signal: float
+    """The posterior probability that nothing but the class sizes tells anything."""
 
-    def scores(self, models: list[str] = BASE_MODELS) -> Floats:
-        """Classes × nodes: what these base models add to the log odds. The biases go with the class sizes."""
-        weights = np.where(np.isin(BASE_MODELS, models), self.stack.weights, 0).astype(np.float32)
-        return np.einsum("p,pcn->cn", weights, self.evidence) + self.stack.bias[:, None] * ("sizes" in models)
+    def probabilities(self) -> Floats:
+        return softmax(self.scores.T, axis=0).T
+
+    def terms(self, nodes: Integers) -> list[Term]:
+        """They add up to `scores[nodes]`. What the trees add is split among the base models akin to their inputs."""
+        parts = self.stack.weights[:, None, None] * self.evidence[:, :, nodes].transpose(0, 2, 1)
+        parts[self.names.index("sizes")] += self.stack.bias
+        terms = [Term(name, part, self.credit[name]) for name, part in zip(self.names, parts, strict=True)]
+        if trees := self.trees:
+            parts = trees.weight * trees.forest.contributions(nodes, trees.groups)
+            terms += [Term(name, part, credit) for (name, credit), part in zip(trees.origins, parts, strict=True)]
+        return terms
+
+    def sample(self, nodes: Integers) -> Integers:
+        """As many of the nodes as `terms` can take quickly."""
+        count = max(_SAMPLED_CELLS // self.scores.shape[1], 200) * (1 if self.trees else 100)
+        return nodes if len(nodes) <= count else np.random.default_rng(0).choice(nodes, count, replace=False)
+
+    def leads(self) -> dict[str, float]:
+        """Each base model's mean part in the lead that the predicted classes have over the runners-up."""
+        unknown = np.flatnonzero(self.known < 0)
+        nodes = self.sample(unknown if len(unknown) else np.arange(len(self.known)))
+        ranked, leads = np.argsort(-self.scores[nodes], axis=1)[:, :2], dict.fromkeys(self.names, 0.0)
+        for term in self.terms(nodes):
+            best = np.take_along_axis(term.values, ranked, axis=1)
+            leads[term.name] += float(np.mean(best[:, 0] - best[:, -1]))
+        return leads
+
+    def community_share(self) -> float:
+        """How much of the predictions' lead, class sizes aside, comes from nearby nodes being alike."""
+        leads = {name: max(lead, 0) for name, lead in self.leads().items() if name != "sizes"}
+        return sum(leads.get(name, 0) for name in NEARBY + SMOOTHED) / max(sum(leads.values()), 1e-9)
 
 
-def structure_of(graph: Graph) -> Structure:
+def check_size(graph: Graph, method: str) -> None:
     if graph.node_count * len(graph.classes) > MAX_CELLS:
         raise LimitError(
-            f"The graph has {graph.node_count:,} nodes and {len(graph.classes)} classes; auto takes at most "
+            f"The graph has {graph.node_count:,} nodes and {len(graph.classes)} classes; {method} takes at most "
             f"{MAX_CELLS:,} nodes × classes. Merge the rare classes, or use prior-wvrn-relaxation."
         )
-    return graph.derived("auto", lambda: Structure(graph))
 
 
-def fit(structure: Structure, known: Integers, classes: int, seed: int) -> Fit:
-    """For one split, with at least one known label."""
-    folds, evidence = Folds(known, classes, seed), np.empty((len(BASE_MODELS), classes, len(known)), np.float32)
+def sources_of(graph: Graph) -> list[Source]:
+    check_size(graph, "auto")
+
+    def prepare() -> list[Source]:
+        sources: list[Source] = [Network(graph)]
+        if graph.features is not None:
+            with one_blas_thread():
+                sources.append(Features(graph))
+        if (arcs := graph.arcs) is not None:
+            sources.append(Directions(graph, arcs))
+        return sources
+
+    return graph.derived("auto", prepare)
+
+
+def fit(graph: Graph, known: Integers, seed: int) -> Fit:
+    """What `auto` does for one split. `known` has a class code or -1 for each node, and at least one code."""
+    return fit_sources(sources_of(graph), known, len(graph.classes), seed)
+
+
+def fit_sources(sources: list[Source], known: Integers, classes: int, seed: int) -> Fit:
+    # On the edges alone, trees were found to add nothing.
+    with_trees = not all(isinstance(source, Network) for source in sources)
+    folds, priors = Folds(known, classes, seed, for_trees=with_trees), combined([source.priors for source in sources])
+    names = list(dict.fromkeys(name for prior in priors for name in prior.weights))
+    evidence, credit = np.empty((len(names), classes, len(known)), np.float32), {}
+    held_out = folds.held_out[: min(_STACKED_CELLS // classes, _STACKED_NODES)]
     with one_blas_thread():
-        for name, scores in base_scores(structure, folds):
-            evidence[BASE_MODELS.index(name)] = scores.T
-        held_out = folds.held_out[: _STACKED_CELLS // classes]
-        return Fit(evidence, fit_stack(evidence.take(held_out, axis=2), known[held_out]), held_out)
+        for source in sources:
+            for name, values, credit[name] in source.base_models(folds):
+                evidence[names.index(name)] = values.T
+        stack = fit_stack(evidence.take(held_out, axis=2), names, known[held_out], priors)
+        no_signal = float(stack.posterior[[list(prior.weights) == ["sizes"] for prior in priors]].sum())
+        first = Fit(names, evidence, credit, stack, None, stack.scores(evidence).T, known, held_out, no_signal)
+        if not with_trees:
+            return first
+        inputs = [measures for source in sources for measures in source.tree_inputs(folds)]
+        for name in filter(names.__contains__, TREES_SEE):
+            inputs.append(Evidence(name, folds.contrasts(evidence[names.index(name)].T), credit[name]))
+        shares = folds.shares
+        del folds
+        return _with_trees(first, inputs, shares, seed)
 
 
-@register_classifier(
-    "auto",
-    title="Auto",
-    explanation="Tries several kinds of evidence on known labels that it holds out, and trusts each as far as it "
-    "proved right. There is nothing to choose.",
-    formula="p = softmax(Σ weight(kind) × evidence(kind) + bias), with weights fitted on held-out known labels",
-    citation="AssortLab, after stacked generalisation (Wolpert 1992)",
-    group="Learns what to trust",
-    batch_size=lambda graph: 1,
-    needs_path=False,
-)
-def auto(graph: Graph) -> Model:
-    structure, classes = structure_of(graph), len(graph.classes)
+def _with_trees(first: Fit, inputs: list[Evidence], shares: Floats, seed: int) -> Fit:
+    groups: list[int] = []
+    origins: list[tuple[str, Any]] = []
+    for name, values, credit in inputs:
+        one_each = np.ndim(credit) == 2
+        groups += (len(origins) + one_each * np.arange(values.shape[1])).tolist()
+        origins += [(name, credit[[row]]) for row in range(values.shape[1])] if one_each else [(name, credit)]
+    table = np.empty((len(first.known), len(groups)), np.float32)
+    np.concatenate([measures.values for measures in inputs], axis=1, out=table)
+    inputs.clear()
 
-    def model(known: Integers, seeds: Integers) -> Floats:
-        answer = np.zeros((*known.shape, classes), np.float32)
-        for split in np.flatnonzero(known.max(axis=1) >= 0):
-            answer[split] = softmax(fit(structure, known[split], classes, int(seeds[split])).scores()).T
-        return answer
-
-    return model
+    held_out, labels, sizes = first.held_out, first.known[first.held_out], first.names.index("sizes")
+    forest = fit_forest(table, held_out, labels, shares, seed)
+    evidence = np.array([first.scores.T, first.evidence[sizes], forest.scores().T], np.float32)
+    second = fit_stack(evidence[..., held_out], ["stack", "sizes", "forest"], labels, [*FOREST_PRIORS.values()])
+    of_stack, of_sizes, of_forest = second.weights
+    weights = of_stack * first.stack.weights
+    weights[sizes] += of_sizes
+    return first._replace(
+        stack=first.stack._replace(weights=weights, bias=of_stack * first.stack.bias + second.bias),
+        trees=Trees(forest, of_forest, np.array(groups), origins),
+        scores=second.scores(evidence).T,
+        no_signal=first.no_signal * float(second.posterior[0]),
+    )

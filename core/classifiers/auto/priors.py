@@ -3,6 +3,8 @@
 A few dozen labels cannot fix nine weights, but they can tell five kinds of network apart.
 """
 
+from itertools import product
+from math import prod
 from typing import NamedTuple
 
 
@@ -11,10 +13,11 @@ class Prior(NamedTuple):
     """Of this kind of network, before any label is seen."""
     weights: dict[str, tuple[float, float]]
     """The mean and shape of a gamma prior for each base model in use. A higher shape is a narrower prior."""
+    discount: float = 1
+    """Scales the means of the priors that it is combined with, as far as its base models repeat theirs."""
 
 
-NO_SIGNAL = "edges say nothing"
-PRIORS = {
+NETWORK_PRIORS = {
     "like links to like": Prior(
         0.3,
         {
@@ -44,6 +47,53 @@ PRIORS = {
             "company": (0.5, 2),
         },
     ),
-    NO_SIGNAL: Prior(0.2, {"sizes": (0.9, 4)}),
+    "edges say nothing": Prior(0.2, {"sizes": (0.9, 4)}),
 }
-BASE_MODELS = list(dict.fromkeys(name for prior in PRIORS.values() for name in prior.weights))
+FEATURE_PRIORS = {
+    "features say nothing": Prior(0.4, {}),
+    "a node's own features tell": Prior(0.25, {"columns": (0.8, 2), "diffused_columns": (0.1, 0.7)}, 0.85),
+    "features agree along edges": Prior(
+        0.25, {"columns": (0.15, 1), "smoothed_columns": (0.3, 1), "diffused_columns": (0.7, 2)}, 0.35
+    ),
+    "some of each": Prior(
+        0.1,
+        {
+            "columns": (0.5, 0.7),
+            "neighbour_columns": (0.3, 0.7),
+            "smoothed_columns": (0.1, 0.5),
+            "diffused_columns": (0.2, 0.5),
+            "counting_columns": (0.2, 0.3),
+        },
+        0.6,
+    ),
+}
+DIRECTION_PRIORS = {
+    "directions say nothing": Prior(0.6, {}),
+    "directions tell": Prior(
+        0.4,
+        {"targets": (0.15, 0.7), "sources": (0.15, 0.7), "directed_role": (0.3, 1), "directed_company": (0.5, 1)},
+        0.5,
+    ),
+}
+COLUMN_PRIORS = {
+    "features say nothing": Prior(0.3, {"sizes": (0.9, 4)}),
+    "features tell": Prior(0.7, {"sizes": (0.8, 3), "columns": (1, 2)}),
+}
+"""For `columns`, which sees no edge."""
+FOREST_PRIORS = {
+    "trees add nothing": Prior(0.7, {"stack": (1, 100)}),
+    "trees add": Prior(0.3, {"stack": (0.3, 1), "sizes": (0.6, 2), "forest": (0.7, 2)}),
+}
+"""For the second stage, which weighs the trees against the stack of all other base models."""
+
+
+def combined(tables: list[dict[str, Prior]]) -> list[Prior]:
+    """One prior for each way to choose one from every table."""
+    priors = []
+    for choice in product(*(table.values() for table in tables)):
+        discount, weights = prod(prior.discount for prior in choice), {}
+        for prior in choice:
+            for name, (mean, shape) in prior.weights.items():
+                weights[name] = (mean if name == "sizes" else mean * discount / prior.discount, shape)
+        priors.append(Prior(prod(prior.probability for prior in choice), weights))
+    return priors

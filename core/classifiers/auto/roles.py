@@ -4,13 +4,16 @@ import numpy as np
 from scipy import sparse
 
 from ..._utils.arrays import Floats
+from ..._utils.stopping import checkpoint
 from ..linalg import reciprocal, rescaled
 
 _DEGREE_BANDS = 5
 _BAND_WEIGHT = 1.5
+_PAGERANK_STEPS = 10
 
 
 def _standardised(measures: list[Floats]) -> Floats:
+    checkpoint()
     table = np.column_stack(measures)
     table -= table.mean(axis=0)
     return (table / np.maximum(table.std(axis=0), 1e-3)).astype(np.float32)
@@ -23,6 +26,7 @@ def roles(plain: sparse.csr_array, close: sparse.csr_array, triangles: Floats) -
     alone, size, mean = degree == 0, np.log1p(degree), rescaled(links, reciprocal(degree))
 
     def largest_nearby(values: Floats) -> Floats:
+        checkpoint()
         return sparse.csr_array((values[plain.indices], plain.indices, plain.indptr), plain.shape).max(axis=1).toarray()
 
     weight = np.log(strength * reciprocal(degree) + alone)
@@ -46,3 +50,25 @@ def roles(plain: sparse.csr_array, close: sparse.csr_array, triangles: Floats) -
     bands = np.linspace(np.log(2), size.max(), _DEGREE_BANDS)
     neighbours_by_band = [np.log1p(links @ np.exp(-2 * (size - band) ** 2)) for band in bands]
     return np.hstack([_standardised(measures), _BAND_WEIGHT * _standardised(neighbours_by_band)])
+
+
+def directed_roles(arcs: sparse.csr_array) -> Floats:
+    """Nodes × measures of what the node sends and receives, and of what its targets and its sources do."""
+    links = arcs.sign()
+    reverse = links.T.tocsr()
+    sent, received, mutual = links.sum(axis=1), reverse.sum(axis=1), links.multiply(reverse).sum(axis=1)
+    rank = np.ones(len(sent))
+    for _ in range(_PAGERANK_STEPS):
+        checkpoint()
+        rank = 0.15 + 0.85 * (reverse @ (rank * reciprocal(sent)))
+    shared = [np.log1p(sent), np.log1p(received), mutual * reciprocal(sent), np.log(rank)]
+    measures = [
+        *shared,
+        shared[0] - shared[1],
+        np.log1p(mutual),
+        mutual * reciprocal(received),
+        np.log1p(arcs.sum(axis=1)) - np.log1p(arcs.sum(axis=0)),
+        *(links @ measure * reciprocal(sent) for measure in shared),
+        *(reverse @ measure * reciprocal(received) for measure in shared),
+    ]
+    return _standardised(measures)

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._utils.arrays import Floats, Integers
-from .priors import BASE_MODELS, PRIORS
+from ..._utils.arrays import Floats, Integers, softmax
+from ..._utils.stopping import checkpoint
+from .priors import Prior
 
 BIAS_PENALTY = 6.0
 _MAX_STEPS = 50
@@ -14,17 +15,15 @@ _TOLERANCE = 1e-2
 
 class Stack(NamedTuple):
     weights: Floats
-    """One for each of `BASE_MODELS`."""
+    """One for each base model."""
     bias: Floats
     """One for each class."""
-    posterior: dict[str, float]
-    """How probable each kind of network is, given the held-out labels."""
+    posterior: Floats
+    """The probability of each prior, given the held-out labels."""
 
-
-def softmax(scores: Floats) -> Floats:
-    """Over the first axis."""
-    odds = np.exp(scores - scores.max(axis=0))
-    return odds / odds.sum(axis=0)
+    def scores(self, evidence: Floats) -> Floats:
+        """Classes × nodes: the log odds."""
+        return np.einsum("p,pcn->cn", self.weights.astype(np.float32), evidence) + self.bias[:, None]
 
 
 def fit_weights(evidence: Floats, labels: Integers, mean: Floats, shape: Floats) -> tuple[Floats, float]:
@@ -38,7 +37,7 @@ def fit_weights(evidence: Floats, labels: Integers, mean: Floats, shape: Floats)
 
     def loss_at(point: Floats) -> tuple[float, Floats]:
         ratio, bias = point[:models] / mean, point[models:]
-        p = softmax((point[:models] @ flat).reshape(classes, nodes) + bias[:, None])
+        p = softmax((point[:models] @ flat).reshape(classes, nodes) + bias[:, None], axis=0)
         prior = shape @ (ratio - 1 - np.log(ratio)) + BIAS_PENALTY / 2 * bias @ bias
         return prior - np.log(p[places] + 1e-300).sum(), p
 
@@ -46,6 +45,7 @@ def fit_weights(evidence: Floats, labels: Integers, mean: Floats, shape: Floats)
     loss, p = loss_at(point)
     observed = np.append(evidence[:, *places].sum(axis=1), np.bincount(labels, minlength=classes))
     for _ in range(_MAX_STEPS):
+        checkpoint()
         weights, bias = point[:models], point[models:]
         weighted = evidence * p
         expected, by_class = np.vstack([weighted.sum(axis=1), p]), weighted.sum(axis=2)
@@ -66,14 +66,14 @@ def fit_weights(evidence: Floats, labels: Integers, mean: Floats, shape: Floats)
     return point, -loss - log_determinant / 2
 
 
-def fit_stack(evidence: Floats, labels: Integers) -> Stack:
-    """Fit under each prior, and average the fits by their posterior probability."""
-    fits, log_marginal = np.zeros((len(PRIORS), len(BASE_MODELS) + evidence.shape[1])), np.empty(len(PRIORS))
-    for row, (probability, priors) in enumerate(PRIORS.values()):
-        used = [BASE_MODELS.index(name) for name in priors]
-        point, log_marginal[row] = fit_weights(evidence[used].astype(float), labels, *np.array(list(priors.values())).T)
-        fits[row, used], fits[row, len(BASE_MODELS) :] = point[: len(used)], point[len(used) :]
-        log_marginal[row] += np.log(probability)
+def fit_stack(evidence: Floats, names: list[str], labels: Integers, priors: list[Prior]) -> Stack:
+    """Fit under each prior, and average the fits by their posterior probability. `names` are the base models'."""
+    fits, log_marginal = np.zeros((len(priors), len(names) + evidence.shape[1])), np.empty(len(priors))
+    for row, prior in enumerate(priors):
+        used, gammas = [names.index(name) for name in prior.weights], np.array(list(prior.weights.values()))
+        point, log_marginal[row] = fit_weights(evidence[used].astype(float), labels, *gammas.T)
+        fits[row, used], fits[row, len(names) :] = point[: len(used)], point[len(used) :]
+        log_marginal[row] += np.log(prior.probability)
     posterior = softmax(log_marginal)
-    weights, bias = np.split(posterior @ fits, [len(BASE_MODELS)])
-    return Stack(weights, bias, dict(zip(PRIORS, posterior.tolist(), strict=True)))
+    weights, bias = np.split(posterior @ fits, [len(names)])
+    return Stack(weights, bias, posterior)

@@ -1,9 +1,12 @@
 """All that `auto` works out about a graph before it sees a label."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy import sparse
 
 from ..._utils.arrays import Array, Floats
+from ..._utils.stopping import checkpoint
 from ...adjacency import symmetric_matrix
 from ...graph import Graph
 from ...scores.edges import Edges
@@ -20,10 +23,10 @@ class Structure:
     def __init__(self, graph: Graph) -> None:
         if graph.has_loops:
             graph = graph.with_weights(graph.weight * (graph.source != graph.target))
-        edges, logs = Edges(graph), np.log(graph.weight)
-        weight = np.exp(np.clip(logs - np.median(logs if len(logs) else 0), -_WIDEST, _WIDEST))
+        edges, weight = Edges(graph), relative(graph.weight)
 
         def matrix(values: Array) -> sparse.csr_array:
+            checkpoint()
             return symmetric_matrix(graph.neighbours, values)
 
         plain = matrix(weight)
@@ -36,16 +39,35 @@ class Structure:
         self.close = single(normalised(close)[0])
         """Weights that grow with the common neighbours."""
         itself = sparse.diags_array(close.max(axis=1).toarray())
-        self.close_rows = _with_intercept(_unit_length(sparse.csr_array(close + itself)))
+        self.close_rows = with_intercept(unit_length(sparse.csr_array(close + itself)))
 
         # Counts are heavy-tailed, and a few heavy edges should not drown the rest.
         damped = matrix(np.log2(1 + weight))
         self.damped = single(damped)
-        self.unit_rows = _with_intercept(_unit_length(damped))
+        self.unit_rows = with_intercept(unit_length(damped))
         # A heavy edge may mean something else than a light one, so it gets a second column.
         rows = sparse.hstack([self.damped, plain > 1.001], format="csr")
-        self.rows = _with_intercept(rows / np.sqrt(max(_squares(rows).mean(), 1e-12)))
+        self.rows = with_intercept(rows / np.sqrt(max(_squares(rows).mean(), 1e-12)))
         self.roles = roles(plain, close, matrix(edges.common).sum(axis=1))
+
+    @cached_property
+    def mean(self) -> sparse.csr_array:
+        """Takes the mean over each node's neighbours."""
+        return averaging(self.damped)
+
+
+def structure_of(graph: Graph) -> Structure:
+    return graph.derived("auto structure", lambda: Structure(graph))
+
+
+def relative(weight: Floats) -> Floats:
+    """In units of the median."""
+    logs = np.log(weight)
+    return np.exp(np.clip(logs - np.median(logs if len(logs) else 0), -_WIDEST, _WIDEST))
+
+
+def averaging(weights: sparse.csr_array) -> sparse.csr_array:
+    return single(rescaled(weights, reciprocal(weights.sum(axis=1))))
 
 
 def _closeness(edges: Edges) -> Floats:
@@ -58,10 +80,11 @@ def _squares(weights: sparse.csr_array) -> Floats:
     return weights.power(2).sum(axis=1)
 
 
-def _unit_length(weights: sparse.csr_array) -> sparse.csr_array:
+def unit_length(weights: sparse.csr_array) -> sparse.csr_array:
     return rescaled(weights, reciprocal(np.sqrt(_squares(weights))))
 
 
-def _with_intercept(rows: sparse.csr_array) -> sparse.csr_array:
+def with_intercept(rows: sparse.csr_array) -> sparse.csr_array:
+    checkpoint()
     ones = sparse.csr_array(np.ones((rows.shape[0], 1), np.float32))
     return sparse.hstack([single(rows), ones], format="csr")

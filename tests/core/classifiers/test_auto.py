@@ -14,8 +14,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 import assortlab as al
 from assortlab.classifiers.auto import cross_validation, kernel_ridge, model, stacking
-from assortlab.classifiers.auto.evidence import base_scores
-from assortlab.classifiers.auto.structure import Structure
+from assortlab.classifiers.auto.network import Network
 from tests.support.graphs import from_matrix, graphs, random_graph
 from tests.support.networks import NETWORKS, WVRN, blocks, measured
 
@@ -87,7 +86,7 @@ def test_hidden_labels_change_nothing(score):
 def test_no_piece_of_evidence_sees_the_label_of_a_held_out_node():
     """The labels are random, so a piece that scored a node's own class above the others would have seen it."""
     graph = blocks((500, 500), 8, 0.5)
-    for piece, scores in base_scores(Structure(graph), cross_validation.Folds(graph.labels, 2, seed=0)):
+    for piece, scores, _ in Network(graph).base_models(cross_validation.Folds(graph.labels, 2, seed=0)):
         lead = scores[:, 1] - scores[:, 0]
         assert np.corrcoef(lead, graph.labels)[0, 1] < 0.1, piece
 

@@ -4,11 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
+from scipy.special import softmax
 
 import assortlab as al
-from assortlab.classifiers.auto.priors import BASE_MODELS
-from assortlab.classifiers.auto.stacking import softmax
-from assortlab.explain import reliance
 from tests.support.dashboard import app_test, visit
 from tests.support.graphs import graphs, random_graph
 from tests.support.networks import NETWORKS
@@ -47,15 +45,12 @@ def test_it_says_when_the_labels_are_too_few_to_test_anything():
     assert "can hardly be tested" in account(NETWORKS["homophily"], ratio=0.01).caution
 
 
-def test_it_describes_the_very_prediction_that_was_made(monkeypatch):
-    fits, fit, graph = [], reliance.fit, NETWORKS["homophily"]
-    monkeypatch.setattr(reliance, "fit", lambda *given: fits.append(fit(*given)) or fits[0])
+def test_it_describes_the_very_prediction_that_was_made():
+    graph = NETWORKS["homophily"]
     options = {"score": "jaccard:floor=0.1", "known": al.known_ids(graph, 0.2), "seed": 5}
-    al.reliance.measure(graph, **options)
-    result = al.classify(graph, "auto", **options)
-    assert sorted(piece for kind in reliance.KINDS for piece in kind.models) == sorted(BASE_MODELS)
-    from_kinds = softmax(sum(fits[0].scores(kind.models) for kind in reliance.KINDS)).T
-    np.testing.assert_allclose(from_kinds[~result.known], result.probabilities[~result.known], atol=1e-5)
+    found, result = al.reliance.measure(graph, **options), al.classify(graph, "auto", **options)
+    for node in np.flatnonzero(~result.known)[:40]:
+        np.testing.assert_allclose(softmax(found.terms(node).sum()), result.probabilities[node], atol=1e-5)
 
 
 def test_hidden_labels_change_nothing():

@@ -1,0 +1,52 @@
+"""`auto` and `columns` in the registry, with what they cost."""
+
+import numpy as np
+
+from ..._utils.arrays import Floats, Integers
+from ...graph import Graph
+from ..base import OTHER_METHODS, Model
+from ..registry import register_classifier
+from .evidence import Source
+from .features import Columns
+from .model import check_size, fit_sources, sources_of
+
+
+def _model(sources: list[Source], classes: int) -> Model:
+    def model(known: Integers, seeds: Integers) -> Floats:
+        answer = np.zeros((*known.shape, classes), np.float32)
+        for split in np.flatnonzero(known.max(axis=1) >= 0):
+            answer[split] = fit_sources(sources, known[split], classes, int(seeds[split])).probabilities()
+        return answer
+
+    return model
+
+
+@register_classifier(
+    "auto",
+    title="Auto",
+    explanation="Tries several kinds of evidence on known labels that it holds out, and trusts each as far as it "
+    "proved right. It uses node features and directions too. There is nothing to choose.",
+    formula="p = softmax(Σ weight(kind) × evidence(kind) + bias), with weights fitted on held-out known labels",
+    citation="AssortLab, after stacked generalisation (Wolpert 1992)",
+    group="Learns what to trust",
+    batch_size=lambda graph: 1,
+    needs_path=False,
+)
+def auto(graph: Graph) -> Model:
+    return _model(sources_of(graph), len(graph.classes))
+
+
+@register_classifier(
+    "columns",
+    title="Columns alone",
+    explanation="Ignores the edges and learns from the node features. Beside Auto, it shows what the network adds.",
+    formula="p = softmax(a × ridge regression + b × extremely randomised trees + bias), weighted as in Auto",
+    citation="Hoerl and Kennard (1970); Geurts, Ernst and Wehenkel (2006)",
+    group=OTHER_METHODS,
+    batch_size=lambda graph: 1,
+    needs_path=False,
+    needs_features=True,
+)
+def columns(graph: Graph) -> Model:
+    check_size(graph, "columns")
+    return _model([Columns(graph)], len(graph.classes))

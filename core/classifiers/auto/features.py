@@ -1,0 +1,191 @@
+"""The base models that read the node features: a node's own, and those of the nodes around it."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+
+from ..._utils import parallel
+from ..._utils.arrays import Floats
+from ..._utils.stopping import checkpoint
+from ...graph import Graph
+from ..encoding import PLAIN_COLUMNS, Encoded, encode, total_variance
+from ..linalg import normalised, single, solve, times
+from .cross_validation import Folds
+from .evidence import Evidence, class_sizes, log_estimate
+from .priors import COLUMN_PRIORS, FEATURE_PRIORS
+from .structure import structure_of
+
+PENALTY = 2.0
+"""For features with a total variance of 1."""
+_DIFFUSION_STEPS, _DIFFUSION_DECAY = 8, 0.9
+_PROBES = 32
+_COUNTING_ROWS = 8000
+_LEAST_VARIANCE = 0.002
+"""Of a share that a node's features claim for its neighbours, as a part of the variance of one label."""
+
+Operator = Callable[[Floats], Floats]
+"""A linear map of arrays that have a row for each node."""
+
+
+def smoothing_matrix(weights: sparse.csr_array) -> sparse.csr_array:
+    """D^-½ (W + I) D^-½, one step of a graph convolution."""
+    return single(normalised(sparse.csr_array(weights + sparse.eye_array(weights.shape[0])))[0])
+
+
+def _diffused(step: sparse.csr_array, values: Floats) -> Floats:
+    """Personalised PageRank, cut short."""
+    restart = np.float32(1 - _DIFFUSION_DECAY) * values
+    for _ in range(_DIFFUSION_STEPS):
+        values = times(step, values)
+        values *= _DIFFUSION_DECAY
+        values += restart
+    return values
+
+
+def _unchanged(values: Floats) -> Floats:
+    return values
+
+
+def _product(matrix: Floats | sparse.csr_array, values: Floats) -> Floats:
+    checkpoint()
+    return times(matrix, values) if sparse.issparse(matrix) else np.tensordot(matrix, values, 1)
+
+
+class Ridge:
+    """Ridge regression on smooth(X). Sparse features would fill up if smoothed, so each product is smoothed instead."""
+
+    def __init__(self, rows: Floats, columns: Floats, smooth: Operator, transposed: Operator) -> None:
+        """`rows` is X and `columns` its transpose; `transposed` is the transpose of `smooth`."""
+        if not sparse.issparse(rows) and rows.shape[1] <= PLAIN_COLUMNS:
+            rows = smooth(rows)
+            columns, smooth, transposed = rows.T, _unchanged, _unchanged
+        self.forward: Operator = lambda weights: smooth(_product(rows, weights))
+        self.backward: Operator = lambda values: _product(columns, transposed(values))
+        if smooth is _unchanged:
+            variance = total_variance(rows)
+        else:
+            probes = np.random.default_rng(0).standard_normal((rows.shape[1], _PROBES), np.float32)
+            variance = total_variance(self.forward(probes)) / _PROBES
+        self.penalty = np.float32(PENALTY * max(variance, 1e-6))
+
+    def evidence(self, name: str, folds: Folds) -> Evidence:
+        seen = 1 - folds.hidden[folds.given]
+        count = np.maximum(seen.sum(axis=0), 1)
+
+        def estimates(weights: Floats) -> Floats:
+            values = self.forward(weights)
+            values -= np.einsum("nfc,nfc->fc", values[folds.given], seen) / count
+            return values
+
+        def apply(weights: Floats) -> Floats:
+            return self.backward(folds.placed(estimates(weights)[folds.given] * seen)) + self.penalty * weights
+
+        right = self.backward(folds.centred)
+        weights = solve(apply, right, tolerance=0.01, steps=40)
+        # A column's credit is the covariance of its terms with the labels that each fold hid.
+        credit = np.einsum("jfc,jfc->j", weights, self.backward(folds.centred[:, -1:] * folds.hidden))
+        return Evidence(name, _log_odds(folds, folds.out_of_fold(estimates(weights))), credit)
+
+
+def _log_odds(folds: Folds, departure: Floats) -> Floats:
+    """As in discriminant analysis, a departure counts the more, the smaller the share that it departs from."""
+    return log_estimate(folds, departure) / (folds.classes * folds.shares) ** GAMMA
+
+
+GAMMA = 0.5
+
+
+def _own_ridge(graph: Graph) -> Callable[[Operator, Operator], Ridge]:
+    rows = encode(graph).matrix
+    return partial(Ridge, rows, rows.T.tocsr() if sparse.issparse(rows) else rows.T)
+
+
+class Columns:
+    """A node's own features, with no edge."""
+
+    priors = COLUMN_PRIORS
+
+    def __init__(self, graph: Graph) -> None:
+        self.encoded, self.ridge = encode(graph), _own_ridge(graph)(_unchanged, _unchanged)
+
+    def base_models(self, folds: Folds) -> Iterator[Evidence]:
+        yield class_sizes(folds)
+        yield self.ridge.evidence("columns", folds)
+
+    def tree_inputs(self, folds: Folds) -> Iterator[Evidence]:
+        yield Evidence("columns", self.encoded.compact, self.encoded.loadings)
+
+
+class Features:
+    priors = FEATURE_PRIORS
+
+    def __init__(self, graph: Graph) -> None:
+        structure, ridge = structure_of(graph), _own_ridge(graph)
+        self.encoded: Encoded = encode(graph)
+        self.mean, self.mean_transposed = structure.mean, structure.mean.T.tocsr()
+        step = smoothing_matrix(structure.damped)
+
+        def twice(values: Floats) -> Floats:
+            return times(step, times(step, values))
+
+        self.ridges = {
+            "columns": ridge(_unchanged, _unchanged),
+            "neighbour_columns": ridge(partial(times, self.mean), partial(times, self.mean_transposed)),
+            "smoothed_columns": ridge(twice, twice),
+            "diffused_columns": ridge(partial(_diffused, step), partial(_diffused, step)),
+        }
+
+    def base_models(self, folds: Folds) -> Iterator[Evidence]:
+        for name, ridge in self.ridges.items():
+            yield ridge.evidence(name, folds)
+        yield self._counting(folds)
+
+    def tree_inputs(self, folds: Folds) -> Iterator[Evidence]:
+        compact, loadings = self.encoded.compact, self.encoded.loadings
+        yield Evidence("columns", compact, loadings)
+        yield Evidence("neighbour_columns", times(self.mean, compact), loadings)
+
+    def _counting(self, folds: Folds) -> Evidence:
+        """For features that describe the classes of a node's neighbours, such as a count of flagged contacts.
+
+        One regression learns the class shares that a node's features claim for its neighbours, and a second how
+        exact that claim is. The hidden labels that best meet all claims are then found by weighted least squares.
+        """
+        compact, mean, hidden = self.encoded.compact, self.mean, folds.hidden
+        degree = np.maximum(np.diff(mean.indptr), 1).astype(np.float32)[:, None]
+        sums, known_part = times(mean, folds.centred), times(mean, 1 - hidden[..., :1])
+        rows = np.random.default_rng(0).permutation(np.flatnonzero(known_part[:, -1, 0]))[:_COUNTING_ROWS]
+
+        def design(nodes: slice | Floats) -> Floats:
+            """A feature may be a share of the neighbours, or a count of them."""
+            plain = np.pad(compact[nodes], ((0, 0), (0, 1)), constant_values=1)
+            return np.hstack([plain, plain / degree[nodes]])
+
+        training = design(rows).astype(float)
+        fit = np.linalg.solve(training.T @ training + 0.01 * np.eye(training.shape[1]), training.T).astype(np.float32)
+
+        def everywhere(weights: Floats) -> Floats:
+            return np.concatenate([_product(design(part), weights) for part in parallel.slices(len(degree), 2**15)])
+
+        known_part, label_variance = known_part[rows], max(np.mean(folds.shares * (1 - folds.shares)), 1e-6)
+        shares = sums[rows] / np.maximum(known_part, 1e-6)
+        weights = _product(fit, shares)
+        claims = everywhere(weights)
+        # Part of each error is only that some neighbours are hidden.
+        sampling = (1 - known_part) / np.maximum(known_part * degree[rows, None], 1)
+        errors = np.mean((shares - claims[rows]) ** 2, axis=2, keepdims=True) / label_variance - sampling
+        precision = 1 / (np.maximum(everywhere(_product(fit, errors)), 0) + _LEAST_VARIANCE)
+
+        def passed_back(residuals: Floats) -> Floats:
+            residuals *= precision
+            return times(self.mean_transposed, residuals) * hidden
+
+        claims -= sums
+        right = passed_back(claims)
+        del claims, sums
+        found = solve(lambda labels: labels + passed_back(times(mean, labels)), right, tolerance=0.01, steps=60)
+        explained = np.einsum("jc,nj,nc->j", weights[:, -1], training, shares[:, -1]).reshape(2, -1).sum(axis=0)
+        credit = explained[:-1] @ self.encoded.loadings
+        return Evidence("counting_columns", log_estimate(folds, folds.out_of_fold(found)), credit)

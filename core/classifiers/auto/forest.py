@@ -1,0 +1,96 @@
+"""Extremely randomised trees (Geurts, Ernst and Wehenkel 2006), which find what a weighted sum of evidence misses."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ..._utils import parallel
+from ..._utils.arrays import Floats, Integers
+from ..._utils.stopping import checkpoint
+
+_TREES, _TREES_IF_LARGE, _LARGE = 250, 80, 20_000
+_IN_BAG = 0.7
+_TRIED_SHARE, _MOST_TRIED = 0.4, 40
+"""Of the inputs, at each split."""
+_SMOOTHING = 0.1
+_CHUNK = 8192
+
+
+class Forest(NamedTuple):
+    trees: list[Any]
+    """scikit-learn's `Tree` objects."""
+    inputs: Floats
+    """Nodes × inputs."""
+    in_bag: sparse.csr_array
+    """Nodes × trees. A node is judged only by the trees that were grown without it."""
+    shares: Floats
+    """Of the classes."""
+
+    def _voters(self, nodes: Any) -> Floats:
+        """Nodes × trees: each tree's weight in each node's estimate."""
+        out_of_bag = 1 - self.in_bag[nodes].toarray()
+        return out_of_bag / np.maximum(out_of_bag.sum(axis=1, keepdims=True), 1)
+
+    def _departures(self, nodes: Any) -> Floats:
+        """Nodes × classes: how far the probabilities lie from those at the trees' roots."""
+        rows, total = self.inputs[nodes], 0
+        for tree, weight in zip(self.trees, self._voters(nodes).T, strict=True):
+            checkpoint()
+            total += weight[:, None] * (tree.value[:, 0].take(tree.apply(rows), axis=0) - tree.value[0, 0])
+        return np.asarray(total)
+
+    def _log_odds(self, departures: Floats) -> Floats:
+        return np.log(np.maximum(1 + departures / self.shares, 0) + _SMOOTHING) - np.log1p(_SMOOTHING)
+
+    def scores(self) -> Floats:
+        """Nodes × classes: the logarithm of each probability over the class's share."""
+        chunks = parallel.slices(len(self.inputs), _CHUNK)
+        return np.concatenate(parallel.run(lambda chunk: self._log_odds(self._departures(chunk)), chunks))
+
+    def contributions(self, nodes: Integers, groups: Integers) -> Floats:
+        """Groups × nodes × classes, which add up to `scores`. `groups` has a number for each input.
+
+        Each step down a tree changes the probabilities, and is credited to the input that it tests (Saabas 2014).
+        """
+        rows, count = self.inputs[nodes], int(groups.max()) + 1
+        total = np.zeros((count * len(nodes), len(self.shares)))
+        for tree, weight in zip(self.trees, self._voters(nodes).T, strict=True):
+            checkpoint()
+            # A path is listed from the root down, so each entry but the root follows its parent.
+            row, place = tree.decision_path(rows).tocoo().coords
+            steps = np.flatnonzero(place)
+            row, child, parent = row[steps], place[steps], place[steps - 1]
+            changes = weight[row, None] * (tree.value[child, 0] - tree.value[parent, 0])
+            np.add.at(total, groups[tree.feature[parent]] * len(nodes) + row, changes)
+        total = total.reshape(count, len(nodes), -1)
+        departures = total.sum(axis=0)
+        slope = np.divide(self._log_odds(departures), departures, out=np.zeros(departures.shape), where=departures != 0)
+        return total * slope
+
+
+def fit_forest(inputs: Floats, training: Integers, labels: Integers, shares: Floats, seed: int) -> Forest:
+    """Grow each tree on a random part of the `training` nodes, whose classes `labels` gives."""
+    from sklearn.tree import ExtraTreeClassifier
+
+    # A row of weight 0 for each class gives the trees a column for it, even if no label has it.
+    classes = len(shares)
+    rows = np.asfortranarray(np.pad(inputs[training], ((0, classes), (0, 0))))
+    labels = np.append(labels, np.arange(classes))
+    random, count = np.random.default_rng(seed), _TREES if len(inputs) < _LARGE else _TREES_IF_LARGE
+    bags = random.random((count, len(training))) < _IN_BAG
+    bags[np.arange(count), random.integers(len(training), size=count)] = True
+    settings = {
+        "min_samples_leaf": max(round(len(training) ** 0.25 / 1.5), 1),
+        "max_features": min(int(np.ceil(_TRIED_SHARE * inputs.shape[1])), _MOST_TRIED),
+    }
+
+    def grow(task: tuple[Floats, int]) -> Any:
+        checkpoint()
+        tree = ExtraTreeClassifier(random_state=task[1], **settings)
+        return tree.fit(rows, labels, sample_weight=np.append(task[0], np.zeros(classes)), check_input=False).tree_
+
+    trees = parallel.run(grow, zip(bags, random.integers(2**31, size=count).tolist(), strict=True))
+    tree, place = np.nonzero(bags)
+    in_bag = sparse.csr_array((np.ones(len(tree), np.int8), (training[place], tree)), (len(inputs), count))
+    return Forest(trees, inputs, in_bag, shares)
