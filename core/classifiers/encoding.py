@@ -171,7 +171,7 @@ def _scaled_numbers(block: _Block) -> Iterator[_Block]:
         values = dense(others.values)
         yield _Block(np.column_stack([_standardised(column) for column in values.T]), others.names)
         gaps = np.isnan(values)
-        gapped = _Block(gaps, others.names).select(gaps.any(axis=0))
+        gapped = _Block(gaps, others.names).select(gaps.sum(axis=0) > 0)
         yield gapped._replace(values=gapped.values * np.float32(2))
 
 

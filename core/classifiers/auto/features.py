@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from ..._utils import parallel
-from ..._utils.arrays import Floats
+from ..._utils.arrays import Floats, Integers
 from ..._utils.stopping import checkpoint
 from ...graph import Graph
 from ..encoding import PLAIN_COLUMNS, Encoded, encode, total_variance
@@ -158,7 +158,7 @@ class Features:
         sums, known_part = times(mean, folds.centred), times(mean, 1 - hidden[..., :1])
         rows = np.random.default_rng(0).permutation(np.flatnonzero(known_part[:, -1, 0]))[:_COUNTING_ROWS]
 
-        def design(nodes: slice | Floats) -> Floats:
+        def design(nodes: slice | Integers) -> Floats:
             """A feature may be a share of the neighbours, or a count of them."""
             plain = np.pad(compact[nodes], ((0, 0), (0, 1)), constant_values=1)
             return np.hstack([plain, plain / degree[nodes]])

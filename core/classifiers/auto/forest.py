@@ -63,10 +63,10 @@ class Forest(NamedTuple):
             row, child, parent = row[steps], place[steps], place[steps - 1]
             changes = weight[row, None] * (tree.value[child, 0] - tree.value[parent, 0])
             np.add.at(total, groups[tree.feature[parent]] * len(nodes) + row, changes)
-        total = total.reshape(count, len(nodes), -1)
-        departures = total.sum(axis=0)
+        parts = total.reshape(count, len(nodes), -1)
+        departures = parts.sum(axis=0)
         slope = np.divide(self._log_odds(departures), departures, out=np.zeros(departures.shape), where=departures != 0)
-        return total * slope
+        return parts * slope
 
 
 def fit_forest(inputs: Floats, training: Integers, labels: Integers, shares: Floats, seed: int) -> Forest:

@@ -70,8 +70,8 @@ class Fit(NamedTuple):
         parts[self.names.index("sizes")] += self.stack.bias
         terms = [Term(name, part, self.credit[name]) for name, part in zip(self.names, parts, strict=True)]
         if trees := self.trees:
-            parts = trees.weight * trees.forest.contributions(nodes, trees.groups)
-            terms += [Term(name, part, credit) for (name, credit), part in zip(trees.origins, parts, strict=True)]
+            added = trees.weight * trees.forest.contributions(nodes, trees.groups)
+            terms += [Term(name, part, credit) for (name, credit), part in zip(trees.origins, added, strict=True)]
         return terms
 
     def sample(self, nodes: Integers) -> Integers:
