@@ -1,4 +1,5 @@
 from .entries import AIRPORTS as AIRPORTS
+from .entries import BENCHMARKS as BENCHMARKS
 from .entries import DEFAULT as DEFAULT
 from .entries import INDUSTRY as INDUSTRY
 from .entries import MONTHS as MONTHS
@@ -9,6 +10,7 @@ from .entries import catalogue as catalogue
 from .entries import find as find
 from .entries import get as get
 from .generators import block_model as block_model
+from .generators import clustering_coefficient as clustering_coefficient
 from .loading import load as load
 from .loading import source as source
 from .loading import table as table

@@ -1,20 +1,21 @@
 """Random graphs whose structure is known."""
 
+import warnings
 from collections.abc import Sequence
 from itertools import combinations_with_replacement
 from string import ascii_uppercase
 
 import numpy as np
-from scipy import sparse
 
 from .. import limits
 from .._utils.arrays import Floats, Integers
 from .._utils.validation import check_whole
 from ..errors import InputError
 from ..graph import Graph
+from .clustering import clustering, pair_keys, with_clustering
 
 _MAX_CHANCE = 0.95
-_CLOSING_TRIES = 20
+_SHORTFALL = 0.05
 
 
 def block_model(
@@ -27,11 +28,41 @@ def block_model(
     seed: int = 0,
     name: str = "sbm",
 ) -> Graph:
-    """A stochastic block model whose blocks are the classes A, B, ... The defaults give p_in 0.0504, p_out 0.0336.
+    """Generate a stochastic block model whose blocks are the classes A, B, ...
 
-    `degree` is the expected mean degree and `homophily` the expected share of edges inside blocks. `monophily` is the
-    overdispersion of the nodes' own taste for their block (Altenburger and Ugander 2018, Nature Human Behaviour).
-    `closure` is the share of edges that are moved to a friend of a friend, which keeps degree and homophily.
+    The defaults are those of Altenburger and Ugander (2018): p_in 0.0504 and p_out 0.0336.
+
+    Parameters
+    ----------
+    sizes : sequence of int
+        The number of nodes in each block.
+    degree : float
+        The expected mean degree.
+    homophily : float
+        The expected share of edges inside blocks.
+    monophily : float
+        The overdispersion of the nodes' own taste for their block, from 0 to 0.9.
+    closure : float
+        The least clustering coefficient, from 0 to 0.9: the share of a node's pairs of friends who are friends.
+    seed : int
+    name : str
+
+    Returns
+    -------
+    Graph
+
+    Warns
+    -----
+    UserWarning
+        If `closure` is out of reach. Degree and homophily come first: few triangles fit where most edges join unlike
+        nodes, and little monophily where blocks are hardly larger than the degree.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> graph = al.datasets.block_model(sizes=[500, 500], degree=6, closure=0.3)
+    >>> round(graph.degree.mean()), round(al.datasets.clustering_coefficient(graph), 1)
+    (6, 0.3)
     """
     _check(sizes, degree, homophily, monophily, closure, seed)
     size, nodes = np.array(sizes, dtype=np.int64), int(sum(sizes))
@@ -52,15 +83,19 @@ def block_model(
     for a, b in combinations_with_replacement(range(len(size)), 2):
         chance, pairs, pull = (inside, size[a] ** 2 / 2, taste) if a == b else (across, size[a] * size[b], 1 - taste)
         # Poisson draws at this rate hit each pair at least once with exactly that chance.
-        if count := random.poisson(-np.log1p(-chance) * pairs):
-            ends = (
-                random.choice(block, count, p=pull[block] / pull[block].sum()) for block in (members[a], members[b])
-            )
-            drawn.append(np.stack(list(ends)))
-    first, second = np.concatenate([np.empty((2, 0), np.int64), *drawn], axis=1)
-    keys = np.unique(_pair_keys(first, second, nodes)[first != second])
+        keys = _draw(members[a], members[b], pull, random.poisson(-np.log1p(-chance) * pairs), random)
+        # Strong tastes draw the same pairs again and again, so draw on, ever more evenly, until there are enough.
+        wanted, evenness = round(chance * (pairs - (a == b) * size[a] / 2)) if monophily else 0, 0.001
+        while len(keys) < wanted:
+            more = _draw(members[a], members[b], pull + evenness, max(2 * (wanted - len(keys)), wanted // 20), random)
+            more = random.permutation(np.setdiff1d(more, keys, assume_unique=True))
+            keys, evenness = np.concatenate([keys, more[: wanted - len(keys)]]), 1.5 * evenness
+        drawn.append(keys)
+    keys = np.sort(np.concatenate(drawn))
     if closure:
-        keys = _close_triangles(keys, labels, closure, random)
+        keys = with_clustering(keys, labels, closure, random)
+        if (made := clustering(keys, nodes)) < closure - _SHORTFALL:
+            warnings.warn(f"With this degree and homophily, clustering only reaches {made:.2f}.", stacklevel=2)
     return Graph(
         ids=np.strings.zfill(np.arange(nodes).astype(str), len(str(nodes - 1))),
         source=keys // nodes,
@@ -85,8 +120,10 @@ def _check(sizes: Sequence[int], degree: float, homophily: float, monophily: flo
     check_whole("seed", seed, 0)
 
 
-def _pair_keys(first: Integers, second: Integers, nodes: int) -> Integers:
-    return np.minimum(first, second) * nodes + np.maximum(first, second)
+def _draw(first: Integers, second: Integers, pull: Floats, count: int, random: np.random.Generator) -> Integers:
+    """The distinct pairs among this many draws of a node from each block, in proportion to its pull."""
+    ends = [random.choice(block, count, p=pull[block] / pull[block].sum()) for block in (first, second)]
+    return np.unique(pair_keys(ends[0], ends[1], len(pull))[ends[0] != ends[1]])
 
 
 def _tastes(expected: Floats, monophily: float, random: np.random.Generator) -> Floats:
@@ -98,25 +135,6 @@ def _tastes(expected: Floats, monophily: float, random: np.random.Generator) -> 
     return np.clip(random.beta(mean * concentration, (1 - mean) * concentration), 1e-9, 1 - 1e-9)
 
 
-def _close_triangles(keys: Integers, labels: Integers, share: float, random: np.random.Generator) -> Integers:
-    """Move one end of some edges to a friend of a friend of the other end, within the moved end's block."""
-    nodes = len(labels)
-    ends = random.permuted(np.stack(np.divmod(keys, nodes)), axis=0)
-    moving = random.random(len(keys)) < share
-    fixed = np.concatenate([ends[:, ~moving], ends[::-1, ~moving]], axis=1)
-    friends = sparse.csr_array((np.ones(fixed.shape[1], bool), tuple(fixed)), shape=(nodes, nodes))
-    friend_count = np.diff(friends.indptr)
-
-    def a_friend_of(people: Integers) -> Integers:
-        return friends.indices[friends.indptr[people] + random.integers(friend_count[people])]
-
-    keys, waiting = keys.copy(), np.flatnonzero(moving & (friend_count[ends[0]] > 0))
-    for _ in range(_CLOSING_TRIES):
-        stays, leaves = ends[:, waiting]
-        found = a_friend_of(a_friend_of(stays))
-        proposed = _pair_keys(stays, found, nodes)
-        fits = np.flatnonzero((found != stays) & (labels[found] == labels[leaves]) & ~np.isin(proposed, keys))
-        fits = fits[np.unique(proposed[fits], return_index=True)[1]]
-        keys[waiting[fits]] = proposed[fits]
-        waiting = np.delete(waiting, fits)
-    return np.sort(keys)
+def clustering_coefficient(graph: Graph) -> float:
+    """The share of the paths of two edges whose ends are linked, to about 0.005."""
+    return clustering(pair_keys(graph.source, graph.target, graph.node_count), graph.node_count)

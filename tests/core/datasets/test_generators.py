@@ -43,6 +43,26 @@ def test_closure_adds_triangles_and_changes_neither_degree_nor_homophily():
     assert nx.transitivity(as_networkx(closed)) > 5 * nx.transitivity(as_networkx(plain))
 
 
+@pytest.mark.parametrize(("degree", "closure"), [(6, 0.1), (6, 0.3), (6, 0.5), (30, 0.4)])
+def test_the_clustering_is_what_was_asked_for(degree, closure):
+    plain, graph = (block_model(sizes=[400, 400], degree=degree, closure=value) for value in (0, closure))
+    made = nx.transitivity(as_networkx(graph))
+    assert made == pytest.approx(closure, abs=0.02)
+    assert al.datasets.clustering_coefficient(graph) == pytest.approx(made, abs=0.01)
+    assert graph.edge_count == plain.edge_count and np.abs(graph.degree - plain.degree).mean() < 0.03 * degree
+
+
+def test_clustering_that_is_out_of_reach_is_the_most_there_can_be_and_says_so():
+    with pytest.warns(UserWarning, match=r"only reaches 0\.[56]"):
+        assert nx.transitivity(as_networkx(block_model(degree=6, closure=0.9))) > 0.55
+
+
+def test_monophily_changes_neither_degree_nor_homophily():
+    graph = block_model(sizes=[100, 100], monophily=0.9)
+    assert (graph.degree.mean(), share_inside(graph)) == pytest.approx((84, 0.6), rel=0.01)
+
+
+@pytest.mark.filterwarnings("ignore:With this degree")
 @given(st.lists(st.integers(10, 40), min_size=2, max_size=5), st.floats(0, 1), st.floats(0, 0.9), st.floats(0, 0.9))
 def test_every_setting_gives_a_simple_sorted_graph(sizes, homophily, monophily, closure):
     graph = block_model(sizes=sizes, degree=4, homophily=homophily, monophily=monophily, closure=closure)
