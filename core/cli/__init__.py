@@ -10,6 +10,7 @@ import importlib
 import os
 import pkgutil
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -68,7 +69,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(args: argparse.Namespace) -> None:
-    with guarding_inputs():
+    with guarding_inputs(), warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: common.note(str(message))
         common.check_output(args)
         if args.plugin:
             from .. import plugins

@@ -40,6 +40,13 @@ class Dataset:
     files: tuple[File, ...]
     """The main file first."""
     population: str | None = None
+    metric: str = "accuracy"
+    """What results on it are usually reported as."""
+    features: bool = False
+    directions: bool = False
+    """Whether the directions of its edges count, whatever its files declare."""
+    splits: int = 0
+    """How many published splits it has."""
 
     @property
     def shipped(self) -> bool:
@@ -76,6 +83,7 @@ PAPER_GRAPHS = tuple(name for name, entry in _DATASETS.items() if entry.format =
 INDUSTRY = tuple(name for name, entry in _DATASETS.items() if entry.group == "Industry")
 SCHOOLS = tuple(name for name, entry in _DATASETS.items() if entry.group == "Facebook100")
 AIRPORTS = tuple(name for name, entry in _DATASETS.items() if entry.group == "Airports")
+BENCHMARKS = tuple(name for name, entry in _DATASETS.items() if entry.features)
 MONTHS = tuple(name for name in _DATASETS if name.startswith("reality-mining-"))
 
 

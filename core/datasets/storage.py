@@ -3,16 +3,23 @@
 import hashlib
 import logging
 import os
+import time
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
 from .._utils.parallel import Progress, report
+from .._utils.stopping import checkpoint
 from ..errors import InputError
 from .entries import Dataset, File, get
 
 TIMEOUT = 20
 """Seconds of silence after which a download is given up."""
+PAUSES = (1, 2, 4, 8)
+"""Seconds before each retry, where a busy server does not say how long to wait."""
+_LONGEST_PAUSE = 60
 
 _PACKAGE = Path(__file__).parents[1]
 # The wheel carries the samples inside the package, and a checkout beside it.
@@ -39,7 +46,26 @@ def available(name: str) -> bool:
 
 
 def download(name: str, *, progress: Progress | None = None) -> list[Path]:
-    """Fetch whichever of the dataset's files are absent or damaged, and return them all. Progress is in bytes."""
+    """Fetch whichever of a dataset's files are absent or damaged. A busy server is asked again, up to four times.
+
+    Parameters
+    ----------
+    name : str
+        A name in the catalogue.
+    progress : callable, optional
+        Called with the bytes done and the bytes in all.
+
+    Returns
+    -------
+    list of Path
+        All of the dataset's files, the main one first.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> [path.name for path in al.datasets.download("karate")]
+    ['karate-edges.csv', 'karate-nodes.csv']
+    """
     entry = get(name)
     if not _supplied(entry):
         done = 0
@@ -83,16 +109,22 @@ def _is_intact(file: File) -> bool:
 def _fetch(entry: Dataset, file: File) -> None:
     if not file.url:
         raise InputError(f"No public copy of {entry.name} is known. If you have its NetKit files, {_remedy(entry)}")
-    import pooch
     import requests
 
-    pooch.get_logger().setLevel(logging.WARNING)
     path = _cached(file)
+    pauses = iter(PAUSES)
     try:
-        # pooch writes to a temporary file, and moves it into place only once its checksum is right.
-        downloader = pooch.HTTPDownloader(timeout=TIMEOUT, chunk_size=1 << 16)
-        pooch.retrieve(file.url, file.sha256, fname=path.name, path=path.parent, downloader=downloader)
-        return
+        while True:
+            try:
+                return _retrieve(file, path)
+            except requests.HTTPError as error:
+                pause = _pause(error.response, next(pauses, None))
+                if pause is None:
+                    raise
+            until = time.monotonic() + pause
+            while time.monotonic() < until:
+                checkpoint()
+                time.sleep(0.05)
     except requests.HTTPError as error:
         cause = f"the server answered {getattr(error.response, 'status_code', 'with an error')}"
     except requests.RequestException:
@@ -102,6 +134,29 @@ def _fetch(entry: Dataset, file: File) -> None:
     except ValueError:
         cause = "what arrived has the wrong checksum"
     raise InputError(f"{entry.name} could not be downloaded: {cause}. Try again, or {_remedy(entry)}")
+
+
+def _retrieve(file: File, path: Path) -> None:
+    import pooch
+
+    pooch.get_logger().setLevel(logging.WARNING)
+    # pooch writes to a private temporary file, and moves it into place only once its checksum is right.
+    downloader = pooch.HTTPDownloader(timeout=TIMEOUT, chunk_size=1 << 16)
+    pooch.retrieve(file.url, file.sha256, fname=path.name, path=path.parent, downloader=downloader)
+    # One account often prepares the cache that another serves from.
+    path.chmod(0o644)
+
+
+def _pause(response: Any, usual: float | None) -> float | None:
+    """Seconds to wait before asking again, or None to give up."""
+    from urllib3.exceptions import InvalidHeader
+    from urllib3.util import Retry
+
+    if usual is None or not (response.status_code == 429 or response.status_code >= 500):
+        return None
+    with suppress(InvalidHeader):
+        usual = Retry().parse_retry_after(response.headers.get("Retry-After", ""))
+    return usual if usual <= _LONGEST_PAUSE else None
 
 
 def _remedy(entry: Dataset) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -26,6 +27,11 @@ class Handler(BaseHTTPRequestHandler):
         self.server.asked.append(name)
         if name not in FILES or fault == "gone":
             return self.send_error(404)
+        if self.server.busy:
+            status, retry_after = self.server.busy.pop(0)
+            self.send_response(status)
+            self.send_header("Retry-After", retry_after)
+            return self.end_headers()
         if fault == "silent":
             return self.server.finished.wait()
         self.send_response(200)
@@ -50,6 +56,7 @@ def toy(port, name="toy", prefix=""):
 def host(tmp_path, monkeypatch):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.asked, server.fault, server.finished = [], None, threading.Event()
+    server.busy = []
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     kept = {name: entries.get(name) for name in ("karate", "industry-pr")}
     monkeypatch.setattr(entries, "_DATASETS", kept | {"toy": toy(server.server_port)})
@@ -161,3 +168,20 @@ def test_an_industry_graph_loads_once_the_user_supplies_it(host, tmp_path, monke
     graph = al.load("industry-pr")
     assert (graph.name, graph.classes, list(graph.weight)) == ("industry-pr", ("gas", "oil"), [2, 1])
     assert host.asked == []
+
+
+def test_a_busy_server_is_asked_again_when_it_says(host, monkeypatch):
+    monkeypatch.setattr(storage, "PAUSES", (0, 0, 0))
+    host.busy, start = [(429, "1"), (503, "Wed, 21 Oct 2015 07:28:00 GMT"), (500, "soon")], time.monotonic()
+    paths = al.datasets.download("toy")
+    assert cached() == FILES and host.asked == [EDGES] * 4 + [LABELS]
+    assert time.monotonic() - start >= 1
+    assert all(path.stat().st_mode & 0o044 == 0o044 for path in paths)
+
+
+@pytest.mark.parametrize(("busy", "asked"), [([(503, "0")] * 9, 5), ([(429, "3600")], 1), ([(403, "0")], 1)])
+def test_asking_again_has_an_end(host, busy, asked):
+    host.busy = list(busy)
+    with pytest.raises(al.InputError, match=f"answered {busy[0][0]}"):
+        al.datasets.download("toy")
+    assert len(host.asked) == asked and not cached()
