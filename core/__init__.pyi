@@ -40,10 +40,13 @@ from .export.palette import distinct_colours as distinct_colours
 from .io.objects import Graph as Graph
 from .loading import load as load
 from .mixing import Assortativity as Assortativity
+from .mixing import NullAssortativity as NullAssortativity
 from .mixing import assortativity as assortativity
 from .mixing import assortativity_table as assortativity_table
+from .mixing import column_assortativity as column_assortativity
 from .mixing import edge_fates as edge_fates
 from .mixing import homophily as homophily
+from .mixing import null_assortativity as null_assortativity
 from .papers import paper1 as paper1
 from .papers import paper2 as paper2
 from .scores.edges import Edges as Edges

@@ -4,8 +4,10 @@ import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given
+from sklearn.metrics import normalized_mutual_info_score
 
 import assortlab as al
+from tests.support.command import table
 from tests.support.graphs import as_networkx, from_matrix, graphs
 
 
@@ -37,3 +39,17 @@ def test_what_jaccard_does_to_a_triangle_with_a_tail():
     assert al.assortativity_table(graph, ["jaccard"]).loc[0, ["edges_kept", "nodes_cut_off"]].tolist() == [3, 1]
     fates = al.edge_fates(graph, al.reweight(graph, "jaccard")).drop(columns="ends")
     assert fates.to_numpy().tolist() == [[3, 0.75, 3, 1], [1, 0.25, 0, 0]]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_informativeness_is_the_normalised_mutual_information_of_an_edges_ends(seed):
+    graph = al.load("sbm", sizes=[30, 50, 20], degree=6, seed=seed)
+    one, other = graph.labels[np.r_[graph.source, graph.target]], graph.labels[np.r_[graph.target, graph.source]]
+    assert al.assortativity(graph).informativeness == pytest.approx(normalized_mutual_info_score(one, other))
+
+
+@pytest.mark.data
+@pytest.mark.parametrize(("name", "published"), [("tolokers", (0.09, 0.01)), ("minesweeper", (0.01, 0.00))])
+def test_adjusted_homophily_and_informativeness_are_those_of_platonov_et_al(name, published):
+    row = table("assortativity", name, "--score", "none").iloc[0]
+    assert (round(row["edge"], 2), round(row["informativeness"], 2)) == published
