@@ -3,10 +3,11 @@
 import hashlib
 import random
 import re
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,13 +24,19 @@ STAY = 5
 """The seconds for which the server keeps a closed tab's session, in place of two minutes."""
 
 
-def server(*options: object) -> AbstractContextManager[Server]:
-    return running(SERVE, *options, env={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": STAY})
+@contextmanager
+def server(*options: object, **env: object) -> Iterator[Server]:
+    with tempfile.TemporaryDirectory() as projects:
+        usual = {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": STAY, "ASSORTLAB_PROJECTS": projects}
+        with running(SERVE, *options, env=usual | env) as started:
+            yield started
 
 
 @dataclass
 class Visitor:
     number: int
+    fixed: dict[str, Any] = field(default_factory=dict)
+    """Settings of every view."""
     views: list[tuple[dict[str, Any], str]] = field(default_factory=list)
     """Each setting that was asked for, and a digest of all the results shown for it."""
     waits: list[float] = field(default_factory=list)
@@ -57,25 +64,25 @@ class Visitor:
         with Client(port, on_frame=lambda frame: self.seen.update(map(int, _MARK.findall(frame)))) as client:
             client.visit("data")
             client.upload(self.files())
-            settings["dataset"] = client.settings["dataset"]
+            fixed = self.fixed | {"dataset": client.settings["dataset"]}
             while go_on(self):
                 name = chance.choice(list(choices))
                 settings[name] = chance.choice(choices[name])
-                self.waits.append(client.visit(**settings))
+                self.waits.append(client.visit(**fixed, **settings))
                 if client.errors():
                     raise RuntimeError(f"Visitor {self.number} got {client.errors()} for {settings}.")
                 self.views.append((dict(settings), _digest(client)))
                 time.sleep(pause * 2 * chance.random())
 
     def alone(self, port: int) -> "Visitor":
-        """The same visit again, on a server that nobody else is using."""
-        twin = Visitor(self.number)
+        """The same visit again, once the others have left. It makes a new project, so it finds nothing cached."""
+        twin = Visitor(self.number, self.fixed)
         twin.browse(port, lambda twin: len(twin.views) < len(self.views))
         return twin
 
 
-def together(port: int, count: int, go_on: Callable[[Visitor], bool], pause: float = 0) -> list[Visitor]:
-    visitors = [Visitor(number) for number in range(count)]
+def together(port: int, count: int, go_on: Callable[[Visitor], bool], pause: float = 0, **fixed: Any) -> list[Visitor]:
+    visitors = [Visitor(number, fixed) for number in range(count)]
     with ThreadPoolExecutor(count) as pool:
         list(pool.map(lambda visitor: visitor.browse(port, go_on, pause), visitors))
     return visitors

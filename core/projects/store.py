@@ -83,8 +83,11 @@ class Store(ABC):
                 names[project_id] = f"Unreadable project {project_id[:6]}"
         return dict(sorted(names.items(), key=lambda item: item[1].casefold()))
 
-    def read(self, project: Project, file: StoredFile) -> bytes:
-        return file.checked(self._read(f"{project.owner}/{project.id}/{file.path}"))
+    def contents(self, project: Project) -> dict[StoredFile, bytes]:
+        return {file: file.checked(self._read(f"{project.owner}/{project.id}/{file.path}")) for file in project.files}
+
+    def size(self, owner: str, project_id: str) -> int:
+        return sum(self._sizes(f"{owner}/{project_id}").values())
 
     def update(
         self,
@@ -194,6 +197,9 @@ class FolderStore(Store):
     def __init__(self, folder: Path, *, quota: int, capacity: int) -> None:
         super().__init__(quota=quota, capacity=capacity)
         self.folder = folder
+
+    def owners(self) -> list[str]:
+        return sorted({path.parents[1].name for path in self.folder.glob(f"*/*/{MANIFEST}")})
 
     @contextmanager
     def _writing(self, owner: str) -> Iterator[None]:

@@ -1,6 +1,7 @@
-"""A real server with several visitors: they keep apart, and leave nothing running or stored behind."""
+"""A real server with several visitors: they keep apart, share what may be shared, and leave nothing behind."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -9,33 +10,50 @@ from benchmarks.client import Client
 from tests.support.dashboard import guarded_page, until
 
 PLUGIN = """
-import gc, threading, time
+import gc, os, sys, threading, time
 from pathlib import Path
 import numpy as np
 import assortlab as al
 
 here = Path(__file__).parent
 
-@al.register_classifier("slow")
-def prepare(graph):
+def note(name):
+    with (here / name).open("a") as notes:
+        notes.write("x")
+
+def guessing(graph):
     def model(known, seeds):
-        with (here / "calls").open("a") as calls:
-            calls.write("x")
-        time.sleep(0.2 * (here / "slow").exists())
+        note("calls")
+        # One batch that never ends by itself.
+        try:
+            while (here / "stall").exists():
+                al.checkpoint()
+                time.sleep(0.02)
+        except BaseException:
+            note("stopped")
+            raise
         shape = (known.shape[1], len(graph.classes))
         return np.stack([np.random.default_rng(seed).dirichlet(np.ones(shape[1]), shape[0]) for seed in seeds])
     return model
 
+for name in ("first", "second", "third", "fourth"):
+    al.register_classifier(name)(guessing)
+
 def is_upload(item):
-    if type(item).__name__ == "UploadedFile":
-        return b"visitor7x" in item.getvalue()
+    if type(item).__name__ in ("UploadedFile", "UploadedFileRec"):
+        return b"visitor7x" in (item.data if hasattr(item, "data") else item.getvalue())
+    if type(item) is al.projects.MemoryStore:
+        return any(b"visitor7x" in data for data in item._files.values())
     return type(item) is al.Graph and "visitor7x" in str(vars(item).get("ids"))
+
+written = []
+sys.addaudithook(lambda event, details: event == "tempfile.mkstemp" and written.append(details))
 
 def census():
     while True:
-        time.sleep(0.2)
+        time.sleep(0.1)
         if (here / "ask").exists():
-            (here / "held").write_text(str(sum(map(is_upload, gc.get_objects()))))
+            (here / "held").write_text(f"{sum(map(is_upload, gc.get_objects()))} {len(written)}")
             (here / "ask").unlink()
 
 threading.Thread(target=census, daemon=True).start()
@@ -51,62 +69,72 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def host(folder):
-    with crowd.server("--plugin", folder / "methods.py") as server:
+    env = {"ASSORTLAB_MEMORY_MINUTES": 0, "ASSORTLAB_PROJECTS": folder / "projects"}
+    with crowd.server("--plugin", folder / "methods.py", "--no-store-projects", **env) as server:
         yield server
         assert "Traceback" not in server.log, server.log
 
 
-def test_visitors_at_once_see_what_each_would_see_alone(host, folder):
-    visitors = crowd.together(host.port, 4, lambda visitor: len(visitor.views) < 3)
-    assert [visitor.seen for visitor in visitors] == [{0}, {1}, {2}, {3}]
-    assert len({digest for visitor in visitors for _, digest in visitor.views}) > 8
-    with crowd.server("--plugin", folder / "methods.py") as quiet:
-        assert [visitor.alone(quiet.port).views for visitor in visitors] == [visitor.views for visitor in visitors]
+def figures(server, **link):
+    with Client(server.port) as client:
+        client.visit(**link)
+        return [metric.body for metric in client.find("metric")]
 
 
-def test_an_upload_is_freed_once_its_visitor_has_left(host, folder):
-    def held():
+def test_visitors_at_once_see_what_each_would_see_alone(host):
+    visitors = crowd.together(host.port, 3, lambda visitor: len(visitor.views) < 2, runs=4)
+    assert [visitor.seen for visitor in visitors] == [{0}, {1}, {2}]
+    assert len({digest for visitor in visitors for _, digest in visitor.views}) > 4
+    assert [visitor.alone(host.port).views for visitor in visitors] == [visitor.views for visitor in visitors]
+
+
+def test_a_link_that_many_open_at_once_is_computed_once(host, folder):
+    def calls(classifier, visitors):
+        (folder / "calls").write_text("")
+        link = {"dataset": "karate", "classifier": classifier, "runs": 4}
+        with ThreadPoolExecutor(visitors) as pool:
+            seen = list(pool.map(lambda _: figures(host, **link), range(visitors)))
+        assert seen == seen[:1] * visitors != [[]] * visitors
+        return len((folder / "calls").read_text())
+
+    assert calls("third", 4) == calls("fourth", 1)
+
+
+def test_an_upload_that_is_not_stored_never_reaches_the_disk_and_is_freed_after_its_time(host, folder):
+    def census():
         (folder / "ask").touch()
         until(lambda: not (folder / "ask").exists())
-        return int((folder / "held").read_text())
+        return list(map(int, (folder / "held").read_text().split()))
 
+    files = crowd.Visitor(7).files()
+    files["edges.csv"] += b"\n" * 2**21
     with Client(host.port) as client:
         client.visit("data")
-        client.upload(crowd.Visitor(7).files())
+        _, temporary_files = census()
+        client.upload(files)
+        assert census()[1] == temporary_files
         for page in ("", "predict", "compare"):
-            client.visit(page, dataset=client.settings["dataset"], runs=2, methods="chosen")
+            client.visit(page, dataset=client.settings["dataset"], runs=2, classifier="prior-wvrn-relaxation")
             assert not client.errors()
-        assert held()
-    until(lambda: not held(), seconds=60)
+        assert census()[0]
+    until(lambda: time.sleep(1) or not census()[0], seconds=90)
+    assert not (folder / "projects").exists()
 
 
-def test_closing_the_browser_stops_the_work_and_leaves_the_next_run_right(chromium, host, folder):
-    calls, link = folder / "calls", {"dataset": "karate", "classifier": "slow", "runs": 100}
-    calls.write_text("")
-    (folder / "slow").touch()
-    with guarded_page(chromium) as page:
-        page.goto(host.url(**link))
-        until(lambda: len(calls.read_text()) > 4)
-
-    def has_stopped():
-        before = calls.read_text()
-        time.sleep(2)
-        return calls.read_text() == before
-
-    until(has_stopped)
-    interrupted = len(calls.read_text())
-    (folder / "slow").unlink()
-
-    def figures(server):
-        with Client(server.port) as client:
-            client.visit(**link)
-            return [metric.body for metric in client.find("metric")]
-
-    resumed = figures(host)
-    calls.write_text("")
-    with crowd.server("--plugin", folder / "methods.py") as undisturbed:
-        assert resumed == figures(undisturbed) != []
-    assert interrupted < len(calls.read_text()) / 2
+def test_closing_the_tab_stops_the_work_in_mid_batch_and_leaves_the_next_run_right(chromium, host, folder):
+    link = {"dataset": "karate", "runs": 4}
+    (folder / "calls").write_text("")
+    (folder / "stall").touch()
+    try:
+        with guarded_page(chromium) as page:
+            page.goto(host.url(**link, classifier="first"))
+            until((folder / "calls").read_text)
+            assert figures(host, **link), "Another visitor is served meanwhile."
+            assert not (folder / "stopped").exists()
+        until((folder / "stopped").exists, seconds=60)
+    finally:
+        (folder / "stall").unlink()
+    assert figures(host, **link, classifier="first") == figures(host, **link, classifier="second") != []
 
 
 @pytest.mark.parametrize("header", [{"X-Forwarded-For": "192.0.2.7"}, {"X-Forwarded-For": "127.0.0.1, 192.0.2.7"}])

@@ -91,7 +91,7 @@ def estimate(
     return cost.seconds(splits)
 
 
-def memory_needed(graph: al.Graph, classifier: str = "wvrn") -> int:
+def memory_needed(graph: al.Graph, classifier: str = "prior-wvrn-relaxation") -> int:
     """Roughly the bytes that classifying the graph takes."""
     return int(al.estimate_cost(graph, [classifier]).memory)
 

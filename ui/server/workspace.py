@@ -111,7 +111,7 @@ def download(project: Project) -> Callable[[], bytes]:
 
     def pack() -> bytes:
         now = store.open(asker, project.id)
-        return al.projects.pack(now, Files(now, store).contents())
+        return al.projects.pack(now, store.contents(now))
 
     return pack
 
@@ -155,7 +155,7 @@ class Files:
         return tuple(self.project.file_names("nodes"))
 
     def contents(self) -> Contents:
-        return {file: self.store.read(self.project, file) for file in self.project.files}
+        return self.store.contents(self.project)
 
     def draft(self) -> al.io.Draft:
         return _draft(self.key, self)

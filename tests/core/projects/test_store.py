@@ -40,7 +40,7 @@ def label(store, project, node):
 
 def content(store, project):
     now = store.open(project.owner, project.id)
-    return store.read(now, now.files[0])
+    return store.contents(now)[now.files[0]]
 
 
 def test_nobody_else_lists_opens_or_changes_a_project_and_a_link_only_reads(store):

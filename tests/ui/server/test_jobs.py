@@ -2,6 +2,7 @@
 
 import threading
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -32,10 +33,9 @@ def test_the_limit_stops_the_library_too_where_it_reports_no_progress_and_is_in_
 
 
 def test_a_job_reserves_the_memory_of_the_method_that_was_estimated(monkeypatch):
-    graph = al.load("digits")
-    needs = {name: jobs.memory_needed(graph, name) for name in ("wvrn", "deepwalk")}
-    light, heavy = sorted(needs, key=needs.get)
-    monkeypatch.setenv("ASSORTLAB_WORK_MB", str(needs[light] // 10**6 + 1))
+    graph, light = al.load("karate"), "prior-wvrn-relaxation"
+    heavy = [replace(al.get_classifier(light), cost=lambda graph: al.Cost(memory=1e9))]
+    monkeypatch.setenv("ASSORTLAB_WORK_MB", "500")
     with jobs.page_run():
         with jobs.job("Counting", seconds=jobs.estimate(graph, light)):
             pass
