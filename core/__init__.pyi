@@ -28,11 +28,13 @@ from .errors import InputError as InputError
 from .errors import Stopped as Stopped
 from .evaluation import trust as trust
 from .evaluation.evaluate import evaluate as evaluate
+from .evaluation.labelling import add_labels as add_labels
 from .evaluation.pairing import summarise as summarise
 from .evaluation.prediction import Classification as Classification
 from .evaluation.prediction import classify as classify
 from .evaluation.prediction import predict as predict
 from .evaluation.splits import known_ids as known_ids
+from .evaluation.suggestions import suggest as suggest
 from .evaluation.verdict import Verdict as Verdict
 from .evaluation.verdict import verdict as verdict
 from .explain import reliance as reliance

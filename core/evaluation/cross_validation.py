@@ -6,79 +6,135 @@ import numpy as np
 import pandas as pd
 
 from .._utils import parallel
-from .._utils.arrays import Flags, Floats, Integers
+from .._utils.arrays import Integers
 from .._utils.validation import check_whole
 from ..classifiers.registry import get_classifier
 from ..classifiers.runner import Prepared
 from ..errors import InputError
 from ..graph import UNLABELLED, Graph
 from ..scores.reweighting import ScoreLike, reweight
-from .estimate import Estimate, estimate, situations
+from . import shift
+from .estimate import Estimate, Outcomes, estimate, fold_count, situations
+from .prediction import Known, keeping, with_node_columns
 
-FOLDS = 10
 ENOUGH = 2000
 """Held-out labels that pin the accuracy down to about two points either way."""
 _BATCH_BYTES = 1 << 26
+_LEAST_TO_SUSPECT = 3
+"""In a class with fewer labels, the others are too few to speak against one."""
 
 
 @dataclass(frozen=True, eq=False)
-class HeldOut:
-    """What a classifier said of known nodes while their labels were hidden. The arrays follow `nodes`."""
+class HeldOut(Outcomes):
+    """What a classifier said of known nodes while their labels were hidden. `hold_out` makes it.
 
-    graph: Graph
-    nodes: Integers
-    predicted: Integers
-    confidence: Floats
-    given_probability: Floats
-    """The probability that it gave to the node's own label."""
-    situation: Integers
-    """How near each node was to a known one; see `estimate.situations`."""
-    unlabelled_situation: Integers
-
-    @property
-    def given(self) -> Integers:
-        return self.graph.labels[self.nodes]
-
-    @property
-    def right(self) -> Flags:
-        return self.predicted == self.given
+    Attributes
+    ----------
+    nodes : array of int
+        The held-out nodes, as places in `graph.ids`. A class's only label is never among them.
+    given, predicted : array of int
+        Their own and their predicted classes, as places in `graph.classes`.
+    confidence, given_probability : array of float
+        The probability of the predicted class, and of their own.
+    """
 
     @property
     def accuracy(self) -> float:
-        return float(self.right.mean())
+        """On the held-out nodes, which may be easier than the unlabelled ones: see `expected`."""
+        return float(self.right.mean()) if len(self.nodes) else np.nan
 
     def expected(self) -> Estimate:
-        """The accuracy to expect on the unlabelled nodes, or on new ones like the known if there are none."""
-        return estimate(self.right, self.situation, self.unlabelled_situation, self.graph.class_sizes)
+        """The accuracy to expect on the unlabelled nodes, or on new ones like the known if there are none.
+
+        Returns
+        -------
+        Estimate
+            `low` and `high` are always numbers. `accuracy` is None where the known labels cannot tell.
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> graph = al.load("fly-left")
+        >>> at_random = al.trust.hold_out(graph, "auto", known=al.known_ids(graph, 0.35)).expected()
+        >>> at_random.low < at_random.accuracy < at_random.high
+        True
+        >>> print(al.trust.hold_out(graph, "auto", known=graph.degree > 75).expected().accuracy)
+        None
+        """
+        return estimate(self)
 
     def confusion(self) -> pd.DataFrame:
-        """Counts, with a row for each known class and a column for each predicted one."""
+        """The confusion matrix.
+
+        Returns
+        -------
+        DataFrame
+            Counts, with a row for each known class and a column for each predicted one.
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> al.trust.hold_out(al.load("karate"), "vote1").confusion().sum(axis=1).tolist()
+        [17, 17]
+        """
         size, names = len(self.graph.classes), list(self.graph.classes)
         counts = np.bincount(self.given.astype(np.int64) * size + self.predicted, minlength=size**2)
         rows, columns = pd.Index(names, name="Known class"), pd.Index(names, name="Predicted class")
         return pd.DataFrame(counts.reshape(size, size), rows, columns)
 
     def per_class(self) -> pd.DataFrame:
-        """`recall`: the share of the class that is found. `precision`: how often naming it is right."""
+        """How well each class is predicted.
+
+        Returns
+        -------
+        DataFrame
+            `class`; `held_out`, its number of tested labels; `recall`, the share of those that were found; and
+            `precision`, how often naming it was right. A share of nothing is NaN.
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> al.trust.hold_out(al.load("karate"), "vote1").per_class()[["class", "held_out"]]
+             class  held_out
+        0   Mr. Hi        17
+        1  Officer        17
+        """
         counts = self.confusion()
         hits, held, named = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0).to_numpy()
         table = pd.DataFrame({"class": counts.index, "held_out": held.to_numpy(), "named": named})
         return table.assign(recall=hits / table["held_out"], precision=hits / table["named"]).drop(columns="named")
 
     def suspects(self) -> pd.DataFrame:
-        """The known labels that the classifier contradicts, the firmest first. A node without evidence is left out."""
-        margin = self.confidence - self.given_probability
-        doubted = np.flatnonzero(~self.right & (self.situation > 0) & (margin > 1e-6))
+        """The known labels that the classifier contradicts, the firmest first.
+
+        Left out are nodes with no path to another known one, classes with under three labels, and classes that the
+        classifier never finds: there a contradiction says nothing about the label.
+
+        Returns
+        -------
+        DataFrame
+            `node` and its name, `label`, `predicted`, `confidence`, `p_label` (the probability of the given label),
+            and the graph's own node columns.
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> al.trust.hold_out(al.load("karate"), "prior-wvrn-relaxation").suspects()[["node", "label", "predicted"]]
+          node   label predicted
+        0    8  Mr. Hi   Officer
+        """
+        margin, given = self.confidence - self.given_probability, self.given
+        judged = (self.graph.class_sizes >= _LEAST_TO_SUSPECT)[given] & np.isin(given, given[self.right])
+        doubted = np.flatnonzero(~self.right & judged & (self.situation > 0) & (margin > 1e-6))
         doubted = doubted[np.argsort(-margin[doubted], kind="stable")]
-        classes = np.array(self.graph.classes, dtype=object)
+        classes = pd.array(self.graph.classes, dtype="str")
         columns = {
-            "node": self.graph.ids[self.nodes],
-            "label": classes[self.given],
-            "predicted": classes[self.predicted],
-            "confidence": self.confidence,
-            "p_label": self.given_probability,
+            "label": classes.take(given[doubted]),
+            "predicted": classes.take(self.predicted[doubted]),
+            "confidence": self.confidence[doubted],
+            "p_label": self.given_probability[doubted],
         }
-        return pd.DataFrame({name: values[doubted] for name, values in columns.items()})
+        return with_node_columns(self.graph, self.nodes[doubted], columns)
 
 
 def obstacle(graph: Graph) -> str | None:
@@ -93,51 +149,93 @@ def hold_out(
     classifier: str,
     *,
     score: ScoreLike = "none",
+    known: Known = None,
     seed: int = 0,
     enough: int | None = None,
     progress: parallel.Progress | None = None,
 ) -> HeldOut:
     """Hide a tenth of the known labels at a time and predict them from the rest, until each has had its turn.
 
-    With `enough`, stop after the fold that brings the number held out to that many.
+    Parameters
+    ----------
+    graph, classifier, score, known, seed
+        As for `predict`. The known labels must include two classes.
+    enough : int, optional
+        Stop after the fold that brings the number held out to this many, and that of a middling class to a hundredth
+        of it. By default, and if the graph has a random sample, every label is held out.
+    progress : callable, optional
+        Called with the folds done and their total. Returning False stops the work.
+
+    Returns
+    -------
+    HeldOut
+        With `expected()`, `per_class()`, `confusion()` and `suspects()`.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> held = al.trust.hold_out(al.load("karate"), "prior-wvrn-relaxation")
+    >>> print(held.expected().sentences()[0])
+    Expect about 97% of the predictions to be right (84% to 99.5%, from 34 held-out labels).
     """
+    graph = keeping(graph, known)
     if reason := obstacle(graph):
         raise InputError(reason)
     check_whole("seed", seed, 0)
-    folds, seeds = _folds(graph.labels, seed)
-    if enough is not None:
-        folds = folds[: np.searchsorted(np.cumsum([len(fold) for fold in folds]), enough) + 1]
+    folds, seeds = _folds(graph, seed)
+    if enough is not None and not shift.picked(graph, shift.SAMPLED).any():
+        folds = folds[: _folds_needed(graph, folds, enough)]
     after, entry = reweight(graph, score), get_classifier(classifier)
     parallel.report(progress, 0, len(folds))
-    prepared = Prepared(after, classifier)
+    prepared, unlabelled = Prepared(after, entry), np.flatnonzero(graph.labels == UNLABELLED)
+    predicted, situation = np.zeros(graph.node_count, np.int16), situations(after, graph.labels)
+    confidence, given = np.zeros((2, graph.node_count))
 
-    def predict(numbers: range) -> list[tuple[np.ndarray, ...]]:
-        known = np.tile(graph.labels, (len(numbers), 1))
+    def predict(numbers: range) -> int:
+        labels = np.tile(graph.labels, (len(numbers), 1))
         for row, number in enumerate(numbers):
-            known[row, folds[number]] = UNLABELLED
-        answer = prepared(known, seeds[numbers.start : numbers.stop])
-        results: list[tuple[np.ndarray, ...]] = []
-        for row, nodes in enumerate(folds[number] for number in numbers):
-            predicted, chances = answer.predicted[row, nodes], answer.probabilities[row]
-            near = situations(after, known[row])[nodes]
-            results.append((nodes, predicted, chances[nodes, predicted], chances[nodes, graph.labels[nodes]], near))
-        return results
+            labels[row, folds[number]] = UNLABELLED
+        answer = prepared(labels, seeds[numbers.start : numbers.stop])
+        for row, number in enumerate(numbers):
+            fold, chances = folds[number], answer.probabilities[row]
+            own = np.append(fold, unlabelled[number :: len(folds)])
+            predicted[own] = answer.predicted[row, own]
+            confidence[own], given[fold] = chances[own, predicted[own]], chances[fold, graph.labels[fold]]
+            situation[fold] = situations(after, labels[row])[fold]
+        return numbers.stop
 
     fits = _BATCH_BYTES // (8 * graph.node_count * len(graph.classes))
     size = max(1, min(entry.batch_size(after), fits, -(-len(folds) // parallel.thread_count())))
-    parts: list[tuple[np.ndarray, ...]] = []
-    for results in parallel.stream(predict, (range(len(folds))[at : at + size] for at in range(0, len(folds), size))):
-        parts += results
-        parallel.report(progress, len(parts), len(folds))
-    nodes, predicted, confidence, given, near = map(np.concatenate, zip(*parts, strict=True))
-    unlabelled = situations(after, graph.labels)[graph.labels == UNLABELLED]
-    return HeldOut(graph, nodes, predicted, confidence.astype(float), given.astype(float), near, unlabelled)
+    for done in parallel.stream(predict, (range(len(folds))[at : at + size] for at in range(0, len(folds), size))):
+        parallel.report(progress, done, len(folds))
+    nodes = np.concatenate([unlabelled[:0], *folds])
+    return HeldOut(
+        graph,
+        nodes,
+        predicted[nodes],
+        confidence[nodes],
+        given[nodes],
+        situation[nodes],
+        predicted[unlabelled],
+        confidence[unlabelled],
+        situation[unlabelled],
+        shift.differences(after, graph.labels != UNLABELLED),
+    )
 
 
-def _folds(labels: Integers, seed: int) -> tuple[list[Integers], np.ndarray]:
+def _folds(graph: Graph, seed: int) -> tuple[list[Integers], np.ndarray]:
     """Deal the known nodes out class by class, so that hiding a fold hardly moves the class shares."""
-    random = np.random.default_rng(seed)
+    random, labels, sizes = np.random.default_rng(seed), graph.labels, graph.class_sizes
     known = random.permutation(np.flatnonzero(labels != UNLABELLED))
+    known = known[sizes[labels[known]] > 1]
     known = known[np.argsort(labels[known], kind="stable")]
-    count = min(FOLDS, len(known))
+    count = min(fold_count(sizes), len(known))
     return [known[number::count] for number in range(count)], random.integers(2**63, size=count, dtype=np.uint64)
+
+
+def _folds_needed(graph: Graph, folds: list[Integers], enough: int) -> int:
+    """Of two classes the middling one is the smaller, so a rare class gets its say."""
+    sizes = graph.class_sizes
+    middling = np.quantile(sizes[sizes > 0], 0.5, method="lower")
+    for_all = np.searchsorted(np.cumsum([len(fold) for fold in folds]), enough) + 1
+    return int(max(for_all, np.ceil(len(folds) * enough / 100 / middling)))

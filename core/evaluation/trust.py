@@ -1,36 +1,229 @@
 """How far to trust a prediction, judged by cross-validation on the known labels."""
 
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
+from .._utils import parallel
+from .._utils.arrays import Flags
+from ..classifiers.registry import get_classifier
 from ..errors import InputError
 from ..graph import Graph
+from ..io.tables.cells import listed
 from ..scores.reweighting import NO_REWEIGHTING, ScoreLike, ScoreSetting
-from .cross_validation import ENOUGH, FOLDS, HeldOut, hold_out, obstacle
-from .estimate import Estimate
+from .cross_validation import ENOUGH, HeldOut, hold_out, obstacle
+from .estimate import FOLDS, Estimate, sample_size
+from .labelling import placeholder_classes, read_labels, spelled_as_classes
+from .prediction import Classification, Known, classify, keeping, with_node_columns
+from .shift import PICKED, SAMPLED, SUGGESTED, picked
+from .suggestions import drawn_sample
+from .verdict import Change, Tone, beyond_chance, judge
 
 __all__ = [
     "ENOUGH",
     "FOLDS",
+    "SAMPLED",
+    "SUGGESTED",
+    "Assessment",
     "Comparison",
     "Estimate",
     "HeldOut",
+    "assess",
     "compare",
+    "cross_validated",
+    "drawn_sample",
     "hold_out",
+    "keeping",
     "obstacle",
+    "placeholder_classes",
+    "predicted",
+    "read_labels",
+    "sample_size",
     "score_to_judge",
+    "spelled_as_classes",
+    "with_comparisons",
+    "with_node_columns",
 ]
+
+_SOUND = 0.85
+"""Few labels are wrong in most data, so below this accuracy most suspects are the classifier's own errors."""
 
 
 class Comparison(NamedTuple):
+    """Whether a score helps. `compare` makes it.
+
+    Attributes
+    ----------
+    gain : float
+        In the accuracy to expect or, where that cannot be estimated, in the held-out accuracy.
+    fixed, broken : int
+        The held-out labels that the score corrects, and that it spoils.
+    tone : {"helps", "hurts", "unclear"}
+    sentence : str
+    """
+
     gain: float
-    """In the accuracy to expect."""
     fixed: int
     broken: int
-    tone: str
-    """`helps`, `hurts` or `unclear`."""
+    tone: Tone
     sentence: str
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """A prediction with all that says how far to trust it. `assess` makes it.
+
+    Attributes
+    ----------
+    graph : Graph
+        Before reweighting, with only the labels that were known.
+    score : str
+    classification : Classification
+    predictions : DataFrame
+        As from `predict`.
+    held_out : HeldOut or None
+        None if the known labels have one class only; `obstacle` then says so.
+    expected : Estimate or None
+    comparison : Comparison or None
+        Whether the score helps, if there is one.
+    sources : DataFrame or None
+        If the graph has features, the accuracy to expect from the columns alone, the network alone and both:
+        `source`, `accuracy` (NaN where it cannot be estimated), `low` and `high`.
+    """
+
+    graph: Graph
+    score: str
+    classification: Classification
+    predictions: pd.DataFrame
+    held_out: HeldOut | None = None
+    expected: Estimate | None = None
+    comparison: Comparison | None = None
+    sources: pd.DataFrame | None = None
+
+    @property
+    def classifier(self) -> str:
+        return str(self.classification.classifier)
+
+    @property
+    def seed(self) -> int:
+        return self.classification.seed
+
+    @property
+    def obstacle(self) -> str | None:
+        return obstacle(self.graph)
+
+    @property
+    def description(self) -> str:
+        """The graph, the known labels, the method and the seed, for a caption."""
+        graph, method = self.graph, get_classifier(self.classifier).title
+        if self.score != "none":
+            method += f" with {ScoreSetting.parse(self.score, graph).title}"
+        return f"{graph.name}, {graph.labelled_count} of {graph.node_count} labels known, {method}, seed {self.seed}"
+
+    @cached_property
+    def unused_columns(self) -> dict[str, str]:
+        """For each node column that is no feature, the reason."""
+        return {name: reason for name, reason in self.graph.unused_columns.items() if name != PICKED}
+
+    @cached_property
+    def column_notes(self) -> list[str]:
+        """Which node columns were left unused and why, and which of those in use give the class away."""
+        graph, by_reason = self.graph, defaultdict(list)
+        for name, reason in self.unused_columns.items():
+            by_reason[reason].append(name)
+        notes = [
+            f"{listed(names)}: left unused, as {'each' if len(names) > 1 else 'it'} {why}."
+            for why, names in by_reason.items()
+        ]
+        if graph.features is not None and graph.features.columns:
+            warnings = {name: one.warning for name, one in graph.screen_columns().items()}
+            notes += [f"The column {name!r} {warnings[name]}." for name in graph.features.columns if warnings.get(name)]
+        return notes
+
+    @property
+    def suspects_note(self) -> str:
+        """How many labels the classifier contradicts, and what to make of that."""
+        if self.held_out is None or not len(self.held_out.nodes):
+            return "No label could be tested."
+        count, tested = len(self.held_out.suspects()), len(self.held_out.nodes)
+        if not count:
+            return f"None of {tested:,} held-out labels stands out."
+        advice = "many will be its own errors" if self.held_out.accuracy < _SOUND else "the firmest come first"
+        return f"The classifier contradicts {count:,} of {tested:,} labels; {advice}."
+
+
+def assess(
+    graph: Graph,
+    classifier: str,
+    *,
+    score: str = "none",
+    known: Known = None,
+    seed: int = 0,
+    enough: int | None = ENOUGH,
+    progress: parallel.Progress | None = None,
+) -> Assessment:
+    """Predict, and work out how far to trust it: what the Predict page and its report show.
+
+    Parameters
+    ----------
+    graph, classifier, score, known, seed
+        As for `predict`.
+    enough, progress
+        As for `hold_out`. With None for `enough`, every label is checked.
+
+    Returns
+    -------
+    Assessment
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> graph = al.load("fly-left")
+    >>> result = al.trust.assess(graph, "auto", known=al.known_ids(graph, 0.35))
+    >>> result.description, len(result.predictions), result.expected.tone
+    ('fly-left, 73 of 209 labels known, Auto, seed 0', 136, 'good')
+    """
+    result = predicted(graph, classifier, score=score, known=known, seed=seed)
+    result = cross_validated(result, enough=enough, progress=progress)
+    return with_comparisons(result, enough=enough, progress=progress)
+
+
+def predicted(graph: Graph, classifier: str, *, score: str = "none", known: Known = None, seed: int = 0) -> Assessment:
+    """The first of the three steps of `assess`, which a caller may show as each is ready."""
+    graph, setting = keeping(graph, known), ScoreSetting.parse(score, graph)
+    classification = classify(graph, classifier, score=setting, seed=seed)
+    return Assessment(graph, str(setting), classification, classification.to_frame())
+
+
+def cross_validated(result: Assessment, *, enough: int | None, progress: parallel.Progress | None) -> Assessment:
+    """The second step: the held-out labels, and the accuracy to expect."""
+    if result.obstacle:
+        return result
+    held = hold_out(result.classification.graph, result.classifier, seed=result.seed, enough=enough, progress=progress)
+    return replace(result, held_out=held, expected=held.expected())
+
+
+def with_comparisons(result: Assessment, *, enough: int | None, progress: parallel.Progress | None) -> Assessment:
+    """The third step: the same folds without the score, without the features and without the edges."""
+    if (held := result.held_out) is None:
+        return result
+    run = partial(hold_out, seed=result.seed, enough=enough, progress=progress)
+    graph, setting = result.classification.graph, ScoreSetting.parse(result.score, result.graph)
+    if setting != NO_REWEIGHTING:
+        result = replace(result, comparison=compare(run(result.graph, result.classifier), held, setting.title))
+    if graph.features is None:
+        return result
+    both = held if result.classifier == "auto" else run(graph, "auto")
+    # Known nodes that differ in their features are no random sample, whether or not the classifier reads those.
+    network = replace(run(graph.with_features(None), "auto"), differences=both.differences)
+    figures = [one.expected()[:3] for one in (run(graph, "columns"), network, both)]
+    sources = pd.DataFrame(figures, columns=["accuracy", "low", "high"], dtype=float)
+    sources.insert(0, "source", ["Columns alone", "Network alone", "Both"])
+    return replace(result, sources=sources)
 
 
 def score_to_judge(score: ScoreLike, graph: Graph) -> ScoreSetting:
@@ -40,24 +233,58 @@ def score_to_judge(score: ScoreLike, graph: Graph) -> ScoreSetting:
 
 
 def compare(plain: HeldOut, reweighted: HeldOut, title: str = "Reweighting") -> Comparison:
-    """Whether a score helps with the labels that this graph really has, node by node on the same folds."""
+    """Whether a score helps with the labels that this graph really has, node by node on the same folds.
+
+    Parameters
+    ----------
+    plain, reweighted : HeldOut
+        Of one graph and seed, without and with the score.
+    title : str
+        What the sentence calls the score.
+
+    Returns
+    -------
+    Comparison
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> graph = al.load("karate")
+    >>> plain, reweighted = (al.trust.hold_out(graph, "vote1", score=score) for score in ("none", "cc"))
+    >>> al.trust.compare(plain, reweighted).tone
+    'hurts'
+    """
     if not np.array_equal(plain.nodes, reweighted.nodes):
         raise InputError("Compare two hold-outs of the same graph, made with the same seed.")
-    fixed, broken = int(np.sum(reweighted.right & ~plain.right)), int(np.sum(plain.right & ~reweighted.right))
     before, after = plain.expected(), reweighted.expected()
+    rows = picked(plain.graph, SAMPLED)[plain.nodes] if before.sampled else plain.counted
+    better, worse = rows & reweighted.right & ~plain.right, rows & plain.right & ~reweighted.right
+    fixed, broken, count = int(better.sum()), int(worse.sum()), int(rows.sum())
+    evidence = f"Of {count:,} held-out labels it corrects {fixed:,} and spoils {broken:,}."
+    if before.accuracy is None:
+        sentence = f"{title} cannot be judged, since these labels say too little about the rest. {evidence}"
+        return Comparison((fixed - broken) / max(count, 1), fixed, broken, "unclear", sentence)
+    if after.accuracy is None:
+        sentence = f"{title} hurts with your labels: under it the accuracy can no longer be estimated. {evidence}"
+        return Comparison((fixed - broken) / max(count, 1), fixed, broken, "hurts", sentence)
     gain = after.accuracy - before.accuracy
-    # Where two settings are equally good, the nodes that they disagree on fall either way like coins.
-    clear = abs(fixed - broken) > 2 * np.sqrt(fixed + broken) and gain * (fixed - broken) > 0
     # A score may also cut off the unlabelled nodes, and leave the known ones as they were.
-    clear |= after.accuracy < before.low
-    evidence = f"of {len(plain.nodes):,} held-out labels it corrects {fixed:,} and spoils {broken:,}"
-    change = f"The accuracy to expect goes from {before.accuracy:.1%} to {after.accuracy:.1%}."
-    if not clear:
-        tone, opening = "unclear", "neither clearly helps nor clearly hurts"
-    elif gain < 0:
-        tone, opening = "hurts", "hurts with your labels"
-    elif not after.beats_majority:
-        tone, opening = "unclear", "raises the accuracy, but not clearly above always naming the largest class"
-    else:
-        tone, opening = "helps", "helps with your labels"
-    return Comparison(gain, fixed, broken, tone, f"{title} {opening}: {evidence}. {change}")
+    clear = _is_clear(better, worse, gain) or after.accuracy < before.low
+    f1_before, f1_after, classes = plain.macro_f1(rows), reweighted.macro_f1(rows), np.unique(plain.given[rows])
+    rarest = plain.given == classes[np.argmin(plain.graph.class_sizes[classes])] if count else rows
+    f1_clear = any(_is_clear(better & some, worse & some, f1_after - f1_before) for some in (rows, rarest))
+    tone, clause = judge(
+        Change(before.accuracy, after.accuracy, clear),
+        Change(f1_before, f1_after, f1_clear),
+        majority=before.majority,
+        classes=max(len(classes), 1),
+        subject="the accuracy to expect",
+    )
+    opening = {"helps": "helps", "hurts": "hurts", "unclear": "brings no clear gain"}[tone]
+    return Comparison(gain, fixed, broken, tone, f"{title} {opening} with your labels: {clause}. {evidence}")
+
+
+def _is_clear(better: Flags, worse: Flags, gain: float) -> bool:
+    """Where two settings are equally good, the nodes that they disagree on fall either way like coins."""
+    fixed, broken = int(better.sum()), int(worse.sum())
+    return beyond_chance(fixed, broken) and gain * (fixed - broken) > 0

@@ -29,7 +29,7 @@ def summary(request: Request) -> None:
         notes.append(
             "Every node has a label, so none needs predicting. To see predictions, hide labels in the sidebar."
         )
-    box, icon = (st.success, "check_circle") if expected.beats_majority else (st.warning, "warning")
+    box, icon = (st.success, "check_circle") if expected.tone == "good" else (st.warning, "warning")
     with st.container(key="verdict"):
         box(f"**{text.markdown(headline)}**  \n{text.markdown(' '.join(notes))}", icon=f":material/{icon}:")
     with st.container(horizontal=True, key="numbers"):
@@ -37,7 +37,7 @@ def summary(request: Request) -> None:
         _figure("Nodes to label", f"{request.unlabelled_count:,}", known, "The nodes that have no class.")
         _figure(
             "Accuracy to expect",
-            f"{expected.accuracy:.1%}",
+            "Unknown" if expected.accuracy is None else f"{expected.accuracy:.1%}",
             f"{expected.low:.1%} to {expected.high:.1%}",
             "A tenth of the known labels at a time is hidden and predicted from the rest. The range covers chance, "
             "but not a bias in which nodes were labelled, such as only the obvious ones.",

@@ -83,7 +83,7 @@ def test_on_screen_evaluate_keeps_its_main_columns_and_says_when_a_score_hurts()
 def test_predict_flags_the_unreached_and_says_what_to_expect():
     outcome = assortlab("predict", *FILES, "--classifier", "prior-wvrn-relaxation", "-o", "out.csv")
     result = read_table(Path("out.csv").read_text())
-    assert list(result.columns) == ["node", "predicted", "confidence", "reached", "p_x", "p_y"]
+    assert list(result.columns) == ["node", "predicted", "confidence", "reached", "unfamiliar", "p_x", "p_y"]
     assert result[["node", "reached"]].to_numpy().tolist() == [["u", True], ["v", False], ["w", False]]
     assert list(result["p_x"]) == pytest.approx([1, 0.75, 0.75])
     assert outcome.out == "" and "2 of 3 nodes have no path" in outcome.err and "Expect about" in outcome.err

@@ -2,11 +2,14 @@
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
-from scipy.stats import binomtest
-from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
+from scipy.special import erf
+from scipy.stats import binomtest, ks_2samp, mannwhitneyu, norm
+from sklearn.metrics import confusion_matrix, f1_score, precision_recall_fscore_support
 
 import assortlab as al
+from assortlab.evaluation.shift import _rank_sum
 from tests.support.graphs import as_networkx, from_matrix, random_graph
 
 VOTE = "prior-wvrn-relaxation"
@@ -21,12 +24,16 @@ def true_accuracy(whole, partly):
     return np.mean(al.classify(partly, VOTE).predicted[hidden] == whole.labels[hidden])
 
 
-def test_with_few_labels_it_is_leave_one_out():
-    graph = keeping(random_graph(0, density=0.3), range(8))
+def test_with_few_labels_each_fold_hides_one_of_every_class():
+    whole = random_graph(0, density=0.3)
+    known = np.concatenate([np.flatnonzero(whole.labels == code)[:3] for code in range(3)])
+    graph = keeping(whole, known)
     held = al.trust.hold_out(graph, VOTE)
-    assert sorted(held.nodes) == list(range(8))
+    assert sorted(held.nodes) == sorted(known)
     for place, node in enumerate(held.nodes):
-        chances = al.classify(keeping(graph, np.setdiff1d(range(8), [node])), VOTE).probabilities[node]
+        fold = held.nodes[place // 3 * 3 :][:3]
+        assert sorted(graph.labels[fold]) == [0, 1, 2]
+        chances = al.classify(keeping(graph, np.setdiff1d(known, fold)), VOTE).probabilities[node]
         assert held.confidence[place] == pytest.approx(chances.max())
         assert held.given_probability[place] == pytest.approx(chances[graph.labels[node]])
 
@@ -36,7 +43,11 @@ def test_the_tables_and_the_interval_are_scikit_learns_and_scipys():
     precision, recall, _, support = precision_recall_fscore_support(held.given, held.predicted)
     assert np.array_equal(held.confusion(), confusion_matrix(held.given, held.predicted))
     assert np.allclose(held.per_class()[["precision", "recall", "held_out"]].T, [precision, recall, support])
-    interval = binomtest(int(held.right.sum()), 120).proportion_ci(method="wilson")
+    assert held.macro_f1(held.counted) == pytest.approx(f1_score(held.given, held.predicted, average="macro"))
+    # Ten labels in eleven count, since the folds are not independent.
+    interval = binomtest(int(held.right.sum()) * 10, 1200).proportion_ci(
+        method="wilson", confidence_level=erf(1.96 * (11 / 2) ** 0.5)
+    )
     assert held.expected()[:3] == pytest.approx((held.accuracy, *interval), abs=1e-4)
 
 
@@ -57,14 +68,16 @@ def test_the_estimate_is_near_the_truth(name):
     assert abs(np.mean(errors)) < 0.03 and covered >= 34
 
 
-def test_nodes_out_of_reach_lower_the_estimate():
+def test_nothing_is_promised_for_nodes_out_of_reach():
     part = random_graph(2, nodes=100, classes=2, density=0.3)
     whole = from_matrix(np.kron(np.eye(2), part.weights.toarray()), np.tile(part.labels, 2))
     partly = keeping(whole, range(60))
     held = al.trust.hold_out(partly, VOTE)
     assert held.accuracy > 0.95
-    assert held.expected().accuracy == pytest.approx(true_accuracy(whole, partly), abs=0.07)
-    assert "71% of the unlabelled nodes" in str(held.expected())
+    expected = held.expected()
+    assert expected.accuracy is None and expected.low < true_accuracy(whole, partly) < expected.high
+    assert expected.unmatched >= 100 / 140 and "one part of the graph" in str(expected)
+    assert al.classify(partly, VOTE).unfamiliar[100:].all()
 
 
 def test_labels_known_in_one_region_only_do_not_flatter_the_estimate():
@@ -72,13 +85,13 @@ def test_labels_known_in_one_region_only_do_not_flatter_the_estimate():
     partly = keeping(whole, list(nx.bfs_tree(as_networkx(whole), 0))[:400])
     held, truth = al.trust.hold_out(partly, VOTE), true_accuracy(whole, partly)
     assert held.accuracy - truth > 0.15
-    assert held.expected().low <= truth
+    assert held.expected().low <= truth and held.expected().tone == "caution"
 
 
 @pytest.mark.parametrize("classifier", [VOTE, "auto"])
 def test_guesses_between_level_classes_count_as_chance(classifier):
-    held = al.trust.hold_out(keeping(from_matrix(np.zeros((20, 20)), [0, 1] * 10), range(8)), classifier)
-    assert held.accuracy == 0 and held.expected().accuracy == 0.5 and held.suspects().empty
+    held = al.trust.hold_out(keeping(from_matrix(np.zeros((40, 40)), [0, 1] * 20), range(9)), classifier)
+    assert held.expected().accuracy == pytest.approx(0.5, abs=0.06) and held.suspects().empty
 
 
 def test_planted_mistakes_head_the_suspects():
@@ -91,13 +104,13 @@ def test_planted_mistakes_head_the_suspects():
 
 
 def test_a_node_without_evidence_is_no_suspect():
-    matrix = np.pad(np.ones((5, 5)) - np.eye(5), (0, 1))
-    held = al.trust.hold_out(from_matrix(matrix, [0, 0, 0, 0, 0, 1]), VOTE)
-    assert held.right.sum() == 5 and held.suspects().empty
+    matrix = np.pad(np.kron(np.diag([1, 1]), 1 - np.eye(5)), (0, 2))
+    held = al.trust.hold_out(from_matrix(matrix, [0] * 5 + [1] * 5 + [0, 1]), VOTE)
+    assert 10 <= held.right.sum() < 12 and held.suspects().empty
 
 
 def test_a_score_is_judged_both_ways():
-    graph = random_graph(3, nodes=300, density=0.05)
+    graph = random_graph(3, nodes=300, density=0.035)
     inside = graph.labels[graph.source] == graph.labels[graph.target]
     plain, good, bad = (al.trust.hold_out(graph, VOTE, score=s) for s in ("none", lambda _: inside, lambda _: ~inside))
     assert [al.trust.compare(plain, other).tone for other in (good, bad, plain)] == ["helps", "hurts", "unclear"]
@@ -120,7 +133,7 @@ def test_a_collapse_into_the_largest_class_is_not_praised():
     graph = graph.with_labels((np.random.default_rng(0).random(400) < 0.25).astype(int))
     plain, bare = (al.trust.hold_out(graph, VOTE, score=score) for score in ("none", lambda edges: 0 * edges.weight))
     comparison = al.trust.compare(plain, bare)
-    assert comparison.gain > 0 and comparison.tone == "unclear"
+    assert comparison.gain > 0 and comparison.tone == "hurts" and "macro-F1" in comparison.sentence
 
 
 def test_threads_change_nothing_and_enough_stops_early(monkeypatch):
@@ -135,3 +148,134 @@ def test_threads_change_nothing_and_enough_stops_early(monkeypatch):
         al.trust.hold_out(graph, VOTE, progress=lambda done, total: False)
     with pytest.raises(al.InputError, match="two classes"):
         al.trust.hold_out(keeping(graph, [0]), VOTE)
+
+
+def partly_by(graph, key, share=0.35):
+    return keeping(graph, np.argsort(key, kind="stable")[: round(share * graph.node_count)])
+
+
+@pytest.mark.parametrize(("sign", "words"), [(-1, "more neighbours"), (1, "fewer neighbours")])
+def test_labels_on_the_hubs_or_the_fringe_give_no_figure_and_no_confidence(sign, words):
+    whole = al.load("fly-left")
+    partly = partly_by(whole, sign * whole.degree)
+    result = al.trust.assess(partly, "auto")
+    expected, table = result.expected, result.predictions
+    assert expected.accuracy is None and expected.tone == "caution"
+    assert (
+        expected.low <= np.mean((result.classification.predicted == whole.labels)[partly.labels < 0]) <= expected.high
+    )
+    assert words in str(expected) and "Labelling 46 nodes drawn at random" in str(expected)
+    assert table["unfamiliar"].mean() > 0.7 and list(table["confidence"].isna()) == list(table["unfamiliar"])
+    assert "cannot be judged" in al.trust.compare(result.held_out, result.held_out).sentence
+
+
+@pytest.mark.data
+@pytest.mark.parametrize("name", ["airports-europe", "wisconsin-cocite", "amherst41"])
+def test_the_best_connected_third_promises_nothing_false(name):
+    whole = al.load(name)
+    partly = partly_by(whole, -whole.degree)
+    result = al.trust.assess(partly, "auto")
+    real = np.mean((result.classification.predicted == whole.labels)[partly.labels < 0])
+    assert result.expected.accuracy is None and result.expected.low <= real <= result.expected.high
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_labels_raise_no_alarm(seed):
+    random = np.random.default_rng(seed)
+    for density in (0.02, 0.2, 1.2):
+        graph = random_graph(seed, nodes=100, density=density).with_features(random.normal(size=(100, 4)))
+        for share in (0.1, 0.35, 0.7):
+            result = al.trust.predicted(partly_by(graph, random.random(100), share), VOTE)
+            assert not result.predictions["unfamiliar"].any()
+            assert al.trust.hold_out(result.graph, VOTE).expected().accuracy is not None
+
+
+def test_the_rank_sum_and_the_distance_are_scipys():
+    a, b = np.random.default_rng(0).poisson([[3], [4]], size=(2, 80))
+    z, distance = _rank_sum(a[:50], b)
+    assert 2 * norm.cdf(z) == pytest.approx(mannwhitneyu(a[:50], b, use_continuity=False).pvalue)
+    assert distance == pytest.approx(ks_2samp(a[:50], b).statistic)
+
+
+@pytest.mark.parametrize("column", ["age", "office"])
+def test_known_nodes_that_differ_in_a_column_are_noticed(column):
+    random = np.random.default_rng(0)
+    age, office = random.normal(40, 10, 400), random.integers(20, size=400)
+    columns = pd.DataFrame({"age": age, "office": [f"o{code}" for code in office], "noise": random.random(400)})
+    partly = partly_by(
+        random_graph(0, nodes=400, density=0.03).with_features(columns), age if column == "age" else office
+    )
+    expected = al.trust.hold_out(partly, VOTE).expected()
+    assert expected.accuracy is None and f"the column {column!r}" in str(expected) and "noise" not in str(expected)
+    assert al.predict(partly, VOTE)["unfamiliar"].mean() > 0.7
+
+
+def per_class(graph, count):
+    random = np.random.default_rng(0)
+    members = (np.flatnonzero(graph.labels == code) for code in range(len(graph.classes)))
+    return keeping(graph, np.concatenate([random.choice(nodes, count, replace=False) for nodes in members]))
+
+
+def test_one_label_a_class_is_not_passed_off_as_mistakes():
+    held = al.trust.hold_out(per_class(al.load("digits"), 1), "auto")
+    assert held.expected()[:3] == (None, 0, 1) and "10 classes have only one label" in str(held.expected())
+    assert held.suspects().empty and not held.confusion().to_numpy().any() and held.per_class()["recall"].isna().all()
+
+
+def test_two_labels_a_class_are_not_underrated():
+    whole = al.load("digits")
+    partly = per_class(whole, 2)
+    held = al.trust.hold_out(partly, VOTE)
+    assert held.expected().low <= true_accuracy(whole, partly) <= held.expected().high
+    assert held.expected().accuracy > 0.65 and held.suspects().empty
+
+
+def test_a_lone_label_beside_large_classes_is_no_mistake():
+    whole = al.load("karate")
+    graph = whole.with_labels(dict(zip(whole.ids, whole.label_names, strict=True)) | {"11": "Guest"})
+    held = al.trust.hold_out(graph, VOTE)
+    assert "11" not in [*graph.ids[held.nodes], *held.suspects()["node"]] and held.expected().accuracy > 0.9
+
+
+def test_a_rare_class_counts_although_it_hardly_moves_the_accuracy():
+    network = nx.random_regular_graph(30, 4000, seed=0)
+    network.add_edges_from(nx.complete_graph(20).edges)
+    labels = ["rare"] * 20 + ["usual"] * 3980
+    graph = al.Graph.from_scipy(nx.to_scipy_sparse_array(network, range(4000)), labels=labels)
+    plain, jaccard = (al.trust.hold_out(graph, "vote1", score=s, enough=2000) for s in ("none", "jaccard"))
+    assert "hardly any nodes of 'rare'" in str(plain.expected()) and plain.expected().tone == "caution"
+    assert "would get 99.5%" in str(plain.expected()) and plain.suspects().empty
+    assert jaccard.expected().tone == "good" and al.trust.compare(plain, jaccard).tone == "helps"
+
+
+def test_known_takes_a_mask_or_ids():
+    graph = al.load("karate")
+    mask = np.arange(34) % 2 == 0
+    pd.testing.assert_frame_equal(al.predict(graph, VOTE, known=mask), al.predict(graph, VOTE, known=graph.ids[mask]))
+    by_mask, by_labels = (
+        al.trust.hold_out(graph, VOTE, known=mask),
+        al.trust.hold_out(keeping(graph, np.flatnonzero(mask)), VOTE),
+    )
+    assert by_mask.expected() == by_labels.expected()
+
+
+def test_the_sources_show_what_columns_and_network_are_worth():
+    random = np.random.default_rng(0)
+    graph = random_graph(0, nodes=150, density=0.03)
+    graph = graph.with_labels(random.permutation(graph.labels))
+    columns = pd.DataFrame({"grade": graph.labels + random.normal(0, 0.3, 150), "same": 1})
+    result = al.trust.assess(graph.with_features(columns), VOTE, known=np.arange(150) < 90, enough=18)
+    accuracy = result.sources.set_index("source")["accuracy"]
+    assert min(accuracy["Columns alone"], accuracy["Both"]) > 0.7 > 0.55 > accuracy["Network alone"]
+    assert result.column_notes[0] == "'same': left unused, as it is the same for every node."
+
+
+def test_tables_carry_names_and_the_users_own_columns():
+    edges, nodes = al.load("karate").to_pandas()
+    nodes = nodes.assign(name="Member " + nodes["id"], predicted="earlier", age=nodes["id"].astype(int) + 20)
+    graph = al.Graph.from_pandas(edges, nodes, id="id", label="class")
+    table, suspects = al.predict(graph, VOTE, known=["0", "33"]), al.trust.hold_out(graph, VOTE).suspects()
+    for frame in (table, suspects):
+        assert list(frame)[:2] == ["node", "name"] and list(frame["name"]) == list("Member " + frame["node"])
+        assert list(frame["age"]) == list(frame["node"].astype(int) + 20) and len(frame)
+        assert set(frame["predicted (input)"]) == {"earlier"} and set(frame["predicted"]) <= set(graph.classes)

@@ -1,0 +1,88 @@
+"""Does the range of the accuracy to expect hold the real accuracy? `python -m benchmarks.estimate`."""
+
+import argparse
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pandas as pd
+from scipy.sparse.csgraph import breadth_first_order
+
+import assortlab as al
+
+RATIOS = (0.05, 0.15, 0.35)
+COLUMNS = ["graph", "labels", "ratio", "real", "accuracy", "low", "high"]
+Order = Callable[[al.Graph, np.ndarray, np.random.Generator], np.ndarray]
+"""Given the labelled nodes in random order, the order in which somebody labels them."""
+
+
+def _snowball(graph: al.Graph, nodes: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    starts = nodes[np.sort(np.unique(graph.component[nodes], return_index=True)[1])]
+    links = graph.to_scipy()
+    order = np.concatenate([breadth_first_order(links, start, return_predecessors=False) for start in starts])
+    return order[graph.labels[order] >= 0]
+
+
+def _by(key: Callable[[np.ndarray, np.random.Generator], np.ndarray]) -> Order:
+    return lambda graph, nodes, random: nodes[np.argsort(key(graph.degree[nodes], random), kind="stable")]
+
+
+ORDERS: dict[str, Order] = {
+    "random": lambda graph, nodes, random: nodes,
+    "degree-weighted": _by(lambda degree, random: random.exponential(size=len(degree)) / (degree + 0.01)),
+    "hubs": _by(lambda degree, random: -degree),
+    "fringe": _by(lambda degree, random: degree),
+    "snowball": _snowball,
+}
+
+
+def catalogue(most_edges: int = 100_000) -> list[str]:
+    """The graphs on disk, with one of Reality Mining's many."""
+    names = [name for name in al.datasets.catalogue() if al.datasets.available(name) and "mining-" not in name]
+    edges = al.datasets.table().set_index("name")["edges"]
+    return [name for name in names if edges[name] <= most_edges]
+
+
+def cases(name: str, classifier: str, draws: int) -> Iterator[tuple[object, ...]]:
+    graph = al.load(name)
+    for number, (way, order) in enumerate(ORDERS.items()):
+        for ratio in RATIOS:
+            # The hubs and the fringe are nearly the same nodes in every draw.
+            for draw in range(1 if way in ("hubs", "fringe") else draws):
+                random = np.random.default_rng([graph.node_count, number, round(100 * ratio), draw])
+                nodes = order(graph, random.permutation(np.flatnonzero(graph.labels >= 0)), random)
+                known = np.isin(np.arange(graph.node_count), nodes[: max(round(ratio * len(nodes)), 4)])
+                partly, hidden = graph.with_labels(np.where(known, graph.labels, -1)), ~known & (graph.labels >= 0)
+                if al.trust.obstacle(partly):
+                    continue
+                real = np.mean((al.classify(partly, classifier).predicted == graph.labels)[hidden])
+                accuracy, low, high = al.trust.hold_out(partly, classifier, enough=al.trust.ENOUGH).expected()[:3]
+                yield name, way, ratio, real, accuracy, low, high
+
+
+def summary(results: pd.DataFrame) -> Iterator[str]:
+    yield "| Labels | Cases | Range holds the real accuracy | A figure is given | There, the range holds | Mean width |"
+    yield "|---|--:|--:|--:|--:|--:|"
+    for way, rows in [*results.groupby("labels", sort=False), ("all", results)]:
+        holds, given = rows["real"].between(rows["low"], rows["high"]), rows["accuracy"].notna()
+        there = f"{holds[given].mean():.0%}" if given.any() else "–"
+        width = 100 * (rows["high"] - rows["low"]).mean()
+        yield f"| {way} | {len(rows)} | {holds.mean():.0%} | {given.mean():.0%} | {there} | {width:.1f} points |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.estimate", description=__doc__)
+    parser.add_argument("--only", nargs="+", metavar="NAME", help="by default, all on disk with at most 100,000 edges")
+    parser.add_argument("--classifier", default="auto")
+    parser.add_argument("--draws", type=int, default=3, help="for each graph, way of picking and share (default: 3)")
+    parser.add_argument("-o", "--output", metavar="FILE.csv", help="save every case")
+    args = parser.parse_args()
+    results = pd.DataFrame(
+        [row for name in args.only or catalogue() for row in cases(name, args.classifier, args.draws)], columns=COLUMNS
+    )
+    if args.output:
+        results.to_csv(args.output, index=False)
+    print(*summary(results), sep="\n")
+
+
+if __name__ == "__main__":
+    main()

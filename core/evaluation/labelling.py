@@ -1,0 +1,90 @@
+"""Labels that come back from a person."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from .. import limits
+from ..errors import InputError
+from ..graph import Graph
+from ..io.tables.classes import BLANKS, plain
+from . import shift
+
+_PLACEHOLDERS = {
+    *("unknown", "not known", "don't know", "unlabelled", "unlabeled", "no label", "unclassified", "unassigned"),
+    *("missing", "none", "undefined", "unspecified", "not specified", "tbd", "todo", "-", "--", "–", "—", "??", "???"),
+}
+
+
+def placeholder_classes(graph: Graph) -> list[str]:
+    """The classes, such as "Unknown", that may only stand for a missing label. The largest comes first."""
+    sizes = dict(zip(graph.classes, graph.class_sizes.tolist(), strict=True))
+    return sorted((name for name in sizes if sizes[name] and plain(name) in _PLACEHOLDERS), key=lambda n: -sizes[n])
+
+
+def spelled_as_classes(graph: Graph, typed: Iterable[str]) -> list[str | None]:
+    """Each label as the graph spells that class, so that case or a space makes no new one. A blank is None."""
+    spellings: dict[str, str | None] = dict.fromkeys(BLANKS) | {plain(name): name for name in reversed(graph.classes)}
+    return [label if label in graph.classes else spellings.setdefault(plain(label), label.strip()) for label in typed]
+
+
+def read_labels(graph: Graph, given: pd.DataFrame) -> pd.DataFrame:
+    """A filled-in list as `node`, `label` and `picked`, with None for a blank. Classes get the graph's spelling."""
+    table = given.astype("string").fillna("")
+    table = table.rename(columns=lambda title: plain(str(title)))
+    table = table.loc[:, ~table.columns.duplicated()]
+    if not {"node", "label"} <= set(table.columns):
+        raise InputError("The list needs the columns node and label, as in the one that you downloaded.")
+    table = table.reindex(columns=["node", "label", shift.PICKED], fill_value="").astype(object)
+    table = table[(table["node"] != "") | (table["label"] != "")]
+    graph.index(table["node"])
+    rows: dict[str, tuple[str | None, str | None]] = {}
+    labels = spelled_as_classes(graph, table["label"])
+    for node, label, mark in zip(table["node"], labels, table[shift.PICKED], strict=True):
+        earlier = rows.get(node, (None, None))[0]
+        if label and earlier and label != earlier:
+            raise InputError(f"The list gives the node {node!r} two labels, {earlier!r} and {label!r}.")
+        rows[node] = label or earlier, mark if mark in (shift.SUGGESTED, shift.SAMPLED) else None
+    return pd.DataFrame([(node, *rest) for node, rest in rows.items()], columns=table.columns, dtype=object)
+
+
+def add_labels(graph: Graph, labels: pd.DataFrame) -> Graph:
+    """The graph with the labels of a filled-in list from `suggest`.
+
+    Parameters
+    ----------
+    graph : Graph
+    labels : DataFrame
+        With the columns `node` and `label`. A blank label changes nothing, and any other replaces the node's own.
+        Keep the column `picked`: by it the estimate of accuracy tells a random sample from suggested nodes.
+
+    Returns
+    -------
+    Graph
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> karate = al.load("karate")
+    >>> partly = karate.with_labels({"0": "Mr. Hi", "33": "Officer"})
+    >>> asked = al.suggest(partly, 5)
+    >>> asked["label"] = karate.label_names[karate.index(asked["node"])]
+    >>> al.add_labels(partly, asked).labelled_count
+    7
+    """
+    table = read_labels(graph, labels)
+    nodes, is_filled = graph.index(table["node"]), table["label"].notna().to_numpy()
+    names = graph.label_names
+    names[nodes[is_filled]] = table["label"][is_filled]
+    limits.check_classes(len({*names} - {None}))
+    graph = graph.with_labels(pd.Series(names, graph.ids))
+    # A sampled node is marked even without a label, so that skipping the hard ones cannot flatter the estimate.
+    marked = (table[shift.PICKED].eq(shift.SAMPLED) | table[shift.PICKED].notna() & is_filled).to_numpy()
+    if not marked.any():
+        return graph
+    marks = np.array(graph.node_attributes.get(shift.PICKED, [None] * graph.node_count), dtype=object)
+    marked = marked & ~shift.picked(graph, shift.SAMPLED)[nodes]
+    marks[nodes[marked]] = table[shift.PICKED][marked]
+    return replace(graph, node_attributes={**graph.node_attributes, shift.PICKED: marks})
