@@ -90,4 +90,6 @@ def together(port: int, count: int, go_on: Callable[[Visitor], bool], pause: flo
 
 def _digest(client: Client) -> str:
     (picture,) = _PICTURE.findall(client.find("bidi_component")[0].bytes)
-    return hashlib.sha256(picture + b"".join(part.SerializeToString() for part in client.find(*_RESULTS))).hexdigest()
+    parts = (part.SerializeToString() for part in client.find(*_RESULTS))
+    # One script holds the browser's own secret.
+    return hashlib.sha256(picture + b"".join(part for part in parts if b"<script>" not in part)).hexdigest()

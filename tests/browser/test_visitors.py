@@ -47,7 +47,13 @@ def is_upload(item):
     return type(item) is al.Graph and "visitor7x" in str(vars(item).get("ids"))
 
 written = []
-sys.addaudithook(lambda event, details: event == "tempfile.mkstemp" and written.append(details))
+nameless = getattr(os, "O_TMPFILE", -1)
+
+def notice_temporary_files(event, details):
+    if event == "tempfile.mkstemp" or (event == "open" and (details[2] & nameless) == nameless):
+        written.append(details)
+
+sys.addaudithook(notice_temporary_files)
 
 def census():
     while True:
@@ -82,9 +88,9 @@ def figures(server, **link):
 
 
 def test_visitors_at_once_see_what_each_would_see_alone(host):
-    visitors = crowd.together(host.port, 3, lambda visitor: len(visitor.views) < 2, runs=4)
+    visitors = crowd.together(host.port, 3, lambda visitor: len(visitor.views) < 3, runs=4)
     assert [visitor.seen for visitor in visitors] == [{0}, {1}, {2}]
-    assert len({digest for visitor in visitors for _, digest in visitor.views}) > 4
+    assert len({digest for visitor in visitors for _, digest in visitor.views}) > 5
     assert [visitor.alone(host.port).views for visitor in visitors] == [visitor.views for visitor in visitors]
 
 

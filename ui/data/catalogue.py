@@ -20,9 +20,21 @@ def show() -> None:
                 _card(entry)
 
 
+def _extras(entry: al.datasets.Dataset) -> list[str]:
+    has = {
+        "Node features": entry.features,
+        "Directions": entry.directions,
+        f"{entry.splits} published split{'s' * (entry.splits > 1)}": entry.splits > 0,
+        "Usually scored by AUC": entry.metric == "auc",
+    }
+    return [title for title, present in has.items() if present]
+
+
 def _card(entry: al.datasets.Dataset) -> None:
     st.markdown(f"**{text.markdown(entry.title)}** `{entry.name}`")
     st.caption(f"{entry.nodes:,} nodes, {entry.edges:,} edges, {entry.classes} classes")
+    if extras := _extras(entry):
+        st.markdown(" ".join(f":gray-badge[{extra}]" for extra in extras))
     st.markdown(text.markdown(entry.shows))
     st.caption(text.markdown(f"Credit: {entry.credit}"))
     st.space("stretch")

@@ -9,7 +9,7 @@ import streamlit as st
 import assortlab as al
 from assortlab.projects import Project, Role, StoredFile
 
-from ..server import settings, shell, workspace
+from ..server import jobs, settings, shell, workspace
 from ..server.cache import cached
 from ..widgets import downloads, homophily
 
@@ -25,11 +25,11 @@ _SLIDERS: dict[str, tuple[str, Any, Any, Any, str]] = {
         "where friends are not.",
     ),
     "closure": (
-        "Triangle closure",
+        "Clustering",
         0.0,
         0.9,
         0.0,
-        "The share of edges that are moved to a friend of a friend. Most scores need triangles to work on.",
+        "The least share of a node's pairs of neighbours that are linked. Most scores need such triangles to work on.",
     ),
 }
 """For each option of `block_model`: its label, lowest, highest and default value, and help."""
@@ -39,7 +39,8 @@ _SLIDERS: dict[str, tuple[str, Any, Any, Any, str]] = {
 def _generate(model: dict[str, Any]) -> al.Graph:
     sizes = "+".join(map(str, model["sizes"]))
     name = "blocks {} d{degree} h{homophily:g} m{monophily:g} c{closure:g} s{seed}".format(sizes, **model)
-    return al.datasets.block_model(name=name, **model)
+    with jobs.job("Generating the graph", bar=False):
+        return al.datasets.block_model(name=name, **model)
 
 
 def _keep(graph: al.Graph, model: dict[str, Any]) -> str:
@@ -58,9 +59,26 @@ def _keep(graph: al.Graph, model: dict[str, Any]) -> str:
     )
 
 
-def _clustering(graph: al.Graph) -> float:
-    degree = graph.degree.astype(np.float64)
-    return float(2 * al.Edges(graph).common.sum() / max((degree * (degree - 1)).sum(), 1))
+@cached
+def _measured(graph: al.Graph) -> dict[str, float]:
+    """What each slider asks for, as the graph really has it."""
+    classes = al.homophily(graph)
+    return {
+        "degree": float(graph.degree.mean()),
+        "homophily": float(np.mean(graph.labels[graph.source] == graph.labels[graph.target])),
+        "monophily": float((classes["monophily"] * classes["share"]).sum()),
+        "closure": al.datasets.clustering_coefficient(graph),
+    }
+
+
+def _show_asked_and_made(model: dict[str, Any], graph: al.Graph) -> None:
+    made = _measured(graph)
+    rows = {label: (f"{model[name]:.2f}", f"{made[name]:.2f}") for name, (label, *_) in _SLIDERS.items()}
+    st.table(pd.DataFrame.from_dict(rows, orient="index", columns=["Asked", "Made"]), border="horizontal")
+    st.caption(
+        f"{graph.node_count:,} nodes and {graph.edge_count:,} edges. Degree and homophily come first. Few triangles "
+        "fit where most edges join unlike nodes, and little monophily where a block is hardly larger than the degree."
+    )
 
 
 def _controls() -> dict[str, Any]:
@@ -86,11 +104,7 @@ def show() -> None:
         model = _controls()
     with result, shell.messages():
         graph = _generate(model)
-        with st.container(horizontal=True):
-            st.metric("Nodes", f"{graph.node_count:,}")
-            st.metric("Edges", f"{graph.edge_count:,}")
-            about = "The share of a node's pairs of neighbours that are linked, over the whole graph."
-            st.metric("Clustering", f"{_clustering(graph):.3f}", help=about)
+        _show_asked_and_made(model, graph)
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("Explore this graph", type="primary", icon=":material/explore:", key="use-generated"):
                 settings.write("tab", None)

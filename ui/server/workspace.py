@@ -25,6 +25,8 @@ _PACKED = (".gz", ".tgz", ".bz2", ".xz", ".zip", ".xlsx", ".parquet", ".npz", ".
 _PACKING = 5
 """How many times as large such a file usually is when unpacked."""
 _MEMORY_PER_BYTE = 7
+_SHORTEST_STAY = 3
+"""Seconds. A project in memory must last from one run of its page to the next."""
 
 _in_memory = al.projects.MemoryStore(quota=sys.maxsize, capacity=sys.maxsize)
 
@@ -128,7 +130,7 @@ def delete(key: str) -> None:
 
 def expire(in_use: Container[str]) -> bool:
     """Forget the projects in memory whose time is up. Returns whether there were any."""
-    expired = _in_memory.expire(60 * host.memory_minutes(), in_use=in_use)
+    expired = _in_memory.expire(max(60 * host.memory_minutes(), _SHORTEST_STAY), in_use=in_use)
     for project_id in expired:
         cache.forget(project_id)
     return bool(expired)
