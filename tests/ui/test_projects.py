@@ -110,8 +110,8 @@ def test_an_account_owns_its_projects_in_any_browser_and_under_any_address(monke
 
     def signed_in(subject, address):
         app = app_test("Data", run=False)
-        app.secrets.update({"auth": {"client_id": "x"}, "access": {"allowed": ["@lab.test"]}})
-        app.user = {"is_logged_in": True, "iss": "i", "sub": subject, "email": address, "email_verified": True}
+        app.secrets.update({"auth": {"client_id": "x"}, "access": {"issuers": ["https://lab.okta.com"]}})
+        app.user = {"is_logged_in": True, "iss": "https://lab.okta.com", "sub": subject, "email": address}
         return app.run()
 
     assert stored(uploaded(EDGE_TEXT, app=signed_in("1", "ada@lab.test")))

@@ -1,14 +1,15 @@
 """The rules of who gets in, and what `assortlab serve` refuses to start."""
 
+import re
 import socket
 
 import pytest
 
 from assortlab.cli import build_parser, serve
 from assortlab.errors import InputError
-from tests.support.dashboard import app_test
+from tests.support.dashboard import ROOT, app_test
 from tests.support.provider import secrets_text
-from ui.server import auth
+from ui.server import auth, host
 
 WHOLE = secrets_text("http://127.0.0.1:1", "http://127.0.0.1:2/", ["ada@example.org"])
 
@@ -108,13 +109,13 @@ def test_the_host_says_whether_projects_are_stored_and_may_list_issuers_alone(pr
     assert prepare("--public", "--store-projects")[1]["ASSORTLAB_STORE_PROJECTS"] == "1"
 
 
-@pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "lab.example.org"])
-def test_beyond_loopback_takes_sign_in_or_public(prepare, tmp_path, host):
+@pytest.mark.parametrize("address", ["0.0.0.0", "::", "", "lab.example.org"])
+def test_beyond_loopback_takes_sign_in_or_public(prepare, tmp_path, address):
     with pytest.raises(InputError, match="--public"):
-        prepare("--host", host)
-    assert prepare("--host", host, "--public")[1]["ASSORTLAB_PUBLIC"] == "1"
+        prepare("--host", address)
+    assert prepare("--host", address, "--public")[1]["ASSORTLAB_PUBLIC"] == "1"
     (tmp_path / "s.toml").write_text(WHOLE)
-    assert f"--secrets.files={tmp_path.resolve() / 's.toml'}" in prepare("--host", host, "--secrets", "s.toml")[0]
+    assert f"--secrets.files={tmp_path.resolve() / 's.toml'}" in prepare("--host", address, "--secrets", "s.toml")[0]
 
 
 @pytest.mark.parametrize(
@@ -140,3 +141,12 @@ def test_a_port_in_use_and_a_missing_folder_get_a_message(prepare):
         prepare("--folder", "absent")
     with pytest.raises(InputError, match="65535"):
         prepare("--port", 70000)
+
+
+def test_the_manuals_container_has_more_memory_than_the_server_may_use(monkeypatch):
+    limits = re.findall(r"--memory (\d+)g(.*)", (ROOT / "docs/hosting.md").read_text("utf-8"))
+    assert limits
+    for gigabytes, rest in limits:
+        for variable, value in re.findall(r"-e (\w+)=(\d+)", rest):
+            monkeypatch.setenv(variable, value)
+        assert host.job_bytes() + host.cache_bytes() + host.visitor_bytes() + 1e9 < int(gigabytes) * 2**30
