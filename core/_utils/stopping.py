@@ -67,6 +67,16 @@ def stop_when(check: Callable[[], object]) -> Iterator[None]:
     ------
     Stopped
         If `check` returned True.
+
+    Examples
+    --------
+    >>> import time
+    >>> import assortlab as al
+    >>> karate, deadline = al.load("karate"), time.monotonic() + 0.1
+    >>> with al.stop_when(lambda: time.monotonic() > deadline):
+    ...     al.evaluate(karate, runs=1_000_000)
+    Traceback (most recent call last):
+    assortlab.errors.Stopped: The work was stopped.
     """
     outer = _thread.scope
     _thread.scope = _Scope(check, outer)
@@ -77,7 +87,17 @@ def stop_when(check: Callable[[], object]) -> Iterator[None]:
 
 
 def checkpoint() -> None:
-    """Raise `Stopped` if the work that calls this should end. Cheap enough for every turn of a plugin's loop."""
+    """Raise `Stopped` if the work that calls this should end. Cheap enough for every turn of a plugin's loop.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> with al.stop_when(lambda: True):
+    ...     while True:
+    ...         al.checkpoint()
+    Traceback (most recent call last):
+    assortlab.errors.Stopped: The work was stopped.
+    """
     if delegation := _thread.delegation:
         with delegation.checking:
             if delegation.flag[0]:

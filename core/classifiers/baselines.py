@@ -3,11 +3,14 @@
 import numpy as np
 from scipy import sparse
 
+from .._utils import parallel
 from .._utils.arrays import Floats, Integers
+from .._utils.registry import Cost
+from .._utils.stopping import pieces
 from ..graph import Graph
-from .base import OTHER_METHODS, SECOND_PAPER, Model
+from .base import OTHER_METHODS, SECOND_PAPER, Model, graph_size
 from .linalg import unit_weights
-from .logistic.regression import logistic_model
+from .logistic.regression import logistic_cost, logistic_model
 from .priors import known_shares
 from .registry import register_classifier
 from .terms import plain_votes
@@ -23,6 +26,7 @@ _MONOPHILY = "Altenburger and Ugander (2018), Nature Human Behaviour 2(4)"
     citation="The usual baseline",
     group=OTHER_METHODS,
     batch_size=lambda graph: 32,
+    cost=lambda graph: Cost(),
 )
 def majority(graph: Graph) -> Model:
     def model(known: Integers, seeds: Integers) -> Floats:
@@ -37,9 +41,23 @@ def walk_votes(weights: sparse.csr_array, known: Integers, classes: int, steps: 
     Walks back to the start count too. They carry nothing for a node that is not known.
     """
     votes = (known.T[:, :, None] == np.arange(classes)).reshape(known.shape[1], -1).astype(np.float64)
-    for _ in range(steps):
-        votes = weights @ votes
+    for piece in pieces(votes.shape[1], steps * weights.nnz):
+        some = votes[:, piece.start : piece.stop]
+        for _ in range(steps):
+            some = weights @ some
+        votes[:, piece.start : piece.stop] = some
     return votes.reshape(known.shape[1], len(known), classes).transpose(1, 0, 2)
+
+
+def _vote_batch(graph: Graph) -> int:
+    nodes, _, classes = graph_size(graph)
+    return int(np.clip(4_000_000 // (nodes * classes), 1, 16))
+
+
+def _vote_cost(graph: Graph, steps: int) -> Cost:
+    nodes, entries, classes = graph_size(graph)
+    memory = 16 * entries + 16 * nodes * classes * _vote_batch(graph) * parallel.thread_count()
+    return Cost(1e-8 * entries, 1e-9 * classes * (0.4 * steps * entries + 8 * nodes), memory)
 
 
 def _voting(graph: Graph, steps: int) -> Model:
@@ -63,7 +81,8 @@ def _voting(graph: Graph, steps: int) -> Model:
     formula="p ∝ W y",
     citation=_MONOPHILY,
     group=SECOND_PAPER,
-    batch_size=lambda graph: 16,
+    batch_size=_vote_batch,
+    cost=lambda graph: _vote_cost(graph, 1),
     votes=lambda graph, known, seeds: plain_votes(graph, known, np.arange(len(graph.classes)) == known.T),
 )
 def vote1(graph: Graph) -> Model:
@@ -77,7 +96,8 @@ def vote1(graph: Graph) -> Model:
     formula="p ∝ (W² − diag W²) y",
     citation=_MONOPHILY,
     group=SECOND_PAPER,
-    batch_size=lambda graph: 16,
+    batch_size=_vote_batch,
+    cost=lambda graph: _vote_cost(graph, 2),
 )
 def vote2(graph: Graph) -> Model:
     return _voting(graph, 2)
@@ -91,6 +111,7 @@ def vote2(graph: Graph) -> Model:
     citation="Zheleva and Getoor (2009), WWW; Altenburger and Ugander (2018)",
     group=SECOND_PAPER,
     batch_size=lambda graph: 2,
+    cost=lambda graph: logistic_cost(graph, 2 * len(graph.source), graph.node_count),
 )
 def link(graph: Graph) -> Model:
     return logistic_model(unit_weights(graph), len(graph.classes))

@@ -5,10 +5,11 @@ from scipy import sparse
 
 from .._utils import parallel
 from .._utils.arrays import Floats
+from .._utils.registry import Cost
 from ..graph import Graph
-from .base import OTHER_METHODS, Model
+from .base import OTHER_METHODS, Model, graph_size
 from .linalg import normalised, one_blas_thread, reciprocal, single, times, unit_weights
-from .logistic.regression import logistic_model
+from .logistic.regression import logistic_cost, logistic_model
 from .registry import register_classifier
 
 WINDOW = 10
@@ -93,6 +94,17 @@ def embedding(graph: Graph) -> Floats:
         return _leading(_association(graph), DIMENSIONS, 0.5)
 
 
+def _cost(graph: Graph) -> Cost:
+    nodes, entries, _ = graph_size(graph)
+    rank, contexts = (min(most, nodes, _MAX_CELLS // nodes) for most in (RANK, CONTEXTS))
+    walks = (_ROUNDS + 1) * WINDOW * rank * (0.15 * entries + nodes)
+    products = 0.02 * nodes * (5 * rank**2 + rank * contexts + contexts**2)
+    seconds = 1e-9 * ((walks + products) / min(parallel.thread_count(), _PARTS) + 0.15 * (2 * rank**3 + contexts**3))
+    memory = 4 * nodes * max(3.5 * rank, rank + 1.3 * contexts) + 30 * entries + 40 * contexts**2
+    width = min(DIMENSIONS, contexts)
+    return Cost(once=seconds, memory=memory) + logistic_cost(graph, nodes * width, width)
+
+
 @register_classifier(
     "deepwalk",
     title="DeepWalk",
@@ -102,6 +114,7 @@ def embedding(graph: Graph) -> Floats:
     citation="Perozzi, Al-Rfou and Skiena (2014), KDD; as a factorisation, Qiu et al. (2018), WSDM",
     group=OTHER_METHODS,
     batch_size=lambda graph: 2,
+    cost=_cost,
 )
 def deepwalk(graph: Graph) -> Model:
     return logistic_model(graph.derived("deepwalk", lambda: embedding(graph)), len(graph.classes))

@@ -1,14 +1,29 @@
 """Methods whose answer solves one sparse linear system: `harmonic`, `spreading` and `linbp`."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 from scipy import sparse
 
-from .._utils.arrays import Floats, Integers, softmax
+from .._utils import parallel
+from .._utils.arrays import Floats, Integers
+from .._utils.registry import Cost
 from ..graph import Graph
-from .base import OTHER_METHODS, Model
-from .linalg import normalised, one_blas_thread, reciprocal, rescaled, solve, unit_weights
+from .base import OTHER_METHODS, Model, graph_size
+from .laplacian import harmonic_extension
+from .linalg import (
+    ConvergenceError,
+    normalised,
+    one_blas_thread,
+    reciprocal,
+    rescaled,
+    single,
+    solve,
+    times,
+    unit_weights,
+)
+from .logistic.regression import fit_logistic, logistic_cost
 from .priors import known_shares, scaled
 from .registry import register_classifier
 from .terms import plain_votes
@@ -17,9 +32,13 @@ ALPHA = 0.9
 """In `spreading`, the part of a node's value that comes from its neighbours."""
 REACH = 0.5
 """In `linbp`, the compatibilities are scaled to this share of the strength at which beliefs would diverge."""
-_TOLERANCE = 1e-9
-_MAX_STEPS = 2000
-_MAX_ROUNDS = 4
+PRIOR_EDGES = 3
+READ_OUT_C = 10.0
+# Each round solves in float32 for what the rounds before it left, which is measured in float64.
+_ROUND_TOLERANCE, _ROUND_STEPS = 1e-5, 80
+_TOLERANCE = 1e-8
+_SMALLEST = 1e-280
+_MAX_ROUNDS = 200
 
 
 def _each_split(graph: Graph, estimate: Callable[[Floats], Floats]) -> Model:
@@ -27,33 +46,67 @@ def _each_split(graph: Graph, estimate: Callable[[Floats], Floats]) -> Model:
     classes = len(graph.classes)
 
     def model(known: Integers, seeds: Integers) -> Floats:
-        answer = np.empty((*known.shape, classes))
+        answer = np.empty((*known.shape, classes), np.float32)
         with one_blas_thread():
             for split, shares in enumerate(known_shares(known, classes)):
                 scores = estimate((known[split, :, None] == np.arange(classes)).astype(float))
-                answer[split] = np.where(scores.any(axis=1, keepdims=True), scaled(scores), shares)
+                answer[split] = scaled(scores)
+                answer[split, _sizes(scores) == 0] = shares
         return answer
 
     return model
 
 
-def _solve_everywhere(apply: Callable[[Floats], Floats], right: Floats, size: Callable[[Floats], Floats]) -> Floats:
-    """Solve until each node's residual is small beside `size(solution)`, its own scale.
+def _cost(products: int, copies: int) -> Callable[[Graph], Cost]:
+    """For this many sparse products a split, and this many float64 copies of the estimates."""
 
-    One run would leave far-off or lightly linked nodes to rounding, since it measures the residual as a whole.
+    def cost(graph: Graph) -> Cost:
+        nodes, entries, classes = graph_size(graph)
+        product = 1e-9 * (entries * (1 + classes / 8) + nodes * (5 + classes)) + 2e-5
+        return Cost(
+            3e-8 * entries,
+            products * product,
+            25 * entries + (30 * entries + 8 * copies * nodes * classes) * parallel.thread_count(),
+        )
+
+    return cost
+
+
+def _sizes(values: Floats) -> Floats:
+    """Each row's sum of magnitudes. NumPy's own sum is slow along a short last axis."""
+    return np.einsum("nc->n", np.abs(values))
+
+
+def _correction(passed_on: Callable[[Floats], Floats], residual: Floats) -> Floats:
+    """One round: roughly the x with x = residual + passed_on(x)."""
+    largest = np.abs(residual).max() or 1
+    right = (residual / largest).astype(np.float32)
+    found = solve(lambda values: values - passed_on(values), right, tolerance=_ROUND_TOLERANCE, steps=_ROUND_STEPS)
+    return largest * found.astype(float)
+
+
+def _fading_solution(
+    matrix: sparse.csr_array,
+    quick: sparse.csr_array,
+    given: Floats,
+    mix: Callable[[Floats], Floats] = lambda values: values,
+) -> Floats:
+    """The x with x = given + mix(matrix · x), where `quick` is the matrix in float32.
+
+    It fades by orders of magnitude with distance, so rounds go on until each node's residual is small beside its own
+    values, or those are too small for a float.
     """
-    solution = np.zeros(right.shape)
+    solution, residual = np.zeros(given.shape), given
     for _ in range(_MAX_ROUNDS):
-        residual = right - apply(solution)
-        residual[np.abs(residual).max(axis=1) <= 1000 * _TOLERANCE * size(solution)] = 0
-        if not (largest := np.abs(residual).max()):
-            break
-        solution += largest * solve(apply, residual / largest, tolerance=_TOLERANCE, steps=_MAX_STEPS)
-    return solution
-
-
-def _largest(solution: Floats) -> Floats:
-    return np.abs(solution).max(axis=1)
+        solution += _correction(lambda values: mix(times(quick, values)), residual)
+        residual, sizes = given - solution + mix(matrix @ solution), _sizes(solution)
+        # The neighbours count a little, since a node's own values may cancel.
+        settled = _sizes(residual) <= 10 * _TOLERANCE * (sizes + 1e-6 * (matrix @ sizes)) + _SMALLEST
+        if settled.all():
+            solution[sizes < _SMALLEST / _TOLERANCE] = 0
+            return solution
+        residual[settled] = 0
+    raise ConvergenceError("The spreading of the labels")
 
 
 @register_classifier(
@@ -64,18 +117,29 @@ def _largest(solution: Floats) -> Floats:
     formula="p(U) = (D − W)(U, U)⁻¹ W(U, L) y(L), for the unknown nodes U and the known nodes L",
     citation="Zhu, Ghahramani and Lafferty (2003), ICML",
     group=OTHER_METHODS,
+    cost=_cost(products=150, copies=10),
     votes=lambda graph, known, seeds: plain_votes(graph, known, harmonic(graph)(known, seeds)[0]),
 )
 def harmonic(graph: Graph) -> Model:
-    symmetric, root = normalised(unit_weights(graph))
+    weights = unit_weights(graph)
+    symmetric, root = normalised(weights)
+    quick, inverse = single(symmetric), reciprocal(root)
 
     def estimate(labels: Floats) -> Floats:
-        free = 1 - labels.sum(axis=1)
-        among_free = rescaled(symmetric, free)
-        # In terms of D^½ p the system is symmetric, with 1 on its diagonal.
-        right = among_free @ (labels * root[:, None])
-        solution = _solve_everywhere(lambda values: values - among_free @ values, right, lambda _: root / 100)
-        return np.maximum(solution, 0) * reciprocal(root)[:, None] + labels
+        known = _sizes(labels) > 0
+        free = ~known & np.isin(graph.component, graph.component[known], kind="table")
+        among_free = rescaled(quick, free.astype(np.float32))
+        # In terms of D^½ p the system is symmetric, with 1 on its diagonal. Most graphs need no more than that.
+        solution = labels * root[:, None]
+        with suppress(ConvergenceError):
+            for _ in range(4):
+                residual = (symmetric @ solution - solution) * free[:, None]
+                # On a chain or behind a light edge, a small residual can hide a large error. The sums then show it.
+                missing = np.abs(1 - _sizes(solution) * inverse)
+                if np.maximum(_sizes(residual) * inverse, missing / 20)[free].max(initial=0) <= _TOLERANCE:
+                    return np.maximum(solution, 0)
+                solution += _correction(lambda values: times(among_free, values), residual)
+        return np.maximum(harmonic_extension(weights, free, labels), 0)
 
     return _each_split(graph, estimate)
 
@@ -87,37 +151,27 @@ def harmonic(graph: Graph) -> Model:
     formula="p ∝ (I − 0.9 D^-½ W D^-½)⁻¹ y",
     citation="Zhou, Bousquet, Lal, Weston and Schölkopf (2004), NIPS 16",
     group=OTHER_METHODS,
+    cost=_cost(products=80, copies=8),
 )
 def spreading(graph: Graph) -> Model:
     fading = ALPHA * normalised(unit_weights(graph))[0]
-
-    def estimate(labels: Floats) -> Floats:
-        return np.maximum(_solve_everywhere(lambda values: values - fading @ values, labels, _largest), 0)
-
-    return _each_split(graph, estimate)
+    quick = single(fading)
+    return _each_split(graph, lambda labels: np.maximum(_fading_solution(fading, quick, labels), 0))
 
 
-def compatibilities(weights: sparse.csr_array, labels: Floats) -> Floats:
-    """How much likelier than chance an edge joins each two classes, from the edges among known nodes.
+def compatibilities(symmetric: sparse.csr_array, labels: Floats) -> tuple[Floats, Floats]:
+    """How much more often than by chance an edge joins each two classes, and each class's share q of the edges' ends.
 
-    The matrix is symmetric and its rows sum to 0. Each class starts with one edge inside it and a little of every
-    other kind, so with no edge among known nodes, like is taken to link to like.
+    Chance is q qᵀ, which allows for classes of unequal size and degree; the excess is divided by its root. Both come
+    from the edges among known nodes, and from a few made-up ones: half join like with like, half are at random.
     """
-    classes = labels.shape[1]
-    counts = labels.T @ (weights @ labels) + np.eye(classes) + 1 / classes
-    scale = np.ones(classes)
-    for _ in range(200):
-        scale = np.sqrt(scale / (counts @ scale))
-    return counts * np.outer(scale, scale) - 1 / classes
-
-
-def _spectral_radius(weights: sparse.csr_array) -> float:
-    from scipy.sparse.linalg import eigsh
-
-    if not weights.nnz or weights.shape[0] < 3:
-        return float(weights.sum(axis=1).max()) or 1.0
-    with one_blas_thread():
-        return float(eigsh(weights, 1, which="LA", v0=np.ones(weights.shape[0]), tol=1e-6, rng=0)[0][0])
+    shares = scaled(labels.sum(axis=0))
+    prior = PRIOR_EDGES * len(shares) * (np.diag(shares) + np.outer(shares, shares))
+    counts = labels.T @ (symmetric @ labels) * (symmetric.nnz / (symmetric.sum() or 1)) + prior
+    joint = counts / (counts.sum() or 1)
+    ends = joint.sum(axis=1)
+    chance = np.outer(ends, ends)
+    return (joint - chance) * reciprocal(np.sqrt(chance)), ends
 
 
 @register_classifier(
@@ -125,23 +179,31 @@ def _spectral_radius(weights: sparse.csr_array) -> float:
     title="Linearised belief propagation",
     explanation="Learns from the edges among known nodes which classes link to which, and passes beliefs on by that "
     "rule, so like need not link to like.",
-    formula="B = E + ε W B H, where E holds the centred known labels and H the centred class compatibilities",
+    formula="Logistic regression on S B H, where B = E + ε S B H, S = D^-½ W D^-½, E holds the centred known labels "
+    "and H the centred class compatibilities",
     citation="Gatterbauer, Günnemann, Koutra and Faloutsos (2015), PVLDB 8(5)",
     group=OTHER_METHODS,
+    cost=lambda graph: (
+        _cost(products=60, copies=10)(graph)
+        + logistic_cost(graph, graph.node_count * len(graph.classes), len(graph.classes))
+    ),
 )
 def linbp(graph: Graph) -> Model:
-    weights = unit_weights(graph)
-    radius = _spectral_radius(weights)
+    symmetric = normalised(unit_weights(graph))[0]
+    quick = single(symmetric)
 
     def estimate(labels: Floats) -> Floats:
-        rule = compatibilities(weights, labels)
-        rule *= REACH / radius / max(float(np.linalg.norm(rule, 2)), 1e-9)
-        given = labels - labels.mean(axis=1, keepdims=True)
-        beliefs = _solve_everywhere(lambda values: values - weights @ values @ rule, given, _largest)
-        # Beliefs fade by orders of magnitude with distance. A root keeps their order and saves them from rounding.
-        strength = _largest(beliefs)
-        typical = strength[~labels.any(axis=1)].sum() / len(strength)
-        scores = beliefs * reciprocal(np.sqrt(strength * typical))[:, None]
-        return softmax(scores) * (labels.any(axis=0) & (strength > 0)[:, None])
+        known, (rule, ends) = _sizes(labels) > 0, compatibilities(symmetric, labels)
+        # The largest eigenvalue of D^-½ W D^-½ is 1.
+        rule *= REACH / max(float(np.linalg.norm(rule, 2)), 1e-9)
+        given = (labels - known[:, None] * ends) * reciprocal(np.sqrt(ends))
+        beliefs = _fading_solution(symmetric, quick, given, lambda values: values @ rule.astype(values.dtype))
+        # Beliefs fade with distance, so what a node hears is measured against its own size, and against how much was
+        # said, of which it may be no more than the rounding error.
+        heard = symmetric @ beliefs @ rule
+        heard *= reciprocal(_sizes(heard) + 0.01 * (symmetric @ _sizes(beliefs)))[:, None]
+        heard *= reciprocal(np.sqrt(np.square(heard).sum(axis=1).mean(keepdims=True)))
+        read_out = fit_logistic(heard[known], labels[known].argmax(axis=1), labels.shape[1], c=READ_OUT_C)
+        return read_out.probabilities(heard) * (_sizes(heard) > 0)[:, None]
 
     return _each_split(graph, estimate)

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,21 @@ from scipy import sparse
 from .._numba.jit import kernel
 from .._numba.simd import WIDTH, weighted_rows
 from .._utils.arrays import Floats, Integers
+from .._utils.stopping import checkpoint, pieces
+from ..errors import InputError
 from ..graph import Graph
 
 _blas_lock, _blas_limit, _blas_users = threading.Lock(), ExitStack(), 0
+
+
+class ConvergenceError(InputError):
+    """A solver, which the argument names, reached its limit of steps. What it had by then is no answer."""
+
+    def __str__(self) -> str:
+        return (
+            f"{self.args[0]} did not converge, so there is no answer to trust. Weights or features that lie very many "
+            "orders of magnitude apart can cause this: bring them closer together, or choose another classifier."
+        )
 
 
 @cache
@@ -97,16 +110,41 @@ def times(matrix: sparse.csr_array, rows: Floats) -> Floats:
     size = matrix.shape[0] * width
     result = np.empty(size + WIDTH, np.float32)
     start, other = _read_only(matrix.indptr, np.int32), _read_only(matrix.indices, np.int32)
-    _multiply(start, other, _read_only(matrix.data, np.float32), _read_only(flat, np.float32), width, result)
+    value, flat = _read_only(matrix.data, np.float32), _read_only(flat, np.float32)
+    for piece in pieces(matrix.shape[0], (2 + width / 4) * (1 + matrix.nnz / max(matrix.shape[0], 1))):
+        _multiply(start[piece.start : piece.stop + 1], other, value, flat, width, result[piece.start * width :])
     return result[:size].reshape(matrix.shape[0], *rows.shape[1:])
 
 
-def solve(apply: Callable[[Floats], Floats], right: Floats, *, tolerance: float, steps: int) -> Floats:
-    """The x with apply(x) = right, for a symmetric, positive definite `apply`, by conjugate gradients.
+def conjugate_gradients(
+    apply: Callable[[Floats], Floats], right: Floats, precondition: Callable[[Floats], Floats] = lambda values: values
+) -> Iterator[tuple[Floats, Floats]]:
+    """Ever better solutions of apply(x) = right, from 0 on, each with its preconditioned residual.
 
-    It stops once the residual is `tolerance` times the size of `right`, or after `steps` steps.
+    `apply` is symmetric and positive definite. SciPy's version can only stop on the size of the plain residual.
     """
-    from scipy.sparse.linalg import LinearOperator, cg
+    solution, residual, direction, previous = np.zeros_like(right), right.copy(), np.zeros_like(right), np.inf
+    while True:
+        checkpoint()
+        yield solution, (preconditioned := precondition(residual))
+        product = np.vdot(residual, preconditioned)
+        direction *= product / previous
+        direction += preconditioned
+        image = apply(direction)
+        length, previous = product / np.vdot(direction, image), product
+        solution += length * direction
+        residual -= length * image
 
-    system = LinearOperator((right.size,) * 2, lambda x: apply(x.reshape(right.shape)).ravel(), dtype=right.dtype)
-    return cg(system, right.ravel(), rtol=tolerance, maxiter=steps)[0].reshape(right.shape)
+
+def solve(
+    apply: Callable[[Floats], Floats], right: Floats, *, tolerance: float, steps: int, early_stopping: bool = False
+) -> Floats:
+    """The x with apply(x) = right, to a residual of `tolerance` times the size of `right`, by conjugate gradients.
+
+    To need more than `steps` steps is an error, unless `early_stopping` makes the limit a regulariser.
+    """
+    enough = tolerance * float(np.linalg.norm(right))
+    for step, (solution, residual) in enumerate(islice(conjugate_gradients(apply, right), steps + 1)):
+        if np.linalg.norm(residual) <= enough or (early_stopping and step == steps):
+            return solution
+    raise ConvergenceError("A linear system")

@@ -8,6 +8,7 @@ from .._utils.registry import Method, Registry, code_version
 from ..errors import InputError
 from ..graph import Graph
 from .base import Classifier, Model
+from .estimators import from_estimator, is_estimator
 
 Prepare = TypeVar("Prepare", bound=Callable[[Graph], Model])
 ClassifierLike: TypeAlias = str | Classifier | Callable[[Graph], Model]
@@ -68,12 +69,13 @@ def register_classifier(name: str, *, title: str = "", **details: Any) -> Callab
 
 
 def get_classifier(classifier: ClassifierLike) -> Classifier:
-    """The classifier that a name or a function stands for.
+    """The classifier that a name, a function or an estimator stands for.
 
     Parameters
     ----------
-    classifier : str, Classifier or callable
-        A registered name, or a function `prepare(graph)` as `register_classifier` describes it.
+    classifier : str, Classifier, callable or estimator
+        A registered name, a function `prepare(graph)` as `register_classifier` describes it, or a scikit-learn
+        classifier, which is fitted on the node features.
 
     Returns
     -------
@@ -89,8 +91,10 @@ def get_classifier(classifier: ClassifierLike) -> Classifier:
         return classifier
     if isinstance(classifier, str):
         return CLASSIFIERS.get(classifier)
+    if is_estimator(classifier):
+        return from_estimator(classifier)
     if not callable(classifier):
-        raise InputError(f"A classifier is a name or a function of the graph, not {type(classifier).__name__}.")
+        raise InputError(f"A classifier is a name, a function or a scikit-learn classifier, not {classifier!r}.")
     name = getattr(classifier, "__name__", "custom").strip("<>")
     return Classifier(name=name, title=name, prepare=classifier, version=code_version(classifier))
 

@@ -155,6 +155,13 @@ def estimate_cost(
     -------
     Cost
         With `seconds(splits)`, the time for that many splits of every pair, and `memory`, the peak in bytes.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> cost = al.estimate_cost(al.load("karate"), ["harmonic"], ["none", "jaccard"])
+    >>> cost.seconds(100) < 1
+    True
     """
     nodes, entries, classes = graph_size(graph)
     total, methods = Cost(), [get_classifier(classifier) for classifier in classifiers]

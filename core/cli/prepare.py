@@ -60,6 +60,7 @@ def _rehearsal() -> Iterator[Callable[[], object]]:
     yield partial(reweight, datasets.load("sbm"), "cn")  # Large and dense enough for rows of bits.
     for entry in list_classifiers():
         for graph in (karate, fly):
+            graph = graph.with_features(graph.weights) if entry.needs_features else graph
             yield partial(evaluate, graph, scores=["none", "cc"], classifiers=[entry.name], ratios=[0.5], runs=2)
             yield partial(classify, graph, entry.name, known=known_ids(graph, 0.5))
     for name in ("refex1", "link"):

@@ -53,7 +53,7 @@ def link_ridge(rows: sparse.csr_array, folds: Folds, penalty: float) -> Floats:
     def apply(values: Floats) -> Floats:
         return times(given, times(transposed, values)) * seen + penalty * values
 
-    dual = solve(apply, folds.centred[folds.given], tolerance=0.04, steps=30)
+    dual = solve(apply, folds.centred[folds.given], tolerance=0.04, steps=30, early_stopping=True)
     return times(rows, times(transposed, dual))
 
 

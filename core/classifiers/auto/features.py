@@ -83,7 +83,7 @@ class Ridge:
             return self.backward(folds.placed(estimates(weights)[folds.given] * seen)) + self.penalty * weights
 
         right = self.backward(folds.centred)
-        weights = solve(apply, right, tolerance=0.01, steps=40)
+        weights = solve(apply, right, tolerance=0.01, steps=40, early_stopping=True)
         # A column's credit is the covariance of its terms with the labels that each fold hid.
         credit = np.einsum("jfc,jfc->j", weights, self.backward(folds.centred[:, -1:] * folds.hidden))
         return Evidence(name, _log_odds(folds, folds.out_of_fold(estimates(weights))), credit)
@@ -185,7 +185,13 @@ class Features:
         claims -= sums
         right = passed_back(claims)
         del claims, sums
-        found = solve(lambda labels: labels + passed_back(times(mean, labels)), right, tolerance=0.01, steps=60)
+        found = solve(
+            lambda labels: labels + passed_back(times(mean, labels)),
+            right,
+            tolerance=0.01,
+            steps=60,
+            early_stopping=True,
+        )
         explained = np.einsum("jc,nj,nc->j", weights[:, -1], training, shares[:, -1]).reshape(2, -1).sum(axis=0)
         credit = explained[:-1] @ self.encoded.loadings
         return Evidence("counting_columns", log_estimate(folds, folds.out_of_fold(found)), credit)

@@ -48,7 +48,7 @@ def _harmonic(structure: Structure, folds: Folds) -> Floats:
 
     root = structure.root[:, None, None]
     right = times(structure.symmetric, folds.centred * root) * folds.hidden
-    return _log_shares(folds, solve(apply, right, tolerance=0.02, steps=150) / root + folds.shares)
+    return _log_shares(folds, solve(apply, right, tolerance=0.02, steps=150, early_stopping=True) / root + folds.shares)
 
 
 def _spread(symmetric: sparse.csr_array, folds: Folds) -> Floats:

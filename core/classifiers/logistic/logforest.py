@@ -12,13 +12,14 @@ import numpy as np
 from ..._numba.jit import kernel
 from ..._utils import parallel
 from ..._utils.arrays import Array, Floats, Integers
+from ..linalg import ConvergenceError
 from .solver import NOT_SPARSE, Compressed, Design, exponentiate, minimise
 
 MODELS = 500
 C = 10_000
 _TOLERANCE = 1e-5
-# Not plain integers, for which numba would compile the solver a second time.
-_MAX_STEPS, _MEMORY = np.int64(200), np.int64(8)
+# Not a plain integer, for which numba would compile the solver a second time.
+_MEMORY = np.int64(8)
 _MODELS_A_TASK = 50
 _DRAWS_A_TASK = 4_000_000
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -77,8 +78,13 @@ def _find_cells(
 
 
 @kernel(inner=True)
-def _fit(columns: Floats, histogram: Floats, empty: Compressed, logits: Floats, importance: Floats) -> None:
-    """Fit one model to the counts in `histogram` (classes × cells); fill in each cell's logits and the importances."""
+def _fit(
+    columns: Floats, histogram: Floats, empty: Compressed, logits: Floats, importance: Floats, stop: Integers
+) -> bool:
+    """Fit one model to the counts in `histogram` (classes × cells); fill in each cell's logits and the importances.
+
+    Returns whether it converged.
+    """
     (width, cells), classes = columns.shape, len(histogram)
     present, used = np.zeros(classes, np.int64), np.zeros(cells, np.int64)
     class_size, cell_size = np.zeros(classes), np.zeros(cells)
@@ -95,7 +101,7 @@ def _fit(columns: Floats, histogram: Floats, empty: Compressed, logits: Floats, 
         if cell_size[cell]:
             used[rows], rows = cell, rows + 1
     if present_count == 1:
-        return
+        return True
     # Padded with empty rows to whole vectors.
     dense, counts = np.zeros((width, (rows + 3) // 4 * 4)), np.zeros((present_count, (rows + 3) // 4 * 4))
     mean, squares, scale = np.zeros(width), np.zeros(width), np.zeros(width + 1)
@@ -114,7 +120,7 @@ def _fit(columns: Floats, histogram: Floats, empty: Compressed, logits: Floats, 
         point[max(k - fixed, 0), width] = np.log(class_size[present[k]] / class_size[present[0]])
         for row in range(rows):
             counts[k, row] = histogram[present[k], used[row]]
-    loss = minimise(Design(dense, empty), counts, mean, scale, 1 / C, _TOLERANCE, _MAX_STEPS, _MEMORY, point)
+    loss = minimise(Design(dense, empty), counts, mean, scale, 1 / C, _TOLERANCE, _MEMORY, point, stop)
     total_importance = 1e-300
     for k in range(present_count - fixed):
         c = present[k + fixed]
@@ -127,6 +133,7 @@ def _fit(columns: Floats, histogram: Floats, empty: Compressed, logits: Floats, 
                 logits[c, cell] += weight * (columns[f, cell] - centre)
     for f in range(width):
         importance[f] *= max(1 - loss / null_loss, 0.0) / total_importance
+    return loss >= 0
 
 
 @kernel
@@ -141,7 +148,8 @@ def _add_models(
     table: Integers,
     sums: Floats,
     importances: Floats,
-) -> None:
+    stop: Integers,
+) -> bool:
     """Add to `sums` (classes × patterns) the probabilities of one model for each row of `chosen` and `samples`."""
     (classes, count), width = sums.shape, chosen.shape[1]
     keys, cell, first = np.zeros(count, np.uint64), np.zeros(count, np.uint32), np.zeros(count, np.uint32)
@@ -154,7 +162,8 @@ def _add_models(
         for draw in range(samples.shape[1]):
             row = samples[model, draw]
             histogram[labels[row], cell[training[row]]] += 1
-        _fit(columns, histogram, empty, odds, importances[model])
+        if not _fit(columns, histogram, empty, odds, importances[model], stop):
+            return False
         top, total = np.zeros(cells), np.zeros(cells)
         exponentiate(odds, top, total)
         for c in range(classes):
@@ -162,6 +171,7 @@ def _add_models(
                 odds[c, place] /= total[place]
             for pattern in range(count):
                 sums[c, pattern] += odds[c, cell[pattern]]
+    return True
 
 
 def draw_features(total: int, seed: int) -> Integers:
@@ -193,7 +203,9 @@ def log_forest(
         samples = draw_samples(len(rows), seed, start, len(chosen[models]))
         table = np.empty(2 ** (count.bit_length() + 1), np.int32)
         sample = (training, codes, chosen[models], samples)
-        _add_models(values, values.view(np.uint32), *sample, NOT_SPARSE, table, sums, importances[models])
+        outputs = (table, sums, importances[models])
+        if not parallel.interruptible(_add_models, values, values.view(np.uint32), *sample, NOT_SPARSE, *outputs):
+            raise ConvergenceError("LogForest")
         return sums
 
     probabilities, starts = np.zeros((classes, count)), range(0, MODELS, at_once)

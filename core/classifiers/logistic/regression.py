@@ -5,12 +5,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ..._utils import parallel
 from ..._utils.arrays import Floats, Integers, softmax
-from ..base import Model
+from ..._utils.registry import Cost
+from ..._utils.stopping import pieces
+from ...graph import Graph
+from ..base import Model, graph_size
+from ..linalg import ConvergenceError
 from .solver import NOT_SPARSE, Compressed, Design, minimise
 
-_MAX_STEPS = 1000
 _MEMORY = 6
+_BRIEF = 20_000
+"""Feature values times classes, of which even the most steps take under a second."""
 _DENSE_CURVATURE, _SPARSE_CURVATURE = 0.01, 0.001
 """A typical p(1 − p) near the minimum, where wide sparse features fit closely. It only affects the number of steps."""
 
@@ -23,11 +29,14 @@ class Logistic(NamedTuple):
 
     def probabilities(self, features: Any) -> Floats:
         """Rows × classes, for a dense or sparse matrix of rows × features."""
-        # einsum, not BLAS, whose rounding depends on its number of threads.
-        product = (
-            features @ self.weights if sparse.issparse(features) else np.einsum("rf,fc->rc", features, self.weights)
-        )
-        return softmax(np.ascontiguousarray((product + self.intercept).T), axis=0).T
+        (rows, _), classes = features.shape, len(self.intercept)
+        answer = np.empty((rows, classes))
+        for piece in pieces(rows, classes * (10 + features.size / max(rows, 1))):
+            some = features if len(piece) == rows else features[piece.start : piece.stop]
+            # einsum, not BLAS, whose rounding depends on its number of threads.
+            product = some @ self.weights if sparse.issparse(some) else np.einsum("rf,fc->rc", some, self.weights)
+            answer[piece.start : piece.stop] = softmax(np.ascontiguousarray((product + self.intercept).T), axis=0).T
+        return answer
 
 
 def fit_logistic(features: Any, labels: Integers, classes: int, *, c: float = 1.0, tolerance: float = 1e-7) -> Logistic:
@@ -51,7 +60,9 @@ def fit_logistic(features: Any, labels: Integers, classes: int, *, c: float = 1.
     point[:, -1] = (shares - shares[0])[-len(free) :]
     curvature = _SPARSE_CURVATURE if sparse.issparse(features) else _DENSE_CURVATURE
     scale = 1 / np.append(1 / c + curvature * squares, 3 * curvature * rows)
-    minimise(design, counts, mean, scale, 1 / c, tolerance, _MAX_STEPS, _MEMORY, point)
+    brief = (design.dense.size + len(design.sparse.value) + rows) * len(present) < _BRIEF
+    if parallel.interruptible(minimise, design, counts, mean, scale, 1 / c, tolerance, _MEMORY, point, brief=brief) < 0:
+        raise ConvergenceError("Logistic regression")
     weights[np.ix_(used, free)] = point[:, :-1].T
     intercept[free] = point[:, -1] - (point[:, :-1] * mean).sum(axis=1)
     return Logistic(weights, intercept)
@@ -68,6 +79,14 @@ def logistic_model(features: Any, classes: int) -> Model:
         return answer
 
     return model
+
+
+def logistic_cost(graph: Graph, values: float, width: float) -> Cost:
+    """Of `logistic_model`, for `width` features with this many stored values, and a third of the nodes known."""
+    nodes, _, classes = graph_size(graph)
+    step = 1e-9 * classes * (0.2 * values + 3 * nodes + 10 * width)
+    memory = 12 * values + 8 * classes * (6 * nodes + 18 * width)
+    return Cost(per_split=5e-4 + 50 * step, memory=memory * parallel.thread_count())
 
 
 def _dense_design(features: Floats) -> tuple[Integers, Design, Floats, Floats]:

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._numba.jit import kernel
+from ..._numba.jit import is_set, kernel
 from ..._utils.arrays import Floats, Integers
 
 _FAST = {"reassoc", "contract", "nsz", "nnan", "arcp"}
+MAX_STEPS = 20_000
 _SUFFICIENT_DECREASE = 1e-4
 _MAX_HALVINGS = 30
 
@@ -164,11 +165,11 @@ def minimise(
     scale: Floats,
     penalty: float,
     tolerance: float,
-    max_steps: int,
     memory: int,
     point: Floats,
+    stop: Integers,
 ) -> float:
-    """Move `point` to the minimum and return the loss there.
+    """Move `point` to the minimum and return the loss there; or -1 if it was stopped or ran out of steps.
 
     `counts` (classes × rows) says how often each row was seen with each class. `point` has a row for each class, or a
     single row for two; its columns are the weights and then the intercept for features centred on `mean`. `scale`
@@ -191,7 +192,9 @@ def minimise(
         for f in range(width):
             gradient[c * width + f], diagonal[c * width + f] = trial_gradient[c, f], scale[f]
     hessian_scale = 1.0
-    for step in range(max_steps):
+    for step in range(MAX_STEPS):
+        if is_set(stop):
+            break
         # The two-loop recursion (Nocedal and Wright, Algorithm 7.4).
         for i in range(length):
             direction[i] = -gradient[i]
@@ -225,6 +228,7 @@ def minimise(
                 break
             step_length /= 2
         else:
+            # Here and below, the loss is flat to within its rounding.
             return loss
         slot, new_curvature, change_norm, loss = step % memory, 0.0, 0.0, new_loss
         for i in range(length):
@@ -235,4 +239,4 @@ def minimise(
         if new_curvature <= 0:
             return loss
         curvature[slot], hessian_scale = new_curvature, new_curvature / change_norm
-    return loss
+    return -1.0

@@ -4,7 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..._numba.jit import kernel
+from ..._numba.jit import is_set, kernel
+from ..._utils import parallel
 from ..._utils.arrays import Floats, Integers
 from ...adjacency import symmetric_matrix
 from ...graph import Graph
@@ -16,9 +17,13 @@ loses to it by name."""
 
 
 @kernel
-def _add_to_common(start: Integers, other: Integers, weight: Floats, marks: Floats, sums: Floats) -> None:
+def _add_to_common(
+    start: Integers, other: Integers, weight: Floats, marks: Floats, sums: Floats, stop: Integers
+) -> None:
     """Add each edge's weight to the common neighbours of its ends, scanning the shorter list."""
     for node in range(len(sums)):
+        if is_set(stop):
+            return
         begin, end = start[node], start[node + 1]
         for entry in range(begin, end):
             marks[other[entry]] = 1.0
@@ -73,7 +78,8 @@ class Regions:
         if np.all(graph.weight == graph.weight[:1]):
             return count * graph.weight.max(initial=0)
         sums = np.zeros(graph.node_count)
-        _add_to_common(graph.neighbours.start, graph.neighbours.other, graph.weights.data, np.zeros_like(sums), sums)
+        start, other, _ = graph.neighbours
+        parallel.interruptible(_add_to_common, start, other, graph.weights.data, np.zeros_like(sums), sums)
         return 2 * sums
 
     def children(self, parents: Integers) -> dict[str, Floats]:

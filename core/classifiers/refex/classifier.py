@@ -7,10 +7,13 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 
+from ..._utils import parallel
 from ..._utils.arrays import Floats, Integers
+from ..._utils.registry import Cost
 from ...graph import Graph
-from ..base import SECOND_PAPER, Model
-from ..logistic.logforest import log_forest, patterns, unit_range
+from ...scores.common import common_cost
+from ..base import SECOND_PAPER, Model, graph_size
+from ..logistic.logforest import MODELS, log_forest, patterns, unit_range
 from ..registry import register_classifier
 from .recursion import ALL_ROUNDS, shared_features
 
@@ -63,6 +66,16 @@ def _prepare(rounds: int, graph: Graph) -> Model:
     return model
 
 
+def _cost(rounds: int, graph: Graph) -> Cost:
+    nodes, entries, classes = graph_size(graph)
+    features = 1e-9 * (30 * entries + 1500 * nodes) * min(rounds, 4)
+    # A model is fitted to the distinct rows of a few binned features, which grow slowly with the graph.
+    cells = min(nodes, 2 * nodes**0.6 * min(rounds, 2))
+    model = 1e-9 * (nodes * (8 + classes) + 60 * cells * classes) + 1e-5
+    memory = 50 * entries + (600 + 40 * classes) * nodes * parallel.thread_count()
+    return common_cost(graph) + Cost(features, MODELS * model, memory)
+
+
 def _register(name: str, rounds: int, title: str, evidence: str) -> None:
     @register_classifier(
         name,
@@ -72,6 +85,7 @@ def _register(name: str, rounds: int, title: str, evidence: str) -> None:
         citation="Henderson et al. (2011), KDD; Altenburger and Ugander (2018)",
         group=SECOND_PAPER,
         batch_size=lambda graph: 1,
+        cost=partial(_cost, rounds),
         needs_path=False,
         node_features=partial(feature_tables, rounds=rounds),
     )

@@ -11,6 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from ..._numba.jit import kernel
 from ..._utils import parallel
 from ..._utils.arrays import Flags, Floats, Integers, frozen
+from ..._utils.stopping import checkpoint
 from ...graph import Graph
 from .base_features import CHILDREN, Regions
 
@@ -25,6 +26,7 @@ _PARENTS_AT_ONCE = 8
 
 def binned(values: Floats) -> Integers:
     """Bin 0 holds the zeros. Each further bin takes the lower half of what is left, and all that ties with it."""
+    checkpoint()
     ordered = np.sort(values)
     ordered = ordered[ordered.searchsorted(_ZERO, side="right") :]
     openings = np.flatnonzero(np.diff(ordered) > _SAME) + 1

@@ -12,7 +12,7 @@ from sklearn.semi_supervised import LabelSpreading
 import assortlab as al
 from assortlab.classifiers import deepwalk
 from assortlab.classifiers.diffusion import compatibilities
-from assortlab.classifiers.linalg import times
+from assortlab.classifiers.linalg import solve, times
 from tests.support.graphs import as_networkx, from_matrix, graphs, random_graph
 
 CONNECTED = random_graph(4, nodes=60, density=0.2)
@@ -38,16 +38,67 @@ def test_harmonic_is_its_closed_form(graph):
     np.testing.assert_allclose(result.probabilities[~result.reached] - labels.sum(axis=0) / labels.sum(), 0, atol=1e-6)
 
 
-def test_harmonic_is_a_straight_line_along_a_path_that_relaxation_does_not_settle():
-    path = from_matrix(np.eye(501, k=1), [0] * 500 + [1])
-    result = al.classify(path, "harmonic", known=path.ids[[0, -1]])
-    np.testing.assert_allclose(result.probabilities[:, 1], np.linspace(0, 1, 501), atol=1e-6)
+def path(nodes):
+    ids, ends = [f"{node:05}" for node in range(nodes)], np.arange(nodes)
+    labels, weight = (ends >= nodes / 2).astype(int), np.ones(nodes - 1)
+    return al.Graph(ids=ids, source=ends[:-1], target=ends[1:], weight=weight, labels=labels, classes=("a", "b"))
 
 
-def test_harmonic_with_weights_six_orders_apart():
-    graph = CONNECTED.with_weights(10 ** np.random.default_rng(0).uniform(-3, 3, CONNECTED.edge_count))
-    result, weights, _, free = classified(graph, "harmonic", step=10)
-    np.testing.assert_allclose(result.probabilities[free], shares(weights @ result.probabilities)[free], atol=1e-5)
+@pytest.mark.parametrize("nodes", [50, 500, 30_000])
+def test_harmonic_is_a_straight_line_along_a_path(nodes):
+    graph = path(nodes)
+    result = al.classify(graph, "harmonic", known=graph.ids[[0, -1]])
+    np.testing.assert_allclose(result.probabilities[:, 1], np.linspace(0, 1, nodes), atol=1e-6)
+    assert np.array_equal(result.predicted, graph.labels)
+
+
+def eliminated(weights, known, labels):
+    """The harmonic function by Grassmann, Taksar and Heyman's elimination, which is exact at any weights."""
+    weights, rows = weights.copy(), {}
+    for node in np.flatnonzero(~known):
+        weights[node, node] = 0
+        rows[node] = weights[node] / weights[node].sum()
+        weights += np.outer(weights[:, node], rows[node])
+        weights[:, node] = 0
+    for node in reversed(rows):
+        labels[node] = rows[node] @ labels
+    return labels
+
+
+@given(st.sampled_from([0, 6, 12, 18]), st.integers(0, 999))
+def test_harmonic_with_weights_many_orders_apart(orders, seed):
+    graph = CONNECTED.with_weights(10 ** np.random.default_rng(seed).uniform(0, orders, CONNECTED.edge_count))
+    result, weights, labels, _ = classified(graph, "harmonic", step=10)
+    np.testing.assert_allclose(result.probabilities, eliminated(weights, result.known, labels), atol=1e-6)
+
+
+@pytest.mark.parametrize("light", [1e-6, 1e-12, 1e-18])
+def test_harmonic_reaches_a_clique_through_light_edges(light):
+    matrix = np.random.default_rng(0).uniform(1, 2, (12, 12)) * (1 - np.eye(12))
+    matrix[:2], matrix[0, 5], matrix[1, 9] = 0, light, 3 * light
+    graph = from_matrix(matrix, [0] + [1] * 11)
+    result = al.classify(graph, "harmonic", known=graph.ids[:2])
+    np.testing.assert_allclose(result.probabilities[2:], [[0.25, 0.75]] * 10, atol=1e-5)
+
+
+def test_spreading_carries_labels_a_thousand_steps():
+    graph = path(2000)
+    assert np.array_equal(al.classify(graph, "spreading", known=graph.ids[[0, -1]]).predicted, graph.labels)
+
+
+def test_a_solver_that_runs_out_of_steps_gives_no_answer(monkeypatch):
+    scales = np.geomspace(1, 1e4, 50)
+    options = {"apply": lambda x: scales * x, "right": np.ones(50), "tolerance": 1e-9}
+    assert solve(**options, steps=1000) == pytest.approx(1 / scales)
+    assert solve(**options, steps=5, early_stopping=True).any()
+    with pytest.raises(al.InputError, match="did not converge"):
+        solve(**options, steps=5)
+    monkeypatch.setattr("assortlab.classifiers.diffusion._ROUND_STEPS", 1)
+    monkeypatch.setattr("assortlab.classifiers.laplacian._STEPS", 1)
+    monkeypatch.setattr("assortlab.classifiers.logistic.regression.minimise", lambda *arguments: -1.0)
+    for name in ("harmonic", "spreading", "linbp", "link", "prior-nlb-none"):
+        with pytest.raises(al.InputError, match="did not converge"):
+            classified(CONNECTED, name)
 
 
 def test_harmonic_names_the_classes_that_networkx_does():
@@ -73,19 +124,27 @@ def test_spreading_agrees_with_scikit_learn():
     np.testing.assert_allclose(result.probabilities[free], peer.label_distributions_[free], atol=1e-6)
 
 
-def test_linbp_ranks_the_classes_as_its_kronecker_system_does():
+def test_linbp_reads_out_the_solution_of_its_kronecker_system():
     result, weights, labels, free = classified(CONNECTED, "linbp")
-    weights /= CONNECTED.weight.mean()
-    rule = compatibilities(weights, labels)
-    np.testing.assert_allclose([rule.sum(axis=0), rule.sum(axis=1)], 0, atol=1e-9)
-    system = np.kron(weights, rule)
+    root = np.sqrt(weights.sum(axis=1))
+    symmetric = weights / root / root[:, None]
+    rule, ends = compatibilities(sparse.csr_array(symmetric), labels)
+    np.testing.assert_allclose(rule @ np.sqrt(ends), 0, atol=1e-9)
+    system = np.kron(symmetric, rule)
     system *= 0.5 / np.abs(np.linalg.eigvalsh(system)).max()
-    centred = labels - labels.mean(axis=1, keepdims=True)
-    beliefs = np.linalg.solve(np.eye(len(system)) - system, centred.ravel()).reshape(labels.shape)[free]
-    logs = np.log(result.probabilities[free])
-    logs -= logs.mean(axis=1, keepdims=True)
-    ours, exact = (values / np.linalg.norm(values, axis=1, keepdims=True) for values in (logs, beliefs))
-    np.testing.assert_allclose(ours, exact, atol=1e-4)
+    centred = (labels - result.known[:, None] * ends) / np.sqrt(ends)
+    beliefs = np.linalg.solve(np.eye(len(system)) - system, centred.ravel()).reshape(labels.shape)
+    heard = beliefs - centred
+    heard /= (np.abs(heard).sum(axis=1) + 0.01 * symmetric @ np.abs(beliefs).sum(axis=1))[:, None]
+    heard /= np.sqrt(np.mean(np.sum(heard**2, axis=1)))
+    peer = LogisticRegression(C=10, tol=1e-10).fit(heard[result.known], CONNECTED.labels[result.known])
+    np.testing.assert_allclose(result.probabilities[free], peer.predict_proba(heard[free]), atol=2e-3)
+
+
+@pytest.mark.parametrize("name", ["fly-left", "fly-right"])
+def test_linbp_beats_guessing_where_classes_differ_in_size_and_degree(name):
+    table = al.evaluate(al.load(name), scores="none", classifiers=["linbp", "majority"], ratios=0.35, runs=10)
+    assert table["accuracy"][0] > table["accuracy"][1] + 0.05
 
 
 def test_linbp_learns_that_unlike_nodes_link():

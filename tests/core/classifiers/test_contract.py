@@ -12,7 +12,9 @@ from tests.support.graphs import from_matrix, random_graph
 GRAPH = random_graph(1, nodes=45, density=0.1)
 KNOWN = al.known_ids(GRAPH, 0.4)
 
-pytestmark = pytest.mark.parametrize("name", [entry.name for entry in al.list_classifiers()])
+pytestmark = pytest.mark.parametrize(
+    "name", [entry.name for entry in al.list_classifiers() if not entry.needs_features]
+)
 
 
 def checked(graph, name, **options):

@@ -26,7 +26,8 @@ for each in (graph, other):
     al.explain.layout(al.reweight(each, "cc"), start=al.explain.layout(each))
 known = al.known_ids(graph, 0.2)
 for entry in al.list_classifiers():
-    al.predict(graph, entry.name, score="jaccard", known=known)
+    given = graph.with_features(graph.degree[:, None]) if entry.needs_features else graph
+    al.predict(given, entry.name, score="jaccard", known=known)
 for name in ("auto", "prior-wvrn-iterative"):
     al.trust.hold_out(graph, name)
     al.evaluate(graph, classifiers=[name], ratios=[0.1], runs=3)
