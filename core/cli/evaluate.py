@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ..evaluation.ranks import Tables
     from ..graph import Graph
 
-_OPTIONS = ("splits", "test", "per_class", "runs", "seed", "stratified", "baseline", "per_split")
+_OPTIONS = ("splits", "per_class", "runs", "seed", "stratified", "baseline", "per_split")
 _AGAINST_BASELINE = "score classifier ratio runs accuracy accuracy_sd gain gain_low gain_high won auc macro_f1"
 
 
@@ -34,7 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     meaning = "published, published+validation, or a node column of train, validation and test; repeatable"
     known.add_argument("--splits", action="append", metavar="NAME", help=meaning)
     known.add_argument("--per-class", type=int, metavar="COUNT", help="reveal so many random nodes of each class")
-    parser.add_argument("--test", metavar="COLUMN", help="score only the nodes that this node column marks")
+    parser.add_argument(
+        "--test", dest="test_column", metavar="COLUMN", help="score only the nodes that this node column marks"
+    )
     parser.add_argument("--runs", type=int, help="the number of splits (default: 100, or all of --splits)")
     meaning = "what gains are measured from: a score, a classifier, or CLASSIFIER+SCORE (default: none)"
     parser.add_argument("--baseline", metavar="METHOD", help=meaning)
@@ -80,7 +82,7 @@ def run(args: argparse.Namespace) -> None:
     check_outputs(args, args.chart)
     if args.chart:
         check_writable(args.chart, CHART_SUFFIXES)
-    options = {"scores": args.score, "classifiers": args.classifier, "ratios": args.ratio}
+    options = {"scores": args.score, "classifiers": args.classifier, "ratios": args.ratio, "test": args.test_column}
     options |= {name: getattr(args, name) for name in _OPTIONS}
     given = {name: value for name, value in options.items() if value is not None}
     with common.progress("Evaluating") as progress:

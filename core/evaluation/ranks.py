@@ -19,7 +19,7 @@ METHOD = ["score", "classifier"]
 
 def usual_metric(dataset: str) -> str:
     """The metric that papers report on a dataset of the catalogue; accuracy for any other."""
-    return getattr(datasets.find(dataset), "metric", "accuracy")
+    return entry.metric if (entry := datasets.find(str(dataset))) else "accuracy"
 
 
 def by_dataset(results: Tables, metric: str | None = None) -> pd.DataFrame:

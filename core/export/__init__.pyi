@@ -24,6 +24,8 @@ from .page import graph_page as graph_page
 from .recipes import Expression as Expression
 from .recipes import Recipe as Recipe
 from .recipes import recipe as recipe
+from .report.prediction import prediction_report as prediction_report
+from .report.reweighting import reweighting_report as reweighting_report
 from .tables import guard_note as guard_note
 from .tables import save_table as save_table
 from .tables import table_bytes as table_bytes

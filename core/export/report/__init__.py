@@ -1,0 +1,1 @@
+"""Reports to send: each is one HTML file without scripts, which opens offline and prints."""

@@ -1,0 +1,87 @@
+"""The report on whether a reweighting helps."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from ..._utils.validation import percent
+from ...classifiers.registry import CLASSIFIERS
+from ...evaluation.pairing import NO_SCORE
+from ...evaluation.verdict import share_of, verdict
+from ...graph import Graph
+from ...mixing import assortativity_table, edge_fates
+from ...scores.reweighting import ScoreSetting, reweight
+from ..charts import curves_chart
+from ..figures import chart_bytes, figure
+from ..titles import classifier_title
+from .rendering import data_address, picture, positions, render
+
+
+def reweighting_report(
+    graph: Graph,
+    results: pd.DataFrame,
+    *,
+    score: str,
+    ratio: float | None = None,
+    reading: Sequence[str] = (),
+    code: str = "",
+) -> str:
+    """Report on one score and one classifier, for a reader who has nothing else at hand.
+
+    Parameters
+    ----------
+    graph : Graph
+        Before reweighting.
+    results : DataFrame
+        The table of `evaluate` or of a sweep, for this graph and one classifier, with the scores `none` and `score`.
+    score : str
+    ratio : float, optional
+        The labelled share that the verdict is about; by default the table's first.
+    reading : list of str, optional
+        Sentences on where the data is from, and how it was read.
+    code : str, optional
+        The code that repeats the result.
+
+    Returns
+    -------
+    str
+        One HTML page that needs no network and runs no script.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> karate = al.load("karate")
+    >>> page = al.export.reweighting_report(karate, al.evaluate(karate, ratios=0.5), score="jaccard")
+    >>> "Jaccard hurts" in page
+    True
+    """
+    setting = ScoreSetting.parse(score, graph)
+    scores = list(dict.fromkeys([NO_SCORE, score := str(setting)]))
+    results = results[results["score"].isin(scores)]
+    mixing = results if "edge" in results else assortativity_table(graph, scores)
+    judged = verdict(results, mixing, score=score, ratio=ratio)
+    rows = {name: results[results["score"] == name].set_index("ratio", drop=False).sort_index() for name in scores}
+    chosen = rows[score].loc[results["ratio"].iloc[0] if ratio is None else ratio]
+    after, start = reweight(graph, setting), positions(graph)
+    pictures = {"Original": picture(graph, start, graph.labels)}
+    if score != NO_SCORE:
+        pictures["Reweighted"] = picture(after, positions(after, start), graph.labels)
+    curves = len(rows[score]) > 1 and data_address(chart_bytes(figure(curves_chart(results))), "image/svg+xml")
+    return render(
+        "reweighting.html",
+        graph,
+        verdict=judged,
+        setting=setting,
+        score=None if score == NO_SCORE else setting.score(graph),
+        classifier=CLASSIFIERS.all().get(chosen["classifier"]),
+        classifier_title=classifier_title(chosen["classifier"]),
+        chosen=chosen,
+        share=share_of(chosen),
+        pairs=[(percent(at), rows[NO_SCORE].loc[at], row) for at, row in rows[score].iterrows()],
+        mixing=[mixing[mixing["score"] == name].iloc[0] for name in (NO_SCORE, score)],
+        fates=edge_fates(graph, after).to_dict("records"),
+        curves=curves,
+        pictures=pictures,
+        reading=reading,
+        code=code,
+    )

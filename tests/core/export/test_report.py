@@ -1,0 +1,95 @@
+"""What the reports say. tests/browser/test_report.py opens them."""
+
+import base64
+import html
+import io
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import assortlab as al
+from assortlab.export.report import prediction, rendering
+from tests.support.graphs import random_graph
+
+KARATE = al.load("karate")
+
+
+def text_of(page):
+    return " ".join(html.unescape(re.sub(r"<style>.*</style>|<[^>]*>", " ", page, flags=re.DOTALL)).split())
+
+
+def test_a_reweighting_report_has_the_verdict_and_figures_of_its_results():
+    results, mixing = al.evaluate(KARATE, ratios=[0.2, 0.5], runs=20), al.assortativity_table(KARATE)
+    page = al.export.reweighting_report(
+        KARATE, results, score="jaccard", ratio=0.5, reading=["From a book."], code="a<b"
+    )
+    text, (before, after) = text_of(page), results.query("ratio == 0.5").itertuples()
+    assert str(al.verdict(results, mixing, score="jaccard", ratio=0.5)) in text
+    assert f"50% {before.accuracy:.1%} {after.accuracy:.1%} −{-100 * after.gain:.1f}" in text
+    assert all(
+        words in text for words in ("From a book.", "a<b", "Assortativity 0.783 0.8", "Edges between classes 11")
+    )
+    assert page.count("<circle") == 2 * 34 and "image/svg+xml" in page
+
+
+@pytest.mark.parametrize(
+    ("grid", "score", "words"),
+    [
+        ({"per_class": 2}, "jaccard", "Splits: 2 per class, seed 0"),
+        ({"ratios": [0.5]}, "none", "How well can the nodes"),
+        ({"scores": ["none", "aa:floor=0.1"], "ratios": [0.5], "runs": 1}, "aa:floor=0.1", "cannot be judged"),
+    ],
+)
+def test_a_reweighting_report_takes_a_sweeps_table(grid, score, words):
+    sweep = al.sweeps.Sweep({"karate": KARATE}, al.sweeps.Grid(**grid))
+    list(sweep.compute())
+    text = text_of(al.export.reweighting_report(KARATE, sweep.table(), score=score))
+    assert words in text and "nan" not in text.split()
+
+
+def test_a_prediction_report_holds_the_estimate_and_every_prediction():
+    graph = random_graph(0, nodes=90).with_features(pd.DataFrame({"label": np.arange(90) % 7 + 0.5}))
+    result = al.trust.assess(graph, "auto", score="jaccard", known=al.known_ids(graph, 0.5))
+    page = al.export.prediction_report(result)
+    text = text_of(page)
+    for words in (
+        str(result.expected),
+        result.comparison.sentence,
+        result.suspects_note,
+        "Network alone",
+        "Auto relied",
+    ):
+        assert words in text
+    for row in result.predictions.itertuples():
+        assert f"{row.node} {row.label} {row.predicted}" in text
+    content = base64.b64decode(re.search(r'base64,([^"]*)" download="predictions', page)[1])
+    saved = pd.read_csv(io.BytesIO(content)).sort_values("node", ignore_index=True)
+    pd.testing.assert_frame_equal(saved, result.predictions, check_dtype=False)
+
+
+def test_hidden_labels_do_not_reach_a_prediction_report():
+    known = al.known_ids(KARATE, 0.5)
+    flipped = KARATE.with_labels(np.where(np.isin(KARATE.ids, known), KARATE.labels, 1 - KARATE.labels))
+    first, second = (
+        al.export.prediction_report(al.trust.assess(each, "auto", known=known)) for each in (KARATE, flipped)
+    )
+    assert first == second
+
+
+@pytest.mark.parametrize(
+    ("known", "words"), [(None, "nothing left to predict"), (["0", "1"], "until the known labels include two classes")]
+)
+def test_a_prediction_report_with_all_labels_or_one_class(known, words):
+    assert words in text_of(al.export.prediction_report(al.trust.assess(KARATE, "auto", known=known)))
+
+
+def test_a_large_graph_says_what_is_left_out(monkeypatch):
+    result = al.trust.assess(KARATE, "vote2", known=al.known_ids(KARATE, 0.2))
+    monkeypatch.setattr(rendering, "_MOST_NODES", 20)
+    monkeypatch.setattr(prediction, "_MOST_ATTACHED", 20)
+    page = al.export.prediction_report(result)
+    assert page.count("<circle") == 20 and "20 of the 34 nodes" in page and "All 27 are too many" in page
+    monkeypatch.setattr(rendering, "MOST_LAID_OUT", 20)
+    assert "too large to draw" in al.export.prediction_report(result)
