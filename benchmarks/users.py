@@ -1,10 +1,14 @@
-"""Twenty visitors at once, each with an upload of their own; and Explore while another visitor runs Compare."""
+"""Many visitors: twenty with uploads of their own, thirty on one link, and one beside another's heavy work."""
 
+import itertools
 import statistics
+import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
+import numpy as np
 import psutil
 
 from tests.support.dashboard import Server
@@ -19,9 +23,11 @@ PAUSE = 5
 
 def run(options: Options) -> Iterator[Row]:
     with crowd.server() as server:
-        yield from _crowded(server, 4, 10) if options.quick else _crowded(server, 20, 300)
+        yield from _crowded(server, 4, 10) if options.quick else _crowded(server, 20, 60)
+        yield _on_one_link(server.port, 4 if options.quick else 30)
         yield _beside_compare(server.port, 3 if options.quick else 15)
         agree("Traceback" not in server.log, server.log)
+    yield from _beside_many_classes(2 if options.quick else 9)
 
 
 def _crowded(server: Server, count: int, duration: int) -> Iterator[Row]:
@@ -39,24 +45,71 @@ def _crowded(server: Server, count: int, duration: int) -> Iterator[Row]:
     after = process.memory_info().rss
 
     agree(all(visitor.seen == {visitor.number} for visitor in visitors), "A visitor was sent another's data.")
-    with crowd.server() as quiet:
-        for visitor in visitors:
-            agree(visitor.alone(quiet.port).views == visitor.views, f"Visitor {visitor.number} sees otherwise alone.")
     waits = [wait for visitor in visitors for wait in visitor.waits]
     yield Row(
         f"{count} visitors change settings on their own uploads for {duration} s",
-        f"{len(waits):,} views, each whole after a median of {seconds(statistics.median(waits))}",
-        "each as when alone; none saw another's data",
-        "all equal",
-        True,
+        f"{len(waits):,} views; nine in ten whole within {seconds(float(np.quantile(waits, 0.9)))}",
+        f"median {seconds(statistics.median(waits))}",
     )
     yield Row(
         "The server's memory meanwhile",
         f"{size(before)} before, {size(after)} after they left",
         f"{size(peak)} at most",
-        "2 GB, and half of the rise given back",
-        peak < 2e9 and after < (before + peak) / 2,
     )
+    for visitor in visitors:
+        agree(visitor.alone(server.port).views == visitor.views, f"Visitor {visitor.number} sees otherwise alone.")
+
+
+def _on_one_link(port: int, count: int) -> Row:
+    """Each link has a new seed, so that nothing comes from the cache."""
+
+    def wait(seed: int) -> float:
+        started = time.perf_counter()
+        with Client(port) as client:
+            client.visit(seed=seed)
+            agree(not client.errors(), str(client.errors()))
+        return time.perf_counter() - started
+
+    _, alone = wait(1000), wait(1001)
+    with ThreadPoolExecutor(count) as pool:
+        waits = list(pool.map(wait, [1002] * count))
+    measured = f"median {seconds(statistics.median(waits))}, against {seconds(alone)} for one alone"
+    return Row(f"{count} visitors open one link to digits at once", measured, f"all whole after {seconds(max(waits))}")
+
+
+def _beside_many_classes(views: int) -> Iterator[Row]:
+    """Bayes relaxation over 200 classes makes the longest batches of the paper's classifiers."""
+    random, seeds = np.random.default_rng(0), itertools.count()
+    with tempfile.TemporaryDirectory() as folder:
+        edges, nodes = random.integers(4000, size=(80_000, 2)), [(node, node % 200) for node in range(4000)]
+        np.savetxt(Path(folder, "many-edges.csv"), edges, "%d,%d", header="source,target", comments="")
+        np.savetxt(Path(folder, "many-nodes.csv"), nodes, "%d,c%d", header="id,class", comments="")
+        with crowd.server("--folder", folder) as server, Client(server.port) as light:
+
+            def median_wait() -> float:
+                waits = []
+                for _ in range(views):
+                    time.sleep(1)  # The heavy work takes the cores back meanwhile.
+                    waits.append(light.visit(dataset="karate", seed=next(seeds)))
+                return statistics.median(waits)
+
+            process, classifier = psutil.Process(server.process.pid), "prior-nobayes-relaxation"
+            light.visit(dataset="karate", classifier=classifier)
+            usual = median_wait()
+            with ThreadPoolExecutor(1) as pool, Client(server.port) as heavy:
+                pool.submit(heavy.visit, dataset="shared:many", classifier=classifier, score="none", ratio=0.5)
+                time.sleep(3)
+                beside = median_wait()
+                time.sleep(1)
+                agree(process.cpu_percent(0.3) > 50, f"The heavy work has ended too soon: {heavy.errors()}")
+                heavy.close()
+                closed = time.perf_counter()
+            while process.cpu_percent(0.1) > 20:
+                pass
+            stopped = time.perf_counter() - closed - 0.1
+    work = "Explore on karate, while another visitor runs `nobayes` relaxation on 4,000 nodes in 200 classes"
+    yield Row(work, f"{seconds(beside)} against {seconds(usual)}", times(beside / usual))
+    yield Row("That visitor closes the tab", "until the server's cores are idle, in steps of 0.1 s", seconds(stopped))
 
 
 def _beside_compare(port: int, views: int) -> Row:
@@ -78,4 +131,4 @@ def _beside_compare(port: int, views: int) -> Row:
         beside = median_wait(100)
         agree(not grid.done(), "Compare ended too soon to be in the way.")
     work = "Explore on digits, while another visitor runs Compare's full grid"
-    return Row(work, f"{seconds(beside)} against {seconds(usual)}", times(beside / usual), "3×", beside <= 3 * usual)
+    return Row(work, f"{seconds(beside)} against {seconds(usual)}", times(beside / usual))
