@@ -15,10 +15,10 @@ from ..tables.cells import counted, listed, quoted
 from ..tables.classes import Classes
 from ..tables.network import EdgeList
 from ..tables.problems import Fault
-from . import weights as weighing
+from . import weights
 from .assemble import assemble
 from .joining import membership
-from .labelling import find_label, label_nodes, node_attributes
+from .labels import find_label, label_nodes, node_attributes
 from .report import Report, RowCounts
 from .source import Source
 
@@ -28,7 +28,7 @@ def build(source: Source, options: Options) -> Report:
     tables = [edges.table for edges in layers] + [each.nodes.table for each in source.lists]
     notes = [*source.notes, *(note for table in tables for note in table.notes)]
     parts, counts, bad_rows = zip(*(_layer(source.ids, edges, options, notes) for edges in layers), strict=True)
-    weighted = any(each.weight != weighing.NONE for each in counts)
+    weighted = any(each.weight != weights.NONE for each in counts)
     graph = parts[0] if len(parts) == 1 else _combined(parts, weighted, options)
     label, classes, dropped = _classes(source, options, notes)
     graph = replace(
@@ -64,15 +64,15 @@ def _layer(ids: Array, edges: EdgeList, options: Options, notes: list[str]) -> t
     if edges.faults and not options.drop_bad_rows:
         # Before any question about the weight, which a shifted row can cause.
         raise edges.faults[0].refuse()
-    name = weighing.weight_name(edges, options.weight)
-    weight, faults = weighing.weigh(edges, name, options.decimal)
+    name = weights.weight_name(edges, options.weight)
+    weight, faults = weights.weigh(edges, name, options.decimal)
     keep: Flags | slice = slice(None)
     if len(bad := _refuse_or_note([*edges.faults, *faults], options, notes)):
         keep = np.ones(len(table), bool)
         keep[bad] = False
-    if options.weight is None and name == weighing.NONE and (unused := weighing.weight_columns(edges)):
+    if options.weight is None and name == weights.NONE and (unused := weights.weight_columns(edges)):
         notes.append(f"{table.name} was read without weights. The option weight can choose {listed(unused, 'or')}.")
-    elif options.weight is None and name.casefold() not in (weighing.NONE, "weight"):
+    elif options.weight is None and name.casefold() not in (weights.NONE, "weight"):
         notes.append(f"{table.name}: {quoted(name)} was taken as the weight.")
     source, target, weight = edges.source[keep], edges.target[keep], None if weight is None else weight[keep]
     graph = assemble(
@@ -83,13 +83,13 @@ def _layer(ids: Array, edges: EdgeList, options: Options, notes: list[str]) -> t
         directed=edges.directed,
         ids_are_sorted=True,
         # The number of rows is what it is, however they are directed.
-        mirror_once=edges.mirror_once and (name != weighing.COUNT or name in table.columns),
+        mirror_once=edges.mirror_once and (name != weights.COUNT or name in table.columns),
         keep_self_loops=options.keep_self_loops,
-        edge_attributes=weighing.attributes(edges, name, options.decimal, keep),
+        edge_attributes=weights.attributes(edges, name, options.decimal, keep),
     )
     is_loop = source == target
     zero = 0 if weight is None else int(np.count_nonzero((weight == 0) & ~is_loop))
-    is_column = name in table.columns and name != weighing.NONE
+    is_column = name in table.columns and name != weights.NONE
     loops = int(np.count_nonzero(is_loop))
     return graph, RowCounts(table.name, name, is_column, len(table), len(bad), loops, zero), bad
 

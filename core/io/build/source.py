@@ -22,7 +22,7 @@ from ..tables.network import EdgeList, NodeList
 from ..tables.table import Table
 from . import joining
 from . import weights as weighing
-from .labelling import Listed, find_label
+from .labels import Listed, find_label
 from .spellings import usual_spellings
 
 if TYPE_CHECKING:

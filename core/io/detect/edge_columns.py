@@ -14,11 +14,10 @@ from ...errors import InputError
 from ..options import Layout
 from ..tables import names
 from ..tables.cells import Column, as_text, flags, listed, quoted
-from ..tables.faults import false_ends, misshapen
 from ..tables.network import EdgeList
 from ..tables.numbering import number_ids
 from ..tables.numbers import has_fractions, looks_like_time, mostly_numbers, sample
-from ..tables.problems import Question
+from ..tables.problems import Question, false_ends, misshapen
 from ..tables.table import Table
 from .separators import SPACES
 

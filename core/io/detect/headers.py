@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from ...errors import InputError
 from ..tables import names
-from ..tables.cells import Column, as_text, counted, equal_to, is_blank, listed, occurs, quoted
-from ..tables.numbers import mostly_numbers, number_like
+from ..tables.cells import Column, as_text, counted, equal_to, is_blank, listed, number_like, occurs, quoted
+from ..tables.numbers import mostly_numbers
 from ..tables.problems import Question
 from ..tables.table import Table
 from . import separators

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 from ... import limits
 from ...errors import InputError
 from ..tables import names
-from ..tables.cells import Column, as_text, column_of, flags, is_blank, listed, quoted
+from ..tables.cells import Column, as_text, column_of, flags, is_blank, listed, number_like, quoted
 from ..tables.network import EdgeList
-from ..tables.numbers import number_like, numbers
+from ..tables.numbers import numbers
 from ..tables.problems import Fault
 from ..tables.table import Table
 

@@ -8,10 +8,9 @@ from ...errors import InputError
 from ..tables import names
 from ..tables.cells import Column, as_text, flags, is_blank, listed, quoted
 from ..tables.classes import distinct_values
-from ..tables.faults import misshapen
 from ..tables.network import NodeList
 from ..tables.numbers import has_fractions
-from ..tables.problems import Fault, Question
+from ..tables.problems import Fault, Question, misshapen
 from ..tables.table import Table
 
 _DISPLAY = ("label", "name", "title", "displayname", "fullname", "id", "nxname")

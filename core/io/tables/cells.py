@@ -13,6 +13,7 @@ from ..._utils.arrays import Array, Flags, Integers
 Column: TypeAlias = pa.ChunkedArray
 
 _BLOCK = 2**16
+_NUMBER = r"^[-+]?(\d[\d.,'’ \x{a0}\x{202f}]*|[.,]\d+)([eE][-+]?\d+)?$"
 
 
 def blocks(count: int) -> list[slice]:
@@ -93,6 +94,15 @@ def is_blank(column: Column) -> Flags:
     if is_numeric(column):
         return flags(column.is_null(nan_is_null=True))
     return equal_to(column, "")
+
+
+def matches(texts: Column, pattern: str) -> Flags:
+    return flags(pc.match_substring_regex(texts, pattern))
+
+
+def number_like(column: Column) -> Flags:
+    """For each cell whether it is a number in some style."""
+    return ~is_blank(column) if is_numeric(column) else matches(column, _NUMBER)
 
 
 def equal_to(column: Column, text: str) -> Flags:

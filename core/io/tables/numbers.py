@@ -7,13 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..._utils import parallel
-from ..._utils.arrays import Flags, Floats
-from .cells import Column, as_text, blocks, flags, is_blank, is_numeric, quoted
+from ..._utils.arrays import Floats
+from .cells import Column, as_text, blocks, flags, is_blank, is_numeric, matches, number_like, quoted
 from .problems import Question
 from .table import Table
 
 _PLAIN = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
-_ANY_STYLE = r"^[-+]?(\d[\d.,'’ \x{a0}\x{202f}]*|[.,]\d+)([eE][-+]?\d+)?$"
 _GROUPED = r"^[-+]?[1-9]\d{{0,2}}({group}\d{{3}})+({mark}\d+)?$"
 
 
@@ -35,7 +34,7 @@ def numbers(table: Table, name: str, decimal: str | None = None) -> Floats:
     if decimal is None and either.any():
         if only_point.any() != only_comma.any():
             decimal = "." if only_point.any() else ","
-        elif not only_comma.any() and table.delimiter != ";" and not _matches(texts.filter(either), ",").any():
+        elif not only_comma.any() and table.delimiter != ";" and not matches(texts.filter(either), ",").any():
             decimal = "."
         else:
             row = int(np.argmax(either[places]))
@@ -43,11 +42,6 @@ def numbers(table: Table, name: str, decimal: str | None = None) -> Floats:
             doubt = f"{table.where(row)}: {quoted(column[row])} could be {readings}. Is the decimal mark '.' or ','?"
             raise Question(doubt, "decimal", (".", ","))
     return np.where(only_comma | (either & (decimal == ",")), comma, point)[places]
-
-
-def number_like(column: Column) -> Flags:
-    """For each cell whether it is a number in some style."""
-    return ~is_blank(column) if is_numeric(column) else _matches(column, _ANY_STYLE)
 
 
 def mostly_numbers(column: Column) -> bool:
@@ -59,13 +53,13 @@ def mostly_numbers(column: Column) -> bool:
 
 def has_fractions(column: Column) -> bool:
     cells = sample(column)
-    return bool(number_like(cells)[~is_blank(cells)].all() and _matches(as_text(cells), r"[.,]0*[1-9]\d*$").any())
+    return bool(number_like(cells)[~is_blank(cells)].all() and matches(as_text(cells), r"[.,]0*[1-9]\d*$").any())
 
 
 def looks_like_time(column: Column) -> bool:
     """Dates, clock times, or Unix times from 1995 to 2065 in seconds or finer."""
     pattern = r"^(([89]\d{8}|[12]\d{9})(\d{3}){0,3}(\.\d+)?$|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}($|[ T])|\d\d?:\d\d)"
-    return bool(_matches(as_text(sample(column)), pattern).all())
+    return bool(matches(as_text(sample(column)), pattern).all())
 
 
 def sample(column: Column, size: int = 5000) -> Column:
@@ -86,15 +80,11 @@ def _plain_numbers(column: Column) -> Floats:
     return values
 
 
-def _matches(texts: Column, pattern: str) -> Flags:
-    return flags(pc.match_substring_regex(texts, pattern))
-
-
 def _read(texts: pa.Array, mark: str, group: str) -> Floats:
     """The values if `mark` is the decimal mark."""
     groups = f"[{group}'’ \\x{{a0}}\\x{{202f}}]"
-    grouped = _matches(texts, _GROUPED.format(group=groups, mark=f"[{mark}]"))
+    grouped = matches(texts, _GROUPED.format(group=groups, mark=f"[{mark}]"))
     texts = pc.if_else(grouped, pc.replace_substring_regex(texts, groups, ""), texts)
     misplaced = flags(pc.match_substring(texts, group))
     texts = pc.replace_substring(pc.replace_substring(texts, mark, "."), "−", "-")
-    return pc.if_else(_matches(texts, _PLAIN) & ~misplaced, texts, "nan").cast(pa.float64()).to_numpy()
+    return pc.if_else(matches(texts, _PLAIN) & ~misplaced, texts, "nan").cast(pa.float64()).to_numpy()

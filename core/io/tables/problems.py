@@ -1,11 +1,23 @@
-"""Kinds of bad input that a caller can offer to mend."""
+"""Bad input that a caller can offer to mend: questions, and rows that cannot be what they seem."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from ..._utils.arrays import Integers
 from ...errors import InputError
+from .cells import Column, flags, is_blank, listed, number_like, occurs, quoted
+from .table import Table
+
+_NO_VALUE = ["NA", "N/A", "n/a", "NaN", "nan", "<NA>", "NULL", "null", "None", "?", "-"]
+_SHEET_ERRORS = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"]
+_ROUNDED = r"^\d([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)$"
+_TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt):?")
 
 
 class Question(InputError):
@@ -47,3 +59,63 @@ def reading_as(kind: str, name: str) -> Iterator[None]:
     except Exception as error:
         detail = " ".join(str(error).split())[:200].rstrip(".") or type(error).__name__
         raise InputError(f"{name} cannot be read as {kind}: {detail}. Save or export it again.") from error
+
+
+def misshapen(table: Table, nodes: Column | None) -> list[Fault]:
+    """Rows that are too long, and a row of totals. `nodes` are the ids in the other file."""
+    return [*_overflowing(table), *_totals(table, nodes)] if len(table) else []
+
+
+def false_ends(
+    table: Table, ends: tuple[str, str], ids: Column, places: list[Integers], known: Column | None
+) -> list[Fault]:
+    """Edges with an end that is no node. NA is one if the node table lists it, or if other ids are words too."""
+    unlisted = pa.chunked_array([], pa.string())
+    if len(doubtful := ids.filter(pc.is_in(ids, value_set=pa.array(_NO_VALUE + _SHEET_ERRORS)))):
+        unlisted = doubtful if known is None else doubtful.filter(~flags(pc.is_in(doubtful, value_set=known)))
+        if known is None and np.count_nonzero(number_like(ids) | is_blank(ids)) + len(doubtful) < len(ids):
+            unlisted = unlisted.filter(pc.is_in(unlisted, value_set=pa.array(_SHEET_ERRORS)))
+    rounded = flags(pc.match_substring(ids, "E+"))
+    rounded[rounded] = flags(pc.match_substring_regex(ids.filter(rounded), _ROUNDED))
+    both_nodes = "Give each edge both of its nodes"
+    kinds = (
+        (is_blank(ids), "empty", f"{both_nodes}; a node without edges belongs in the node table."),
+        (flags(pc.is_in(ids, value_set=unlisted)), "{}", f"{both_nodes}, or list it in a node table if it is one."),
+        (rounded, "{}, a long id that a spreadsheet has rounded", "Import the ids as text there, and save it again."),
+    )
+    faults = []
+    for is_false, what, remedy in kinds:
+        if is_false.any():
+            rows = np.flatnonzero(is_false[places[0]] | is_false[places[1]])
+            end = 0 if is_false[places[0][rows[0]]] else 1
+            value = ids[places[end][rows[0]]].as_py()
+            beside = listed([cell for cell in table.row(rows[0]) if cell and cell != value]) or "nothing"
+            cause = f"{table.where(rows[0])}: {quoted(ends[end])} is {what.format(quoted(value))}, beside {beside}"
+            faults.append(Fault(rows, cause, remedy))
+    return faults
+
+
+def _overflowing(table: Table) -> list[Fault]:
+    """Rows with more cells than the header or most rows have. A separator inside a cell has shifted them."""
+    if table.widths is None:
+        return []
+    width = table.header_width or int(np.bincount(table.widths[:1000]).argmax())
+    extra = np.zeros(len(table), bool)
+    for column in list(table.columns.values())[max(width, 2) :]:
+        extra |= ~is_blank(column)
+    if not len(rows := np.flatnonzero(extra)):
+        return []
+    cells = listed([cell for cell in table.row(rows[0]) if cell])
+    cause = f"{table.where(rows[0])} has {table.widths[rows[0]]} cells where {width} are expected: {cells}"
+    return [Fault(rows, cause, "Put a cell that holds the separator in quotes, or name the extra column.")]
+
+
+def _totals(table: Table, nodes: Column | None) -> list[Fault]:
+    last = len(table) - 1
+    word, *sums = [cell for cell in table.row(last) if cell] or [""]
+    if not (_TOTAL.fullmatch(word) and number_like(pa.chunked_array([sums], pa.string())).all()):
+        return []
+    elsewhere = [column[:last] for column in table.columns.values()] + ([] if nodes is None else [nodes])
+    if occurs(word, elsewhere):
+        return []
+    return [Fault(np.array([last]), f"{table.where(last)} is a row of totals, {listed([word, *sums])}", "Delete it.")]
