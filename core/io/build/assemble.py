@@ -1,6 +1,8 @@
-"""The one place where rows of edges become a Graph."""
+"""The one place where rows of edges become a Graph: `assemble` for arrays, `build` for files under options."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,12 +10,19 @@ import pyarrow.compute as pc
 
 from ... import limits
 from ..._utils import parallel
-from ..._utils.arrays import Array
+from ..._utils.arrays import Array, Flags
 from ...errors import InputError
 from ...graph import UNLABELLED, Graph, Rows
-from ..tables.cells import as_text, column_of, quoted, squeezed
+from ..options import Options
+from ..tables.cells import as_text, column_of, counted, listed, quoted, squeezed
 from ..tables.classes import Classes, classes_of
+from ..tables.network import EdgeList
+from ..tables.problems import Fault
+from . import weights
+from .joining import Joined, membership
+from .labels import find_label, label_nodes, node_attributes
 from .pairs import Pairs
+from .report import Report, RowCounts
 
 
 def assemble(
@@ -112,3 +121,143 @@ def _rows(source: Array, target: Array, weight: Array | None, ones: Array, keep_
         return Rows(*parallel.selected([source, target, weight], kept & (weight > 0)))
     source, target = parallel.selected([source, target], kept)
     return Rows(source, target, ones[: len(source)])
+
+
+def build(source: Joined, options: Options) -> Report:
+    layers = source.chosen_layers(options.layers)
+    tables = [edges.table for edges in layers] + [each.nodes.table for each in source.lists]
+    notes = [*source.notes, *(note for table in tables for note in table.notes)]
+    parts, counts, bad_rows = zip(*(_layer(source.ids, edges, options, notes) for edges in layers), strict=True)
+    weighted = any(each.weight != weights.NONE for each in counts)
+    graph = parts[0] if len(parts) == 1 else _combined(parts, weighted, options)
+    label, classes, dropped = _classes(source, options, notes)
+    graph = replace(
+        _logarithm(graph) if options.log_weights and weighted else graph,
+        name=source.name,
+        population=source.population,
+        labels=classes.codes,
+        classes=classes.names,
+        node_attributes=node_attributes(source.lists, len(source.ids), label),
+    )
+    whole = graph.edge_count
+    if any(map(len, bad_rows)):
+        graph = graph.subgraph(_outside(source, dict(zip(map(id, layers), bad_rows, strict=True))))
+    if options.drop_unlabelled:
+        if not graph.labelled_count:
+            raise InputError("No node has a class, so dropping the unlabelled nodes would leave none.")
+        graph = graph.subgraph(graph.labels != UNLABELLED)
+    if options.largest_component:
+        graph = graph.subgraph(graph.component == np.bincount(graph.component).argmax())
+    return Report(
+        graph=_without_empty_classes(graph),
+        source=source,
+        options=replace(options, label=label),
+        rows=counts,
+        edges_before_filters=whole,
+        node_rows_dropped=dropped,
+        remarks=tuple(notes),
+    )
+
+
+def _layer(ids: Array, edges: EdgeList, options: Options, notes: list[str]) -> tuple[Graph, RowCounts, Array]:
+    table = edges.table
+    if edges.faults and not options.drop_bad_rows:
+        # Before any question about the weight, which a shifted row can cause.
+        raise edges.faults[0].refuse()
+    name = weights.weight_name(edges, options.weight)
+    weight, faults = weights.weigh(edges, name, options.decimal)
+    keep: Flags | slice = slice(None)
+    if len(bad := _refuse_or_note([*edges.faults, *faults], options, notes)):
+        keep = np.ones(len(table), bool)
+        keep[bad] = False
+    if options.weight is None and name == weights.NONE and (unused := weights.weight_columns(edges)):
+        notes.append(f"{table.name} was read without weights. The option weight can choose {listed(unused, 'or')}.")
+    elif options.weight is None and name.casefold() not in (weights.NONE, "weight"):
+        notes.append(f"{table.name}: {quoted(name)} was taken as the weight.")
+    source, target, weight = edges.source[keep], edges.target[keep], None if weight is None else weight[keep]
+    graph = assemble(
+        ids,
+        source,
+        target,
+        weight,
+        directed=edges.directed,
+        ids_are_sorted=True,
+        # The number of rows is what it is, however they are directed.
+        mirror_once=edges.mirror_once and (name != weights.COUNT or name in table.columns),
+        keep_self_loops=options.keep_self_loops,
+        edge_attributes=weights.attributes(edges, name, options.decimal, keep),
+    )
+    is_loop = source == target
+    zero = 0 if weight is None else int(np.count_nonzero((weight == 0) & ~is_loop))
+    is_column = name in table.columns and name != weights.NONE
+    loops = int(np.count_nonzero(is_loop))
+    return graph, RowCounts(table.name, name, is_column, len(table), len(bad), loops, zero), bad
+
+
+def _outside(source: Joined, bad_rows: dict[int, Array]) -> Flags:
+    """The nodes that are named outside the dropped rows. A footer such as "Total" leaves no node behind."""
+    named = [each.places[each.usable()] for each in source.lists]
+    for edges in source.layers:
+        if edges.ends is None:
+            return np.ones(len(source.ids), bool)
+        named += [np.delete(end, bad_rows.get(id(edges), [])) for end in (edges.source, edges.target)]
+    if not (outside := membership(len(source.ids), named)).any():
+        raise InputError("No row is left once the bad ones are dropped.")
+    return outside
+
+
+def _refuse_or_note(faults: Sequence[Fault], options: Options, notes: list[str]) -> Array:
+    """The rows to drop, if the options allow that."""
+    for fault in faults:
+        if not options.drop_bad_rows:
+            raise fault.refuse()
+        notes.append(f"Dropped {counted(len(fault.rows), 'row')}, starting with {fault.cause}.")
+    return np.unique(np.concatenate([fault.rows for fault in faults] or [np.zeros(0, int)]))
+
+
+def _classes(source: Joined, options: Options, notes: list[str]) -> tuple[str | None, Classes, int]:
+    dropped = sum(len(_refuse_or_note(each.nodes.faults, options, notes)) for each in source.lists)
+    if (found := find_label(source.lists, options.label)) is None:
+        return None, Classes(np.full(len(source.ids), UNLABELLED), (), []), dropped
+    classes, faults = label_nodes(*found, len(source.ids), options.missing)
+    dropped += len(_refuse_or_note(faults, options, notes))
+    notes += classes.notes
+    return found[1], classes, dropped
+
+
+def _combined(parts: Sequence[Graph], weighted: bool, options: Options) -> Graph:
+    """Layers add up, each merged by its own rule; but without any weights, a pair still weighs 1."""
+
+    def together(read: Any) -> Array:
+        return np.concatenate([read(part) for part in parts])
+
+    shared = [key for key in parts[0].edge_attributes if all(key in part.edge_attributes for part in parts)]
+    graph = assemble(
+        parts[0].ids,
+        together(lambda part: part.source),
+        together(lambda part: part.target),
+        together(lambda part: part.weight) if weighted else None,
+        mirror_once=False,
+        ids_are_sorted=True,
+        keep_self_loops=options.keep_self_loops,
+        edge_attributes={key: together(partial(lambda key, part: part.edge_attributes[key], key)) for key in shared},
+    )
+    loops = sum((part.loops for part in parts if len(part.loops)), np.zeros(graph.node_count))
+    loops = loops if weighted else np.sign(loops)
+    rows = [part.rows or Rows(part.source, part.target, part.weight) for part in parts]
+    directed = any(part.rows for part in parts)
+    return replace(graph, loops=loops, rows=Rows(*map(np.concatenate, zip(*rows, strict=True))) if directed else None)
+
+
+def _logarithm(graph: Graph) -> Graph:
+    """ln(1 + w), because ln w would delete every edge of weight 1."""
+    rows = graph.rows and graph.rows._replace(weight=np.log1p(graph.rows.weight))
+    return replace(graph, weight=np.log1p(graph.weight), loops=np.log1p(graph.loops), rows=rows)
+
+
+def _without_empty_classes(graph: Graph) -> Graph:
+    if (present := graph.class_sizes > 0).all():
+        return graph
+    code = np.append(np.cumsum(present) - 1, UNLABELLED)
+    classes = tuple(name for name, kept in zip(graph.classes, present, strict=True) if kept)
+    return replace(graph, labels=code[graph.labels], classes=classes)

@@ -1,16 +1,78 @@
 """One sorted list of ids for all the files of a graph."""
 
+import hashlib
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pyarrow.compute as pc
 
-from ..._utils.arrays import Flags, Integers
+from ..._utils.arrays import Array, Flags, Integers
 from ...errors import InputError
 from ..tables.cells import Column, counted, flags, listed, quoted
 from ..tables.network import EdgeList, NodeList
 from ..tables.numbering import number_ids
+from .labels import Listed
+from .spellings import usual_spellings
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Joined:
+    """Lists of edges and of nodes, numbered alike."""
+
+    name: str
+    ids: Array
+    layers: tuple[EdgeList, ...]
+    """One for each file of edges. All are over the same nodes, so every choice of them gets the same splits."""
+    lists: tuple[Listed, ...]
+    population: str | None = None
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def joined(cls, name: str, layers: Sequence[EdgeList], lists: Sequence[NodeList]) -> Self:
+        """Number the nodes of all the lists alike."""
+        lists, notes = list(lists), list[str]()
+
+        def united() -> tuple[Column, list[Integers]]:
+            ids, places = unite([edges.ids for edges in layers] + [nodes.ids for nodes in lists])
+            in_tables = any(edges.ends for edges in layers) or any(nodes.id_column for nodes in lists)
+            if not in_tables or (usual := usual_spellings(ids, places[len(layers) :])) is None:
+                return ids, places
+            notes[:] = usual[1:]
+            ids, (place,) = unite(usual[:1])
+            return ids, [np.append(place, np.int32(-1))[each] for each in places]
+
+        ids, places = united()
+        in_edges = membership(len(ids), places[: len(layers)])
+        for number, nodes in enumerate(lists):
+            in_table = membership(len(ids), [places[len(layers) + number]])
+            # A graph file's own nodes need no matching.
+            if nodes.id_column and (other := respelt(nodes, ids, in_edges, in_table, layers[0].table.name)):
+                lists[number] = other
+                ids, places = united()
+                in_edges = membership(len(ids), places[: len(layers)])
+        source = cls(
+            name=name,
+            ids=ids.to_numpy(),
+            layers=tuple(renumbered(edges, place, ids) for edges, place in zip(layers, places, strict=False)),
+            lists=tuple(map(Listed, lists, places[len(layers) :])),
+            notes=tuple(notes),
+        )
+        if len(layers) == 1:
+            return source
+        return replace(source, population=hashlib.sha256("\0".join(source.ids).encode()).hexdigest())
+
+    @property
+    def layer_names(self) -> list[str]:
+        return [edges.table.name for edges in self.layers]
+
+    def chosen_layers(self, wanted: Sequence[str]) -> list[EdgeList]:
+        """The layers with these file names, with or without the suffix; all of them if none is named."""
+        spellings = [{name, name.rpartition(".")[0]} for name in self.layer_names]
+        if unknown := [name for name in wanted if not any(name in each for each in spellings)]:
+            raise InputError(f"There is no layer {quoted(unknown[0])}. Choose from {listed(self.layer_names)}.")
+        return [edges for edges, each in zip(self.layers, spellings, strict=True) if not wanted or each & set(wanted)]
 
 
 def unite(lists: Sequence[Column]) -> tuple[Column, list[Integers]]:

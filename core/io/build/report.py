@@ -11,8 +11,7 @@ import numpy as np
 from ...graph import Graph
 from ..options import Options
 from ..tables.cells import column_of, counted
-from .joining import membership
-from .source import Source
+from .joining import Joined, membership
 from .spellings import case_note
 
 if TYPE_CHECKING:
@@ -34,7 +33,7 @@ class RowCounts(NamedTuple):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Report:
     graph: Graph
-    source: Source
+    source: Joined
     options: Options
     rows: tuple[RowCounts, ...]
     edges_before_filters: int

@@ -4,77 +4,32 @@ from __future__ import annotations
 
 import hashlib
 import pickle
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ... import limits
-from ..._utils.arrays import Array, Integers
 from ...errors import InputError
 from ...graph import Graph
 from ..options import Options, changed
-from ..tables.cells import Column, as_text, column_of, listed, quoted
+from ..tables.cells import as_text, column_of
 from ..tables.classes import BLANKS, plain
 from ..tables.network import EdgeList, NodeList
 from ..tables.table import Table
-from . import joining
-from . import weights as weighing
-from .labels import Listed, find_label
-from .spellings import usual_spellings
-
-if TYPE_CHECKING:
-    from .report import Report
+from . import weights
+from .assemble import build
+from .joining import Joined
+from .labels import find_label
+from .report import Report
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Source:
+class Source(Joined):
     """Parsed files. `graph(**options)` chooses the class, the weight and the rest without reading them again."""
 
-    name: str
-    ids: Array
-    layers: tuple[EdgeList, ...]
-    """One for each file of edges. All are over the same nodes, so every choice of them gets the same splits."""
-    lists: tuple[Listed, ...]
     defaults: Options = field(default_factory=Options)
-    population: str | None = None
-    notes: tuple[str, ...] = ()
-
-    @staticmethod
-    def joined(name: str, layers: Sequence[EdgeList], lists: Sequence[NodeList]) -> Source:
-        """Number the nodes of all the lists alike."""
-        lists, notes = list(lists), list[str]()
-
-        def united() -> tuple[Column, list[Integers]]:
-            ids, places = joining.unite([edges.ids for edges in layers] + [nodes.ids for nodes in lists])
-            in_tables = any(edges.ends for edges in layers) or any(nodes.id_column for nodes in lists)
-            if not in_tables or (usual := usual_spellings(ids, places[len(layers) :])) is None:
-                return ids, places
-            notes[:] = usual[1:]
-            ids, (place,) = joining.unite(usual[:1])
-            return ids, [np.append(place, np.int32(-1))[each] for each in places]
-
-        ids, places = united()
-        in_edges = joining.membership(len(ids), places[: len(layers)])
-        for number, nodes in enumerate(lists):
-            in_table = joining.membership(len(ids), [places[len(layers) + number]])
-            # A graph file's own nodes need no matching.
-            if nodes.id_column and (other := joining.respelt(nodes, ids, in_edges, in_table, layers[0].table.name)):
-                lists[number] = other
-                ids, places = united()
-                in_edges = joining.membership(len(ids), places[: len(layers)])
-        source = Source(
-            name=name,
-            ids=ids.to_numpy(),
-            layers=tuple(joining.renumbered(edges, place, ids) for edges, place in zip(layers, places, strict=False)),
-            lists=tuple(map(Listed, lists, places[len(layers) :])),
-            notes=tuple(notes),
-        )
-        if len(layers) == 1:
-            return source
-        return replace(source, population=hashlib.sha256("\0".join(source.ids).encode()).hexdigest())
 
     @staticmethod
     def of(graph: Graph) -> Source:
@@ -110,8 +65,6 @@ class Source:
 
     def report(self, **options: Any) -> Report:
         """The graph, with an account of what became of every row."""
-        from .building import build
-
         return build(self, changed(self.defaults, options))
 
     @property
@@ -123,26 +76,22 @@ class Source:
         except InputError:
             label = None
         try:
-            weights = {weighing.weight_name(edges, weight) for edges in self.chosen_layers(self.defaults.layers)}
+            used = {weights.weight_name(edges, weight) for edges in self.chosen_layers(self.defaults.layers)}
         except InputError:
-            weights = set()
-        return replace(self.defaults, label=label, weight=weights.pop() if len(weights) == 1 else None)
+            used = set()
+        return replace(self.defaults, label=label, weight=used.pop() if len(used) == 1 else None)
 
     @property
     def id_column(self) -> str | None:
         """The node table's column that was matched with the edges."""
         return self.lists[-1].nodes.id_column if self.lists else None
 
-    @property
-    def layer_names(self) -> list[str]:
-        return [edges.table.name for edges in self.layers]
-
     @cached_property
     def weight_choices(self) -> list[str]:
         """What the option `weight` can be: "none", "count", and the columns of numbers that every layer has."""
-        first, *others = (weighing.weight_columns(edges) for edges in self.layers)
+        first, *others = (weights.weight_columns(edges) for edges in self.layers)
         shared = [name for name in first if all(name in other for other in others)]
-        return list(dict.fromkeys([weighing.NONE, weighing.COUNT, *shared]))
+        return list(dict.fromkeys([weights.NONE, weights.COUNT, *shared]))
 
     @cached_property
     def label_choices(self) -> list[str]:
@@ -155,13 +104,6 @@ class Source:
         counts = as_text(found[0].nodes.table.columns[found[1]]).value_counts().sort("descending", by="counts")
         spellings = counts.field("values")[: 2 * limits.CLASSES].to_pylist()
         return list({plain(value): value for value in spellings[::-1] if plain(value) not in BLANKS}.values())[::-1]
-
-    def chosen_layers(self, wanted: Sequence[str]) -> list[EdgeList]:
-        """The layers with these file names, with or without the suffix; all of them if none is named."""
-        spellings = [{name, name.rpartition(".")[0]} for name in self.layer_names]
-        if unknown := [name for name in wanted if not any(name in each for each in spellings)]:
-            raise InputError(f"There is no layer {quoted(unknown[0])}. Choose from {listed(self.layer_names)}.")
-        return [edges for edges, each in zip(self.layers, spellings, strict=True) if not wanted or each & set(wanted)]
 
     @cached_property
     def digest(self) -> str:
