@@ -28,6 +28,10 @@ def yes_or_no(text: str) -> bool:
     return text.lower() == "yes"
 
 
+def bins(text: str) -> int | list[float]:
+    return int(text) if text.isdecimal() else [float(cut) for cut in text.split(",") if cut]
+
+
 def model_option(text: str) -> tuple[str, Any]:
     from ..datasets.entries import MODEL_OPTIONS
 
@@ -41,25 +45,56 @@ def model_option(text: str) -> tuple[str, Any]:
 
 _COLUMN = {"metavar": "COLUMN"}
 _SWITCH = {"action": "store_true", "default": None}
-_ANSWER = {"type": yes_or_no, "metavar": "yes|no"}
+_SEVERAL = {"action": "append", "metavar": "VALUE"}
+_ROLES = {"action": "append", "type": lambda text: text.rpartition("=")[::2], "metavar": "NAME=ROLE"}
+_EITHER = {"action": argparse.BooleanOptionalAction}
+_ANSWER: dict[str, Any] = {"type": yes_or_no, "metavar": "yes|no"}
 
 GRAPH_OPTIONS: dict[str, tuple[str, str, dict[str, Any]]] = {
-    "nodes": ("--nodes", "a table of nodes and their classes", {"metavar": "FILE"}),
+    "nodes": ("--nodes", "a table of nodes and their classes; repeatable", {"action": "append", "metavar": "FILE"}),
     "label": ("--label", "the node column or attribute that holds the class", _COLUMN),
     "id": ("--id", "the node table's column of ids", _COLUMN),
     "source": ("--source", "the column of an edge's first end", _COLUMN),
-    "target": ("--target", "the column of an edge's second end", _COLUMN),
+    "target": ("--target", "the column of an edge's second end, or several as in friend1+friend2", _COLUMN),
+    "features": (
+        "--features",
+        "`all`, `none`, a node column, or a file with a row for each node; repeatable",
+        _SEVERAL,
+    ),
+    "directions": ("--directions", "whether edges run from source to target (default: as the format says)", _EITHER),
     "weight": ("--weight", "the column of weights, `count` for the number of rows, or `none`", _COLUMN),
     "log_weights": ("--log-weights", "use ln(1 + weight)", _SWITCH),
-    "missing": ("--missing", "a class that means unlabelled; repeatable", {"action": "append", "metavar": "VALUE"}),
+    "missing": ("--missing", "a class that means unlabelled; repeatable", _SEVERAL),
+    "keep_class": ("--keep-class", "a class to keep just as it is written, such as NA; repeatable", _SEVERAL),
+    "bins": (
+        "--bins",
+        "cut a numeric class into so many bins, or at points such as 18,65",
+        {"type": bins, "metavar": "N"},
+    ),
     "keep_self_loops": ("--keep-self-loops", "count self-loops, which are otherwise left out", _SWITCH),
     "drop_unlabelled": ("--drop-unlabelled", "leave out the nodes without a class", _SWITCH),
     "largest_component": ("--largest-component", "keep only the largest connected part", _SWITCH),
     "drop_bad_rows": ("--drop-bad-rows", "leave out the rows that would be errors", _SWITCH),
     "header": ("--header", "whether the edge file's first row names its columns", _ANSWER),
     "node_header": ("--node-header", "whether the node file's first row names its columns", _ANSWER),
+    "roles": ("--role", "say that a file or sheet is edges, nodes, features or unused; repeatable", _ROLES),
+    "match": (
+        "--match",
+        "how ids join: exact, alike, plus-one, minus-one, row-from-0, row-from-1 or name",
+        {"metavar": "HOW"},
+    ),
+    "adjacency_list": (
+        "--adjacency-list",
+        "each row is a node and its neighbours",
+        _ANSWER | {"nargs": "?", "const": True},
+    ),
+    "split": ("--split", "the mark between several targets in one cell, or `none`", {"metavar": "MARK"}),
     "decimal": ("--decimal", "the decimal mark, a point or a comma", {"choices": (".", ","), "metavar": "MARK"}),
-    "layers": ("--layer", "use only this one of the edge files; repeatable", {"action": "append", "metavar": "NAME"}),
+    "layers": (
+        "--layer",
+        "use only this file, sheet or relation of edges; repeatable",
+        {"action": "append", "metavar": "NAME"},
+    ),
 }
 """For each option of `load`: its flag, its help, and how argparse reads it."""
 
@@ -92,6 +127,7 @@ def read_graph(args: argparse.Namespace, source: str | None = None, **changes: A
     if not more and (entry := datasets.find(first)) and entry.public and not datasets.available(first):
         note(f"Downloading {entry.name} ({entry.download_size / 1e6:.1f} MB). Credit: {entry.credit}.")
     options = {name: getattr(args, name) for name in GRAPH_OPTIONS} | dict(args.model) | changes
+    options["roles"] = options["roles"] and dict(options["roles"])
     given = {name: value for name, value in options.items() if value is not None}
     report = read([first, *more] if more else first, **given).report()
     check_output(args)
@@ -139,6 +175,7 @@ def is_for_reading(args: argparse.Namespace) -> bool:
 def emit(table: pd.DataFrame, args: argparse.Namespace) -> None:
     """Print the table, or write it where `-o` says."""
     from ..export import save_table, table_text
+    from ..export.tables import guard_note
 
     if args.output:
         save_table(table, args.output, format=args.format)
@@ -148,6 +185,8 @@ def emit(table: pd.DataFrame, args: argparse.Namespace) -> None:
         sys.stdout.flush()
         sys.stdout.buffer.write(table_text(table, args.format or "table").encode())
         sys.stdout.buffer.flush()
+        if args.format in ("csv", "tsv") and (said := guard_note(table)):
+            note(said)
 
 
 def note(text: str) -> None:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_graph(parser)
+    parser.add_argument("--unmatched", action="store_true", help="list the ids that only the edges or the nodes have")
     common.add_output(parser)
 
 
@@ -26,6 +27,8 @@ def run(args: argparse.Namespace) -> pd.DataFrame:
     common.note(table_text(report.to_frame(), "table"))
     for line in report.notes:
         common.note(line)
+    if args.unmatched:
+        return report.unmatched()
     graph = report.graph
     counts = {
         "nodes": graph.node_count,

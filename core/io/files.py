@@ -41,6 +41,7 @@ class File:
     data: bytes = field(repr=False)
     path: Path | None = None
     """Where the caller said that it is; None for an upload or a member of an archive."""
+    is_member: bool = False
 
     @property
     def suffix(self) -> str:
@@ -96,7 +97,7 @@ class Opener:
         if opener := _COMPRESSIONS.get(file.suffix):
             name = file.name[: -len(file.suffix)] + (".tar" if file.suffix == ".tgz" else "")
             with reading_as("a compressed file", file.name):
-                file = File(name, self._expand(opener(io.BytesIO(file.data)), file.name), file.path)
+                file = File(name, self._expand(opener(io.BytesIO(file.data)), file.name), file.path, file.is_member)
         if file.suffix not in (".zip", ".tar"):
             self.spent += len(file.data)
             limits.check_unpacked(self.spent, file.name)
@@ -136,7 +137,7 @@ class Opener:
             raise InputError(f"{file.name} holds {len(members):,} data files. Pack from 1 to {_MOST_MEMBERS}.")
         distinct = len({base_name(name) for name, _, _ in members}) == len(members)
         for name, size, info in members:
-            yield File(base_name(name) if distinct else name, extract(info).read(size))
+            yield File(base_name(name) if distinct else name, extract(info).read(size), is_member=len(members) > 1)
 
 
 def checked_zip(file: File) -> zipfile.ZipFile:

@@ -1,17 +1,23 @@
 """From files to a Source."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pyarrow as pa
 
 from ..errors import InputError
 from .build.draft import Draft
 from .build.source import Source
+from .detect.headers import with_header, without_titles
 from .files import File, Opener, Upload, stem
-from .formats.dispatch import sort_files
+from .formats.dispatch import read_all
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Given: TypeAlias = str | os.PathLike[str] | Upload
 
@@ -20,13 +26,21 @@ def read_files(
     graph: Given | Sequence[Given], /, *, nodes: Given | Sequence[Given] | None = None, **options: Any
 ) -> Source:
     """Parse files, and settle what their columns mean. The options become the defaults of the Source."""
-    source = parse(graph, nodes=nodes).source(**options)
+    wanted = options.pop("features", None)
+    wanted = [] if wanted is None else list(wanted) if isinstance(wanted, list | tuple) else [wanted]
+    # An upload never causes another file to be read.
+    on_disk = not any(isinstance(item, Upload) for item in _several(graph))
+    files = [item for item in wanted if not isinstance(item, str) or (on_disk and "." in item and Path(item).is_file())]
+    columns = [item for item in wanted if not any(item is file for file in files)]
+    source = parse(graph, nodes=nodes, features=files).source(features=columns, **options)
     # Arrow would hold on to the memory of the parsed text, which building the graph can use.
     pa.default_memory_pool().release_unused()
     return source
 
 
-def parse(graph: Given | Sequence[Given], /, *, nodes: Given | Sequence[Given] | None = None) -> Draft:
+def parse(
+    graph: Given | Sequence[Given], /, *, nodes: Given | Sequence[Given] | None = None, features: Sequence[Given] = ()
+) -> Draft:
     """Parse files without deciding yet what their columns mean."""
     opener, given = Opener(), _several(graph)
     if not given:
@@ -35,9 +49,18 @@ def parse(graph: Given | Sequence[Given], /, *, nodes: Given | Sequence[Given] |
     def opened(items: list[Given]) -> list[File]:
         return [file for item in items for file in opener.open(item)]
 
-    contents = sort_files(opened(given), opened(_several(nodes)), opener)
+    contents = read_all(opened(given), opened(_several(nodes)), opened(_several(features)), opener)
     name = stem(given[0].name if isinstance(given[0], Upload) else Path(given[0]).name)
     return Draft(name or "graph", contents)
+
+
+def read_table(file: Given) -> pd.DataFrame:
+    """A file's first table, under the names in its first row, with every cell as text."""
+    contents = parse(file).contents
+    if not contents.other_tables:
+        raise InputError("This file is no table. Give a CSV, Excel or Parquet file.")
+    table = with_header(without_titles(contents.other_tables[0]), True, [], of_nodes=True)
+    return table.head(len(table), len(table.columns)).reset_index(drop=True)
 
 
 def _several(given: Any) -> list[Given]:

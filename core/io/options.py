@@ -1,22 +1,49 @@
 """The choices that turn files into a graph."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from numbers import Integral, Real
 from typing import Any, Literal, TypeVar
 
 from ..errors import InputError
 from .tables.cells import listed
+
+ROLES = ("edges", "nodes", "features", "unused")
+MATCHES = {
+    "exact": "as written",
+    "alike": "ignoring zeros, prefixes and punctuation",
+    "plus-one": "adding 1 to the ids of the edges",
+    "minus-one": "taking 1 from the ids of the edges",
+    "row-from-0": "by row number from 0",
+    "row-from-1": "by row number from 1",
+    "name": "by the nodes' other names",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Layout:
     """How tables are laid out. A column is given by its name, or its number from 1; None means "guess"."""
 
+    roles: Mapping[str, str] | None = None
     source: str | int | None = None
     target: str | int | None = None
     id: str | int | None = None
+    match: str | None = None
     header: bool | None = None
     node_header: bool | None = None
+    adjacency_list: bool | None = None
+    split: str | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.target, list | tuple):
+            object.__setattr__(self, "target", "+".join(map(str, self.target)))
+        if not isinstance(self.roles or {}, Mapping):
+            raise InputError('The option roles maps a file or a sheet to its role, as in {"Staff": "nodes"}.')
+        for role in (self.roles or {}).values():
+            _check("roles", role, ROLES)
+        _check("match", self.match, list(MATCHES))
+        for name in ("header", "node_header", "adjacency_list"):
+            _check(name, getattr(self, name), (True, False))
 
     def each(self, count: int) -> list["Layout"]:
         """For several tables of edges, `source` and `target` may give a column for each, as in "2,1" or ",to"."""
@@ -38,6 +65,10 @@ class Options:
     log_weights: bool = False
     decimal: Literal[".", ","] | None = None
     missing: tuple[str, ...] = ()
+    keep_class: tuple[str, ...] = ()
+    bins: int | Sequence[float] | None = None
+    features: tuple[str, ...] = ()
+    directions: bool | None = None
     keep_self_loops: bool = False
     drop_unlabelled: bool = False
     largest_component: bool = False
@@ -45,14 +76,26 @@ class Options:
     layers: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        for name in ("missing", "layers"):
+        for name in ("missing", "keep_class", "features", "layers"):
             given = getattr(self, name)
             values = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
             object.__setattr__(self, name, tuple(map(str, values)))
-        if self.decimal not in (None, ".", ","):
-            raise InputError(f"The decimal mark is '.' or ',', not {self.decimal!r}.")
+        _check("decimal", self.decimal, (".", ","))
+        bins = None if self.bins in (0, "none") else self.bins
+        is_cuts = isinstance(bins, list | tuple) and all(isinstance(cut, Real) for cut in bins)
+        if not (bins is None or is_cuts or (isinstance(bins, Integral) and bins > 1)):
+            raise InputError(f"The option bins takes a number of bins from 2, or a list of cut points, not {bins!r}.")
+        object.__setattr__(self, "bins", bins)
+        _check("directions", self.directions, (True, False))
 
 
+def _check(option: str, value: Any, allowed: Sequence[Any]) -> None:
+    if value is not None and value not in allowed:
+        raise InputError(f"The option {option} takes {listed(allowed, 'or', 10)}, not {value!r}.")
+
+
+LAYOUT = tuple(part.name for part in fields(Layout))
+"""The options that must be settled before a Source exists."""
 Choices = TypeVar("Choices", Layout, Options)
 
 
@@ -67,8 +110,5 @@ def changed(choices: Choices, changes: dict[str, Any]) -> Choices:
 
 def split_options(options: dict[str, Any]) -> tuple[Layout, dict[str, Any]]:
     """The layout, and the other options."""
-    layout = {part.name: options.get(part.name) for part in fields(Layout)}
-    for name in ("header", "node_header"):
-        if layout[name] not in (None, True, False):
-            raise InputError(f"The option {name} is True or False, not {layout[name]!r}.")
+    layout = {name: options.get(name) for name in LAYOUT}
     return changed(Layout(), layout), {name: value for name, value in options.items() if name not in layout}

@@ -42,7 +42,11 @@ def test_the_class_is_asked_for_switched_and_partly_unlabelled():
     [
         ("person,friend\nann,bo\n", "A header", {("ann", "bo"): 1}),
         ("source;target;weight\na;b;1.234\n", "A comma", {("a", "b"): 1234}),
-        ("20 1 2\n40 2 3\n60 3 1\n80 1 2\n", "Start from column 2", {("1", "2"): 1, ("2", "3"): 1, ("1", "3"): 1}),
+        (
+            "20 1 2\n40 2 3\n60 3 1\n80 1 2\n",
+            "'column 2' and 'column 3'",
+            {("1", "2"): 1, ("2", "3"): 1, ("1", "3"): 1},
+        ),
         ("a b 2 7\nb c 3 8\n", "column 4", {("a", "b"): 7, ("b", "c"): 8}),
         (EDGE_TEXT + "ann,,1\nbo,,1\n", "Drop these 2 rows", EDGES),
     ],
@@ -70,7 +74,8 @@ def test_answers_do_not_carry_over_to_other_files():
 def test_each_of_several_files_has_its_own_columns():
     files = {"calls.csv": "from,to,via\na,b,c\nb,c,a\n", "log.txt": "20 1 2\n40 2 3\n60 3 1\n"}
     app = uploaded(files)
-    assert "log.txt: which columns" in app.warning[0].value
+    assert "calls.csv: 'via' also holds nodes" in app.warning[0].value
+    assert "under **One end** and **The other end**" in "".join(caption.value for caption in app.caption)
     app.selectbox("import_source_1").set_value("column 2").run()
     app.selectbox("import_target_0").set_value("via").run()
     expected = {("a", "b"), ("a", "c"), ("1", "2"), ("1", "3"), ("2", "3")}

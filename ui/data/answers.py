@@ -8,16 +8,23 @@ import streamlit as st
 
 from ..server import settings
 
-LAYOUT = ("header", "source", "target", "node_header", "id")
+NEW: dict[str, Any] = {"features": "all"}
+"""The options of a fresh upload."""
 UNANSWERED: dict[str, Any] = {"index": None, "placeholder": "Choose"}
+_OF_EDGES = ("header", "source", "target", "adjacency_list", "split", "weight", "decimal", "layers", "directions")
+_OF_CLASSES = ("missing", "keep_class", "bins", "features")
+_OF_NODES = ("node_header", "id", "match", "label", *_OF_CLASSES, "drop_unlabelled")
 _DEPENDENTS = {
-    "edges": ("header", "source", "target", "weight", "decimal", "drop_bad_rows", "id"),
-    "nodes": ("node_header", "id", "label", "missing", "drop_bad_rows", "drop_unlabelled"),
+    "edges": (*_OF_EDGES, "roles", "id", "match", "features", "drop_bad_rows"),
+    "nodes": (*_OF_NODES, "roles", "drop_bad_rows"),
+    "roles": (*_OF_EDGES, *_OF_NODES, "drop_bad_rows"),
     "header": ("source", "target", "weight"),
-    "node_header": ("id", "label", "missing"),
-    "label": ("missing",),
-    "source": ("drop_bad_rows",),
-    "target": ("drop_bad_rows",),
+    "node_header": ("id", "match", "label", *_OF_CLASSES),
+    "id": ("match", "features"),
+    "label": _OF_CLASSES[:3],
+    "source": ("match", "drop_bad_rows"),
+    "target": ("match", "drop_bad_rows"),
+    "adjacency_list": ("source", "target", "weight", "drop_bad_rows"),
     "weight": ("drop_bad_rows", "decimal"),
 }
 
@@ -30,11 +37,22 @@ class Answers:
     """The graph's key, for links."""
 
     def set(self, option: str, value: Any) -> None:
-        self.options = still_valid(self.options, option) | {option: value}
+        self.update({option: value})
+
+    def update(self, changes: dict[str, Any]) -> None:
+        """None takes an answer back. Roles add to those of the other files."""
+        options = self.options
+        if "roles" in changes:
+            changes = changes | {"roles": options.get("roles", {}) | changes["roles"]}
+        for option in changes:
+            options = still_valid(options, option)
+        if "label" in changes and isinstance(ticked := options.get("features"), list):
+            options = options | {"features": [name for name in ticked if name != changes["label"]]}
+        self.options = {option: value for option, value in (options | changes).items() if value is not None}
         self.save(self.options)
 
     def clear(self) -> None:
-        self.options = {}
+        self.options = dict(NEW)
         self.save(self.options)
 
     def ask(self, widget: Callable[..., Any], label: str, option: str, guess: Any, **details: Any) -> Any:
@@ -48,4 +66,6 @@ class Answers:
 
 def still_valid(options: dict[str, Any], changed: str) -> dict[str, Any]:
     """Without the answers that depend on a changed option, or on the files of "edges" or "nodes"."""
-    return {option: value for option, value in options.items() if option not in _DEPENDENTS.get(changed, ())}
+    stale = _DEPENDENTS.get(changed, ())
+    kept = {option: value for option, value in options.items() if option not in stale}
+    return kept | NEW if "features" in stale and options.get("features", "none") != "none" else kept

@@ -8,7 +8,7 @@ EDGE_FILES = (
     "An edge list, a log of events, an adjacency matrix or a graph file. Give several files over the same nodes, "
     "such as calls and messages, to combine them or switch between them."
 )
-NODE_FILES = "One row a node, with its id and its class. A graph file that holds the classes needs none."
+NODE_FILES = "One row a node, with its id and its class. Its other columns can be features. Several such files add up."
 
 _EDGES = "source,target,weight\nann,bo,9\nann,cy,4\nbo,cy,6\ncy,di,1\ndi,eve,7\ndi,fay,5\neve,fay,8\n"
 _NODES = "id,class\nann,sales\nbo,sales\ncy,\ndi,design\neve,design\nfay,\n"
@@ -26,8 +26,8 @@ def show() -> None:
     limits = al.limits
     st.caption(
         "**Formats:** CSV, TSV, text with spaces, Excel (.xlsx), Parquet, adjacency matrices, GraphML, GEXF, GML, "
-        "Pajek (.net, .clu), NetKit (.arff, .csv, .rn), LINQS (.cites, .content), MATLAB (.mat), Matrix Market "
-        "and .npz; also gzipped or in a zip.  \n"
+        "JSON, Pajek (.net, .clu), NetKit (.arff, .csv, .rn), LINQS (.cites, .content), MATLAB (.mat), "
+        "Matrix Market and NumPy (.npz, .npy); also gzipped or in a zip.  \n"
         f"**Limits:** {limits.UPLOAD_BYTES / 2**20:g} MB a file, {limits.UNPACKED_BYTES / 2**30:g} GB unpacked, "
         f"{limits.NODES:,} nodes, {limits.EDGES:,} edges, {limits.CLASSES} classes."
     )

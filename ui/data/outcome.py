@@ -7,10 +7,11 @@ import assortlab as al
 
 from ..server import shell, text
 from ..widgets import downloads
-from .answers import Answers
+from .answers import NEW, Answers
 
-_MOST_BUTTONS = 5
-_ANSWERS = {"yes": ("A header", True), "no": ("An edge", False), ".": ("A point", "."), ",": ("A comma", ",")}
+_MOST_BUTTONS = 8
+_ENDS = "**One end** and **The other end**"
+_CONTROLS = {"source": _ENDS, "target": _ENDS, "label": "**Class**", "weight": "**Weight of an edge**"}
 
 
 def problem(error: al.InputError, said: Answers, *, several_tables: bool = False) -> None:
@@ -24,21 +25,24 @@ def problem(error: al.InputError, said: Answers, *, several_tables: bool = False
             st.button(f"Drop {rows}", "drop_bad_rows", about, said.set, ("drop_bad_rows", True), type="primary")
         else:
             st.error(text.markdown(error), icon=":material/error:")
-        if said.options:
+        if said.options and said.options != NEW:
             about = "Forget your choices, and guess the columns again."
             st.button("Start again", "guess_again", about, said.clear, type="tertiary")
 
 
 def _question(question: al.io.Question, said: Answers, several_tables: bool) -> None:
-    st.warning(text.markdown(question.doubt), icon=":material/help:")
-    if len(question.choices) > _MOST_BUTTONS or (several_tables and question.option in ("source", "target")):
-        st.caption("Choose below.", width="content")
-        return
-    for number, choice in enumerate(question.choices):
-        title, value = _ANSWERS[choice] if question.option in ("header", "decimal") else (choice, choice)
-        title = f"Start from {title}" if question.option == "source" else title
-        answer = (question.option, value)
-        st.button(text.markdown(title), key=f"answer_{number}", on_click=said.set, args=answer, type="primary")
+    with st.container():
+        st.warning(text.markdown(question.doubt), icon=":material/help:")
+        control = _CONTROLS.get(question.option)
+        if control and (
+            len(question.answers) > _MOST_BUTTONS or (several_tables and question.option in ("source", "target"))
+        ):
+            st.caption(f"Choose below, under {control}.")
+            return
+        with st.container(horizontal=True):
+            for number, (title, answer) in enumerate(question.answers.items()):
+                kind = "secondary" if number else "primary"
+                st.button(text.markdown(title), f"answer_{number}", on_click=said.update, args=(answer,), type=kind)  # type: ignore[arg-type]
 
 
 def ready(report: al.io.Report, key: str) -> None:
@@ -46,7 +50,7 @@ def ready(report: al.io.Report, key: str) -> None:
     size = f"{graph.node_count:,} nodes and {graph.edge_count:,} edges, {report.weighting}"
     with st.container(horizontal=True, vertical_alignment="center"):
         if not graph.labelled_count:
-            advice = "No node has a class yet: add a table of nodes on the right."
+            advice = "No node has a class yet: add a table under “Nodes and their classes”, or choose the Class."
             st.info(text.markdown(f"“{graph.name}” has {size}. {advice}"), icon=":material/info:")
             about = "Train on a labelled graph of the same kind, and label this one by its structure alone."
             if st.button("Label it from another graph", key="transfer_upload", help=about):
@@ -65,6 +69,8 @@ def account(report: al.io.Report) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader("Import report")
         downloads.table(report.to_frame(), "import-report", label="Report")
+        if len(unmatched := report.unmatched()):
+            downloads.table(unmatched, "unmatched-ids", label=f"Unmatched ids ({len(unmatched):,})")
     if report.notes:
         st.markdown("\n".join(f"- {text.markdown(note)}" for note in report.notes))
     sizes = dict(zip(report.graph.classes, report.graph.class_sizes.tolist(), strict=True))

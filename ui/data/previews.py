@@ -1,6 +1,7 @@
-"""The first rows of each file, with the controls that correct the guess of its columns."""
+"""The first rows of each file and sheet, with the controls that correct the guess of its role and its columns."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -10,59 +11,114 @@ from ..server import settings, text
 from .answers import UNANSWERED, Answers
 
 _ROWS = 4
-_FIRST_ROW = {True: "Names the columns", False: "Is data"}
+_ROLES = {"edges": "Edges", "nodes": "Nodes", "features": "Features", "unused": "Left out"}
+_FIRST_ROW = {True: "A header", False: "Data"}
+_ROW_KINDS = {False: "One edge", True: "A node and its neighbours"}
+_SPLITS = {"none": "Nothing", "|": "A bar", ";": "A semicolon", ",": "A comma", " ": "A space"}
 
 
 def show(previews: list[al.io.Preview], source: al.io.Source | al.InputError, said: Answers) -> None:
     doubted = source.option if isinstance(source, al.io.Question) else ""
-    for side, column in zip(("edges", "nodes"), st.columns(2, gap="medium"), strict=True):
-        shown = [preview for preview in previews if preview.of == side]
-        tables = [preview for preview in shown if preview.is_table]
-        titles = [text.markdown(f"{preview.file}: {preview.rows:,} rows") for preview in shown]
+    edge_tables = [each for each in previews if each.is_table and each.role == "edges"]
+    several = len({each.file for each in previews}) > 1 or "roles" in said.options
+    for is_edges, column in zip((True, False), st.columns(2, gap="medium"), strict=True):
+        shown = [(number, each) for number, each in enumerate(previews) if (each.role == "edges") == is_edges]
+        titles = [
+            text.markdown(f"{p.file}: {'left out' if p.role == 'unused' else f'{p.rows:,} rows'}") for _, p in shown
+        ]
         if len(shown) == 1:
             column.caption(titles[0])
-        for preview, place in zip(shown, column.tabs(titles) if len(shown) > 1 else [column], strict=False):
+        for (number, preview), place in zip(shown, column.tabs(titles) if shown[1:] else [column], strict=False):
             place.dataframe(preview.head.head(_ROWS), row_height=26)
-            if not preview.adjustable or (side == "nodes" and preview is not shown[-1]):
-                continue
-            number = [each is preview for each in tables].index(True)
-            with place.container(horizontal=True):
-                if side == "nodes":
-                    found = source.id_column if isinstance(source, al.io.Source) else None
-                    guess = None if doubted == "id" else found or preview.guess["id"]
-                    said.ask(st.selectbox, "Node id", "id", guess, options=preview.columns)
-                else:
-                    _ends(preview, number, len(tables), said)
-                option = "header" if side == "edges" else "node_header"
-                _first_row(option, None if doubted == option else preview.has_header, number, len(tables), said)
+            with place.container(horizontal=True, vertical_alignment="bottom"):
+                if preview.guess is not None and is_edges:
+                    _edge_columns(preview, [each is preview for each in edge_tables], doubted, said)
+                elif preview.guess is not None:
+                    _node_columns(preview, previews, source, doubted, said)
+                if several and (preview.is_table or preview.role != "nodes"):
+                    _role(preview, number, said)
 
 
-def _ends(preview: al.io.Preview, number: int, count: int, said: Answers) -> None:
-    for option, title in (("source", "One end"), ("target", "The other end")):
-        if count == 1:
-            said.ask(st.selectbox, title, option, preview.guess.get(option), options=preview.columns)
-            continue
-        answers = said.options.get(option, "," * (count - 1)).split(",")
-
-        def choose(name: str, option: str = option, answers: list[str] = answers) -> None:
-            answers[number] = str(preview.columns.index(name) + 1)
-            said.set(option, ",".join(answers))
-
-        chosen = preview.columns[int(answers[number]) - 1] if answers[number] else preview.guess.get(option)
-        key, blank = f"import_{option}_{number}", {} if chosen else UNANSWERED
-        settings.show(st.selectbox, title, key, chosen, on_change=choose, options=preview.columns, **blank)
+def _choose(label: str, key: str, value: Any, on_change: Any, options: Any, about: str | None = None) -> None:
+    """`options` is a list, or maps each value to its title."""
+    details = {"format_func": options.get} if isinstance(options, dict) else {}
+    details |= {} if value in options else UNANSWERED
+    value = value if value in options else None
+    settings.show(st.selectbox, label, key, value, on_change=on_change, options=list(options), help=about, **details)
 
 
-def _first_row(option: str, has_header: bool | None, number: int, count: int, said: Answers) -> None:
-    """With several files it shows what became of this one, whatever the answer for them all."""
-    key, details = f"import_{option}" + f"_{number}" * (count > 1), UNANSWERED if has_header is None else {}
-    settings.show(
-        st.selectbox,
-        "The first row",
-        key,
-        has_header,
-        on_change=partial(said.set, option),
-        options=[True, False],
-        format_func=_FIRST_ROW.get,
-        **details,
+def _role(preview: al.io.Preview, number: int, said: Answers) -> None:
+    roles = _ROLES if preview.is_table else {role: _ROLES[role] for role in ("edges", "unused")}
+    about = "What this file or sheet lists. Features describe the nodes, and never give their class."
+    _choose(
+        "This is",
+        f"import_role_{number}",
+        preview.role,
+        lambda role: said.set("roles", {preview.file: role}),
+        roles,
+        about,
     )
+
+
+def _edge_columns(preview: al.io.Preview, places: list[bool], doubted: str, said: Answers) -> None:
+    """`places` is true for this one among the tables of edges. With several, an option lists a column for each."""
+    number, suffix = places.index(True), f"_{places.index(True)}" * (len(places) > 1)
+
+    def choose(option: str, name: str) -> None:
+        if len(places) == 1:
+            said.set(option, name)
+            return
+        answers = str(said.options.get(option, "")).split(",")
+        answers = answers if len(answers) == len(places) else [""] * len(places)
+        answers[number] = str(preview.columns.index(name) + 1) if name in preview.columns else name
+        said.set(option, ",".join(answers))
+
+    for option, title in (("source", "One end"), ("target", "The other end")):
+        chosen = (preview.guess or {}).get(option, said.options.get(option))
+        columns = preview.columns + [chosen] * (chosen not in preview.columns and "+" in str(chosen))
+        _choose(title, f"import_{option}{suffix}", chosen, partial(choose, option), columns)
+    has_header = None if doubted == "header" else preview.has_header
+    _choose("The first row", f"import_header{suffix}", has_header, partial(said.set, "header"), _FIRST_ROW)
+    with st.popover("More", key=f"import_more{suffix}"):
+        for label, option, usual, choices in (
+            ("Each row is", "adjacency_list", False, _ROW_KINDS),
+            ("Several nodes in one cell are separated by", "split", "none", _SPLITS),
+        ):
+            _choose(
+                label,
+                f"import_more_{option}{suffix}",
+                said.options.get(option, usual),
+                partial(said.set, option),
+                choices,
+            )
+
+
+def _node_columns(
+    preview: al.io.Preview,
+    previews: list[al.io.Preview],
+    source: al.io.Source | al.InputError,
+    doubted: str,
+    said: Answers,
+) -> None:
+    number = [each is preview for each in previews if each.is_table and each.role == "nodes"].index(True)
+    suffix, column = f"_{number}" * bool(number), (preview.guess or {}).get("id")
+    if isinstance(source, al.io.Source):
+        column = source.id_columns.get(preview.file, column)
+    _choose(
+        "Node id", f"import_id{suffix}", None if doubted == "id" else column, partial(said.set, "id"), preview.columns
+    )
+    _choose(
+        "The first row", f"import_node_header{suffix}", preview.has_header, partial(said.set, "node_header"), _FIRST_ROW
+    )
+    with st.popover("More", key=f"import_more_nodes{suffix}"):
+        ways = {"": "As fits best"} | {match: title.capitalize() for match, title in al.io.MATCHES.items()}
+        about = "How the ids in this table are matched with those in the edges."
+        match = said.options.get("match", "")
+        _choose(
+            "Match the ids",
+            f"import_more_match{suffix}",
+            match,
+            lambda new: said.set("match", new or None),
+            ways,
+            about,
+        )

@@ -10,21 +10,21 @@ import assortlab as al
 from ..server import cache, jobs, workspace
 from ..server.internals import DeltaGenerator
 from . import choices, outcome, previews
-from .answers import LAYOUT, Answers
+from .answers import Answers
 
 
 def show(files: workspace.Files, said: Answers, status: DeltaGenerator) -> al.io.Report | None:
     """Draws the outcome into `status`. Returns None while there is a problem."""
-    layout = {option: said.options[option] for option in (*LAYOUT, "decimal") if option in said.options}
+    layout = {option: said.options[option] for option in (*al.io.LAYOUT, "decimal", "layers") if option in said.options}
     with st.spinner("Reading the files"):
         source, shown = _read(files.key, layout, files)
     previews.show(shown, source, said)
     if isinstance(source, al.InputError):
-        several = sum(each.is_table and each.of == "edges" for each in shown) > 1
+        several = sum(each.is_table and each.role == "edges" for each in shown) > 1
         with status:
             outcome.problem(source, said, several_tables=several)
         return None
-    options = {option: value for option, value in said.options.items() if option not in LAYOUT}
+    options = {option: value for option, value in said.options.items() if option not in al.io.LAYOUT}
     source = source.using(name=files.project.name, **options)
     choices.show(source, said)
     try:
@@ -36,6 +36,7 @@ def show(files: workspace.Files, said: Answers, status: DeltaGenerator) -> al.io
         return None
     with status:
         outcome.ready(report, said.key)
+    choices.features(source, report.graph, _screened(files.key, said.options, report.graph), said)
     outcome.account(report)
     return report
 
@@ -58,3 +59,8 @@ def _read(
 def _report(key: object, options: dict[str, Any], _source: al.io.Source, _memory: int) -> al.io.Report:
     with jobs.job("Building the graph", memory=_memory, bar=False):
         return _source.report()
+
+
+@cache.cached
+def _screened(key: object, options: dict[str, Any], _graph: al.Graph) -> dict[str, Any]:
+    return _graph.screen_columns()

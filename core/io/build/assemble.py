@@ -19,8 +19,9 @@ from ..tables.classes import Classes, classes_of
 from ..tables.network import EdgeList
 from ..tables.problems import Fault
 from . import weights
+from .features import node_attributes, with_evidence
 from .joining import Joined, membership
-from .labels import find_label, label_nodes, node_attributes
+from .labels import Label, find_label, label_nodes
 from .pairs import Pairs
 from .report import Report, RowCounts
 
@@ -130,15 +131,18 @@ def build(source: Joined, options: Options) -> Report:
     parts, counts, bad_rows = zip(*(_layer(source.ids, edges, options, notes) for edges in layers), strict=True)
     weighted = any(each.weight != weights.NONE for each in counts)
     graph = parts[0] if len(parts) == 1 else _combined(parts, weighted, options)
-    label, classes, dropped = _classes(source, options, notes)
+    labels, classes, dropped = _classes(source, options, notes)
     graph = replace(
         _logarithm(graph) if options.log_weights and weighted else graph,
         name=source.name,
         population=source.population,
         labels=classes.codes,
         classes=classes.names,
-        node_attributes=node_attributes(source.lists, len(source.ids), label),
+        node_attributes=node_attributes(source.lists, len(source.ids), labels, options.decimal),
     )
+    declared = all(edges.declares_directions for edges in layers)
+    graph = with_evidence(graph, source.lists, options)
+    graph = graph.with_directions(declared if options.directions is None else options.directions)
     whole = graph.edge_count
     if any(map(len, bad_rows)):
         graph = graph.subgraph(_outside(source, dict(zip(map(id, layers), bad_rows, strict=True))))
@@ -151,7 +155,7 @@ def build(source: Joined, options: Options) -> Report:
     return Report(
         graph=_without_empty_classes(graph),
         source=source,
-        options=replace(options, label=label),
+        options=replace(options, label=labels[0][1] if labels else options.label, directions=graph.directions),
         rows=counts,
         edges_before_filters=whole,
         node_rows_dropped=dropped,
@@ -171,7 +175,7 @@ def _layer(ids: Array, edges: EdgeList, options: Options, notes: list[str]) -> t
         keep = np.ones(len(table), bool)
         keep[bad] = False
     if options.weight is None and name == weights.NONE and (unused := weights.weight_columns(edges)):
-        notes.append(f"{table.name} was read without weights. The option weight can choose {listed(unused, 'or')}.")
+        notes.append(f"{table.name} was read without weights. You can choose {listed(unused, 'or', 50)}.")
     elif options.weight is None and name.casefold() not in (weights.NONE, "weight"):
         notes.append(f"{table.name}: {quoted(name)} was taken as the weight.")
     source, target, weight = edges.source[keep], edges.target[keep], None if weight is None else weight[keep]
@@ -180,7 +184,8 @@ def _layer(ids: Array, edges: EdgeList, options: Options, notes: list[str]) -> t
         source,
         target,
         weight,
-        directed=edges.directed,
+        # A symmetric matrix is read by one half, whose order means nothing.
+        directed=edges.directed or (bool(options.directions) and table.unit != "entry"),
         ids_are_sorted=True,
         # The number of rows is what it is, however they are directed.
         mirror_once=edges.mirror_once and (name != weights.COUNT or name in table.columns),
@@ -215,14 +220,14 @@ def _refuse_or_note(faults: Sequence[Fault], options: Options, notes: list[str])
     return np.unique(np.concatenate([fault.rows for fault in faults] or [np.zeros(0, int)]))
 
 
-def _classes(source: Joined, options: Options, notes: list[str]) -> tuple[str | None, Classes, int]:
+def _classes(source: Joined, options: Options, notes: list[str]) -> tuple[list[Label], Classes, int]:
     dropped = sum(len(_refuse_or_note(each.nodes.faults, options, notes)) for each in source.lists)
-    if (found := find_label(source.lists, options.label)) is None:
-        return None, Classes(np.full(len(source.ids), UNLABELLED), (), []), dropped
-    classes, faults = label_nodes(*found, len(source.ids), options.missing)
+    if not (found := find_label(source.lists, options.label)):
+        return [], Classes(np.full(len(source.ids), UNLABELLED), (), []), dropped
+    classes, faults = label_nodes(found, len(source.ids), options)
     dropped += len(_refuse_or_note(faults, options, notes))
     notes += classes.notes
-    return found[1], classes, dropped
+    return found, classes, dropped
 
 
 def _combined(parts: Sequence[Graph], weighted: bool, options: Options) -> Graph:

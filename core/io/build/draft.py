@@ -1,44 +1,47 @@
-"""Files that are parsed, but whose columns are not yet given a meaning."""
+"""Files that are parsed, but whose tables and columns are not yet given a meaning."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
-
-import pyarrow as pa
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...errors import InputError
-from ..detect.edge_columns import edge_list, find_ends
+from ..detect.edge_rows import end_columns, table_network
 from ..detect.headers import with_header, without_titles
-from ..detect.matrices import numbered, table_matrix
-from ..detect.node_columns import likely_id, node_list
-from ..options import Layout, split_options
-from ..tables.cells import Column, as_text, listed
-from ..tables.network import Contents, EdgeList, NodeList
+from ..detect.joins import Joiner
+from ..detect.matrices import table_matrix
+from ..detect.node_columns import likely_id
+from ..detect.roles import with_roles
+from ..options import Layout, Options, changed, split_options
+from ..tables.cells import Column, chained, is_blank, listed
+from ..tables.network import Contents, Network, is_called
 from ..tables.problems import Question
 from ..tables.table import Table
+from .features import as_features
 from .source import Source
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_NEGATIVE = re.compile(r"(?i)(?<![a-z])(dis(like|esteem|trust)|negative|enem|hostil|conflict|blame|hate|avoid|antagon)")
+
 
 class Preview(NamedTuple):
-    """The first rows of a file, and the columns that a layout option would choose there."""
+    """The first rows of a file or sheet, its role, and the columns that the layout options would choose there."""
 
     file: str
-    of: Literal["edges", "nodes"]
-    is_table: bool
-    adjustable: bool
-    """False for a matrix or a graph format, whose layout is fixed."""
+    role: str
     rows: int
     head: pd.DataFrame
     columns: list[str]
     has_header: bool
-    guess: dict[str, str]
+    is_table: bool = True
+    """False for a part of a graph file, which has neither another role nor another layout."""
+    guess: dict[str, str] | None = None
+    """None if the layout is fixed, as a matrix's is."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,49 +53,131 @@ class Draft:
 
     def source(self, **options: Any) -> Source:
         layout, options = split_options(options)
-        node_tables = self._node_tables(layout)
-        known = self._known(node_tables, layout)
-        layers = [network.edges for network in self.contents.networks]
-        lists = [network.nodes for network in self.contents.networks if network.nodes]
-        for grid, own in self._edge_grids(layout):
-            matrix = table_matrix(grid, options.get("decimal")) if own.source is None else None
-            layers.append(matrix or edge_list(self._edge_table(grid, own), own, known))
+        contents = with_roles(self.contents, layout.roles or {})
+        tables, chosen = _Tables(contents, layout), changed(Options(), options | {"name": None, "population": None})
+        networks = _chosen_networks([*contents.networks, *tables.networks(chosen.decimal)], chosen.layers)
+        layers = [network.edges for network in networks]
+        own = list({id(nodes): nodes for _, nodes, _ in networks if nodes}.values())
         if not layers:
-            tables = listed([table.name for table in node_tables])
-            raise InputError(f"There are no edges: {tables} only lists nodes. Give an edge list as well.")
-        if not lists and not any(len(edges.table) or len(edges.ids) for edges in layers):
+            given = [table.name for table in contents.node_tables]
+            raise InputError(
+                f"There are no edges{f': {listed(given)} only lists nodes' if given else ''}. Add an edge list."
+            )
+        if not own and not any(len(edges.table) or len(edges.ids) for edges in layers):
             raise InputError(f"{layers[0].table.name} has no edges.")
-        for table in node_tables:
-            if len(layers) == 1 and layers[0].first_number is not None:
-                layers[0], lists, table = _name_rows(layers[0], lists, table, layout)
-            edge_ids = pa.chunked_array([chunk for edges in layers for chunk in edges.ids.chunks], pa.string())
-            lists.append(node_list(table, layout.id, edge_ids))
-        source = Source.joined(self.name, layers, lists)
-        return replace(source, notes=(*self.contents.notes, *source.notes)).using(**options)
+        if tables.nodes:
+            ids = chained([each.ids for each in (*layers, *own)])
+            ids = ids if len(layers) + len(own) == 1 else chained([ids.unique()])
+            are_rows = all(edges.first_number is not None for edges in layers)
+            joiner = Joiner(layers[0].table.name, ids.filter(~is_blank(ids)), own, are_rows=are_rows)
+            for number, table in enumerate(tables.nodes):
+                is_features = number >= len(contents.node_tables)
+                joiner.add(table, layout, is_only=len(contents.node_tables) == 1 and not is_features)
+                if is_features:
+                    joiner.lists[-1] = as_features(joiner.lists[-1], chosen.decimal)
+            own = joiner.lists
+            if rename := joiner.rename:
+                layers = [replace(edges, ids=rename(edges.ids)) for edges in layers]
+                own = [replace(nodes, ids=rename(nodes.ids)) for nodes in own]
+        source = Source.joined(self.name, layers, own)
+        notes = [f"{table.name} was not used." for table in contents.other_tables]
+        notes += [f"Read as edges over the same nodes: {'; '.join(source.layer_names)}."] * (len(layers) > 1)
+        if self.contents.feature_tables or (not chosen.features and "features" in (layout.roles or {}).values()):
+            options["features"] = [*chosen.features, *(table.name for table in contents.feature_tables)]
+        return replace(source, notes=(*notes, *source.notes)).using(**options)
 
     def previews(self, **options: Any) -> list[Preview]:
         layout, _ = split_options(options)
-        node_tables, shown = self._node_tables(layout), []
-        for edges, nodes in self.contents.networks:
+        contents = with_roles(self.contents, layout.roles or {}, ask=False)
+        tables, shown = _Tables(contents, layout), {}
+        for edges, nodes, _ in self.contents.networks:
+            role = "edges" if any(edges is each.edges for each in contents.networks) else "unused"
             ends = {"source": edges.ids.take(edges.source[:8]), "target": edges.ids.take(edges.target[:8])}
-            shown.append(_fixed(edges.table, "edges", ends, edges.attributes))
-            shown += [_fixed(nodes.table, "nodes", {"id": nodes.ids}, nodes.attributes)] if nodes else []
-        for grid, own in self._edge_grids(layout):
-            table, adjustable, guess = grid, True, {}
+            shown[id(edges)] = _preview(
+                replace(edges.table, columns=ends | {n: edges.table.columns[n] for n in edges.attributes}), role
+            )
+            if nodes and role == "edges":
+                columns = {"id": nodes.ids} | {name: nodes.table.columns[name] for name in nodes.attributes}
+                shown[id(nodes)] = _preview(replace(nodes.table, columns=columns), "nodes")
+        previews = [preview._replace(is_table=False) for preview in shown.values()]
+        for table, own in tables.edges:
+            guess: dict[str, str] | None = {}
             with suppress(InputError):
-                if adjustable := own.source is not None or not table_matrix(table, "."):
-                    table = self._edge_table(table, own)
-                    ends_found = find_ends(table, own, self._known(node_tables, layout))
-                    guess = dict(zip(("source", "target"), ends_found, strict=True))
-            shown.append(_preview(table, "edges", guess)._replace(adjustable=adjustable))
-        return shown + [_preview(table, "nodes", {"id": likely_id(table, layout.id)}) for table in node_tables]
+                if own.source is None and table_matrix(table, "."):
+                    guess = None
+                else:
+                    table = tables.with_header(table, own)
+                    source, *targets = end_columns(table, own, tables.known)
+                    guess = {"source": source, "target": "+".join(targets)}
+            previews.append(_preview(table, "edges", guess))
+        for number, table in enumerate(tables.nodes):
+            column = table.find(layout.id or "") or (likely_id(table, None) if table.columns else None)
+            role = "nodes" if number < len(contents.node_tables) else "features"
+            previews.append(_preview(table, role, {"id": column} if column and role == "nodes" else None))
+        return previews + [_preview(table, "unused") for table in contents.other_tables]
 
     @property
     def nbytes(self) -> int:
         contents = self.contents
-        tables = [*contents.edge_tables, *contents.node_tables]
-        tables += [part.table for network in contents.networks for part in network if part]
-        return sum(16 * len(table) + sum(column.nbytes for column in table.columns.values()) for table in tables)
+        tables = [*contents.edge_tables, *contents.node_tables, *contents.feature_tables, *contents.other_tables]
+        return sum(
+            table.nbytes for table in tables + [part.table for each in contents.networks for part in each[:2] if part]
+        )
+
+
+@dataclass
+class _Tables:
+    """Tables whose roles are settled. Each kind helps to tell the titles and the header of the other from its data."""
+
+    contents: Contents
+    layout: Layout
+
+    def networks(self, decimal: str | None) -> list[Network]:
+        found = []
+        for grid, own in self.edges:
+            matrix = table_matrix(grid, decimal) if own.source is None and not own.adjacency_list else None
+            found.append(Network(matrix) if matrix else table_network(self.with_header(grid, own), own, self.known))
+        return found
+
+    @cached_property
+    def edges(self) -> list[tuple[Table, Layout]]:
+        """Each table of edges with its own layout. Among tables that differ, `header` is for those in doubt."""
+        grids = [without_titles(grid, self._node_cells) for grid in self.contents.edge_tables]
+        layouts = self.layout.each(len(grids))
+        if self.layout.header is not None and len(set(sure := list(map(self._has_header, grids)))) > 1:
+            layouts = [
+                own if has is None else replace(own, header=None) for own, has in zip(layouts, sure, strict=True)
+            ]
+        return list(zip(grids, layouts, strict=True))
+
+    @cached_property
+    def nodes(self) -> list[Table]:
+        """The tables of nodes, and then those of features."""
+        if not (grids := self.contents.node_tables + self.contents.feature_tables):
+            return []
+        cells = [network.edges.ids for network in self.contents.networks]
+        for grid, own in self.edges:
+            has_header = self._has_header(grid) if own.header is None else own.header
+            cells += _first_columns(grid if has_header is False or grid.header else grid.select(slice(1, None)))
+        headers = [self.layout.node_header] * len(self.contents.node_tables) + [None] * len(grids)
+        return [
+            with_header(without_titles(grid, cells), has, cells, of_nodes=True)
+            for grid, has in zip(grids, headers, strict=False)
+        ]
+
+    @cached_property
+    def known(self) -> Column | None:
+        """The ids in the node tables, as far as those alone can tell."""
+        tables = [table for table in self.nodes if len(table) and len(table.columns) > 1]
+        return chained(table.columns[likely_id(table, table.find(self.layout.id or ""))] for table in tables) or None
+
+    def with_header(self, grid: Table, layout: Layout) -> Table:
+        return with_header(grid, layout.header, self._node_cells, of_nodes=False)
+
+    def _has_header(self, grid: Table) -> bool | None:
+        with suppress(Question):
+            return self.with_header(grid, Layout()).header is not None
+        return None
 
     @cached_property
     def _node_cells(self) -> list[Column]:
@@ -101,78 +186,26 @@ class Draft:
         tables = [without_titles(table, edges) for table in self.contents.node_tables]
         return [column[1:] for table in tables for column in _first_columns(table)]
 
-    def _edge_grids(self, layout: Layout) -> list[tuple[Table, Layout]]:
-        """Each table of edges with its own layout. Among tables that differ, `header` is for those in doubt."""
-        grids = [without_titles(grid, self._node_cells) for grid in self.contents.edge_tables]
-        layouts = layout.each(len(grids))
-        if layout.header is not None and len(grids) > 1 and len(set(sure := list(map(self._has_header, grids)))) > 1:
-            layouts = [
-                own if has is None else replace(own, header=None) for own, has in zip(layouts, sure, strict=True)
-            ]
-        return list(zip(grids, layouts, strict=True))
 
-    def _has_header(self, grid: Table) -> bool | None:
-        with suppress(Question):
-            return self._edge_table(grid, Layout()).header is not None
-        return None
-
-    def _edge_table(self, grid: Table, layout: Layout) -> Table:
-        return with_header(grid, layout.header, self._node_cells, of_nodes=False)
-
-    def _node_tables(self, layout: Layout) -> list[Table]:
-        if not self.contents.node_tables:
-            return []
-        cells = []
-        for grid, own in self._edge_grids(layout):
-            has_header = self._has_header(grid) if own.header is None else own.header
-            cells += _first_columns(grid if has_header is False or grid.header else grid.select(slice(1, None)))
-        cells += [network.edges.ids for network in self.contents.networks]
-        return [
-            with_header(without_titles(grid, cells), layout.node_header, cells, of_nodes=True)
-            for grid in self.contents.node_tables
-        ]
-
-    @staticmethod
-    def _known(node_tables: list[Table], layout: Layout) -> Column | None:
-        if not node_tables or not len(table := node_tables[-1]):
-            return None
-        return as_text(table.columns[likely_id(table, layout.id)])
+def _chosen_networks(networks: list[Network], wanted: tuple[str, ...]) -> list[Network]:
+    """Layers add up, but not unasked if they are separate networks, or if one is of bad ties."""
+    titles = [network.edges.table.name for network in networks]
+    if twice := [name for name in titles if titles.count(name) > 1]:
+        raise InputError(f"Two files of edges are called {twice[0]}. Remove one, or rename it if they differ.")
+    negative = [title for title in titles if _NEGATIVE.search(title.rpartition(", ")[2])]
+    if not wanted and (0 < len(negative) < len(titles) or sum(network.is_alternative for network in networks) > 1):
+        answers = {title: [title] for title in titles} | {"Add them all up": titles}
+        raise Question(f"These may not belong together: {listed(titles, most=20)}. Which one?", "layers", answers)
+    return [
+        each for each in networks if not each.is_alternative or is_called(each.edges.table.name, wanted)
+    ] or networks
 
 
 def _first_columns(table: Table) -> list[Column]:
     return list(table.columns.values())[:4]
 
 
-def _name_rows(
-    edges: EdgeList, lists: list[NodeList], table: Table, layout: Layout
-) -> tuple[EdgeList, list[NodeList], Table]:
-    """A matrix without names takes them from the node table: numbers from 0 or 1, or else one name a row, in order."""
-    count = len(edges.ids)
-    if len(table.filled()) == 1 and len(table) == count:
-        table = Table.of(table.name, {"id": edges.ids} | table.columns, count)
-    given = as_text(table.columns[likely_id(table, layout.id)])
-    wanted = set(given.to_pylist()) - {""}
-    fitting = [first for first in (0, 1) if wanted <= set(map(str, range(first, first + count)))]
-    if len(fitting) > 1 and edges.table.unit == "entry" and edges.first_number is not None:
-        fitting = [edges.first_number]
-    if fitting:
-        ids, how = numbered(count, fitting[0]), f"numbered from {fitting[0]}"
-    elif len(wanted) == len(given) == count:
-        ids, how = given, f"named by the rows of {table.name}, in order"
-    else:
-        raise Question(
-            f"{edges.table.name} has {count:,} rows without names, and {table.name} lists {len(given):,} nodes. "
-            "List one node for each row, in order, or use the rows' numbers as ids."
-        )
-    edges = replace(edges, ids=ids, first_number=None, table=edges.table.noting(f"The matrix's rows were {how}."))
-    return edges, [replace(nodes, ids=ids) for nodes in lists], table
-
-
-def _preview(table: Table, of: Literal["edges", "nodes"], guess: dict[str, str]) -> Preview:
-    has_header = table.header is not None
-    return Preview(table.name, of, True, True, len(table), table.head(), list(table.columns), has_header, guess)
-
-
-def _fixed(table: Table, of: Literal["edges", "nodes"], ids: dict[str, Column], others: Sequence[str]) -> Preview:
-    columns = ids | {name: table.columns[name] for name in others if name not in ids}
-    return _preview(replace(table, columns=columns), of, {})._replace(is_table=False, adjustable=False)
+def _preview(table: Table, role: str, guess: dict[str, str] | None = None) -> Preview:
+    return Preview(
+        table.name, role, len(table), table.head(), list(table.columns), table.header is not None, guess=guess
+    )

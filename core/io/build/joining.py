@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from ..._utils.arrays import Array, Flags, Integers
 from ...errors import InputError
-from ..tables.cells import Column, counted, flags, listed, quoted
-from ..tables.network import EdgeList, NodeList
+from ..tables.cells import Column, counted, flags, is_in, listed, quoted
+from ..tables.network import EdgeList, NodeList, is_called
 from ..tables.numbering import number_ids
 from .labels import Listed
 from .spellings import usual_spellings
@@ -69,10 +69,14 @@ class Joined:
 
     def chosen_layers(self, wanted: Sequence[str]) -> list[EdgeList]:
         """The layers with these file names, with or without the suffix; all of them if none is named."""
-        spellings = [{name, name.rpartition(".")[0]} for name in self.layer_names]
-        if unknown := [name for name in wanted if not any(name in each for each in spellings)]:
-            raise InputError(f"There is no layer {quoted(unknown[0])}. Choose from {listed(self.layer_names)}.")
-        return [edges for edges, each in zip(self.layers, spellings, strict=True) if not wanted or each & set(wanted)]
+        if unknown := [name for name in wanted if not any(is_called(layer, [name]) for layer in self.layer_names)]:
+            raise InputError(
+                f"There is no layer {quoted(unknown[0])}. Choose from {listed(self.layer_names, most=30)}."
+            )
+        exact = [edges for edges in self.layers if edges.table.name in wanted]
+        if len(exact) == len(wanted):
+            return exact or list(self.layers)
+        return [edges for edges in self.layers if is_called(edges.table.name, wanted)]
 
 
 def unite(lists: Sequence[Column]) -> tuple[Column, list[Integers]]:
@@ -112,7 +116,7 @@ def respelt(nodes: NodeList, ids: Column, in_edges: Flags, in_table: Flags, edge
         return None
     as_in_edges, as_listed = strangers.filter(twin.is_valid()), listed_ids.take(twin.drop_null())
     single = len(as_listed.unique()) == len(as_listed) and len(_folded(listed_ids).unique()) == len(listed_ids)
-    free = flags(pc.is_in(as_listed, value_set=unused.combine_chunks()))
+    free = is_in(as_listed, unused)
     if single and free.all():
         swap = pc.index_in(nodes.ids, value_set=as_listed.combine_chunks())
         note = f"{counted(len(as_listed), 'id')} matched but for letter case, such as {quoted(as_listed[0])}."

@@ -1,18 +1,25 @@
-"""The class and the attributes of each node, from the node lists."""
+"""The class of each node, from the node lists."""
 
 from collections.abc import Sequence
+from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
-from ..._utils.arrays import Array, Flags, Integers
+from ... import limits
+from ..._utils.arrays import Flags, Floats, Integers
 from ...errors import InputError
 from ...graph import UNLABELLED
 from ..detect.node_columns import label_candidates
-from ..tables.cells import as_array, is_blank, listed, quoted
-from ..tables.classes import Classes, classes_of, plain
+from ..options import Options
+from ..tables import names
+from ..tables.cells import SEVERAL, as_text, chained, column_of, flags, listed, quoted
+from ..tables.classes import Classes, classes_of, distinct_values, plain
 from ..tables.network import NodeList
+from ..tables.numbers import numbers_or_none
 from ..tables.problems import Fault, Question
+from ..tables.table import Table
 
 NO_LABEL = "none"
 
@@ -30,57 +37,116 @@ class Listed(NamedTuple):
         return usable
 
 
-def find_label(lists: Sequence[Listed], wanted: str | int | None) -> tuple[Listed, str] | None:
-    """The list and the column that give the class. A node table comes before a graph file's own attributes."""
-    for each in reversed(lists):
-        table = each.nodes.table
-        if wanted is not None:
-            if name := table.find(wanted):
-                return each, name
-        elif len(candidates := label_candidates(each.nodes)) > 1:
-            raise Question(f"{table.name}: which column is the class, {listed(candidates, 'or')}?", "label", candidates)
-        elif candidates:
-            return each, candidates[0]
+Label = tuple[Listed, str]
+
+
+def find_label(lists: Sequence[Listed], wanted: str | int | None) -> list[Label]:
+    """The lists and columns that give the class. Node tables add up, and come before a graph file's own attributes."""
+    lists = [each for each in lists if not each.nodes.is_features]
+    for group in ([each for each in lists if bool(each.nodes.id_column) == is_table] for is_table in (True, False)):
+        named = [(each, name) for each in group if wanted is not None and (name := each.nodes.table.find(wanted))]
+        if wanted is not None and (not named or len(named) == len(group)):
+            if named:
+                return named
+            continue
+        possible = [(each, name) for each in group for name in label_candidates(each.nodes)]
+        if not (named or possible):
+            continue
+        first = (named or [label for label in possible if names.key(label[1]) in names.CLASSES[:3]] or possible)[0]
+        found = named or [(each, name) for each in group if (name := each.nodes.table.find(first[1]))]
+        for label in possible:
+            found += [label] if all(label[0] is not each for each, _ in found) and _continues(label, first) else []
+        rivals = [name for each, name in possible if not any(each is other and name == own for other, own in found)]
+        if rivals and not named and names.key(first[1]) not in names.CLASSES[:3]:
+            columns = list(dict.fromkeys([first[1], *rivals]))
+            files = " and ".join(dict.fromkeys(each.nodes.table.name for each, _ in possible))
+            raise Question(f"{files}: which column is the class, {listed(columns, 'or', 20)}?", "label", columns[:20])
+        return found
     if wanted is None or plain(str(wanted)) == NO_LABEL:
-        return None
+        return []
     if not lists:
-        raise InputError(f"There is no node table in which to find the class {quoted(wanted)}. Give one (--nodes).")
-    return lists[-1], lists[-1].nodes.table.get(wanted, "class")
+        raise InputError(f"There is no table of nodes in which to find the class {quoted(wanted)}. Add one.")
+    return [(lists[-1], lists[-1].nodes.table.get(wanted, "class"))]
 
 
-def label_nodes(each: Listed, column: str, count: int, missing: Sequence[str]) -> tuple[Classes, list[Fault]]:
-    """Each node's class. A node that is listed in two classes gets neither."""
-    table, usable = each.nodes.table, each.usable()
-    values = table.columns[column].filter(usable)
-    given = classes_of(values, missing, f"The column {quoted(column)} of {table.name}")
-    rows, codes = np.flatnonzero(usable)[given.codes >= 0], given.codes[given.codes >= 0]
-    places = each.places[rows]
+def _continues(label: Label, first: Label) -> bool:
+    """Whether a column of another name gives classes of the same kind to other nodes."""
+    one, other = (distinct_values(each.nodes.table.columns[name]) for each, name in (label, first))
+    are_classes = all(names.key(name) in names.CLASSES for _, name in (label, first))
+    return bool(
+        (are_classes or 2 * len(one & other) >= len(one)) and np.isin(label[0].places, first[0].places).mean() < 0.5
+    )
+
+
+def label_nodes(found: Sequence[Label], count: int, options: Options) -> tuple[Classes, list[Fault]]:
+    """Each node's class. A node that is given two classes gets neither."""
+    (nodes, _), column = found[0]
+    rows = [np.flatnonzero(each.usable()) for each, _ in found]
+    values = chained(each.nodes.table.columns[name].take(own) for (each, name), own in zip(found, rows, strict=True))
+    places = np.concatenate([each.places[own] for (each, _), own in zip(found, rows, strict=True)])
+    owners, lines = np.repeat(np.arange(len(found)), list(map(len, rows))), np.concatenate(rows)
+
+    def where(entry: int) -> str:
+        owner = found[owners[entry]][0].nodes
+        return f"{owner.table.where(lines[entry])}: the node {quoted(owner.ids[lines[entry]])}"
+
+    faults = []
+    if len(several := np.flatnonzero(is_several := flags(pc.match_substring(values, SEVERAL)))):
+        cause = f"{where(several[0])} has the classes {listed(values[several[0]].as_py().split(SEVERAL))}"
+        faults.append(Fault(several, cause, "Give each node one class, or choose another column."))
+        values = pc.if_else(is_several, "", values)
+    if options.bins:
+        given = _binned(Table.of(nodes.table.name, {column: values}, len(values)), column, options)
+    else:
+        given = classes_of(
+            values, options.missing, f"The column {quoted(column)} of {nodes.table.name}", options.keep_class
+        )
+        _check_classes(given, distinct_values(values), nodes, column, options)
+    known = np.flatnonzero(given.codes >= 0)
+    codes, places = given.codes[known], places[known]
     labels = np.full(count, UNLABELLED, np.int16)
     labels[places[::-1]] = codes[::-1]
-    if not (differs := labels[places] != codes).any():
-        return given._replace(codes=labels), []
-    later = int(differs.argmax())
-    earlier = int(np.argmax(places == places[later]))
-    cause = (
-        f"{table.where(rows[later])}: the node {quoted(each.nodes.ids[rows[later]])} has the class "
-        f"{quoted(given.names[codes[later]])}, but {quoted(given.names[codes[earlier]])} "
-        f"on {table.unit} {table.lines[rows[earlier]]}"
+    if (differs := labels[places] != codes).any():
+        later = int(differs.argmax())
+        earlier = int(np.argmax(places == places[later]))
+        before = found[owners[known[earlier]]][0].nodes.table.where(lines[known[earlier]])
+        cause = (
+            f"has the class {quoted(given.names[codes[later]])}, but {quoted(given.names[codes[earlier]])} in {before}"
+        )
+        labels[places[differs]] = UNLABELLED
+        faults.append(Fault(known[labels[places] < 0], f"{where(known[later])} {cause}", "Give each node one class."))
+    return given._replace(codes=labels), faults
+
+
+def _check_classes(given: Classes, values: set[str], nodes: NodeList, column: str, options: Options) -> None:
+    where = f"{nodes.table.name}: the column {quoted(column)}"
+    if values == {"-1", "0", "1"} and not nodes.table.is_typed and "-1" not in options.missing + options.keep_class:
+        unlabelled, kept = {"missing": [*options.missing, "-1"]}, {"keep_class": [*options.keep_class, "-1"]}
+        doubt = f"{where} holds -1, 0 and 1. Does -1 mean unlabelled, or is it a class?"
+        raise Question(doubt, "missing", {"Unlabelled": unlabelled, "A class": kept})
+    is_guess = options.label is None and column != nodes.label and names.key(column) not in names.CLASSES
+    if is_guess and (len(values) == 1 or len(given.names) == np.count_nonzero(given.codes >= 0) > 3):
+        holds = f"only {listed(given.names)}" if len(values) == 1 else "another value for every node"
+        raise Question(f"{where} holds {holds}. Is it the class?", "label", {"It is": column, "No class": NO_LABEL})
+
+
+def _binned(table: Table, column: str, options: Options) -> Classes:
+    """Numbers cut into bins of about equal size, or at the given points, each of which starts a bin."""
+    cells, absent = table.columns[column], {plain(value) for value in options.missing}
+    gaps = [text for text in cells.unique().to_pylist() if plain(text) in absent] if absent else []
+    table.columns[column] = pc.if_else(pc.is_in(cells, as_text(column_of(gaps))), "", cells)
+    if (values := numbers_or_none(table, column, options.decimal)) is None:
+        raise InputError(f"The column {quoted(column)} of {table.name} holds more than numbers, so it has no bins.")
+    known, bins = np.isfinite(values), options.bins
+    limits.check_classes(int(bins) if isinstance(bins, Integral) else np.size(bins) + 1)
+    cuts: Floats = np.sort(np.array(bins, float).ravel())
+    if isinstance(bins, Integral):
+        cuts = np.quantile(values[known], np.arange(1, int(bins)) / int(bins), method="higher")
+        # A cut at the lowest value would leave the first bin empty, so the next value starts one.
+        cuts = np.maximum(cuts, np.unique(values[known])[:2].max())
+    codes = np.full(len(values), UNLABELLED, np.int16)
+    codes[known] = np.unique(np.searchsorted(cuts, values[known], side="right"), return_inverse=True)[1]
+    ranges = (values[codes == code] for code in range(codes.max() + 1))
+    return Classes(
+        codes, tuple(" to ".join(dict.fromkeys(f"{end:.12g}" for end in (r.min(), r.max()))) for r in ranges), []
     )
-    labels[places[differs]] = UNLABELLED
-    return given._replace(codes=labels), [Fault(rows[labels[places] < 0], cause, "Give each node one class.")]
-
-
-def node_attributes(lists: Sequence[Listed], count: int, label: str | None) -> dict[str, Array]:
-    """Every column but the ids and the class. A node that is listed twice keeps its first value."""
-    attributes = {}
-    for each in lists:
-        usable = each.usable()
-        for name in each.nodes.attributes:
-            if name == label:
-                continue
-            column = each.nodes.table.columns[name]
-            rows = np.flatnonzero(usable & ~is_blank(column))[::-1]
-            row_of = np.full(count, -1)
-            row_of[each.places[rows]] = rows
-            attributes[name] = as_array(column.take(np.ma.masked_less(row_of, 0)))
-    return attributes

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ..._utils.arrays import Flags
 from ...graph import Graph
 from ..options import Options
-from ..tables.cells import column_of, counted
+from ..tables.cells import column_of, counted, listed
 from .joining import Joined, membership
 from .spellings import case_note
 
@@ -67,16 +68,30 @@ class Report:
         }
 
     @cached_property
-    def node_rows(self) -> dict[str, int]:
-        """How the node lists and the edges agree."""
+    def _found(self) -> tuple[Flags, Flags]:
+        """Which nodes the edges name, and which the node tables list, or else a graph file itself."""
         count, lists = len(self.source.ids), self.source.lists
         in_edges = membership(count, [end for edges in self.source.layers for end in (edges.source, edges.target)])
-        listed = [membership(count, [each.places[each.usable()]]) for each in lists]
-        in_table = np.any(listed, axis=0) if lists else in_edges
+        tables = [each for each in lists if each.nodes.id_column] or lists
+        return in_edges, membership(count, [each.places[each.usable()] for each in tables]) if lists else in_edges
+
+    def unmatched(self) -> pd.DataFrame:
+        """The ids that only the edges or only the node tables have, in the columns `id` and `only_in`."""
+        import pandas as pd
+
+        in_edges, in_table = self._found
+        odd = in_edges != in_table
+        return pd.DataFrame({"id": self.source.ids[odd], "only_in": np.where(in_edges[odd], "edges", "node table")})
+
+    @cached_property
+    def node_rows(self) -> dict[str, int]:
+        """How the node lists and the edges agree."""
+        count, lists, (in_edges, in_table) = len(self.source.ids), self.source.lists, self._found
+        rows = [membership(count, [each.places[each.usable()]]) for each in lists]
         return {
             "read": sum(len(each.places) for each in lists),
             "dropped as bad": self.node_rows_dropped,
-            "repeated": sum(int(each.usable().sum() - seen.sum()) for each, seen in zip(lists, listed, strict=True)),
+            "repeated": sum(int(each.usable().sum() - seen.sum()) for each, seen in zip(lists, rows, strict=True)),
             "in the node table only": int(np.count_nonzero(in_table & ~in_edges)),
             "in the edges only": int(np.count_nonzero(in_edges & ~in_table)),
             "removed by the options": count - self.graph.node_count,
@@ -102,12 +117,16 @@ class Report:
         """Sentences on everything that was guessed, skipped or changed."""
         edges, nodes, notes = self.edge_rows, self.node_rows, list(self.remarks)
         loops = "kept" if self.options.keep_self_loops else "left out"
+        in_edges, in_table = self._found
+        unlisted, unlinked = (
+            listed(self.source.ids[odd], most=3) for odd in (in_edges & ~in_table, in_table & ~in_edges)
+        )
         for count, thing, note in (
             (self.graph.self_loop_count, "node", f"had a self-loop, which was {loops}"),
             (edges["of weight 0"], "row", "of weight 0 gave no edge"),
             (edges["merged into another row"], "row", "repeated a pair, and merged with it"),
-            (nodes["in the edges only"], "node", "in the edges had no row in the node table"),
-            (nodes["in the node table only"], "listed node", "had no edge"),
+            (nodes["in the edges only"], "node", f"in the edges had no row in the node table: {unlisted}"),
+            (nodes["in the node table only"], "listed node", f"had no edge: {unlinked}"),
         ):
             if count:
                 notes.append(f"{counted(count, thing)} {note}.")

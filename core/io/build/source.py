@@ -14,8 +14,7 @@ from ... import limits
 from ...errors import InputError
 from ...graph import Graph
 from ..options import Options, changed
-from ..tables.cells import as_text, column_of
-from ..tables.classes import BLANKS, plain
+from ..tables.cells import chained, column_of
 from ..tables.network import EdgeList, NodeList
 from ..tables.table import Table
 from . import weights
@@ -72,19 +71,21 @@ class Source(Joined):
         """The default options, with the class and the weight named if they are guessed without doubt."""
         label, weight = self.defaults.label, self.defaults.weight
         try:
-            label = (find_label(self.lists, label) or (None, None))[1]
+            label = next((name for _, name in find_label(self.lists, label)), None)
         except InputError:
             label = None
         try:
             used = {weights.weight_name(edges, weight) for edges in self.chosen_layers(self.defaults.layers)}
         except InputError:
             used = set()
-        return replace(self.defaults, label=label, weight=used.pop() if len(used) == 1 else None)
+        declared = all(edges.declares_directions for edges in self.layers)
+        directions = declared if self.defaults.directions is None else self.defaults.directions
+        return replace(self.defaults, directions=directions, label=label, weight=used.pop() if len(used) == 1 else None)
 
     @property
-    def id_column(self) -> str | None:
-        """The node table's column that was matched with the edges."""
-        return self.lists[-1].nodes.id_column if self.lists else None
+    def id_columns(self) -> dict[str, str]:
+        """The column of each node table that was matched with the edges."""
+        return {nodes.table.name: nodes.id_column for nodes, _ in self.lists if nodes.id_column}
 
     @cached_property
     def weight_choices(self) -> list[str]:
@@ -95,15 +96,23 @@ class Source(Joined):
 
     @cached_property
     def label_choices(self) -> list[str]:
-        return list(dict.fromkeys(name for each in self.lists for name in each.nodes.attributes))
+        return list(
+            dict.fromkeys(name for each in self.lists if not each.nodes.is_features for name in each.nodes.attributes)
+        )
+
+    @property
+    def feature_matrices(self) -> dict[str, int]:
+        """The width of each matrix of features, by the name under which the option `features` takes it."""
+        return {
+            nodes.table.name: nodes.table.matrix.shape[1] for nodes, _ in self.lists if nodes.table.matrix is not None
+        }
 
     def label_values(self, label: str | int | None = None) -> list[str]:
-        """What the column of classes holds, commonest first: the values that `missing` can name."""
-        if (found := find_label(self.lists, self.defaults.label if label is None else label)) is None:
-            return []
-        counts = as_text(found[0].nodes.table.columns[found[1]]).value_counts().sort("descending", by="counts")
-        spellings = counts.field("values")[: 2 * limits.CLASSES].to_pylist()
-        return list({plain(value): value for value in spellings[::-1] if plain(value) not in BLANKS}.values())[::-1]
+        """What the column of classes holds, commonest first: the values that `missing` and `keep_class` can name."""
+        found = find_label(self.lists, self.defaults.label if label is None else label)
+        counts = chained(each.nodes.table.columns[name] for each, name in found).value_counts()
+        spellings = counts.sort("descending", by="counts").field("values")[: 2 * limits.CLASSES].to_pylist()
+        return list(dict.fromkeys(filter(None, map(str.strip, spellings))))
 
     @cached_property
     def digest(self) -> str:
@@ -119,5 +128,4 @@ class Source(Joined):
     def nbytes(self) -> int:
         """About how much memory this holds."""
         tables = [edges.table for edges in self.layers] + [each.nodes.table for each in self.lists]
-        cells = sum(column.nbytes for table in tables for column in table.columns.values())
-        return cells + 12 * sum(map(len, tables)) + 80 * len(self.ids)
+        return sum(table.nbytes for table in tables) + 80 * len(self.ids)

@@ -1,6 +1,5 @@
 """The weight and the attributes of each row of an edge list."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +9,9 @@ from ...errors import InputError
 from ..detect.edge_columns import is_time
 from ..tables import names
 from ..tables.cells import as_array, is_blank, listed, quoted
-from ..tables.classes import BLANKS, plain
+from ..tables.classes import plain
 from ..tables.network import EdgeList
-from ..tables.numbers import mostly_numbers, numbers, sample
+from ..tables.numbers import mostly_numbers, numbers, numbers_or_none, sample
 from ..tables.problems import Fault, Question
 
 NONE, COUNT = "none", "count"
@@ -29,7 +28,7 @@ def weight_name(edges: EdgeList, wanted: str | int | None) -> str:
     table = edges.table
     if wanted is None:
         if len(edges.weights) > 1:
-            columns = listed([name for name in edges.weights if name != NONE], "or")
+            columns = listed([name for name in edges.weights if name != NONE], "or", 50)
             raise Question(f"{table.name}: is {columns} the weight, or is there none?", "weight", edges.weights)
         return edges.weights[0] if edges.weights else NONE
     if plain(str(wanted)) == NONE:
@@ -71,13 +70,7 @@ def attributes(edges: EdgeList, weight: str, decimal: str | None, keep: Flags | 
         column = table.columns[name]
         if names.key(name) == "weight" or (name == weight and table.header is None) or is_time(table, name):
             continue
-        values = None
-        if mostly_numbers(column):
-            with suppress(Question):
-                values = numbers(table, name, decimal)
-        if values is not None and column.type == "string":
-            unread = column.filter(np.isnan(values)).unique()[:20].to_pylist()
-            values = values if all(plain(text or "") in BLANKS for text in unread) else None
+        values = numbers_or_none(table, name, decimal)
         if values is not None or len(sample(column).unique()) <= _MOST_TEXTS:
             kept[name] = (as_array(column) if values is None else values)[keep]
     return kept

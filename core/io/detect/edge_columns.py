@@ -3,30 +3,30 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, combinations, pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ... import limits
 from ...errors import InputError
 from ..options import Layout
 from ..tables import names
-from ..tables.cells import Column, as_text, flags, listed, quoted
+from ..tables.cells import Column, as_text, counted, is_in, listed, matches, quoted
 from ..tables.network import EdgeList
 from ..tables.numbering import number_ids
-from ..tables.numbers import has_fractions, looks_like_time, mostly_numbers, sample
+from ..tables.numbers import DATE, distinct_cells, has_fractions, looks_like_time, mostly_numbers, sample
 from ..tables.problems import Question, false_ends, misshapen
 from ..tables.table import Table
 from .separators import SPACES
 
 
-def edge_list(table: Table, layout: Layout, known: Column | None = None) -> EdgeList:
-    """The edges in a table whose header is settled. `known` holds the ids of the node table."""
+def edge_list(table: Table, layout: Layout, known: Column | None = None, loners: Sequence[Column] = ()) -> EdgeList:
+    """The edges in a table whose header is settled. `known` holds the ids of the node table, `loners` other nodes."""
     limits.check_rows(len(table), table.name)
     ends = find_ends(table, layout, known)
-    ids, (source, target) = number_ids([table.columns[name] for name in ends], table.name)
+    ids, (source, target, *_) = number_ids([*(table.columns[name] for name in ends), *loners], table.name)
     others = [name for name in table.filled() if name not in ends and name not in table.untitled()]
     gephi_type = names.first_named(others, ["type"])
     kinds = (
@@ -34,7 +34,9 @@ def edge_list(table: Table, layout: Layout, known: Column | None = None) -> Edge
     )
     if kinds <= {"directed", "undirected", "mixed"}:
         others = [name for name in others if names.key(name) not in ("type", "id", "label")]
-    undirected = kinds == {"undirected"} or re.search(r"(?i)\bundirected\b|^% *sym\b", table.comment)
+    undirected = kinds == {"undirected"} or re.search(
+        r"(?i)\bundirected\b|^% *(sym|bip)\b|MatrixMarket.*symmetric", table.comment
+    )
     faults = (*false_ends(table, ends, ids, [source, target], known), *misshapen(table, known))
     weights = _weights(table, others, ends)
     if not weights and (empty := names.first_named(list(table.columns), ["weight"])) and empty not in ends:
@@ -50,6 +52,7 @@ def edge_list(table: Table, layout: Layout, known: Column | None = None) -> Edge
         ends=ends,
         weights=weights,
         directed=not undirected,
+        declares_directions=kinds == {"directed"} or bool(re.search(r"(?im)^# *directed\b|^% *asym\b", table.comment)),
         faults=faults,
     )
 
@@ -61,7 +64,15 @@ def find_ends(table: Table, layout: Layout, known: Column | None) -> tuple[str, 
         raise InputError(f"{table.name}: the source and the target are both {quoted(source)}. Choose two columns.")
     if source and target:
         return source, target
+    # "from" and "to" may be the dates of a period.
     pairs = names.end_pairs(list(table.columns))
+    if (
+        pairs
+        and len(table)
+        and len(table.columns) > 3
+        and matches(as_text(table.columns[pairs[0][0]][:100]), DATE).all()
+    ):
+        pairs = names.end_pairs([name for name in table.columns if name not in pairs[0]])
     if given := source or target:
         partners = [name for pair in pairs if given in pair for name in pair]
         partners = partners or [pair[1 if source else 0] for pair in pairs] or _usable(table, known)
@@ -73,7 +84,7 @@ def find_ends(table: Table, layout: Layout, known: Column | None) -> tuple[str, 
             raise Question(f"{table.name}: which column is the {role}, {listed(partners, 'or')}?", role, partners)
         return source or partners[0], target or partners[0]
     if len(pairs) > 1 and known is not None:
-        pairs = [pair for pair in pairs if _known_share(table, pair, known) > 0] or pairs
+        pairs = [pair for pair in pairs if _are_known(table, pair, known)] or pairs
     if pairs and (len(pairs) == 1 or known is None):
         return pairs[0]
     return _ends_by_values(table, pairs, known)
@@ -83,7 +94,7 @@ def _usable(table: Table, known: Column | None) -> list[str]:
     """Columns that could hold nodes. Each test is waived if it would leave fewer than two."""
 
     def is_time(name: str) -> bool:
-        return looks_like_time(table.columns[name]) and not (known and _known_share(table, [name], known))
+        return looks_like_time(table.columns[name]) and not _are_known(table, [name], known)
 
     usable = table.filled() if len(table) else list(table.columns)
     for unlikely in (
@@ -107,59 +118,67 @@ def _times_stand_apart(table: Table, usable: list[str], likely: list[str]) -> bo
     return not any(_overlap(table, pair) for pair in pairwise(usable) if not set(pair) & set(likely))
 
 
+class _Ends(NamedTuple):
+    """Two columns read as the ends, and how well they join each other and the node table."""
+
+    columns: tuple[str, str]
+    shared: int
+    overlap: float
+    listed: float
+    """The least share of either column's values that the node table lists."""
+    cover: float
+    """The least share of the node table that either column names."""
+
+    @property
+    def support(self) -> float:
+        return max(self.overlap, self.cover)
+
+
 def _ends_by_values(table: Table, named: list[tuple[str, str]], known: Column | None) -> tuple[str, str]:
-    """The first two columns, unless the values say otherwise, as in a log whose rows are `time i j`."""
+    """The first two columns, unless two others join clearly better, as in a log whose rows are `time i j`."""
     usable = _usable(table, known)
     if len(usable) == 2 and (odd := names.first_named(usable, ("weight", "date", "time", "timestamp"))):
         raise Question(f"{table.name} has no second column of nodes, unless {quoted(odd)} is one.", "source", usable)
-    pairs = named or list(pairwise(usable))
-    if len(pairs) == 1:
+    if len(pairs := named or list(combinations(usable[:12], 2))) == 1:
         return pairs[0]
-    first = pairs[0]
-    if not named and _is_relation(table, *usable[:3]):
-        if known is not None and _known_share(table, first[1:], known) == 0:
-            return usable[0], usable[2]
-        doubt = f"{table.name}: is the other end of an edge in {listed(usable[1:3], 'or')}?"
-        raise Question(doubt, "target", usable[1:3])
-    if known is not None:
-        matching = [pair for pair in pairs if _known_share(table, pair, known) >= 0.9]
-        if matching == [first] and min(len(_values(table, name)) for name in first) > 1:
-            return first
-        # A constant weight of 1 is also an id, but it does not vary as an end does.
-        if matching and first not in matching and min(len(_values(table, name)) for name in matching[0]) > 1:
-            if len(matching) == 1 and _overlap(table, matching[0]) >= _overlap(table, first):
-                return matching[0]
-            pairs = [first, *matching]
-    rival = max(pairs[1:], key=lambda pair: _overlap(table, pair))
-    same_kind = mostly_numbers(table.columns[first[0]]) == mostly_numbers(table.columns[first[1]])
-    own, other = _overlap(table, first), _overlap(table, rival)
-    if not same_kind and not own and other:
-        return rival
-    if same_kind and not (other >= 0.4 and other > 2 * own) and (own or table.header is None):
-        return first
-    doubt = f"{table.name}: which columns hold the two nodes, {listed(first)} or {listed(rival)}?"
-    raise Question(doubt, "source", usable)
+    values = {name: distinct_cells(table.columns[name]) for name in {*chain(*pairs)}}
+    found = {name: 0 if known is None else _known_count(cells, known) for name, cells in values.items()}
 
+    def weighed(pair: tuple[str, str]) -> _Ends:
+        one, other = (values[name] for name in pair)
+        listed = min(found[name] / max(len(values[name]), 1) for name in pair)
+        cover = min(found[name] for name in pair) / max(min(len(known or ()), len(table), 20_000), 1)
+        return _Ends(pair, len(one & other), len(one & other) / max(len(one | other), 1), listed, cover)
 
-def _is_relation(table: Table, one: str, middle: str, other: str) -> bool:
-    """As in `ann likes bo`."""
-    is_text = not mostly_numbers(table.columns[middle])
-    return is_text and not _overlap(table, (one, middle)) and _overlap(table, (one, other)) > 0
-
-
-def _values(table: Table, name: str) -> set[str]:
-    return set(as_text(sample(table.columns[name], 20_000)).unique().to_pylist()) - {""}
+    first, *others = map(weighed, pairs)
+    others.sort(key=lambda ends: (ends.listed >= 0.9, ends.overlap + ends.cover), reverse=True)
+    best, mixed = others[0], len({mostly_numbers(table.columns[name]) for name in first.columns}) > 1
+    rivals = [
+        ends for ends in others if ends.support >= 0.4 and ends.shared > 1.25 * first.shared + 2 * bool(first.shared)
+    ]
+    is_joined = best.listed >= 0.9 > first.listed and best.support >= 0.4 and best.shared >= first.shared
+    if is_joined or (mixed and not first.shared and best.shared and not mostly_numbers(table.columns[best.columns[0]])):
+        if not any(ends.listed >= best.listed and ends.support > 0.8 * best.support for ends in others[1:]):
+            return best.columns
+    elif not rivals and (first.shared or first.cover >= 0.4 or (table.header is None and not mixed)):
+        return first.columns
+    offered = {listed(ends.columns): ends for ends in [*(rivals or others)[:3], first]}
+    counts = "; ".join(f"{title} share {counted(ends.shared, 'id')}" for title, ends in offered.items())
+    answers = {title: dict(zip(("source", "target"), ends.columns, strict=True)) for title, ends in offered.items()}
+    raise Question(f"{table.name}: which columns hold the two nodes? {counts}.", "source", answers)
 
 
 def _overlap(table: Table, pair: Sequence[str]) -> float:
-    one, other = (_values(table, name) for name in pair)
+    one, other = (distinct_cells(table.columns[name]) for name in pair)
     return len(one & other) / max(len(one | other), 1)
 
 
-def _known_share(table: Table, columns: Sequence[str], known: Column) -> float:
-    """The least share of a column's distinct values that are ids in the node table."""
-    values = [pa.array(list(_values(table, name)) or [""]) for name in columns]
-    return min(float(flags(pc.is_in(each, value_set=known.combine_chunks())).mean()) for each in values)
+def _known_count(cells: set[str], known: Column) -> int:
+    return len(known.filter(is_in(known, list(cells))).unique())
+
+
+def _are_known(table: Table, columns: Sequence[str], known: Column | None) -> bool:
+    return known is not None and all(_known_count(distinct_cells(table.columns[name]), known) for name in columns)
 
 
 def _weights(table: Table, others: list[str], ends: tuple[str, str]) -> tuple[str, ...]:

@@ -76,7 +76,10 @@ def with_header(grid: Table, header: bool | None, others: Sequence[Column], *, o
     if not len(grid):
         raise InputError(f"{grid.name} has no rows.")
     first, body = grid.row(0), grid.select(slice(1, None))
-    if header is None and not names.is_header(first) and (commented := _commented_header(grid)):
+    commented = _commented_header(grid) if header is None and not names.is_header(first) else None
+    if commented and (
+        names.is_header(commented) or names.end_pairs(commented) or not _is_header(first, body, others, of_nodes)
+    ):
         return grid.titled(commented)
     if not (_is_header(first, body, others, of_nodes) if header is None else header):
         return grid
@@ -106,6 +109,8 @@ def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes
         return True
     if not len(body) or (len(first) == 1 and not of_nodes):
         return False
+    if len(first) == 1 and names.key(first[0]) in (*names.IDS, *names.CLASSES):
+        return not occurs(first[0], _cells(body))
     filled = {name: cell for name, cell in zip(body.columns, first, strict=True) if cell}
     if not first[0] and len(filled) >= 2 - of_nodes and _is_distinct(body.columns["column 1"]):
         return len(body.columns) > 2 or not occurs(first[1], _cells(body))
@@ -131,7 +136,7 @@ def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes
     if _alike(first, body):
         return False
     doubt = f"{body.name}: is the first row, {listed(list(filled.values()))}, a header or an edge?"
-    raise Question(doubt, "header", ("yes", "no"))
+    raise Question(doubt, "header", {"A header": True, "An edge": False})
 
 
 def _shape(text: str) -> str:
@@ -158,7 +163,8 @@ def _commented_header(grid: Table) -> list[str] | None:
     last = grid.comment.rpartition("\n")[2].lstrip("#% \t")
     for delimiter in filter(None, (grid.delimiter, separators.SPACES)):
         cells = [cell.strip() for cell in next(separators.reader([last], delimiter), [])]
-        if len(cells) == len(grid.filled()) and (names.is_header(cells) or names.end_pairs(cells)):
+        are_words = delimiter != separators.SPACES and len(cells) > 1 and all(map(str.isidentifier, cells))
+        if len(cells) == len(grid.filled()) and (names.is_header(cells) or names.end_pairs(cells) or are_words):
             return cells
     return None
 

@@ -10,11 +10,14 @@ import pyarrow.compute as pc
 from ... import limits
 from ...errors import InputError
 from ..tables import names
-from ..tables.cells import Column, as_text, column_of, flags, is_blank, listed, number_like, quoted
+from ..tables.cells import Column, as_text, chained, column_of, flags, is_blank, is_in, listed, number_like, quoted
 from ..tables.network import EdgeList
-from ..tables.numbers import numbers
+from ..tables.numbers import is_key, numbers
 from ..tables.problems import Fault
 from ..tables.table import Table
+
+_TRUTHS = pa.array(["false", "true"])
+_BINARY = ("", "0", "0.0", "1", "1.0")
 
 
 def numbered(count: int, first: int) -> Column:
@@ -62,6 +65,8 @@ def matrix_edges(name: str, matrix: Any, ids: Any = None, *, first_number: int =
         attributes=tuple(table.columns),
         weights=tuple(table.columns),
         directed=not symmetric,
+        # Half a matrix is an undirected graph, written once.
+        declares_directions=bool(np.any(entries.row < entries.col) and np.any(entries.row > entries.col)),
         faults=tuple(faults),
         first_number=first_number if ids is None else None,
     )
@@ -84,7 +89,7 @@ def table_matrix(grid: Table, decimal: str | None) -> EdgeList | None:
     """The matrix in a table, with names along its top, its side, both or neither; None if the table is no matrix."""
     if grid.header is not None or len(grid) < 2:
         return None
-    edges = _square(grid, decimal) if len(grid) <= len(grid.columns) + 1 else None
+    edges = _square(_as_digits(grid), decimal) if len(grid) <= len(grid.columns) + 1 else None
     if edges is None and _is_cross_table(grid):
         across, down = grid.row(0)[1:], next(iter(grid.columns.values()))[1:].to_pylist()
         odd = sorted(set(across) ^ set(down))
@@ -92,7 +97,32 @@ def table_matrix(grid: Table, decimal: str | None) -> EdgeList | None:
             f"{grid.name} looks like a matrix, but its {len(down):,} rows are not named as its {len(across):,} columns "
             f"are{f': only one side has {listed(odd, most=3)}' if odd else ''}. Give both sides the same nodes."
         )
+    if edges is None and _is_incidence(grid):
+        raise InputError(
+            f"{grid.name} looks like a matrix of {len(grid):,} rows by {len(grid.filled()):,} columns, which is not "
+            "square. Give its filled cells as an edge list, with different ids for the rows and the columns."
+        )
     return edges
+
+
+def _as_digits(grid: Table) -> Table:
+    def digits(column: Column) -> Column:
+        return pc.coalesce(pa.array(["0", "1"]).take(pc.index_in(pc.ascii_lower(column), _TRUTHS)), column)
+
+    has_truths = any(cell.lower() in ("false", "true") for cell in grid.row(len(grid) - 1)[1:])
+    return replace(grid, columns={name: digits(cells) for name, cells in grid.columns.items()}) if has_truths else grid
+
+
+def _is_incidence(grid: Table) -> bool:
+    """Columns of 0 and 1, or of counts with many zeros, where the ends of an edge would be."""
+    body = _as_digits(grid.select(slice(1, 2000)))
+    if len(columns := [body.columns[name] for name in body.filled()[:50]]) < 3 or len(body) < 4:
+        return False
+    cells = columns[is_key(columns[0]) :]
+    return not names.end_pairs(grid.row(0)) and all(
+        number_like(column).any() and (is_in(column, _BINARY).all() or is_in(column, _BINARY[:3]).mean() > 0.3)
+        for column in cells
+    )
 
 
 def _is_cross_table(grid: Table) -> bool:
@@ -101,7 +131,7 @@ def _is_cross_table(grid: Table) -> bool:
     if len(titles) < 4 or (top := grid.row(0))[0] or not all(top[1:]) or names.end_pairs(top):
         return False
     body = grid.select(slice(1, 200))
-    zeros = np.mean([flags(pc.is_in(body.columns[title], pa.array(["0", "0.0", ""]))) for title in titles[1:50]])
+    zeros = np.mean([is_in(body.columns[title], _BINARY[:3]) for title in titles[1:50]])
     return _numeric(body, titles[1:]) and (not number_like(body.columns[titles[0]]).any() or float(zeros) > 0.4)
 
 
@@ -141,12 +171,12 @@ def _same_names(across: list[str], down: list[str]) -> bool:
 
 
 def _numeric(table: Table, titles: list[str]) -> bool:
-    cells = pa.chunked_array([chunk for title in titles[:50] for chunk in table.columns[title].chunks], pa.string())
+    cells = chained(table.columns[title] for title in titles[:50])
     return bool((number_like(cells) | _is_nothing(cells)).mean() >= 0.8)
 
 
 def _is_nothing(cells: Column) -> Any:
-    return flags(pc.is_in(cells, value_set=pa.array(["", "-", ".", "NA"])))
+    return is_in(cells, ["", "-", ".", "NA"])
 
 
 def _bare(

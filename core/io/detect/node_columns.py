@@ -1,20 +1,20 @@
 """Which column of a node table holds the ids, and which the class."""
 
 import numpy as np
-import pyarrow.compute as pc
 
 from ... import limits
 from ...errors import InputError
 from ..tables import names
-from ..tables.cells import Column, as_text, flags, is_blank, listed, quoted
+from ..tables.cells import Column, as_text, is_blank, is_in, listed
 from ..tables.classes import distinct_values
 from ..tables.network import NodeList
 from ..tables.numbers import has_fractions
-from ..tables.problems import Fault, Question, misshapen
+from ..tables.problems import NO_VALUE, Fault, misshapen
 from ..tables.table import Table
 
 _DISPLAY = ("label", "name", "title", "displayname", "fullname", "id", "nxname")
-_DRAWING = ("size", "r", "g", "b", "z", "shape", "timeset", "index")
+_BOOKKEEPING = ("timeset", "selected", "suid", "sharedname", "pos", "nodenames")
+_DRAWING = ("size", "r", "g", "b", "z", "shape", "index")
 
 
 def likely_id(table: Table, wanted: str | int | None) -> str:
@@ -25,53 +25,26 @@ def likely_id(table: Table, wanted: str | int | None) -> str:
     if not filled:
         raise InputError(f"{table.name} has no columns.")
     named = names.first_named(filled, names.IDS)
+    # graph-tool and Netzschleuder write the header as a comment, and their edges refer to "index".
+    if filled[0] == "index" and "index" in table.comment:
+        return filled[0]
     # "name" beside a first column such as "code" is more often for display.
     if named and (names.key(named) != "name" or filled[0] in table.untitled()):
         return named
     return next((name for name in filled if names.key(name) not in names.CLASSES[:3]), filled[0])
 
 
-def node_list(table: Table, wanted: str | int | None, edge_ids: Column) -> NodeList:
-    """The nodes in a table whose header is settled. `edge_ids` are the ids that the edges use."""
-    column = likely_id(table, wanted)
-    if wanted is None and len(table) and len(edge_ids):
-        column = _checked_id(table, column, edge_ids)
-    ids = as_text(table.columns[column])
-    faults = misshapen(table, edge_ids)
-    if len(rows := np.flatnonzero(is_blank(ids))):
+def node_list(table: Table, column: str, edge_ids: Column, ids: Column | None = None) -> NodeList:
+    """The nodes in a table whose ids are in `column`. `ids` spells them as the edges do, if they do so differently."""
+    ids = as_text(table.columns[column]) if ids is None else ids
+    faults, empty = misshapen(table, edge_ids), is_blank(ids)
+    # One NA may be Namibia, but several that no edge names are gaps.
+    if np.count_nonzero(gaps := is_in(ids, NO_VALUE)) > 1:
+        empty |= gaps & ~is_in(ids, edge_ids)
+    if len(rows := np.flatnonzero(empty)):
         beside = listed([cell for cell in table.row(rows[0]) if cell]) or "nothing"
         faults.append(Fault(rows, f"{table.where(rows[0])}: the id is empty, beside {beside}", "Fill it in."))
     return NodeList(table=table, ids=ids, id_column=column, faults=tuple(faults))
-
-
-def _checked_id(table: Table, likely: str, edge_ids: Column) -> str:
-    """Ask if another column names the nodes of the edges better."""
-
-    def distinct(name: str) -> bool:
-        start = table.columns[name][:2000]
-        return len(start.unique()) >= 0.9 * len(start)
-
-    def matches(name: str) -> int:
-        values = pc.utf8_lower(as_text(table.columns[name])).combine_chunks()
-        return int(np.count_nonzero(flags(pc.is_in(pc.utf8_lower(edge_ids), value_set=values))))
-
-    rivals = [name for name in table.filled()[:50] if name != likely and distinct(name)]
-    if not rivals:
-        return likely
-    own = matches(likely)
-    rival, best = max(((name, matches(name)) for name in rivals), key=lambda each: each[1])
-    is_named = names.key(likely) in names.IDS
-    is_index = likely in table.untitled() and not table.columns[likely].equals(table.columns[rival])
-    if best > own and not is_named and (not own or (is_index and best == len(edge_ids))):
-        return rival
-    if best > own * (2 if is_named else 1) or (is_index and best == own > 0 and len(table.filled()) > 2):
-        raise Question(
-            f"{table.name}: the column {quoted(likely)} matches {own:,} of the {len(edge_ids):,} nodes in the edges, "
-            f"and the column {quoted(rival)} matches {best:,}. Which holds the ids?",
-            "id",
-            (rival, likely),
-        )
-    return likely
 
 
 def label_candidates(nodes: NodeList) -> list[str]:
@@ -86,7 +59,7 @@ def label_candidates(nodes: NodeList) -> list[str]:
     sizes = {name: len(distinct_values(columns[name])) for name in attributes}
     counts = {name: int(np.count_nonzero(~is_blank(columns[name]))) for name in attributes}
     keys = {names.key(name) for name in attributes}
-    drawing = (*_DRAWING, "x", "y", "color") if {"x", "y"} <= keys else ("timeset",)
+    drawing = _BOOKKEEPING + (*_DRAWING, "x", "y", "color") * ({"x", "y"} <= keys)
 
     def is_name(name: str) -> bool:
         return sizes[name] == counts[name] or sizes[name] > max(limits.CLASSES, counts[name] / 2)

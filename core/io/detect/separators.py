@@ -42,7 +42,10 @@ def find_delimiter(lines: list[str]) -> str:
         return SPACES
     # Names hold spaces, so spaces must fit better than any mark, and far better where marks are left in the cells.
     marked = sum(any(re.search(r"[;|]|(?<!\d),|,(?!\d)", cell) for cell in row) for row in rows[SPACES])
-    return SPACES if fits[SPACES] * (0.3 if 2 * marked >= len(lines) else 0.99) > fits[best] else best
+    best = SPACES if fits[SPACES] * (0.3 if 2 * marked >= len(lines) else 0.99) > fits[best] else best
+    # A list of ids or classes has one column, whatever marks some of them hold.
+    is_titled = lines and names.key(lines[0]) in ("id", "name", "node", *names.CLASSES) and fits[best] <= 1
+    return "\t" if (is_titled and '"' not in lines[0]) or (fits[best] < 0.5 and best != SPACES) else best
 
 
 def _rows(lines: list[str], mark: str) -> list[list[str]]:

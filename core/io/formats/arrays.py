@@ -2,8 +2,10 @@
 
 import io
 import math
+import re
 import struct
 import zlib
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,18 +14,26 @@ from scipy import sparse
 
 from ... import limits
 from ...errors import InputError
-from ..detect.matrices import matrix_edges
-from ..files import File, checked_zip
-from ..tables.cells import listed
-from ..tables.network import Network, NodeList
+from ..detect.matrices import matrix_edges, numbered
+from ..files import File, checked_zip, stem
+from ..tables.cells import as_text, column_of, listed, one_cell
+from ..tables.names import first_named
+from ..tables.network import EdgeList, Network, NodeList
+from ..tables.numbers import has_fractions
 from ..tables.problems import reading_as
 from ..tables.table import Table
 
 FACEBOOK_COLUMNS = ("status", "gender", "major", "minor", "dorm", "year", "high_school")
-_ADJACENCY = ("A", "W", "network", "adjacency", "adj")
+_ADJACENCY = ("a", "w", "network", "adjacency", "adj", "adjmatrix")
+_EDGES = ("edgeindex", "edges", "edgelist")
+_LABELS = ("labels", "label", "nodelabels", "nodelabel", "y", "class", "gnd", "group")
+_FEATURES = ("x", "features", "nodefeatures", "nodefeat", "feat", "feats", "fea", "attr", "attrmatrix", "attributes")
+_MASK = re.compile(
+    r"(?i)(?=.*(?:mask|idx|ind))(?:idx_?)?(train|val|test)(?:id|idation)?_?(?:masks?|idx|index|indices)?"
+)
 
 
-def read_market(file: File) -> Network:
+def read_market(file: File, of_nodes: bool) -> Network | Table:
     with reading_as("Matrix Market", file.name):
         rows, columns, entries, layout, _, symmetry = scipy_io.mminfo(io.BytesIO(file.data))
         both_ways = 1 if symmetry == "general" else 2
@@ -31,31 +41,30 @@ def read_market(file: File) -> Network:
         if entries > both_ways * len(file.data):
             raise ValueError(f"its header promises {entries:,} entries, more than the file can hold")
         matrix = scipy_io.mmread(io.BytesIO(file.data.rstrip() + b"\n"), spmatrix=False)
-    return Network(matrix_edges(file.name, matrix, first_number=1))
+    return _lone(file, matrix, of_nodes, first_number=1)
 
 
-def read_numpy(file: File) -> Network:
-    """`scipy.sparse.save_npz`, the adj_* layout of the graph-learning benchmarks, or plain arrays."""
+def read_numpy(file: File, of_nodes: bool) -> Network | Table:
+    """One array, `scipy.sparse.save_npz`, or the named arrays of the graph-learning benchmarks."""
     with reading_as("a NumPy file", file.name):
         if file.suffix == ".npy":
-            return Network(matrix_edges(file.name, _array(io.BytesIO(file.data), file.name, len(file.data))))
+            if (array := _array(io.BytesIO(file.data), file.name, len(file.data))) is None:
+                raise ValueError("it holds Python objects, which could run any code when they are opened")
+            return _lone(file, array, of_nodes, first_number=0)
         archive = checked_zip(file)
         arrays = {
             info.filename.removesuffix(".npy"): _array(archive.open(info), file.name, info.file_size)
             for info in archive.infolist()
         }
         arrays = {name: values for name, values in arrays.items() if values is not None}
-        prefix = next((start for start in ("", "adj_", "adj_matrix.") if f"{start}shape" in arrays), None)
-        if prefix is None:
-            return _from_variables(file.name, arrays, first_number=0)
-        shape = tuple(arrays.pop(f"{prefix}shape").tolist())
-        limits.check_matrix(max(shape), arrays[f"{prefix}data"].size, file.name)
-        if prefix:
+        for prefix in [name.removesuffix("shape") for name in arrays if name.endswith("shape")]:
+            shape = tuple(arrays.pop(f"{prefix}shape").tolist())
+            limits.check_matrix(max(shape), arrays[f"{prefix}data"].size, file.name)
+            if not prefix:
+                return _lone(file, _checked(sparse.load_npz(io.BytesIO(file.data))), of_nodes, first_number=0)
             parts = tuple(arrays.pop(prefix + part) for part in ("data", "indices", "indptr"))
-            matrix = sparse.csr_array(parts, shape=shape)
-        else:
-            matrix, arrays = sparse.load_npz(io.BytesIO(file.data)), {}
-        return _from_variables(file.name, arrays | {"A": matrix}, first_number=0)
+            arrays[prefix[:-1]] = sparse.csr_array(parts, shape=shape)
+        return _from_variables(file.name, arrays, of_nodes, first_number=0)
 
 
 def _array(stream: Any, name: str, size: int) -> Any:
@@ -73,59 +82,115 @@ def _array(stream: Any, name: str, size: int) -> Any:
     return np.lib.format.read_array(stream, allow_pickle=False)
 
 
-def read_matlab(file: File) -> Network:
+def read_matlab(file: File, of_nodes: bool) -> Network | Table:
     if b"MATLAB 7.3" in file.data[:20]:
         raise InputError(f"{file.name} is in MATLAB's format 7.3. Save it with save(..., '-v7').")
     with reading_as("a MATLAB file", file.name):
-        _check_compressed(file)
-        wanted = []
-        for name, shape, kind in scipy_io.whosmat(io.BytesIO(file.data)):
+        data, wanted = _without_objects(file), []
+        for name, shape, kind in scipy_io.whosmat(io.BytesIO(data)):
             if len(shape) == 2 and shape[0] == shape[1]:
                 limits.check_nodes(shape[0], file.name)
             if kind != "sparse":
                 limits.check_unpacked(math.prod(shape) * (1 if kind == "logical" else 8), file.name)
-            wanted.append(name)
-        variables = scipy_io.loadmat(io.BytesIO(file.data), variable_names=wanted, spmatrix=False)
+            wanted += [] if name.startswith("__") else [name]
+        variables = scipy_io.loadmat(io.BytesIO(data), variable_names=wanted, spmatrix=False)
         variables = {name: variables[name] for name in wanted}
         # The SuiteSparse collection wraps its matrix in a struct.
         if "A" in (getattr(getattr(variables.get("Problem"), "dtype", None), "names", None) or ()):
             variables = {"A": variables["Problem"]["A"][0, 0]}
-        return _from_variables(file.name, variables, first_number=1)
+        left_out = f"{file.name}: strings, tables and other objects were left out. Save text with cellstr."
+        return _from_variables(file.name, variables, of_nodes, 1, (left_out,) * (len(data) < len(file.data)))
 
 
-def _check_compressed(file: File) -> None:
-    """Each variable of a version 5 file may be a zlib stream, which starts by stating its own unpacked size."""
+def _without_objects(file: File) -> bytes:
+    """SciPy cannot read a `string` or a `table`. A variable may be a zlib stream, which states its unpacked size."""
     order = {b"IM": "<", b"MI": ">"}.get(file.data[126:128])
-    place, total = 128, 0
+    place, total, kept = 128, 0, [file.data[:128]]
     while order and place + 8 <= len(file.data):
         kind, size = struct.unpack_from(f"{order}II", file.data, place)
-        start = zlib.decompressobj().decompress(file.data[place + 8 : place + 1032], 8) if kind == 15 else None
-        total += size if start is None else struct.unpack(f"{order}II", start)[1]
-        limits.check_unpacked(total, file.name)
+        start = file.data[place : place + 1032]
+        start = zlib.decompressobj().decompress(start[8:], 20) if kind == 15 else start
+        _, unpacked, _, _, flags = struct.unpack_from(f"{order}5I", start)
+        limits.check_unpacked(total := total + unpacked, file.name)
+        kept += [] if flags & 0xFF in (16, 17) else [file.data[place : place + 8 + size]]
         place += 8 + size
+    return b"".join(kept) if order else file.data
 
 
-def _from_variables(name: str, variables: dict[str, Any], first_number: int) -> Network:
-    """The square matrix, and as node attributes whatever has one value for each of its rows."""
-    squares = [
-        key
-        for key, values in variables.items()
-        if values.ndim == 2 and values.shape[0] == values.shape[1] > 1 and values.dtype.kind in "biuf"
-    ]
-    chosen = [key for key in _ADJACENCY if key in squares][:1] or squares
-    if len(chosen) != 1:
-        found = f"several square matrices, {listed(squares)}" if squares else "no square matrix of numbers"
-        raise InputError(f"{name} holds {found}. Save the adjacency matrix in it under the name A.")
-    matrix = variables.pop(chosen[0])
-    size, columns, label = matrix.shape[0], dict[str, Any](), None
-    for key, values in variables.items():
-        if key == "local_info" and values.shape == (size, len(FACEBOOK_COLUMNS)):
-            columns, label = columns | _facebook(np.asarray(values)), "gender"
-        elif (column := _one_for_each(_checked(values), size)) is not None:
-            columns[key] = column
-    ids = columns.pop(next((key for key in ("ids", "id", "names") if key in columns), ""), None)
-    edges = matrix_edges(name, _checked(matrix), ids, first_number=first_number)
-    return Network(edges, NodeList(table=Table.of(name, columns, size), ids=edges.ids, label=label))
+def _lone(file: File, array: Any, of_nodes: bool, first_number: int) -> Network | Table:
+    """An array without a name is told by its shape and by the name of its file."""
+    name = stem(file.name)
+    is_features = re.search(r"(?i)feat|attr|embed|^x$", name)
+    if array.ndim == 1 or of_nodes or is_features or re.search(r"(?i)label|class|^y$", name):
+        array = array.T if array.ndim == 2 and array.shape[0] == 1 else array
+        is_matrix = array.ndim == 2 and array.shape[1] > 1
+        is_classes = not is_features and (not is_matrix or re.search(r"(?i)label|class|^y$", name))
+        return _node_table(file.name, {"labels" if is_classes else "x": array}, array.shape[0])
+    if _lists_edges(array) and array.shape[0] != array.shape[1] and not sparse.issparse(array):
+        return _edge_table(file.name, array, None)
+    return Network(matrix_edges(file.name, array, first_number=first_number))
+
+
+def _from_variables(
+    name: str, variables: dict[str, Any], of_nodes: bool, first_number: int, notes: tuple[str, ...] = ()
+) -> Network | Table:
+    """An adjacency matrix or an array of edges, and whatever has a value for each node."""
+    variables = {key: _checked(values) for key, values in variables.items()}
+    per_node = [variables[key] for kind in (_FEATURES, _LABELS) if (key := first_named(list(variables), kind))]
+    sizes = [values.shape[values.shape[:1] == (1,) and values.ndim > 1] for values in per_node if values.ndim]
+    sizes += [int(values.item()) for key, values in variables.items() if key == "num_nodes"]
+    squares = [key for key, values in variables.items() if values.ndim == 2 and values.shape[0] == values.shape[1] > 1]
+    squares = [key for key in squares if variables[key].dtype.kind in "biuf"]
+    adjacency = first_named(squares, _ADJACENCY)
+    pairs = first_named([key for key, values in variables.items() if _lists_edges(values)], _EDGES)
+    if of_nodes and sizes and not (adjacency or pairs):
+        return _node_table(name, variables, sizes[0])
+    if pairs and not adjacency:
+        weight = variables.pop(first_named(list(variables), ("edgeweight", "edgeweights", "weights")) or "", None)
+        table = _edge_table(name, variables.pop(pairs), weight, by_columns=pairs == "edge_index")
+        if not sizes:
+            return table
+        edges = _numbered_edges(table, sizes[0])
+    elif adjacency or len(squares := [key for key in squares if not first_named([key], _FEATURES + _LABELS)]) == 1:
+        ids = variables.pop(first_named(list(variables), ("ids", "id", "names")) or "", None)
+        matrix = variables.pop(adjacency or squares[0])
+        ids = None if ids is None else _one_for_each(ids, matrix.shape[0])
+        edges = matrix_edges(name, matrix, ids, first_number=first_number)
+    else:
+        found = f"several square matrices, {listed(squares)}" if squares else "no square matrix and no array of edges"
+        raise InputError(f"{name} holds {found}. Save the adjacency matrix in it as A, or its edges as edges.")
+    table = replace(_node_table(name, variables, len(edges.ids)), notes=notes)
+    label = "gender" if "local_info" in variables else first_named(list(table.columns), _LABELS)
+    label = None if label not in table.columns or has_fractions(table.columns[label]) else label
+    return Network(edges, NodeList(table=table, ids=edges.ids, label=label))
+
+
+def _lists_edges(array: Any) -> bool:
+    return array.ndim == 2 and (array.shape[0] == 2 or array.shape[1] in (2, 3))
+
+
+def _edge_table(name: str, array: Any, weight: Any, *, by_columns: bool = False) -> Table:
+    """From one edge a row, or one a column as in PyG."""
+    ends = array if array.shape[0] == 2 and (by_columns or array.shape[1] > 3) else array.T
+    limits.check_rows(ends.shape[1], name)
+    columns = dict(zip(("source", "target", "weight"), map(np.ascontiguousarray, ends), strict=False))
+    if weight is not None:
+        columns["weight"] = weight.reshape(ends.shape[1])
+    return Table.of(name, columns, ends.shape[1], "edge")
+
+
+def _numbered_edges(table: Table, size: int) -> EdgeList:
+    """The ends are the numbers of rows in the arrays of nodes."""
+    limits.check_nodes(size, table.name)
+    ends = np.stack([table.columns.pop(end).to_numpy() for end in ("source", "target")])
+    first = int(ends.max(initial=0) == size and ends.min() > 0)
+    if len(strays := ends[(ends < first) | (ends >= size + first) | (ends % 1 != 0)]):
+        raise InputError(f"{table.name} has an edge to the node {strays[0]}, but arrays for only {size:,} nodes.")
+    source, target = (ends - first).astype(np.int32)
+    weights, ids = tuple(table.columns), numbered(size, first)
+    return EdgeList(
+        table=table, ids=ids, source=source, target=target, attributes=weights, weights=weights, first_number=first
+    )
 
 
 def _checked(matrix: Any) -> Any:
@@ -135,26 +200,53 @@ def _checked(matrix: Any) -> Any:
     return matrix
 
 
-def _one_for_each(values: Any, size: int) -> Any:
-    if values.shape[:1] == (size,) and values.ndim == 2 and 1 < values.shape[1] <= limits.CLASSES:
-        if values.dtype.kind not in "biuf":
-            return None
-        # One column a class, with a single 1 in a row.
-        members = sparse.coo_array(values)
-        if np.all(members.data == 1) and len(np.unique(members.row)) == members.nnz:
-            classes = np.full(size, np.nan)
-            classes[members.row] = members.col + 1
-            return classes
-    if values.shape not in ((size,), (size, 1), (1, size)) or values.dtype.kind not in "biufUO":
+def _node_table(name: str, variables: dict[str, Any], size: int) -> Table:
+    """The columns, features and splits among the variables."""
+    columns, matrix, masks = dict[str, Any](), None, {}
+    class_names = variables.pop("class_names", None)
+    for key, values in variables.items():
+        if mask := _MASK.fullmatch(key):
+            masks[mask[1].lower()] = _masks(values, size, are_numbers=bool(re.search("(?i)idx|ind", key)))
+        elif key == "local_info" and values.shape == (size, len(FACEBOOK_COLUMNS)):
+            columns |= _facebook(np.asarray(values))
+        elif first_named([key], _FEATURES) and values.ndim == 2 and values.shape[0] == size:
+            matrix = values
+        elif (column := _one_for_each(values, size, is_label := bool(first_named([key], _LABELS)))) is not None:
+            if is_label and class_names is not None and values.ndim == 1 and values.dtype.kind in "iu":
+                column = [str(class_names[code]) if code >= 0 else "" for code in column]
+            columns[key] = column
+    splits = None
+    if (train := masks.get("train")) is not None:
+        validation = masks.get("val", np.zeros_like(train))
+        splits = tuple(np.broadcast_arrays(train, validation, masks.get("test", ~train & ~validation)))
+    return replace(Table.of(name, columns, size), matrix=matrix, splits=splits)
+
+
+def _masks(values: Any, size: int, *, are_numbers: bool) -> Any:
+    """Splits by nodes, from masks either way round or from the numbers of the nodes."""
+    if are_numbers and values.dtype != bool:
+        return np.array([np.isin(np.arange(size), row) for row in np.atleast_2d(values)])
+    return (values if values.shape[-1] == size else values.T).reshape(-1, size).astype(bool)
+
+
+def _one_for_each(values: Any, size: int, is_label: bool = False) -> Any:
+    if values.ndim == 2 and values.shape[0] == size and values.shape[1] > 1 and values.dtype.kind in "biuf":
+        # One column a class, with a 1 for each member.
+        members = sparse.csr_array(values)
+        if np.all(members.data == 1) and (is_label or np.diff(members.indptr).max() <= 1 < members.shape[1] < size):
+            return [one_cell(classes + 1) for classes in np.split(members.indices, members.indptr[1:-1])]
+    if values.shape not in ((size,), (size, 1), (1, size)) or values.dtype.kind not in "biufUSO":
         return None
     flat = (values.toarray() if sparse.issparse(values) else values).ravel()
     if flat.dtype == object:
         return [cell.item() if getattr(cell, "size", 0) == 1 else None for cell in flat]
-    return np.char.strip(flat).tolist() if flat.dtype.kind == "U" else flat.astype(flat.dtype.newbyteorder("="))
+    is_text = flat.dtype.kind in "US"
+    return np.char.strip(flat.astype(str)).tolist() if is_text else flat.astype(flat.dtype.newbyteorder("="))
 
 
 def _facebook(info: Any) -> dict[str, Any]:
-    """In Facebook100, 0 stands for a missing value."""
+    """In Facebook100, 0 stands for a missing value, and every number but the year is a code."""
     columns: dict[str, Any] = dict(zip(FACEBOOK_COLUMNS, np.where(info == 0, np.nan, info).T.copy(), strict=True))
+    columns |= {name: as_text(column_of(values)) for name, values in columns.items() if name != "year"}
     columns["gender"] = np.select([info[:, 1] == 1, info[:, 1] == 2], ["female", "male"], "").tolist()
     return columns

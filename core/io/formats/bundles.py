@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ..._utils.stopping import checkpoint
 from ...errors import InputError
 from ..detect.edge_columns import edge_list
 from ..detect.headers import with_fixed_header
@@ -27,6 +29,7 @@ class _Paper(NamedTuple):
     width: int
     first: str
     last: str
+    words: dict[int, str]
 
     def class_name(self, full_width: int) -> str:
         """A paper without a class ends early, with its id or with the 0 or 1 of a word."""
@@ -68,27 +71,29 @@ def read_netkit(file: File, companion: Companion) -> list[Network]:
     key = next((title for title, kind in attributes if kind == "KEY"), 1)
     # NetKit classifies the last categorical attribute unless it is told otherwise.
     classes = [title for title, kind in attributes if kind.startswith(("CATEGORICAL", "{")) and title in table.columns]
-    nodes = replace(node_list(table, key, layers[0].ids), label=classes[-1] if classes else None)
+    nodes = replace(node_list(table, table.get(key, "id"), layers[0].ids), label=classes[-1] if classes else None)
     return [Network(layers[0], nodes), *map(Network, layers[1:])]
 
 
 def read_linqs(file: File, companion: Companion) -> list[Network]:
-    """`cited citing` in .cites; in .content an id, the words of the paper, which we do not use, and its class."""
+    """`cited citing` in .cites; in .content an id, the words of the paper, and its class."""
     table = with_fixed_header(read_delimited(file.name, file.utf8()), ("cited", "citing"))
-    edges = edge_list(table, Layout(source=2, target=1))
+    edges = replace(edge_list(table, Layout(source=2, target=1)), declares_directions=True)
     if (content := companion(re.sub(r"(?i)cites$", "content", file.name))) is None:
         return [Network(edges)]
     return [Network(edges, node_list(linqs_nodes(content), "id", edges.ids))]
 
 
 def linqs_nodes(file: File) -> Table:
-    """Only the first and the last cell of each row are kept, since the words can fill thousands of columns."""
+    """The words can fill thousands of columns, so they become a sparse matrix."""
     rows = []
     for line, cells in records_of(file.name, file.utf8()):
         while cells and not cells[-1].strip():
             cells.pop()
         if cells:
-            rows.append(_Paper(line, len(cells), cells[0].strip(), cells[-1].strip()))
+            checkpoint()
+            words = {place: cell for place, cell in enumerate(cells[1:]) if cell not in ("0", "0.0")}
+            rows.append(_Paper(line, len(cells), cells[0].strip(), cells[-1].strip(), words))
     if not rows:
         raise InputError(f"{file.name} has no rows.")
     width = max(2, *(row.width for row in rows[-100:]))
@@ -98,6 +103,16 @@ def linqs_nodes(file: File) -> Table:
     )
     rows = rows[len(above) :]
     columns = {"id": [row.first for row in rows], "class": [row.class_name(width) for row in rows]}
-    table = Table.of(file.name, columns, len(rows), "line")
+    table = replace(Table.of(file.name, columns, len(rows), "line"), matrix=_words(rows, width - 2))
     table.lines[:] = [row.line for row in rows]
     return table.noting(f"{file.name}: skipped {counted(len(above), 'line')} above the table.") if above else table
+
+
+def _words(papers: list[_Paper], count: int) -> Any:
+    from scipy import sparse
+
+    cells = [(row, *word) for row, paper in enumerate(papers) for word in paper.words.items() if word[0] < count]
+    with suppress(ValueError):
+        rows, columns, values = zip(*cells, strict=True)
+        return sparse.csr_array((list(map(float, values)), (rows, columns)), shape=(len(papers), count))
+    return None

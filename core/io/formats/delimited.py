@@ -19,6 +19,7 @@ from pyarrow import csv as arrow_csv
 from ... import limits
 from ..._utils import parallel
 from ..._utils.arrays import Integers
+from ..._utils.stopping import checkpoint
 from ...errors import InputError
 from ..detect import separators
 from ..tables import names
@@ -149,6 +150,7 @@ def _stretches(records: Records, width: int, rows: int) -> Iterator[Block]:
     """The remaining lines a stretch at a time, so that one odd line does not slow down all the others."""
     data, end = records.data, _end(records.data)
     while records.offset < end:
+        checkpoint()
         stop = min(data.find(b"\n", records.offset + _STRETCH) + 1 or end, end)
         text = data[records.offset : stop]
         if records.delimiter == separators.SPACES and b'"' not in text:

@@ -4,12 +4,10 @@ import html
 import re
 from collections.abc import Iterator
 
-import pyarrow.compute as pc
-
 from ... import limits
 from ...errors import InputError
 from ..files import File
-from ..tables.cells import flags, quoted
+from ..tables.cells import is_in, one_cell, quoted
 from ..tables.network import Network
 from .listing import Listing, listed_network, with_real_ids
 
@@ -32,7 +30,7 @@ def read_gml(file: File) -> Network:
     listed = nodes.finished()
     network = listed_network(listed, edges.finished(), directed=graphs[0].get("directed") == "1", display=("label",))
     ends = network.edges.ids
-    if len(strays := ends.filter(~flags(pc.is_in(ends, value_set=listed[1][0].combine_chunks())))):
+    if len(strays := ends.filter(~is_in(ends, listed[1][0]))):
         raise InputError(f"{file.name} has an edge to {quoted(strays[0])}, which is no node's id. Add that node.")
     return with_real_ids(network, ("name", "label")).with_label("value")
 
@@ -44,7 +42,7 @@ def _lists(name: str, text: str) -> Iterator[tuple[str, dict[str, str]]]:
     for match in _ENTRY.finditer(text.rstrip()):
         closing, key, opening, string, word, stray = match.groups()
         if word:
-            record[key] = word
+            record[key] = one_cell([record[key], word]) if key in record else word
         elif opening and len(outer) < 50:
             outer.append((path, record))
             path, record = f"{path}/{key}", {}
@@ -52,7 +50,8 @@ def _lists(name: str, text: str) -> Iterator[tuple[str, dict[str, str]]]:
             yield path, record
             path, record = outer.pop()
         elif string is not None:
-            record[key] = _ENTITY.sub(lambda entity: html.unescape(entity[0]), string)
+            string = _ENTITY.sub(lambda entity: html.unescape(entity[0]), string)
+            record[key] = one_cell([record[key], string]) if key in record else string
         elif stray or opening or closing:
             line = text.count("\n", 0, match.end()) + 1
             raise InputError(

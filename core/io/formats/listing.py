@@ -1,6 +1,6 @@
 """Nodes and edges that come one by one, each with its own attributes, as graph formats give them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ... import limits
+from ..._utils.stopping import checkpoint
 from ...errors import InputError
 from ..detect.matrices import distinct_ids
 from ..tables import names
@@ -38,9 +39,10 @@ class Listing:
         self._pack()
         columns = {title: pa.chunked_array(chunks, pa.string()) for title, chunks in self._columns.items()}
         ids = [pa.chunked_array(chunks, pa.string()) for chunks in self._ids]
-        return Table.of(self._name, columns, self._count, self._unit), ids
+        return replace(Table.of(self._name, columns, self._count, self._unit), is_typed=False), ids
 
     def _pack(self) -> None:
+        checkpoint()
         records = [each[0] for each in self._waiting]
         for title in dict.fromkeys(title for record in records for title in record):
             self._columns.setdefault(title, [])
@@ -58,10 +60,14 @@ def listed_network(
     nodes: tuple[Table, Sequence[Column]],
     edges: tuple[Table, Sequence[Column]],
     *,
-    directed: bool,
+    directed: bool | Set[bool],
     display: tuple[str, ...] = (),
 ) -> Network:
-    """From the attributes and the ids of the nodes, and those of the edges. An edge without a weight weighs 1."""
+    """From the attributes and the ids of the nodes, and those of the edges. An edge without a weight weighs 1.
+
+    `directed` may hold what the edges say one by one.
+    """
+    kinds = directed if isinstance(directed, Set) else {directed}
     (node_table, (node_ids, *_)), (table, ends) = nodes, edges
     limits.check_nodes(len(node_table), table.name)
     ids, (source, target) = number_ids(ends, table.name)
@@ -77,7 +83,8 @@ def listed_network(
             target=target,
             attributes=tuple(table.columns),
             weights=(weight,) if weight else (),
-            directed=directed,
+            directed=True in kinds,
+            declares_directions=kinds == {True},
         ),
         NodeList(table=node_table, ids=distinct_ids(table.name, node_ids), display=display),
     )
@@ -85,7 +92,7 @@ def listed_network(
 
 def with_real_ids(network: Network, titles: Sequence[str], prefix: str = "") -> Network:
     """Some writers number the nodes from 0, after `prefix`, and keep their real ids in one of these attributes."""
-    edges, nodes = network
+    edges, nodes, _ = network
     assert nodes is not None
     numbers = pc.binary_join_element_wise(prefix, pa.array(np.arange(len(nodes.ids))).cast(pa.string()), "")
     if not nodes.ids.combine_chunks().equals(numbers):
@@ -95,6 +102,6 @@ def with_real_ids(network: Network, titles: Sequence[str], prefix: str = "") -> 
         real = as_text(others.pop(title)) if title in others else None
         if real is not None and len(real.unique()) == len(real) and not is_blank(real).any():
             ids = pc.coalesce(real.take(pc.index_in(edges.ids, value_set=numbers)), edges.ids)
-            nodes = replace(nodes, ids=real, table=replace(nodes.table, columns=others))
+            nodes = replace(nodes, ids=real, file_ids=nodes.ids, table=replace(nodes.table, columns=others))
             return Network(replace(edges, ids=ids), nodes)
     return network

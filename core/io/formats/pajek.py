@@ -3,16 +3,21 @@
 import io
 import re
 from array import array
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from itertools import groupby, takewhile
+from operator import itemgetter
+from typing import Any
 
 import numpy as np
 
 from ... import limits
+from ..._utils.stopping import checkpoint
 from ...errors import InputError
 from ..detect.matrices import numbered
 from ..files import File, stem
-from ..tables.cells import as_text, column_of, quoted
+from ..tables.cells import Column, as_text, column_of, quoted
 from ..tables.network import EdgeList, Network, NodeList
 from ..tables.table import Table
 from .bundles import Companion
@@ -20,96 +25,154 @@ from .bundles import Companion
 _WORD = re.compile(r'"((?:[^"\\]|\\.)*)"|(\S+)')
 # Pajek's own mark for a node outside every cluster.
 _NO_CLUSTER = ("9999998", "999999998")
+_LISTS = ("*partition", "*vector", "*permutation", "*cluster", "*hierarchy")
+Lines = Iterator[tuple[int, list[str]]]
+
+
+@dataclass
+class _Links:
+    """The lines of one relation."""
+
+    ends: "array[int]" = field(default_factory=lambda: array("i"))
+    lines: "array[int]" = field(default_factory=lambda: array("i"))
+    weights: list[str] = field(default_factory=list)
+    directed: set[bool] = field(default_factory=set)
+
+
+class _Network:
+    """What follows one `*Vertices`. A second number there says how many of them form the first of two modes."""
+
+    def __init__(self, file: str, title: str, line: int, sizes: list[str]) -> None:
+        numbers = [int(word[:18]) for word in takewhile(str.isdecimal, sizes)]
+        if not numbers or sum(numbers[1:2]) > numbers[0]:
+            raise InputError(f"{file}, line {line}: `*Vertices` needs their number, and may add that of one mode.")
+        limits.check_nodes(numbers[0], file)
+        self.file, self.title, self.first_mode = file, title, sum(numbers[1:2])
+        self.names, self.titles = [""] * numbers[0], dict[str, str]()
+        self.relations: dict[str, _Links] = defaultdict(_Links)
+
+    def place(self, line: int, word: str) -> int:
+        if not (word.isdecimal() and 0 < (number := int(word[:12])) <= len(self.names)):
+            where = f"{self.file}, line {line}"
+            raise InputError(f"{where}: {quoted(word)} is not a vertex from 1 to {len(self.names)}. Correct it.")
+        return number - 1
+
+    def read_links(self, heading: list[str], rows: Lines) -> None:
+        """`*Arcs :2 "likes"` starts a relation, and a single line joins one with `2:` before it."""
+        kind, relation = heading[0].lower(), ""
+        if named := re.fullmatch(r":\s*(\d+)\s*(.*)", " ".join(heading[1:])):
+            relation = named[1]
+            self.titles[relation] = named[2] or self.titles.get(relation, f"relation {relation}")
+        directed = kind.startswith("*arcs") or (kind == "*matrix" and not self.first_mode)
+        for line, words in self._entries(rows) if kind == "*matrix" else rows:
+            links = self.relations[words.pop(0)[:-1] if words[0].endswith(":") else relation]
+            source, *others = words or [""]
+            weight = "" if kind.endswith("list") else "".join(others[1:2])
+            for target in others if kind.endswith("list") else others[:1] or [""]:
+                links.ends.extend((self.place(line, source), self.place(line, target)))
+                links.lines.append(line)
+                # A drawing parameter or a period in brackets may stand where the weight would.
+                links.weights.append("" if weight[:1].isalpha() or weight[:1] == "[" else weight)
+                links.directed.add(directed)
+            limits.check_rows(len(links.lines), self.file)
+
+    def _entries(self, rows: Lines) -> Lines:
+        """A two-mode matrix has the first mode as its rows and the second as its columns."""
+        height, width = self.first_mode or len(self.names), len(self.names) - self.first_mode
+        place = -1
+        for place, (line, cell) in enumerate((line, cell) for line, words in rows for cell in words):
+            if cell.strip("0.") and place < height * width:
+                yield line, [str(place // width + 1), str(self.first_mode + place % width + 1), cell]
+        if place + 1 != height * width:
+            raise InputError(f"{self.file}: a matrix of {height} by {width} has {place + 1} entries. Correct it.")
+
+    def layers(self, name: str, ids: Column) -> Iterator[EdgeList]:
+        for relation, links in (self.relations or {"": _Links()}).items():
+            title = f"{name}, {self.titles.get(relation, f'relation {relation or 0}')}"
+            columns = {"weight": [weight or "1" for weight in links.weights]} if any(links.weights) else {}
+            table = Table.of(title if len(self.relations) > 1 else name, columns, len(links.lines), "line")
+            source, target = np.array(links.ends, np.int32).reshape(-1, 2).T.copy()
+            yield EdgeList(
+                table=replace(table, lines=np.array(links.lines, np.int32)),
+                ids=ids,
+                source=source,
+                target=target,
+                attributes=tuple(columns),
+                weights=tuple(columns),
+                directed=True in links.directed,
+                declares_directions=links.directed == {True},
+            )
 
 
 def read_pajek(file: File, companion: Companion) -> list[Network]:
-    count, section, matrix_row, directed = 0, "", 0, False
-    titles: dict[int, str] = {}
-    clusters: dict[str, list[str]] = {}
-    ends, lines, weights = array("i"), array("i"), list[str]()
-    line_count = file.data.count(b"\n")
-
-    def node(word: str) -> int:
-        if not (word.isdecimal() and 0 < (number := int(word[:12])) <= count):
-            raise InputError(f"{file.name}, line {line}: {quoted(word)} is not a vertex from 1 to {count}. Correct it.")
-        return number - 1
-
-    def add_edge(source: str, target: str, weight: str = "") -> None:
-        nonlocal directed
-        ends.extend((node(source), node(target)))
-        lines.append(line)
-        weights.append("" if weight.isalpha() else weight)
-        directed = directed or not section.startswith("*edges")
-
-    for line, words in _lines(file):
-        if words[0][:1] == "*":
-            heading = words[0].lower()
-            if heading == "*vertices" and section in ("*partition", "*vector"):
-                continue
-            section, matrix_row = heading, 0
-            if section == "*partition":
-                clusters[" ".join(words[1:]) or "partition"] = partition = []
-            elif section == "*vertices":
-                if count or len(words) < 2 or not words[1].isdecimal():
-                    raise InputError(f"{file.name}, line {line}: expected a single `*Vertices` with their number.")
-                limits.check_nodes(count := int(words[1][:18]), file.name)
-            elif section in ("*edges", "*arcs"):
-                limits.check_rows(line_count - line - count, file.name)
-        elif section in ("*edges", "*arcs"):
-            add_edge(*(*words, "")[:3])
-        elif section == "*vertices":
-            titles[node(words[0])] = "".join(words[1:2])
-        elif section == "*partition":
-            partition.append(words[0])
-        elif section in ("*edgeslist", "*arcslist", "*matrix"):
-            matrix_row += 1
-            for place, cell in enumerate(words, 1):
-                if section == "*matrix" and cell.strip("0."):
-                    add_edge(str(matrix_row), str(place), cell)
-                elif section != "*matrix" and place > 1:
-                    add_edge(words[0], cell)
-            limits.check_rows(len(lines), file.name)
-        elif not section:
-            raise InputError(f"{file.name}, line {line}: a Pajek file starts with `*Vertices`.")
-
-    nodes = _nodes(file, [titles.get(place, "") for place in range(count)], clusters | _partitions(file, companion))
-    columns = {"weight": [weight or "1" for weight in weights]} if any(weights) else {}
-    source, target = np.array(ends, np.int32).reshape(-1, 2).T.copy()
-    edges = EdgeList(
-        table=replace(Table.of(file.name, columns, len(lines), "line"), lines=np.array(lines, np.int32)),
-        ids=nodes.ids,
-        source=source,
-        target=target,
-        attributes=tuple(columns),
-        weights=tuple(columns),
-        directed=directed,
-    )
-    return [Network(edges, nodes)]
+    """A layer for each relation of each network."""
+    networks, title, line_count = list[_Network](), "", file.data.count(b"\n")
+    partitions: list[tuple[str, list[str], list[str]]] = []
+    for (line, heading), rows in _sections(file):
+        match heading[0].lower():
+            case "*network":
+                title = " ".join(heading[1:])
+            case "*vertices":
+                networks.append(_Network(file.name, title or f"network {len(networks) + 1}", line, heading[1:]))
+                for number, words in rows:
+                    networks[-1].names[networks[-1].place(number, words[0])] = "".join(words[1:2])
+                title = ""
+            case "*edges" | "*arcs" | "*edgeslist" | "*arcslist" | "*matrix" if networks:
+                limits.check_rows(line_count - line - len(networks[-1].names), file.name)
+                networks[-1].read_links(heading, rows)
+            case "*partition":
+                follows = networks[-1].names if networks else []
+                partitions.append((" ".join(heading[1:]) or "partition", [words[0] for _, words in rows], follows))
+            case section if section not in _LISTS:
+                raise InputError(f"{file.name}, line {line}: Pajek's {quoted(heading[0])} is not read here. Remove it.")
+    if not networks:
+        raise InputError(f"{file.name} has no `*Vertices`, which a Pajek file starts with.")
+    for each in filter(None, [companion(f"{stem(file.name)}.clu"), *iter(lambda: companion("*.clu"), None)]):
+        partitions.append((stem(each.name), [words[0] for _, words in _lines(each) if words[0][:1] != "*"], []))
+    for name, values, _ in partitions:
+        if len(values) not in (counts := [len(network.names) for network in networks]):
+            has = f"{file.name} has {counts[0]:,} vertices"
+            raise InputError(f"The partition {quoted(name)} has {len(values):,} values, but {has}.")
+    found = []
+    for network in networks:
+        name, size = f"{file.name}, {network.title}" if networks[1:] else file.name, len(network.names)
+        own = [
+            each for each in partitions if len(each[1]) == size and (len(each[2]) != size or each[2] == network.names)
+        ]
+        nodes = _nodes(name, network.names, {title: values for title, values, _ in own})
+        found += [Network(edges, nodes, len(networks) > 1) for edges in network.layers(name, nodes.ids)]
+    return found
 
 
-def _partitions(file: File, companion: Companion) -> dict[str, list[str]]:
-    """The .clu file of the same name, and any others that came with it."""
-    files = [companion(f"{stem(file.name)}.clu"), *iter(lambda: companion("*.clu"), None)]
-    return {stem(each.name): [words[0] for _, words in _lines(each) if words[0][:1] != "*"] for each in files if each}
-
-
-def _nodes(file: File, titles: list[str], clusters: dict[str, list[str]]) -> NodeList:
+def _nodes(name: str, titles: list[str], clusters: dict[str, list[str]]) -> NodeList:
     """The vertices go by their names if those tell them apart, and otherwise by their numbers."""
-    count = len(titles)
-    for name, values in clusters.items():
-        if len(values) != count:
-            raise InputError(
-                f"The partition {quoted(name)} has {len(values):,} values, but {file.name} has {count:,} vertices."
-            )
-    are_ids = all(titles) and len(set(titles)) == count
+    are_ids, numbers = all(titles) and len(set(titles)) == len(titles), numbered(len(titles), 1)
     columns = {name: ["" if value in _NO_CLUSTER else value for value in values] for name, values in clusters.items()}
     columns = {"class": columns.popitem()[1]} if len(columns) == 1 else columns
-    table = Table.of(file.name, columns if are_ids else columns | {"label": titles}, count, "node")
-    return NodeList(table=table, ids=as_text(column_of(titles)) if are_ids else numbered(count, 1), display=("label",))
+    table = Table.of(name, columns if are_ids else columns | {"label": titles}, len(titles), "node")
+    ids = as_text(column_of(titles)) if are_ids else numbers
+    return NodeList(table=table, ids=ids, file_ids=numbers, display=("label",))
 
 
-def _lines(file: File) -> Iterator[tuple[int, list[str]]]:
+def _sections(file: File) -> Iterator[tuple[tuple[int, list[str]], Lines]]:
+    """Each heading with the lines below it. The `*Vertices` of a partition or a vector starts no section."""
+
+    def below_headings() -> Iterator[tuple[Any, tuple[int, list[str]]]]:
+        heading, above = None, ""
+        for line, words in _lines(file):
+            if words[0][:1] == "*" and not (above in _LISTS and words[0].lower() == "*vertices"):
+                heading = line, words
+            above = words[0].lower()
+            if heading:
+                yield heading, (line, words)
+
+    for heading, rows in groupby(below_headings(), itemgetter(0)):
+        yield heading, (row for _, row in rows if row[1][0][:1] != "*")
+
+
+def _lines(file: File) -> Lines:
     for number, line in enumerate(io.TextIOWrapper(io.BytesIO(file.utf8()), encoding="utf-8"), 1):
+        checkpoint()
         if not (words := line.split()) or words[0][0] == "%":
             continue
         if '"' in line:

@@ -3,6 +3,7 @@
 import ast
 import io
 import re
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
@@ -11,7 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ... import limits
+from ..._utils.stopping import checkpoint
 from ...errors import InputError
+from ..detect.edge_rows import as_adjacency_list
 from ..files import File, checked_zip
 from ..tables.cells import cell_text, quoted
 from ..tables.problems import reading_as
@@ -27,7 +30,10 @@ def read_text(file: File) -> Table:
     last = data[-4096:].rstrip().splitlines()[-1:]
     if last and _DICTIONARY.fullmatch(last[0].decode(errors="ignore")):
         return _with_dictionaries(file.name, data)
-    return read_delimited(file.name, data)
+    table = read_delimited(file.name, data)
+    if file.suffix == ".sif":
+        return as_adjacency_list(table, ("source", "interaction"))
+    return as_adjacency_list(table) if file.suffix == ".adjlist" else table
 
 
 def _with_dictionaries(name: str, data: bytes) -> Table:
@@ -66,6 +72,7 @@ def read_workbook(file: File) -> list[Table]:
         _check_sheets(file)
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
         for sheet in book.sheets_metadata:
+            checkpoint()
             if sheet.visible == SheetVisibleEnum.Visible:
                 cells = book.get_sheet_by_name(sheet.name, load_merged_cells=False)
                 sheets[sheet.name] = cells.to_python(skip_empty_area=False)
@@ -77,7 +84,7 @@ def read_workbook(file: File) -> list[Table]:
         name = file.name if sum(map(bool, sheets.values())) == 1 else f"{file.name}, sheet {title}"
         named = dict(zip(column_names([""] * len(columns)), columns, strict=True))
         table = tidied(Table(name=name, columns=named, lines=np.arange(1, len(rows) + 1), unit="row"))
-        tables += [table] if len(table) else []
+        tables += [replace(table, is_part=name != file.name)] if len(table) else []
     if not tables:
         raise InputError(f"{file.name} has no rows.")
     return tables
@@ -115,7 +122,13 @@ def read_parquet(file: File) -> Table:
         flat = [field.name for field in about.schema.to_arrow_schema() if not pa.types.is_nested(field.type)]
         table = parquet.ParquetFile(pa.BufferReader(file.data), read_dictionary=flat).read(flat)
         limits.check_unpacked(sum(_spelt_size(chunk) for cells in table.columns for chunk in cells.chunks), file.name)
-        return Table.of(file.name, zip(table.column_names, table.columns, strict=True), table.num_rows)
+        columns = list(zip(table.column_names, table.columns, strict=True))
+        # pandas keeps an index that counts in even steps in the metadata alone.
+        for index in (about.schema.to_arrow_schema().pandas_metadata or {}).get("index_columns", []):
+            if isinstance(index, dict) and (index["name"] or index["start"]):
+                steps = index["start"] + index["step"] * np.arange(table.num_rows)
+                columns.insert(0, (index["name"] or "", steps))
+        return Table.of(file.name, columns, table.num_rows)
 
 
 def _spelt_size(chunk: pa.Array) -> int:

@@ -1,6 +1,6 @@
 """Columns of cells, held as Arrow arrays, and their text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,6 +12,8 @@ from ..._utils.arrays import Array, Flags, Integers
 
 Column: TypeAlias = pa.ChunkedArray
 
+SEVERAL = " ‖ "
+"""Stands between the values of a cell for which a format gives more than one."""
 _BLOCK = 2**16
 _NUMBER = r"^[-+]?(\d[\d.,'’ \x{a0}\x{202f}]*|[.,]\d+)([eE][-+]?\d+)?$"
 
@@ -66,6 +68,10 @@ def cell_text(value: Any) -> str:
     return "" if value is None or type(value).__name__ in ("NAType", "NaTType") else str(value)
 
 
+def one_cell(values: Iterable[Any]) -> str:
+    return SEVERAL.join(dict.fromkeys(map(cell_text, values)))
+
+
 def as_text(column: Column) -> Column:
     """The column as text, with "" for no value."""
     if pa.types.is_floating(column.type):
@@ -107,29 +113,21 @@ def number_like(column: Column) -> Flags:
 
 def equal_to(column: Column, text: str) -> Flags:
     """No value counts as ""."""
-    equal = np.zeros(len(column), bool)
+    return flags(pc.equal(as_text(column), text))
 
-    def fill(rows: slice) -> None:
-        texts = as_text(column[rows])
-        if any(_may_hold(chunk, text.encode()) for chunk in texts.chunks if len(chunk)):
-            equal[rows] = flags(pc.equal(texts, text))
 
-    parallel.run(fill, parallel.slices(len(column), 2**18))
-    return equal
+def is_in(column: Column, values: Any) -> Flags:
+    return flags(pc.is_in(column, value_set=values if isinstance(values, Column) else pa.array(values, pa.string())))
+
+
+def chained(columns: Iterable[Column]) -> Column:
+    """The text of these columns, one below the other."""
+    return pa.chunked_array([chunk for column in columns for chunk in as_text(column_of(column)).chunks], pa.string())
 
 
 def occurs(cell: str, columns: Sequence[Column]) -> bool:
     """The top of each column comes first, since a cell that occurs at all usually does so there."""
     return any(equal_to(part, cell).any() for column in columns for part in (column[:1000], column[1000:]))
-
-
-def _may_hold(texts: pa.StringArray, text: bytes) -> bool:
-    """Whether a cell has this length and first byte, which is far quicker to rule out than to compare them all."""
-    offsets, data = text_bytes(texts)
-    alike = np.diff(offsets) == len(text)
-    if text and alike.any():
-        alike &= data.take(offsets[:-1], mode="clip") == text[0]
-    return bool(alike.any())
 
 
 def text_bytes(texts: pa.StringArray) -> tuple[Integers, Array]:

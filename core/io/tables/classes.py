@@ -1,7 +1,7 @@
 """From the values of a column to classes."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,15 +32,24 @@ def _whole(text: str) -> str:
     return text[:-2] if text.endswith(".0") and text[:-2].removeprefix("-").isdecimal() else text
 
 
-def classes_of(values: Any, missing: Iterable[Any] = (), where: str = "The graph") -> Classes:
-    """A class code for each value. Case and spaces do not make a new class, which takes its commonest spelling."""
+def classes_of(
+    values: Any, missing: Iterable[Any] = (), where: str = "The graph", keep: Container[str] = ()
+) -> Classes:
+    """A class code for each value. Case and spaces do not make a new class, which takes its commonest spelling.
+
+    The values in `keep` are classes just as they are written.
+    """
     encoded = as_text(column_of(values)).combine_chunks().dictionary_encode()
     places, spellings = encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
     counts = np.bincount(places, minlength=len(spellings)).tolist()
     absent = BLANKS | {plain(str(value)) for value in missing}
     groups: dict[str, list[int]] = {}
     for place, spelling in enumerate(spellings):
-        groups.setdefault(plain(spelling), []).append(place)
+        kept = _whole(spelling.strip()) in keep
+        groups.setdefault(f"kept\0{_whole(spelling.strip())}" if kept else plain(spelling), []).append(place)
+    # scikit-learn and PyG write -1 for unlabelled, but -1 and 1 alone are two classes.
+    if (others := groups.keys() - absent - {"-1"}) - {"1"} and all(map(str.isdecimal, others)):
+        absent |= {"-1"}
     unlabelled = [place for key in sorted(absent) for place in groups.pop(key, [])]
     limits.check_classes(len(groups), where)
 
@@ -48,15 +57,15 @@ def classes_of(values: Any, missing: Iterable[Any] = (), where: str = "The graph
         best = min(group, key=lambda place: (-counts[place], spellings[place].isupper(), spellings[place].strip()))
         return unicodedata.normalize("NFC", spellings[best].strip())
 
-    if all(key.removeprefix("-").isdecimal() for key in groups):
+    if all(key.removeprefix("kept\0").removeprefix("-").isdecimal() for key in groups):
         spellings = list(map(_whole, spellings))
     named = dict(sorted((commonest(group), group) for group in groups.values()))
     code = np.full(len(spellings), UNLABELLED, np.int16)
     notes = []
     for number, (name, group) in enumerate(named.items()):
         code[group] = number
-        if others := sorted({unicodedata.normalize("NFC", spellings[place].strip()) for place in group} - {name}):
-            notes.append(f"{listed(others)} counted as the class {name!r}.")
+        if merged := sorted({unicodedata.normalize("NFC", spellings[place].strip()) for place in group} - {name}):
+            notes.append(f"{listed(merged)} counted as the class {name!r}.")
     if marks := [spellings[place] for place in unlabelled if spellings[place].strip()]:
         notes.append(f"Nodes whose class is {listed(marks, 'or')} are unlabelled.")
     return Classes(code[places], tuple(named), notes)

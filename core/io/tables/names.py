@@ -9,11 +9,12 @@ _END_WORDS = (
     ("source", "destination"), ("source", "dest"), ("origin", "destination"), ("origin", "dest"),
     ("sender", "receiver"), ("sender", "recipient"), ("caller", "callee"), ("citing", "cited"), ("ego", "alter"),
     ("head", "tail"), ("subject", "object"), ("follower", "followee"), ("parent", "child"),
+    ("startnode", "endnode"), ("startid", "endid"), ("startvertex", "endvertex"),
 )  # fmt: skip
 _END_LETTERS = (("u", "v"), ("i", "j"))
 _NUMBERED_END = re.compile(r"(node|vertex|id|user|person|actor|author|protein|gene|character|name|end)(id)?([12ab])")
-IDS = ("id", "nodeid", "node", "vertexid", "vertex", "key", "userid", "personid", "name", "nodes", "nodename")
-WEIGHTS = ("weight", "weights", "edgeweight", "gewicht", "poids", "peso", "wt", "w", "value", "count")
+IDS = ("id", "nodeid", "node", "vertexid", "vertex", "key", "userid", "personid", "name", "nodes", "nodename", "index")
+WEIGHTS = ("weight", "weights", "edgeweight", "gewicht", "poids", "peso", "combinedscore", "wt", "w", "value", "count")
 CLASSES = ("class", "classes", "classlabel", "label", "labels")
 TIMES = ("t", "time", "timestamp", "ts", "unixts", "date", "datetime", "year", "timeset")
 

@@ -1,5 +1,6 @@
 """What every reader gives: lists of edges and of nodes, each still tied to the rows of its file."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -22,6 +23,9 @@ class EdgeList:
     weights: tuple[str, ...] = ()
     """The columns that may be the weight. One is taken; about several, or with "none" among them, we ask."""
     directed: bool = True
+    """Whether the order of a row's ends is kept."""
+    declares_directions: bool = False
+    """Whether the file says that this order has a meaning."""
     mirror_once: bool = True
     faults: tuple[Fault, ...] = ()
     first_number: int | None = None
@@ -38,6 +42,9 @@ class NodeList:
     display: tuple[str, ...] = ()
     """Columns that the format declares to be for display."""
     faults: tuple[Fault, ...] = ()
+    file_ids: Column | None = None
+    """The numbers by which a graph file refers to nodes that we call by their names."""
+    is_features: bool = False
 
     @property
     def attributes(self) -> list[str]:
@@ -47,6 +54,8 @@ class NodeList:
 class Network(NamedTuple):
     edges: EdgeList
     nodes: NodeList | None = None
+    is_alternative: bool = False
+    """One of several networks in a file, which need not belong together."""
 
     def with_label(self, column: str) -> "Network":
         """Take this node attribute as the class by default, if there is one."""
@@ -62,4 +71,12 @@ class Contents:
     networks: list[Network] = field(default_factory=list)
     edge_tables: list[Table] = field(default_factory=list)
     node_tables: list[Table] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    feature_tables: list[Table] = field(default_factory=list)
+    other_tables: list[Table] = field(default_factory=list)
+    """Those whose role is not known yet, or which have none."""
+
+
+def is_called(name: str, wanted: Iterable[str]) -> bool:
+    """Whether a file, sheet or relation goes by one of these names, where "a.xlsx, sheet B" goes by "a" and "B" too."""
+    parts = [part.removeprefix("sheet ") for part in name.split(", ")]
+    return not {name, *parts, parts[0].rpartition(".")[0], name.partition(", ")[2]}.isdisjoint(wanted)

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from ... import limits
 from ..._utils import parallel
 from ..._utils.arrays import Integers
-from .cells import Column, as_text, blocks, text_bytes
+from .cells import Column, blocks, chained, text_bytes
 
 _POWERS = 10 ** np.arange(1, 9)
 Numbered = tuple[pa.StringArray, Integers]
@@ -18,7 +18,7 @@ Numbered = tuple[pa.StringArray, Integers]
 
 def number_ids(columns: Sequence[Column], where: str = "The graph") -> tuple[Column, list[Integers]]:
     """The distinct ids in these columns as sorted text, and each cell's place among them. "" counts as an id."""
-    cells = pa.chunked_array([chunk for column in columns for chunk in as_text(column).chunks], pa.string())
+    cells = chained(columns)
     places = np.empty(len(cells), np.int32)
     ids, numbers = _by_value(cells, places) or _by_dictionary(cells, places)
     limits.check_nodes(len(ids) - (ids[:1].to_pylist() == [""]), where)

@@ -8,11 +8,13 @@ import pyarrow.compute as pc
 
 from ..._utils import parallel
 from ..._utils.arrays import Floats
-from .cells import Column, as_text, blocks, flags, is_blank, is_numeric, matches, number_like, quoted
-from .problems import Question
+from .cells import Column, as_text, blocks, flags, is_blank, is_in, is_numeric, matches, number_like, quoted
+from .classes import BLANKS, plain
+from .problems import NO_VALUE, Question
 from .table import Table
 
 _PLAIN = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
+DATE = r"^(\d{1,4}[-/.]\d\d?[-/.]\d{2,4}($|[ T])|\d\d?:\d\d)"
 _GROUPED = r"^[-+]?[1-9]\d{{0,2}}({group}\d{{3}})+({mark}\d+)?$"
 
 
@@ -40,7 +42,7 @@ def numbers(table: Table, name: str, decimal: str | None = None) -> Floats:
             row = int(np.argmax(either[places]))
             readings = " or ".join(f"{values[places[row]]:g}" for values in (point, comma))
             doubt = f"{table.where(row)}: {quoted(column[row])} could be {readings}. Is the decimal mark '.' or ','?"
-            raise Question(doubt, "decimal", (".", ","))
+            raise Question(doubt, "decimal", {"A point": ".", "A comma": ","})
     return np.where(only_comma | (either & (decimal == ",")), comma, point)[places]
 
 
@@ -58,7 +60,7 @@ def has_fractions(column: Column) -> bool:
 
 def looks_like_time(column: Column) -> bool:
     """Dates, clock times, or Unix times from 1995 to 2065 in seconds or finer."""
-    pattern = r"^(([89]\d{8}|[12]\d{9})(\d{3}){0,3}(\.\d+)?$|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}($|[ T])|\d\d?:\d\d)"
+    pattern = r"^([89]\d{8}|[12]\d{9})(\d{3}){0,3}(\.\d+)?$|" + DATE
     return bool(matches(as_text(sample(column)), pattern).all())
 
 
@@ -88,3 +90,28 @@ def _read(texts: pa.Array, mark: str, group: str) -> Floats:
     misplaced = flags(pc.match_substring(texts, group))
     texts = pc.replace_substring(pc.replace_substring(texts, mark, "."), "−", "-")
     return pc.if_else(matches(texts, _PLAIN) & ~misplaced, texts, "nan").cast(pa.float64()).to_numpy()
+
+
+def numbers_or_none(table: Table, name: str, decimal: str | None) -> Floats | None:
+    """A column's values if all of them are numbers, with NaN for the gaps."""
+    column = table.columns[name]
+    if not mostly_numbers(column):
+        return None
+    try:
+        values = numbers(table, name, decimal)
+    except Question:
+        return None
+    unread = as_text(column.filter(np.isnan(values))).unique()[:20].to_pylist()
+    return values if all(plain(text) in BLANKS for text in unread) else None
+
+
+def distinct_cells(column: Column) -> set[str]:
+    """The values in a sample of the column."""
+    return set(as_text(sample(column, 20_000)).unique().to_pylist()) - {""}
+
+
+def is_key(column: Column) -> bool:
+    """Whether the column's values, gaps aside, tell nearly all of its first rows apart."""
+    cells = as_text(column[:2000])
+    cells = cells.filter(~is_in(cells, ["", *NO_VALUE]))
+    return len(cells.unique()) >= 0.9 * len(cells) > 0

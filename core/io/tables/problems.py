@@ -1,9 +1,11 @@
 """Bad input that a caller can offer to mend: questions, and rows that cannot be what they seem."""
 
 import re
-from collections.abc import Iterator, Sequence
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from itertools import starmap
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -14,19 +16,33 @@ from ...errors import InputError
 from .cells import Column, flags, is_blank, listed, number_like, occurs, quoted
 from .table import Table
 
-_NO_VALUE = ["NA", "N/A", "n/a", "NaN", "nan", "<NA>", "NULL", "null", "None", "?", "-"]
+NO_VALUE = ["NA", "N/A", "n/a", "NaN", "nan", "<NA>", "NULL", "null", "None", "?", "-"]
 _SHEET_ERRORS = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"]
 _ROUNDED = r"^\d([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)$"
 _TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt):?")
 
 
 class Question(InputError):
-    """Two readings are plausible. Setting `option` to one of `choices` settles it."""
+    """Several readings are plausible. `doubt` says which, and `answers` gives each a title and its options of `load`.
 
-    def __init__(self, doubt: str, option: str = "", choices: Sequence[str] = ()) -> None:
-        flag = option.replace("_", "-")
-        super().__init__(f"{doubt} Choose with the option {option} (--{flag})." if option else doubt)
-        self.doubt, self.option, self.choices = doubt, option, tuple(choices)
+    `choices` lists values of `option`, or maps a title to such a value or to a dict of options.
+    """
+
+    def __init__(self, doubt: str, option: str = "", choices: Sequence[str] | Mapping[str, Any] = ()) -> None:
+        titled = choices if isinstance(choices, Mapping) else {choice: choice for choice in choices}
+        self.answers = {title: value if isinstance(value, dict) else {option: value} for title, value in titled.items()}
+        self.doubt, self.option = doubt, option
+        ways = ", or ".join(" ".join(starmap(_typed, answer.items())) for answer in self.answers.values())
+        super().__init__(f"{doubt} Choose with the option {option}: {ways}" if option else doubt)
+
+
+def _typed(option: str, value: Any) -> str:
+    """An option as it is typed on the command line."""
+    if isinstance(value, dict):
+        value = [f"{name}={role}" for name, role in value.items()]
+    words = value if isinstance(value, list) else [("no", "yes")[value] if isinstance(value, bool) else str(value)]
+    flag = {"roles": "role", "layers": "layer"}.get(option, option.replace("_", "-"))
+    return " ".join(f"--{flag} {shlex.quote(word)}" for word in words)
 
 
 class RowError(InputError):
@@ -71,7 +87,7 @@ def false_ends(
 ) -> list[Fault]:
     """Edges with an end that is no node. NA is one if the node table lists it, or if other ids are words too."""
     unlisted = pa.chunked_array([], pa.string())
-    if len(doubtful := ids.filter(pc.is_in(ids, value_set=pa.array(_NO_VALUE + _SHEET_ERRORS)))):
+    if len(doubtful := ids.filter(pc.is_in(ids, value_set=pa.array(NO_VALUE + _SHEET_ERRORS)))):
         unlisted = doubtful if known is None else doubtful.filter(~flags(pc.is_in(doubtful, value_set=known)))
         if known is None and np.count_nonzero(number_like(ids) | is_blank(ids)) + len(doubtful) < len(ids):
             unlisted = unlisted.filter(pc.is_in(unlisted, value_set=pa.array(_SHEET_ERRORS)))

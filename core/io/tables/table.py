@@ -34,6 +34,14 @@ class Table:
     comment: str = ""
     """The comments above the rows."""
     notes: tuple[str, ...] = ()
+    is_typed: bool = False
+    """Whether a column of text is known to be text, and not numbers that were written out."""
+    is_part: bool = False
+    """A sheet of a workbook or a member of an archive, which may have nothing to do with the graph."""
+    matrix: Any = None
+    """Features, with a row for each row of the table."""
+    splits: tuple[Flags, Flags, Flags] | None = None
+    """The training, validation and test masks, each splits by rows."""
 
     @staticmethod
     def of(name: str, columns: Mapping[Any, Any] | Iterable[tuple[Any, Any]], rows: int, unit: str = "row") -> Table:
@@ -41,7 +49,14 @@ class Table:
         pairs = list(columns.items() if isinstance(columns, Mapping) else columns)
         header = tuple(str(title) for title, _ in pairs)
         named = dict(zip(column_names(header), (column_of(values) for _, values in pairs), strict=True))
-        return Table(name=name, columns=named, lines=np.arange(1, rows + 1, dtype=np.int32), unit=unit, header=header)
+        return Table(
+            name=name,
+            columns=named,
+            lines=np.arange(1, rows + 1, dtype=np.int32),
+            unit=unit,
+            header=header,
+            is_typed=True,
+        )
 
     @staticmethod
     def of_records(name: str, records: Sequence[Mapping[Any, Any]], unit: str) -> Table:
@@ -54,6 +69,11 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    @property
+    def nbytes(self) -> int:
+        cells = sum(column.nbytes for column in self.columns.values())
+        return cells + 16 * len(self) + (0 if self.matrix is None else 8 * self.matrix.size)
 
     def where(self, row: int) -> str:
         return f"{self.name}, {self.unit} {self.lines[row]}"

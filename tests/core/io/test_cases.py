@@ -10,7 +10,6 @@ import pytest
 import assortlab as al
 from tests.support import uploads
 from tests.support.command import refusal, table
-from tests.support.dashboard import app_test
 
 FOLDER = Path(__file__).parent / "cases"
 CASES = list(csv.DictReader((FOLDER / "expected.csv").read_text().splitlines()))
@@ -20,7 +19,11 @@ every_case = pytest.mark.parametrize("case", CASES, ids=[case["case"] for case i
 
 def arguments(case):
     file, *words = shlex.split(case["arguments"])
-    return file, {flag.removeprefix("--"): value for flag, value in zip(words[::2], words[1::2], strict=True)}
+    options = {}
+    for flag, value in zip(words[::2], words[1::2], strict=True):
+        name = {"--layer": "layers"}.get(flag, flag.removeprefix("--"))
+        options[name] = [*options.get(name, []), value] if name in ("nodes", "layers") else value
+    return file, options
 
 
 def check(case, counts, assortativity):
@@ -59,17 +62,23 @@ def test_command_line(case, monkeypatch):
 @every_case
 def test_page(case):
     file, options = arguments(case)
-    app = app_test("Data")
-    for key, name in (("edge_files", file), ("node_files", options.get("nodes"))):
-        if name:
-            app.file_uploader(key).set_value([(name, (FOLDER / case["case"] / name).read_bytes(), "text/plain")])
-    app.run()
-    if "weight" in options:
-        app.selectbox("import_weight").set_value(options["weight"]).run()
+    edges, nodes = (
+        {name: (FOLDER / case["case"] / name).read_bytes() for name in names}
+        for names in ([file], options.pop("nodes", []))
+    )
+    app = uploads.uploaded(edges, nodes)
+    for option, value in options.items():
+        if option == "layers":
+            uploads.press(app, next(button.label for button in app.button if button.label.endswith(f", {value[0]}")))
+        elif control := [box for box in app.selectbox if box.key == f"import_{option}"]:
+            control[0].set_value(value).run()
     assert not app.exception
     if case["error_names"]:
         assert case["error_names"] in "".join(message.value for message in (*app.error, *app.warning))
         assert not app.success
     else:
         check_graph(case, uploads.graph(app))
-        assert f"{case['nodes']} nodes and {case['edges']} edges" in app.success[0].value
+        assert (
+            f"{case['nodes']} nodes and {case['edges']} edges"
+            in (app.success if int(case["labelled"]) else app.info)[0].value
+        )

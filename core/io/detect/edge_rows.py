@@ -1,0 +1,190 @@
+"""Tables whose rows are not one edge each: lines of sizes, rows with several targets, and lists in a cell."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ... import limits
+from ..options import Layout
+from ..tables import names
+from ..tables.cells import Column, as_text, chained, column_of, flags, is_blank, is_in, listed, quoted
+from ..tables.network import EdgeList, Network, NodeList
+from ..tables.numbers import distinct_cells, is_key, mostly_numbers, sample
+from ..tables.problems import NO_VALUE, Question
+from ..tables.table import Table
+from .edge_columns import edge_list, find_ends, is_time
+from .matrices import numbered
+
+_OF_EDGES = (*names.WEIGHTS, "interaction", "type")
+_BRACKETS = " []{}()'\""
+
+
+def table_network(table: Table, layout: Layout, known: Column | None) -> Network:
+    """The edges in a table whose header is settled. Asks if they leave out nodes that the table names."""
+    loners: list[Column] = []
+    if table.header is None and layout.header is None:
+        table, loners = _without_sizes(table)
+    if re.match(r"% *(sym|asym|bip)\b", table.comment) and layout.source is None and layout.target is None:
+        layout = replace(layout, source=1, target=2)
+    if table.comment.startswith(("% bip", "%bip")) and len(table.columns) > 1:
+        table = _two_modes(table)
+    if layout.adjacency_list and not names.end_pairs(list(table.columns)):
+        table = as_adjacency_list(table)
+    elif layout.adjacency_list is None and layout.target is None:
+        _check_ragged(table, known)
+    source, *targets = ends = end_columns(table, layout, known)
+    nodes = None
+    if len(targets) > 1 or layout.split not in (None, "none"):
+        table, nodes, sources = _one_edge_a_row(table, source, targets, layout.split)
+        loners.append(sources)
+    edges = edge_list(table, Layout(source=source, target=targets[0]), known, loners)
+    everyone = chained([edges.ids, *filter(None, [known])])
+    if layout.split is None:
+        _check_lists(edges, known, everyone)
+    if layout.target is None and layout.adjacency_list is not False:
+        _check_unused(edges, nodes, ends, everyone)
+    return Network(edges, nodes)
+
+
+def end_columns(table: Table, layout: Layout, known: Column | None) -> list[str]:
+    """The source and the targets. A survey has several, such as friend1 and friend2, which `target` joins with +."""
+    if layout.target is not None and table.find(layout.target) is None and "+" in str(layout.target):
+        targets = [table.get(name, "target") for name in str(layout.target).split("+")]
+        return [find_ends(table, replace(layout, target=targets[0]), known)[0], *targets]
+    stems: dict[str, list[str]] = {}
+    for name in table.columns if table.header and layout.target is None else ():
+        stems.setdefault(re.sub(r"\d+", "", names.key(name)), []).append(name)
+    pairs = names.end_pairs(list(table.columns))
+    for stem, group in stems.items():
+        if len(group) < 2 or stem in ("", "v", "x", "column", "unnamed"):
+            continue
+        if pairs and pairs[0][1] in group and pairs[0][0] not in group:
+            return [pairs[0][0], *group]
+        named = set().union(*(distinct_cells(table.columns[name]) for name in group)) - {*NO_VALUE}
+        shares = {
+            name: len((own := distinct_cells(cells)) & named) / max(len(own | named), 1)
+            for name, cells in list(table.columns.items())[:50]
+            if name not in group and name not in table.untitled() and is_key(cells)
+        }
+        source = max(shares, key=shares.__getitem__, default="")
+        # The number of a row shares many values with ids that are numbers.
+        least = 0.7 if source and mostly_numbers(table.columns[source]) else 0.3
+        if shares.get(source, 0) >= least and (not pairs or len(group) > 2) and layout.source in (None, source):
+            return [source, *group]
+    return list(find_ends(table, layout, known))
+
+
+def as_adjacency_list(table: Table, first: Sequence[str] = ("source",)) -> Table:
+    """A node and its neighbours in each row, titled as a survey would be."""
+    cells = [*table.columns.values(), *[pa.chunked_array([pa.repeat("", len(table))])] * 3]
+    cells[0] = pc.utf8_rtrim(as_text(cells[0]), ":")
+    titles = (*first, "target", *(f"target {number}" for number in range(2, len(cells) - len(first) + 1)))
+    return replace(table, columns=dict(zip(titles, cells, strict=True)), header=titles, widths=None)
+
+
+def _one_edge_a_row(
+    table: Table, source: str, targets: list[str], split: str | None
+) -> tuple[Table, NodeList | None, Column]:
+    """Also the other columns as a list of nodes, if each source has one row; and the sources, which may be alone."""
+    sources = as_text(table.columns[source])
+    rows, cells = np.tile(np.arange(len(table)), len(targets)), chained(table.columns[name] for name in targets)
+    if split not in (None, "none"):
+        lists = pc.split_pattern(cells.combine_chunks(), split)
+        rows, cells = rows[lists.value_parent_indices()], column_of(pc.utf8_trim(lists.flatten(), _BRACKETS))
+    named = ~is_blank(cells) & ~(is_in(cells, NO_VALUE) & ~is_in(cells, sources))
+    others = {name: column for name, column in table.columns.items() if name != source and name not in targets}
+    own = {name: column for name, column in others.items() if not names.first_named([name], _OF_EDGES)}
+    own = own if len(sources.unique()) == len(sources) else {}
+    columns = {source: sources.take(rows[named]), targets[0]: cells.filter(named)}
+    columns |= {name: column.take(rows[named]) for name, column in others.items() if name not in own}
+    edges = replace(table, columns=columns, header=tuple(columns), lines=table.lines[rows[named]], widths=None)
+    edges = edges.noting(f"{table.name}: each row gave an edge from {quoted(source)} to every node that it lists.")
+    nodes = NodeList(table=replace(table, columns=own, header=tuple(own), notes=()), ids=sources) if own else None
+    return edges, nodes, sources.filter(~is_blank(sources))
+
+
+def _without_sizes(table: Table) -> tuple[Table, list[Column]]:
+    """A first line of `nodes edges`, or `rows columns entries` as in Matrix Market, if those counts are right."""
+    first, body = [cell for cell in table.row(0) if cell], table.select(slice(1, None))
+    if not (len(first) in (2, 3) and len(body) > 2 and all(cell.isdecimal() and len(cell) < 10 for cell in first)):
+        return table, []
+    *sizes, count = map(int, first)
+    ends = [as_text(column) for column in list(body.columns.values())[:2]]
+    if len(body) not in (count, 2 * count) or not all(flags(pc.ascii_is_decimal(end)).all() for end in ends):
+        return table, []
+    (low, high), (other_low, other_high) = (pc.min_max(end.cast(pa.float64())).as_py().values() for end in ends)
+    is_zero, is_market = min(low, other_low) == 0, ".mtx" in table.name or "MatrixMarket" in table.comment
+    # Without the suffix, the first line of a plain edge list can pass for sizes only if it has the last node.
+    if high > sizes[0] or other_high > sizes[-1] or not (is_market or sizes[-1] <= 1.1 * max(high, other_high) + 1):
+        return table, []
+    body = body.noting(f"{table.where(0)} was read as the numbers of nodes and edges.")
+    if sizes[0] != sizes[-1]:
+        return (replace(body, comment="% bip"), []) if is_market else (table, [])
+    limits.check_nodes(sizes[0], table.name)
+    last = max(high, other_high)
+    is_sure = is_zero != (last == sizes[0]) or (is_market and not is_zero)
+    return body, [numbered(sizes[0], int(not is_zero))] if is_sure else []
+
+
+def _two_modes(table: Table) -> Table:
+    """KONECT numbers the two sides of a bipartite network each on its own."""
+    sides = zip(("left ", "right "), table.columns.items(), strict=False)
+    ends = {name: pc.binary_join_element_wise(side, cells, "") for side, (name, cells) in sides}
+    note = f"{table.name} has two kinds of nodes, each numbered on its own, and so called 'left 1' and 'right 1'."
+    return replace(table, columns=table.columns | ends).noting(note)
+
+
+def _check_ragged(table: Table, known: Column | None) -> None:
+    columns = [as_text(sample(column)) for column in list(table.columns.values())[:50]]
+    is_titled = table.header is not None and (all(table.header) or names.end_pairs(table.header))
+    if is_titled or len(columns) < 3 or len(np.unique(sum(~is_blank(column) for column in columns))) < 2:
+        return
+    more = column_of(sorted(distinct_cells(chained(columns[2:]))))
+    if len(more) and (is_key(columns[0]) or is_in(more, chained([*columns[:2], *filter(None, [known])])).mean() >= 0.8):
+        row = int(np.argmin(is_blank(list(table.columns.values())[2])))
+        cells = listed([cell for cell in table.row(row) if cell])
+        doubt = f"{table.where(row)} has {cells}, and the rows differ in length. Is this an adjacency list?"
+        raise Question(doubt, "adjacency_list", {"A node and its neighbours": True, "One edge a row": False})
+
+
+def _check_lists(edges: EdgeList, known: Column | None, everyone: Column) -> None:
+    """Ids that are no known node, but whose parts are."""
+    ids = edges.ids.filter(~flags(pc.ascii_is_alnum(edges.ids)))
+    ids = ids if known is None else ids.filter(~is_in(ids, known))
+    for mark in "|;, ":
+        if not len(marked := ids.filter(pc.match_substring(ids, mark))[:1000].combine_chunks()):
+            continue
+        parts = pc.split_pattern(marked, mark).flatten()
+        parts = chained([column_of(parts), column_of(pc.utf8_trim(parts, _BRACKETS))])
+        is_listing = mark != " " and known is None and 3 * len(marked) > len(edges.ids)
+        if is_in(parts, everyone).reshape(2, -1).any(axis=0).mean() >= (0.3 if is_listing else 0.7):
+            is_list = is_in(edges.ids, marked.to_pylist())
+            row = int(np.argmax(is_list[edges.source] | is_list[edges.target]))
+            cell = edges.ids[(edges.target if is_list[edges.target[row]] else edges.source)[row]]
+            doubt = f"{edges.table.where(row)}: {quoted(cell)} seems to list several nodes."
+            raise Question(doubt, "split", {f"Split at {mark!r}": mark, "It is one node": "none"})
+
+
+def _check_unused(edges: EdgeList, nodes: NodeList | None, ends: list[str], everyone: Column) -> None:
+    """Columns full of node ids. Small numbers are often ids by chance, so those must name many of the nodes."""
+    table, unused = edges.table, []
+    columns = {name: table.columns[name] for name in edges.attributes[:50] if not is_time(table, name)}
+    for name, column in (columns | (nodes.table.columns if nodes else {})).items():
+        values = column_of(sorted(distinct_cells(column) - {*NO_VALUE}))
+        if len(values) < 2 or names.first_named([name], (*names.WEIGHTS, *names.IDS)):
+            continue
+        is_copy = any(as_text(column[:99]).equals(edges.ids.take(end[:99])) for end in (edges.source, edges.target))
+        share, many = is_in(values, everyone).mean(), max(8, min(len(edges.ids), len(column), 20_000) / 2)
+        counts_rows = any(as_text(column[:99]).equals(numbered(min(len(column), 99), first)) for first in (0, 1))
+        if not is_copy and (
+            share >= 0.9 and len(values) >= many and not counts_rows if mostly_numbers(column) else share >= 0.5
+        ):
+            unused.append(name)
+    if unused:
+        doubt = f"{table.name}: {listed(unused)} also holds nodes, besides {listed(ends)}. Are they ends of edges?"
+        ways = {"Further targets": [*ends[1:], *unused], "Leave them out": ends[1:]}
+        raise Question(doubt, "target", {way: {"source": ends[0], "target": "+".join(to)} for way, to in ways.items()})

@@ -1,0 +1,130 @@
+"""Which tables list edges, which nodes, and which have nothing to do with the graph."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import combinations
+
+from ...errors import InputError
+from ..files import stem
+from ..tables import names
+from ..tables.cells import as_text, column_of, listed, number_like, quoted
+from ..tables.network import Contents, is_called
+from ..tables.numbers import is_key
+from ..tables.problems import Question
+from ..tables.table import Table
+from .headers import without_titles
+
+_NODE_FILE = re.compile(r"(?i)(?<![a-z])(node|vert|label|class|attr|meta|people)|nodes|labels|\.content$")
+_EDGE_FILE = re.compile(r"(?i)edge|(?<![a-z])link|matrix|adjacency")
+_ROWS = 200_000
+_FEATURE_FILE = re.compile(r"(?i)(?<![a-z])(feat|embed)")
+
+
+def with_roles(contents: Contents, said: Mapping[str, str], *, ask: bool = True) -> Contents:
+    """Every table in the list of its role: as `said`, as it was given, as it is titled, or as it joins the edges."""
+    given = {"edges": contents.edge_tables, "nodes": contents.node_tables, "features": contents.feature_tables}
+    tables = [(table, role) for role, found in [*given.items(), ("", contents.other_tables)] for table in found]
+    every = [table.name for table, _ in tables] + [network.edges.table.name for network in contents.networks]
+    if unknown := [name for name in said if not any(is_called(each, [name]) for each in every)]:
+        raise InputError(f"There is no file or sheet {quoted(unknown[0])}. There are {listed(every, most=30)}.")
+
+    def told(name: str) -> str:
+        return said.get(name) or next((role for key, role in said.items() if is_called(name, [key])), "")
+
+    result = Contents(networks=[each for each in contents.networks if told(each.edges.table.name) != "unused"])
+    lists = {"edges": result.edge_tables, "nodes": result.node_tables, "features": result.feature_tables}
+    open_tables = []
+    for table, box in tables:
+        if role := told(table.name) or ("" if table.is_part and box == "nodes" else box):
+            lists.get(role, result.other_tables).append(table)
+        else:
+            open_tables.append(_Open(table, as_nodes=bool(box)))
+    edges = [each for each in open_tables if each.title == "edges" and not each.as_nodes]
+    if not (edges or result.networks or result.edge_tables):
+        possible = [each for each in open_tables if not each.as_nodes and not each.title]
+        if len(open_tables) == 1 and not open_tables[0].as_nodes and not open_tables[0].lists_classes:
+            possible = open_tables
+        edges = sorted(possible, key=lambda each: (len(possible) > 1 and each.fit(), len(each.table)))[-1:]
+    if others := [each for each in open_tables if each not in edges]:
+        nodes = set().union(*(values for each in [*edges, *map(_Open, result.edge_tables)] for values in each.values))
+        nodes |= {node for network in result.networks for node in network.edges.ids[:_ROWS].to_pylist()}
+        roles = {each: each.role(nodes, has_nodes=bool(contents.node_tables), ask=ask) for each in others}
+        # If nothing joins, a table that says that it lists nodes is still meant to, and the user must learn why not.
+        meant = [each for each in others if each.title == "nodes"] or [each for each in others if each.as_nodes]
+        if "nodes" not in roles.values() and not result.node_tables and meant:
+            roles[max(meant, key=lambda each: len(each.table))] = "nodes"
+    for each in open_tables:
+        lists.get("edges" if each in edges else roles[each], result.other_tables).append(each.table)
+    return result
+
+
+class _Open:
+    """A table whose role is open. `as_nodes` says that its file was given as nodes."""
+
+    def __init__(self, table: Table, *, as_nodes: bool = False) -> None:
+        self.table, self.as_nodes, self._body = table, as_nodes, without_titles(table)
+        self._columns = list(self._body.columns.values())[:12]
+        top = list(self._body.header or self._body.row(0))
+        name = table.name.rpartition(", sheet ")[2] if ", sheet " in table.name else stem(table.name)
+        has_ids = names.first_named(top, names.IDS) and names.is_header(top)
+        self.lists_classes = (has_ids and names.first_named(top, names.CLASSES[:3])) or (
+            len(top) < 2 and table.header is not None
+        )
+        self.title = ""
+        """The role that the header or the name of the file states."""
+        if table.matrix is not None and not table.columns:
+            self.title = "features"
+        elif names.end_pairs(top) and not (has_ids and _NODE_FILE.search(name)):
+            self.title = "edges"
+        elif (
+            _EDGE_FILE.search(name)
+            and len(top) > 1
+            and not self.lists_classes
+            and not (table.is_part and _NODE_FILE.search(name))
+        ):
+            self.title = "edges" if not table.is_part or len(name.split()) == 1 else ""
+        elif _FEATURE_FILE.search(name) and number_like(column_of(top[1:])).all():
+            self.title = "features"
+        elif _NODE_FILE.search(name) or table.name.endswith(".content") or has_ids:
+            self.title = "nodes"
+
+    @cached_property
+    def values(self) -> list[set[str]]:
+        return [set(as_text(column[:_ROWS]).unique().to_pylist()) - {""} for column in self._columns]
+
+    def fit(self) -> int:
+        """How much it looks like edges by itself: a point each for two columns, for shared values, and for no key."""
+        return (len(self._columns) > 1) + self._links(set()) + (not is_key(self._columns[0]))
+
+    def role(self, nodes: set[str], *, has_nodes: bool, ask: bool) -> str:
+        """By how it joins the `nodes` of the edges."""
+        table = self.table
+        keys = [values for values, column in zip(self.values, self._columns, strict=True) if is_key(column)]
+        joins = any(3 * len(values & nodes) >= min(len(values), len(nodes)) > 0 for values in keys)
+        links = self._links(nodes)
+        if self.title == "features":
+            return "features"
+        if table.is_part and (self.title == "edges" or (has_nodes and not self.as_nodes and not links)):
+            return "unused"
+        if self.title == "nodes" or self.as_nodes:
+            return "nodes" if joins or not table.is_part or 0 <= len(table) - len(nodes) <= 1 else "unused"
+        if links and (table.is_part or joins) and not (joins and len(self._columns) > 3):
+            if not ask:
+                return "unused"
+            answers = {f"It lists {role}": {"roles": {table.name: role}} for role in ("edges", "nodes")}
+            doubt = f"{table.name} has two columns of nodes. Does it list further edges, or describe nodes?"
+            raise Question(doubt, "roles", answers | {"Leave it out": {"roles": {table.name: "unused"}}})
+        if joins or table.is_part:
+            return "nodes" if joins else "unused"
+        is_list = len(self._columns) == 1 or (is_key(self._columns[0]) and not is_key(self._columns[1]))
+        return "nodes" if is_list and not links and not has_nodes else "edges"
+
+    def _links(self, nodes: set[str]) -> bool:
+        """Whether two columns both name many nodes. A few classes that are numbers may be ids as well."""
+
+        def are_nodes(values: set[str], among: set[str]) -> bool:
+            shared, most = len(values & among), min(len(self._body), len(among))
+            return 3 * shared >= len(values) and shared > min(most / 2, 2 * most**0.5)
+
+        return any(are_nodes(a, b | nodes) and are_nodes(b, a | nodes) for a, b in combinations(self.values, 2))
