@@ -1,8 +1,13 @@
-"""Finding the examples in a page of the manual."""
+"""Finding and running the examples in a page of the manual."""
 
+import json
+import os
 import re
 import shlex
+import subprocess
+import sys
 import textwrap
+from pathlib import Path
 
 BLOCK = re.compile(r"^( *)```(\w*)[^\n]*\n(.*?)^\1```", re.MULTILINE | re.DOTALL)
 
@@ -19,3 +24,13 @@ def steps(page):
         elif language in ("bash", "sh", "shell", "console", ""):
             for command in re.findall(r"^(?:\$ )?(?:\w+=\S+ )*assortlab (.*)", code.replace("\\\n", " "), re.MULTILINE):
                 yield "command", command, shlex.split(re.split(r" [|>&]", command)[0], comments=True)
+
+
+def follow(page, folder):
+    """Run a page's examples in order, in a process of their own and offline."""
+    environment = {name: value for name, value in os.environ.items() if name != "ASSORTLAB_DATA"}
+    runner = [sys.executable, Path(__file__).with_name("reader.py")]
+    done = subprocess.run(
+        runner, input=json.dumps(list(steps(page))).encode(), cwd=folder, env=environment, capture_output=True
+    )
+    assert done.returncode == 0, done.stderr.decode(errors="replace")

@@ -18,7 +18,7 @@ def can_run_here(words):
         return False
     given = vars(build_parser().parse_args(words))
     graphs = [given[name] for name in ("graph", "test") if name in given] + given.get("train", [])
-    needed = [*graphs, *given["plugin"], *filter(None, [given.get("nodes")])]
+    needed = [*graphs, *given["plugin"], *(given.get("nodes") or [])]
     return graphs and all(
         entry.shipped if (entry := al.datasets.find(name)) else Path(name).exists() for name in needed
     )

@@ -1,7 +1,10 @@
-"""The examples in docstrings run, each in an empty folder."""
+"""What the manual names has a docstring that teaches, and its examples run, each in an empty folder."""
 
 import doctest
 import importlib
+import inspect
+import re
+from operator import attrgetter
 
 import numpy as np
 import pandas as pd
@@ -26,3 +29,18 @@ def test_examples(module, tmp_path, monkeypatch):
         optionflags=doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS,
     )
     assert attempted and not failed
+
+
+def in_the_manual():
+    text = "".join(page.read_text("utf-8") for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")])
+    return sorted(set(re.findall(r"\bal\.(\w+(?:\.\w+)*)", text)))
+
+
+@pytest.mark.parametrize("name", in_the_manual())
+def test_what_the_manual_names_is_documented(name):
+    named = attrgetter(name)(al)
+    if inspect.isfunction(named):
+        wanted = ["Parameters"] * bool(inspect.signature(named).parameters) + ["Examples"]
+        assert [title for title in wanted if f"{title}\n---" not in inspect.getdoc(named)] == []
+    else:
+        assert inspect.getdoc(named)

@@ -4,16 +4,11 @@ A block whose first line is a comment that names a file, such as `# study.toml`,
 Every `assortlab` command must parse; those that need only shipped datasets and the page's own files are run too.
 """
 
-import json
-import os
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
-from tests.docs.examples import BLOCK, steps
+from tests.docs.examples import BLOCK, follow, steps
 from tests.support.dashboard import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -21,12 +16,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 @pytest.mark.parametrize("page", [page for page in PAGES if any(steps(page))], ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path):
-    environment = {name: value for name, value in os.environ.items() if name != "ASSORTLAB_DATA"}
-    runner = [sys.executable, Path(__file__).with_name("reader.py")]
-    done = subprocess.run(
-        runner, input=json.dumps(list(steps(page))).encode(), cwd=tmp_path, env=environment, capture_output=True
-    )
-    assert done.returncode == 0, done.stderr.decode(errors="replace")
+    follow(page, tmp_path)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
