@@ -22,7 +22,11 @@ def run(args: argparse.Namespace) -> pd.DataFrame:
 
     download(args.download)
     table = datasets.table()
-    return table.drop(columns=["download_size", "group", "shows"]) if common.is_for_reading(args) else table
+    return (
+        table.drop(columns=["download_size", "group", "shows", "metric", "directions"])
+        if common.is_for_reading(args)
+        else table
+    )
 
 
 def download(names: list[str]) -> None:

@@ -40,12 +40,29 @@ def source(name: str, **options: Any) -> io.Source:
         read = read_files(files[0], nodes=files[1])
     else:
         read = read_files(files[0])
-    return read.using(name=entry.name, population=entry.population, **_DEFAULTS.get(entry.format, {})).using(**options)
+    defaults = _DEFAULTS.get(entry.format, {}) | {"features": "all" if entry.features else "none"}
+    read = read.using(name=entry.name, population=entry.population, directions=entry.directions, **defaults)
+    return read.using(**options)
 
 
 def table() -> pd.DataFrame:
-    """The catalogue, with whether each dataset loads without the network."""
+    """List the datasets that load by name.
+
+    Returns
+    -------
+    DataFrame
+        A row for each: its `name`; its `nodes`, `edges` and `classes`; whether it is `available` without the network;
+        `download_size` in bytes; `title`, `group`, what it `shows` and its `credit`; its usual `metric`; whether it has
+        `features` and `directions`; and its number of published `splits`.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> al.datasets.table().set_index("name").loc[["cora", "cora-cite"], "nodes"].tolist()
+    [2708, 4240]
+    """
     stated = ["name", "nodes", "edges", "classes", "download_size", "title", "group", "shows", "credit"]
+    stated += ["metric", "features", "directions", "splits"]
     frame = pd.DataFrame([[getattr(entry, column) for column in stated] for entry in catalogue().values()])
     frame.columns = pd.Index(stated)
     frame.insert(4, "available", [available(name) for name in catalogue()])

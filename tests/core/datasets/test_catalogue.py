@@ -29,6 +29,21 @@ def test_the_stated_size_is_the_real_one(entry):
     assert (graph.node_count, graph.edge_count, len(graph.classes)) == (entry.nodes, entry.edges, entry.classes)
     assert (graph.name, graph.population) == (entry.name, entry.population)
     assert entry.credit and entry.shows
+    assert (graph.features is not None, graph.directions) == (entry.features, entry.directions)
+    assert (len(graph.splits.train) if graph.splits else 0) == entry.splits
+
+
+@pytest.mark.data
+def test_a_benchmark_holds_its_files_arrays():
+    graph, arrays = al.load("chameleon"), np.load(al.datasets.local_files("chameleon")[0])
+    rows = graph.ids.astype(int)
+    assert np.array_equal(csc_array(graph.features.matrix).toarray(), arrays["node_features"][rows])
+    assert np.array_equal(graph.labels, arrays["node_labels"][rows])
+    assert np.array_equal(graph.splits.validation, arrays["val_masks"][:, rows])
+    assert set(zip(*rows[np.array(graph.arcs.nonzero())], strict=True)) == {
+        (a, b) for a, b in arrays["edges"] if a != b
+    }
+    assert al.load("chameleon", features="none", directions=False).features is None
 
 
 @pytest.mark.data
