@@ -189,9 +189,10 @@ def evaluate(
     results = {row: paired(measured[row], measured[*base.of(*row[:2]), row[2]]) for row in rows}
     if per_split:
         return _split_table(results, numbers, seed, base)
-    methods = [(score, name, kind.ratio) for score, name, kind in rows]
-    names = dict(zip(("score", "classifier", "ratio"), zip(*methods, strict=True), strict=True))
-    return pd.DataFrame(names | summary(list(results.values())) | {"splits": kinds[0].name, "baseline": str(base)})
+    names = {"score": [row[0] for row in rows], "classifier": [row[1] for row in rows]}
+    details = {"splits": [kinds[0].name] * len(rows), "baseline": [str(base)] * len(rows)}
+    values = {"ratio": np.array([row[2].ratio for row in rows])} | summary(list(results.values()))
+    return pd.DataFrame(names | values | details, copy=False)
 
 
 def _run_numbers(splits: AnySplits, runs: int | None, first: int) -> range:

@@ -55,7 +55,7 @@ def measure(truth: Integers, tested: Flags, answer: Answer) -> dict[str, Floats]
     if any(np.count_nonzero(flags) != size for flags in tested[1:]):
         # The keys of a batch make one array, so splits of different sizes go one by one.
         alone = (slice(split, split + 1) for split in range(splits))
-        return joined([measure(truth, tested[one], Answer(*(part[one] for part in answer))) for one in alone])
+        return joined([measure(truth, tested[one], Answer._make(part[one] for part in answer)) for one in alone])
     counts, keys = np.zeros((4, splits, classes), np.int64), np.empty((splits, classes, size), np.uint32)
     _tally(truth, tested, answer, answer.probabilities.view(np.uint32), counts, keys)
     keys.sort()

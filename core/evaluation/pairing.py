@@ -82,31 +82,30 @@ def paired(measured: Measured, baseline: Measured) -> dict[str, Floats]:
 def summary(settings: Sequence[Measured]) -> dict[str, Array]:
     """The columns of `evaluate`, with a value for each of these results of `paired`."""
     runs = np.array([len(splits["gain"]) for splits in settings], int)
-    columns = {name: np.empty(len(runs)) for name in SUMMARY}
+    table = np.empty((len(SUMMARY), len(runs)))
     for count in set(runs.tolist()):
-        rows = np.flatnonzero(runs == count)
-        stacked = {name: np.array([settings[row][name] for row in rows], float) for name in _PER_SPLIT}
-        for name, values in _statistics(stacked).items():
-            if name in columns:
-                columns[name][rows] = values
+        rows = np.flatnonzero(runs == count).tolist()
+        found = _statistics(np.array([[settings[row][name] for row in rows] for name in _PER_SPLIT], np.float64))
+        table[1:, rows] = [found[name] for name in SUMMARY[1:]]
+    columns = dict(zip(SUMMARY, table, strict=True))
     return columns | {"runs": runs} | {name: np.rint(columns[name]).astype(int) for name in COUNTS}
 
 
-def _statistics(splits: Measured) -> dict[str, Floats]:
-    """Over the splits in which each value is defined. The arrays are settings × splits."""
-    found, counts = {}, {}
+def _statistics(values: Floats) -> dict[str, Floats]:
+    """From metrics × settings × splits, over the splits in which each value is defined."""
+    defined, gains = ~np.isnan(values), [_PER_SPLIT.index(gain) for gain in GAINS.values()]
+    counts = defined.sum(axis=2)
     with np.errstate(invalid="ignore", divide="ignore"):
-        for name, values in splits.items():
-            defined = ~np.isnan(values)
-            counts[name] = count = defined.sum(axis=1)
-            found[name] = mean = values.sum(axis=1, where=defined) / count
-            squares = np.sum((values - mean[:, None]) ** 2, axis=1, where=defined)
-            found[f"{name}_sd"] = np.sqrt(squares / np.maximum(count - 1, 0))
-        for gain in GAINS.values():
-            margin = corrected_margin(found[f"{gain}_sd"], counts[gain], found["tested"] / found["known"])
-            found[f"{gain}_low"], found[f"{gain}_high"] = found[gain] - margin, found[gain] + margin
-            for outcome, flags in (("won", splits[gain] > 0), ("lost", splits[gain] < 0)):
-                found[gain.replace("gain", outcome)] = flags.sum(axis=1) / counts[gain]
+        means = values.sum(axis=2, where=defined) / counts
+        squares = np.sum((values - means[..., None]) ** 2, axis=2, where=defined)
+        deviations = np.sqrt(squares / np.maximum(counts - 1, 0))
+        found = dict(zip(_PER_SPLIT, means, strict=True))
+        margins = corrected_margin(deviations[gains], counts[gains], found["tested"] / found["known"])
+        won, lost = (flags.sum(axis=2) / counts[gains] for flags in (values[gains] > 0, values[gains] < 0))
+    found |= {f"{name}_sd": deviation for name, deviation in zip(_PER_SPLIT, deviations, strict=True)}
+    for place, gain in enumerate(GAINS.values()):
+        found |= {f"{gain}_low": found[gain] - margins[place], f"{gain}_high": found[gain] + margins[place]}
+        found |= {gain.replace("gain", "won"): won[place], gain.replace("gain", "lost"): lost[place]}
     return found
 
 

@@ -283,8 +283,8 @@ def _is_against_no_score(row: Any) -> bool:
 
 def _method(row: Any) -> str:
     entry = CLASSIFIERS.all().get(row.classifier)
-    score = "no reweighting" if row.score == NO_SCORE else ScoreSetting.parse(row.score).title
-    return f"{entry.title if entry else row.classifier} with {score}"
+    score = "without reweighting" if row.score == NO_SCORE else f"with {ScoreSetting.parse(row.score).title}"
+    return f"{entry.title if entry else row.classifier} {score}"
 
 
 def best_verdict(cells: pd.DataFrame) -> Verdict:

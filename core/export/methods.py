@@ -113,9 +113,10 @@ def methods_table(results: Tables, *, metric: str | None = None, ratio: float | 
         cells = cells[cells["ratio"] == ratio]
     methods = pd.MultiIndex.from_frame(cells[METHOD].drop_duplicates())
     texts, best = {}, {}
-    for (dataset, share), own in cells.groupby(["dataset", "ratio"], sort=False):
+    for _, own in cells.groupby(["dataset", "ratio"], sort=False):
+        dataset, share = own["dataset"].iloc[0], own["ratio"].iloc[0]
         has_others = not dataset or cells.loc[cells["dataset"] == dataset, "ratio"].nunique() > 1
-        title = ", ".join(filter(None, [dataset, has_others and f"{percent(share)} labelled"]))
+        title = ", ".join(filter(None, [str(dataset), f"{percent(share)} labelled" * has_others]))
         if cells["metric"].nunique() > 1 and (name := own["metric"].iloc[0]) != "accuracy":
             title += f" ({METRIC_TITLES[name]})"
         values = own.set_index(METHOD).reindex(methods)

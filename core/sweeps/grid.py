@@ -108,8 +108,8 @@ class Plan:
     @staticmethod
     def from_json(saved: dict[str, Any]) -> "Plan":
         datasets = {name: Dataset(*values) for name, values in saved["datasets"].items()}
-        parts = {"grid": Grid(**saved["grid"]), "baseline": Baseline(*saved["baseline"]), "datasets": datasets}
-        return Plan(**saved | parts)
+        versions = saved["engine"], saved["scores"], saved["classifiers"]
+        return Plan(Grid(**saved["grid"]), Baseline(*saved["baseline"]), datasets, *versions)
 
     def _cells(self, methods: Sequence[tuple[str, str]]) -> Iterable[tuple[Cell, str]]:
         for name, dataset in self.datasets.items():

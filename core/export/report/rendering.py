@@ -91,7 +91,7 @@ def _number(value: Any, layout: str) -> str:
 def _environment() -> Environment:
     loader = FileSystemLoader(Path(__file__).parent)
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    environment.filters |= {
+    filters: dict[str, Any] = {
         "cell": _cell,
         "count": lambda value: _number(value, ",.0f"),
         "percent": lambda value, digits=0: _number(value, f".{digits}%"),
@@ -99,6 +99,7 @@ def _environment() -> Environment:
         "fixed": lambda value: _number(value, "z.3f"),
         "points": lambda value: _number(100 * value, "+z.1f"),
     }
+    environment.filters.update(filters)
     return environment
 
 

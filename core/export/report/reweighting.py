@@ -1,6 +1,7 @@
 """The report on whether a reweighting helps."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -60,7 +61,9 @@ def reweighting_report(
     results = results[results["score"].isin(scores)]
     mixing = results if "edge" in results else assortativity_table(graph, scores)
     judged = verdict(results, mixing, score=score, ratio=ratio)
-    rows = {name: results[results["score"] == name].set_index("ratio", drop=False).sort_index() for name in scores}
+    rows: dict[str, Any] = {
+        name: results[results["score"] == name].set_index("ratio", drop=False).sort_index() for name in scores
+    }
     chosen = rows[score].loc[results["ratio"].iloc[0] if ratio is None else ratio]
     after, start = reweight(graph, setting), positions(graph)
     pictures = {"Original": picture(graph, start, graph.labels)}

@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.neighbors import KNeighborsClassifier
 
 import assortlab as al
 from assortlab.evaluation.ranks import holm
@@ -135,3 +137,15 @@ def test_classifiers_may_be_functions_and_namesakes_are_numbered():
     own = al.evaluate(GRAPH, **METHODS | {"classifiers": [votes("vote1"), votes("harmonic")]})
     ours = al.evaluate(GRAPH, **METHODS | {"classifiers": ["vote1", "harmonic"]})
     assert own["accuracy"].equals(ours["accuracy"]) and own["classifier"].nunique() == 2
+
+
+def test_a_scikit_learn_classifier_is_fitted_on_the_features():
+    features = np.random.default_rng(0).normal(size=(60, 3)) + 8 * np.eye(3)[GRAPH.labels]
+    forest = RandomForestClassifier(5, random_state=0)
+    given = [KNeighborsClassifier(1), KNeighborsClassifier(18), forest, forest]
+    options = {"scores": "none", "ratios": 0.3, "runs": 3, "baseline": "KNeighborsClassifier 2"}
+    table = al.evaluate(GRAPH.with_features(features), classifiers=given, **options)
+    assert list(table["classifier"]) == ["KNeighborsClassifier", "KNeighborsClassifier 2", "RandomForestClassifier"]
+    assert table["accuracy"][0] > 0.9 and table["gain"][0] > 0.4 and not hasattr(forest, "classes_")
+    with pytest.raises(al.InputError, match="features"):
+        al.evaluate(GRAPH, classifiers=forest)
