@@ -10,22 +10,22 @@ from ...evaluation.trust import Assessment
 from ...explain import reliance
 from ...scores.reweighting import ScoreSetting
 from ..tables import guard_note, table_bytes
-from .rendering import data_address, picture, positions, render
+from .rendering import Reading, data_address, picture, positions, render
 
 _MOST_ATTACHED = 2_000_000
 """Cells. A larger table would make the report too large to send."""
 _MOST_OWN_COLUMNS = 4
 
 
-def prediction_report(result: Assessment, *, reading: Sequence[str] = (), code: str = "") -> str:
+def prediction_report(result: Assessment, *, reading: Reading = (), code: str = "") -> str:
     """Report on a prediction, for a reader who has nothing else at hand.
 
     Parameters
     ----------
     result : Assessment
         From `trust.assess`.
-    reading : list of str, optional
-        Sentences on where the data is from, and how it was read.
+    reading : io.Report or list of str, optional
+        The import report, as from ``io.read(...).report()``, or your own sentences on where the data is from.
     code : str, optional
         The code that repeats the result.
 
@@ -55,6 +55,7 @@ def prediction_report(result: Assessment, *, reading: Sequence[str] = (), code: 
     return render(
         "prediction.html",
         graph,
+        reading,
         result=result,
         setting=setting,
         score=None if result.score == "none" else setting.score(graph),
@@ -67,7 +68,6 @@ def prediction_report(result: Assessment, *, reading: Sequence[str] = (), code: 
         suspects=suspects,
         own_columns=lambda table, of_suspects: _own_columns(table, graph.classes, of_suspects),
         attached=_attached,
-        reading=reading,
         code=code,
     )
 

@@ -1,19 +1,24 @@
 """What the reports share: their templates, and the picture of a graph."""
 
 import base64
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from ... import datasets
 from ..._utils.arrays import Floats, Integers
 from ...explain import layout
 from ...graph import Graph
+from ...io import Report
 from ..escaping import printable
 from ..palette import distinct_colours
+
+Reading: TypeAlias = Report | Sequence[str]
 
 MOST_LAID_OUT = 100_000
 _MOST_NODES, _MOST_EDGES = 6000, 12_000
@@ -103,6 +108,20 @@ def _environment() -> Environment:
     return environment
 
 
-def render(template: str, graph: Graph, **values: Any) -> str:
-    colours = distinct_colours(len(graph.classes))
-    return _environment().get_template(template).render(graph=graph, colours=colours, grey=_GREY, **values)
+def _provenance(graph: Graph, reading: Reading) -> list[str]:
+    """Where the data is from, and how it was read."""
+    lines = []
+    if (entry := datasets.find(graph.name)) and (entry.nodes, entry.edges) == (graph.node_count, graph.edge_count):
+        lines.append(f"The dataset is “{entry.title}”. Credit: {entry.credit}.")
+    if not isinstance(reading, Report):
+        return [*lines, *reading]
+    files = dict.fromkeys(
+        [*(rows.file for rows in reading.rows), *(each.nodes.table.name for each in reading.source.lists)]
+    )
+    column = f" A node's class is its “{reading.options.label}”." * (reading.options.label is not None)
+    return [*lines, f"It was read from {', '.join(files)}, and is {reading.weighting}.{column}", *reading.notes]
+
+
+def render(template: str, graph: Graph, reading: Reading, **values: Any) -> str:
+    shared = {"colours": distinct_colours(len(graph.classes)), "grey": _GREY, "reading": _provenance(graph, reading)}
+    return _environment().get_template(template).render(graph=graph, **shared, **values)

@@ -1,6 +1,5 @@
 """The report on whether a reweighting helps."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -15,7 +14,7 @@ from ...scores.reweighting import ScoreSetting, reweight
 from ..charts import curves_chart
 from ..figures import chart_bytes, figure
 from ..titles import classifier_title
-from .rendering import data_address, picture, positions, render
+from .rendering import Reading, data_address, picture, positions, render
 
 
 def reweighting_report(
@@ -24,7 +23,7 @@ def reweighting_report(
     *,
     score: str,
     ratio: float | None = None,
-    reading: Sequence[str] = (),
+    reading: Reading = (),
     code: str = "",
 ) -> str:
     """Report on one score and one classifier, for a reader who has nothing else at hand.
@@ -38,8 +37,8 @@ def reweighting_report(
     score : str
     ratio : float, optional
         The labelled share that the verdict is about; by default the table's first.
-    reading : list of str, optional
-        Sentences on where the data is from, and how it was read.
+    reading : io.Report or list of str, optional
+        The import report, as from ``io.read(...).report()``, or your own sentences on where the data is from.
     code : str, optional
         The code that repeats the result.
 
@@ -73,6 +72,7 @@ def reweighting_report(
     return render(
         "reweighting.html",
         graph,
+        reading,
         verdict=judged,
         setting=setting,
         score=None if score == NO_SCORE else setting.score(graph),
@@ -85,6 +85,5 @@ def reweighting_report(
         fates=edge_fates(graph, after).to_dict("records"),
         curves=curves,
         pictures=pictures,
-        reading=reading,
         code=code,
     )

@@ -4,6 +4,7 @@ import base64
 import html
 import io
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -67,6 +68,14 @@ def test_a_prediction_report_holds_the_estimate_and_every_prediction():
     content = base64.b64decode(re.search(r'base64,([^"]*)" download="predictions', page)[1])
     saved = pd.read_csv(io.BytesIO(content)).sort_values("node", ignore_index=True)
     pd.testing.assert_frame_equal(saved, result.predictions, check_dtype=False)
+
+
+def test_a_report_says_how_the_data_was_read_and_credits_only_the_real_dataset():
+    reading = al.io.read("karate").report()
+    text = text_of(al.export.prediction_report(al.trust.assess(reading.graph, "vote1"), reading=reading))
+    assert "Credit: Zachary" in text and "karate-edges.csv, karate-nodes.csv" in text and "class is its “club”" in text
+    namesake = replace(random_graph(0), name="karate")
+    assert "Zachary" not in al.export.prediction_report(al.trust.assess(namesake, "vote1"))
 
 
 def test_hidden_labels_do_not_reach_a_prediction_report():
