@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Array, Floats
+from .._utils.parallel import slices
 from ..errors import InputError
 
 Measured: TypeAlias = Mapping[str, Floats]
@@ -27,6 +28,7 @@ SUMMARY = (
     *("gain_low", "gain_high", "auc_gain_low", "auc_gain_high"),
     *("macro_f1_gain", "macro_f1_gain_low", "macro_f1_gain_high", "macro_f1_won", "macro_f1_lost", *COUNTS),
 )
+_SPLITS_AT_ONCE = 50_000
 ASSUMPTIONS = {
     "interval": (
         "A 95% interval of the mean paired difference, widened because the splits overlap (Nadeau and Bengio 2003). "
@@ -84,9 +86,10 @@ def summary(settings: Sequence[Measured]) -> dict[str, Array]:
     runs = np.array([len(splits["gain"]) for splits in settings], int)
     table = np.empty((len(SUMMARY), len(runs)))
     for count in set(runs.tolist()):
-        rows = np.flatnonzero(runs == count).tolist()
-        found = _statistics(np.array([[settings[row][name] for row in rows] for name in _PER_SPLIT], np.float64))
-        table[1:, rows] = [found[name] for name in SUMMARY[1:]]
+        alike = np.flatnonzero(runs == count).tolist()
+        for rows in (alike[part] for part in slices(len(alike), _SPLITS_AT_ONCE // count + 1)):
+            found = _statistics(np.array([[settings[row][name] for row in rows] for name in _PER_SPLIT], np.float64))
+            table[1:, rows] = [found[name] for name in SUMMARY[1:]]
     columns = dict(zip(SUMMARY, table, strict=True))
     return columns | {"runs": runs} | {name: np.rint(columns[name]).astype(int) for name in COUNTS}
 

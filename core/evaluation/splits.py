@@ -92,6 +92,7 @@ class Splits:
             if test is None and shown.sum() == len(nodes):
                 shown[sizes.argmax()] -= 1
             self.name, self.ratio = "stratified" if stratified else "random", float(ratio)
+            self.name += "" if test is None else ", given test nodes"
             amount = f"ratio {ratio:.12g}"
         self.digest = _digest(f"{int(seed)} {self.name} {amount}", labels, self._scored)
         self._plan = (nodes, np.cumsum(sizes), shown, np.uint64(_key(f"{int(seed)} {amount}")))

@@ -137,7 +137,7 @@ def _is_by_ratio(row: Any) -> bool:
 
 
 def _subject(row: Any) -> str:
-    if _is_by_ratio(row):
+    if _is_by_ratio(row) or row.splits.endswith("given test nodes"):
         return f"accuracy at {percent(row.ratio)} labelled"
     return f"accuracy with {row.splits} known" if row.splits.endswith("per class") else "accuracy on the given splits"
 

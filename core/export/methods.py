@@ -149,7 +149,7 @@ def _method_titles(methods: Iterable[tuple[str, str]]) -> list[str]:
 
 
 def _splits_in_words(row: Any, *, with_share: bool) -> str:
-    kind, count = getattr(row, "splits", "random"), f"{row.runs:,}"
+    kind, count = getattr(row, "splits", "random").removesuffix(", given test nodes"), f"{row.runs:,}"
     splits = "split" + "s" * (row.runs != 1)
     if kind in ("random", "stratified"):
         return f"{count} {kind} {splits}" + f" with {percent(row.ratio)} labelled" * with_share

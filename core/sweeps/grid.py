@@ -111,6 +111,12 @@ class Plan:
         versions = saved["engine"], saved["scores"], saved["classifiers"]
         return Plan(Grid(**saved["grid"]), Baseline(*saved["baseline"]), datasets, *versions)
 
+    @property
+    def size(self) -> int:
+        """No fewer than its cells, counted without listing them."""
+        methods = max(len(each.scores) * len(each.classifiers) for each in (self, self.grid))
+        return methods * sum(len(dataset.draws) or 1 for dataset in self.datasets.values())
+
     def _cells(self, methods: Sequence[tuple[str, str]]) -> Iterable[tuple[Cell, str]]:
         for name, dataset in self.datasets.items():
             for method, (ratio, draw) in product(methods, dataset.draws):

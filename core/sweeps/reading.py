@@ -18,6 +18,7 @@ from ..io.tables.problems import reading_as
 from ..io.tables.table import Table
 from .grid import TABLE_FORMAT, Cell, Plan
 from .store import SIGNATURE, read_records, results_in
+from .study import MOST_CELLS
 
 _NAMES = ("dataset", "score", "classifier", "data")
 _WHOLE = ("runs", "seed", "stratified", "edges_kept", "format")
@@ -26,6 +27,8 @@ _MAY_BE_UNDEFINED = ("accuracy_sd", "gain_sd", "auc", "macro_f1", "error_reducti
 _REQUIRED = (*_NAMES, *_DEFINED, *_MAY_BE_UNDEFINED)
 _TEXTS = (*_NAMES, "splits", "baseline", "metric")
 _NUMBERS = (*_DEFINED, *_MAY_BE_UNDEFINED, *SUMMARY, "nodes_cut_off", "informativeness", "cells", "finished")
+_MOST_SPLITS = 5_000_000
+"""In a `.cells` file, all of which are held in memory."""
 _RANGES = dict.fromkeys(("ratio", "accuracy", "won", "lost", "majority", "stratified"), (0, 1)) | {
     "gain": (-1, 1),
     "runs": (1, 2**53),
@@ -62,7 +65,8 @@ def read_table(file: FileName | Upload) -> pd.DataFrame:
     """
     opened = Opener().open(file)[0]
     if opened.data.startswith(SIGNATURE):
-        frame = _from_cells(opened.name, read_records(opened.name, opened.data))
+        with reading_as("a sweep's cells", opened.name):
+            frame = _from_cells(opened.name, read_records(opened.name, opened.data))
     else:
         frame = _from_table(_with_header(read_delimited(opened.name, _as_text(opened))))
     return _completed(frame)
@@ -91,7 +95,7 @@ def unfinished(table: pd.DataFrame) -> str | None:
         return "These results are unfinished: they have no cell yet."
     if table["finished"].all():
         return None
-    total = int(table["cells"].max())
+    total = int(table["cells"].fillna(0).max())
     count = f"{len(table):,} of {total:,}" if total > len(table) else f"only the first {len(table):,}"
     return f"These results are unfinished: they have {count} cells."
 
@@ -113,8 +117,14 @@ def _completed(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _from_cells(name: str, records: list[dict[str, Any]]) -> pd.DataFrame:
     """The table of the latest run that finished any cell."""
+    plans = [Plan.from_json(record["plan"]) for record in reversed(records) if "plan" in record]
+    if (
+        sum(abs(record.get("runs", 0)) for record in records) > _MOST_SPLITS
+        or sum(plan.size for plan in plans) > MOST_CELLS
+    ):
+        raise InputError(f"{name} is too large to open. Finish the sweep, and open its table.")
     results = results_in(records)
-    for plan in (Plan.from_json(record["plan"]) for record in reversed(records) if "plan" in record):
+    for plan in plans:
         if len(frame := plan.table({key[0]: results[key] for key in plan.origins.items() if key in results})):
             return frame
     places = [place for place, record in enumerate(records) if "result" in record]

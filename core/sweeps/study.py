@@ -142,6 +142,10 @@ def _input(entry: str | dict[str, Any], folder: Path, shared: dict[str, Any]) ->
     if "nodes" in options:
         tables = [folder / Path(file).expanduser() for file in _listed(options, "nodes", str, '"nodes.csv"')]
         options["nodes"] = tables if len(tables) > 1 else tables[0]
+    if "features" in options:
+        # Each is a node column, unless a file of that name lies beside the study.
+        named = {name: folder / Path(name).expanduser() for name in _listed(options, "features", str, '"all"')}
+        options["features"] = [path if path.is_file() else name for name, path in named.items()]
     source: str | Path | list[Path]
     if "dataset" in options:
         source = usual_name = datasets.get(options.pop("dataset")).name

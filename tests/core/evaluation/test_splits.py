@@ -87,6 +87,7 @@ def test_random_splits_keep_out_of_a_given_test_set(options):
 
     row = al.evaluate(GRAPH, scores="none", classifiers=spy, test="fold", runs=9, **options).iloc[0]
     known = np.concatenate(seen)
+    assert al.evaluation.share_of(row).endswith(f"{row.known} of the 60 nodes, and is scored on {row.tested} others.")
     assert row.tested == TEST[0].sum() and not known[:, TEST[0]].any() and len(np.unique(known, axis=0)) == 9
 
 

@@ -1,7 +1,9 @@
 """A sweep loses nothing, mixes nothing, and overwrites nothing of anybody else's."""
 
+import json
 import os
 import subprocess
+import zlib
 
 import pandas as pd
 import pytest
@@ -145,6 +147,16 @@ def test_the_saved_cells_open_as_a_table_at_any_moment(undisturbed):
     pd.testing.assert_frame_equal(part.assign(finished=1), read[: len(part)])
     with pytest.raises(al.InputError, match="no finished cell"):
         al.sweeps.read_table(al.io.Upload("out.csv.cells", cells[:100]))
+
+
+@pytest.mark.parametrize(
+    ("record", "message"),
+    [({"plan": {"grid": 1}}, "cells"), ({"measured": [[], ""], "runs": 10**12, "constant": {"auc": 1}}, "too large")],
+)
+def test_cells_that_no_sweep_wrote_are_refused(undisturbed, record, message):
+    text = json.dumps(record).encode()
+    with pytest.raises(al.InputError, match=message):
+        al.sweeps.read_table(al.io.Upload("x", undisturbed[2] + b"\n%08x %s" % (zlib.crc32(text), text)))
 
 
 def test_a_study_may_grow(tmp_path, undisturbed):
