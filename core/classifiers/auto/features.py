@@ -14,13 +14,14 @@ from ..encoding import PLAIN_COLUMNS, Encoded, encode, total_variance
 from ..linalg import normalised, single, solve, times
 from .cross_validation import Folds
 from .evidence import Evidence, class_sizes, log_estimate
-from .priors import COLUMN_PRIORS, FEATURE_PRIORS
+from .priors import COLUMN_PRIORS, DOUBTING_PRIORS, FEATURE_PRIORS
 from .structure import structure_of
 
 PENALTY = 2.0
 """For features with a total variance of 1."""
 _DIFFUSION_STEPS, _DIFFUSION_DECAY = 8, 0.9
 _PROBES = 32
+_CLEAR_DEVIATIONS = 4
 _COUNTING_ROWS = 8000
 _LEAST_VARIANCE = 0.002
 """Of a share that a node's features claim for its neighbours, as a part of the variance of one label."""
@@ -90,11 +91,8 @@ class Ridge:
 
 
 def _log_odds(folds: Folds, departure: Floats) -> Floats:
-    """As in discriminant analysis, a departure counts the more, the smaller the share that it departs from."""
-    return log_estimate(folds, departure) / (folds.classes * folds.shares) ** GAMMA
-
-
-GAMMA = 0.5
+    """A rare class departs little from its share even on good evidence, so its departures are scaled up."""
+    return log_estimate(folds, departure) / np.sqrt(folds.classes * folds.shares)
 
 
 def _own_ridge(graph: Graph) -> Callable[[Operator, Operator], Ridge]:
@@ -118,14 +116,25 @@ class Columns:
         yield Evidence("columns", self.encoded.compact, self.encoded.loadings)
 
 
+def _follow_the_edges(compact: Floats, weights: sparse.csr_array) -> bool:
+    """Whether some feature is clearly more, or less, alike at the ends of an edge than by chance (Moran's I)."""
+    centred = compact - compact.mean(axis=0)
+    covariance = np.einsum("nj,nj->j", centred, times(weights, centred), dtype=float)
+    by_chance = centred.var(axis=0, dtype=float) * np.sqrt(2 * np.square(weights.data, dtype=float).sum())
+    return bool(np.any(np.abs(covariance) > _CLEAR_DEVIATIONS * by_chance + 1e-6))
+
+
 class Features:
-    priors = FEATURE_PRIORS
+    """A node's own features and those around it."""
 
     def __init__(self, graph: Graph) -> None:
         structure, ridge = structure_of(graph), _own_ridge(graph)
         self.encoded: Encoded = encode(graph)
         self.mean, self.mean_transposed = structure.mean, structure.mean.T.tocsr()
         step = smoothing_matrix(structure.damped)
+        self.priors = (
+            FEATURE_PRIORS if _follow_the_edges(self.encoded.compact, structure.symmetric) else DOUBTING_PRIORS
+        )
 
         def twice(values: Floats) -> Floats:
             return times(step, times(step, values))

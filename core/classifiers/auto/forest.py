@@ -1,4 +1,4 @@
-"""Extremely randomised trees (Geurts, Ernst and Wehenkel 2006), which find what a weighted sum of evidence misses."""
+"""Bagged trees, which find what a weighted sum of evidence misses, with out-of-bag estimates and explanations."""
 
 from typing import Any, NamedTuple
 
@@ -9,7 +9,9 @@ from ..._utils import parallel
 from ..._utils.arrays import Floats, Integers
 from ..._utils.stopping import checkpoint
 
-_TREES, _TREES_IF_LARGE, _LARGE = 250, 80, 20_000
+_TREES = {"random": 250, "best": 100}
+_LARGE = 20_000
+"""From this many nodes on, a third of the trees are grown."""
 _IN_BAG = 0.7
 _TRIED_SHARE, _MOST_TRIED = 0.4, 40
 """Of the inputs, at each split."""
@@ -69,25 +71,31 @@ class Forest(NamedTuple):
         return parts * slope
 
 
-def fit_forest(inputs: Floats, training: Integers, labels: Integers, shares: Floats, seed: int) -> Forest:
-    """Grow each tree on a random part of the `training` nodes, whose classes `labels` gives."""
-    from sklearn.tree import ExtraTreeClassifier
+def fit_forest(
+    inputs: Floats, training: Integers, labels: Integers, shares: Floats, splitter: str, seed: int
+) -> Forest:
+    """Grow each tree on a random part of the `training` nodes, whose classes `labels` gives.
+
+    The `splitter` "best" makes a random forest, and "random" extremely randomised trees.
+    """
+    from sklearn.tree import DecisionTreeClassifier
 
     # A row of weight 0 for each class gives the trees a column for it, even if no label has it.
     classes = len(shares)
     rows = np.asfortranarray(np.pad(inputs[training], ((0, classes), (0, 0))))
     labels = np.append(labels, np.arange(classes))
-    random, count = np.random.default_rng(seed), _TREES if len(inputs) < _LARGE else _TREES_IF_LARGE
+    random, count = np.random.default_rng(seed), _TREES[splitter] // (1 if len(inputs) < _LARGE else 3)
     bags = random.random((count, len(training))) < _IN_BAG
     bags[np.arange(count), random.integers(len(training), size=count)] = True
     settings = {
+        "splitter": splitter,
         "min_samples_leaf": max(round(len(training) ** 0.25 / 1.5), 1),
         "max_features": min(int(np.ceil(_TRIED_SHARE * inputs.shape[1])), _MOST_TRIED),
     }
 
     def grow(task: tuple[Floats, int]) -> Any:
         checkpoint()
-        tree = ExtraTreeClassifier(random_state=task[1], **settings)
+        tree = DecisionTreeClassifier(random_state=task[1], **settings)
         return tree.fit(rows, labels, sample_weight=np.append(task[0], np.zeros(classes)), check_input=False).tree_
 
     trees = parallel.run(grow, zip(bags, random.integers(2**31, size=count).tolist(), strict=True))

@@ -4,7 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..._utils import parallel
 from ..._utils.arrays import Floats, Integers, softmax
+from ..._utils.stopping import checkpoint
 from ...graph import Graph
 from ...limits import LimitError
 from ..linalg import one_blas_thread
@@ -22,8 +24,9 @@ MAX_CELLS = 20_000_000
 NEARBY = ["harmonic", "spread", "close_spread", "close_rows"]
 SMOOTHED = ["smoothed_columns", "diffused_columns"]
 _STACKED_CELLS, _STACKED_NODES = 300_000, 20_000
+_LABELS_FOR_TREES = 30
 _SAMPLED_CELLS = 10_000
-TREES_SEE = ["spread", "unit_rows", "company", "columns", "diffused_columns", "counting_columns"]
+_SEEN_BY_TREES = ["spread", "unit_rows", "company", "columns", "diffused_columns", "counting_columns"]
 """The base models whose scores are among the inputs of the trees."""
 
 
@@ -38,11 +41,11 @@ class Term(NamedTuple):
 
 class Trees(NamedTuple):
     forest: Forest
-    weight: float
     groups: Integers
     """For each input of the forest, its place in `origins`."""
     origins: list[tuple[str, Any]]
     """A base model's name, and the credit of the encoded columns."""
+    weight: float = 0
 
 
 class Fit(NamedTuple):
@@ -52,7 +55,7 @@ class Fit(NamedTuple):
     """Base models × classes × nodes."""
     credit: dict[str, Floats | None]
     stack: Stack
-    trees: Trees | None
+    trees: list[Trees]
     scores: Floats
     """Nodes × classes: the log odds, out of fold for the held-out nodes."""
     known: Integers
@@ -69,7 +72,7 @@ class Fit(NamedTuple):
         parts = self.stack.weights[:, None, None] * self.evidence[:, :, nodes].transpose(0, 2, 1)
         parts[self.names.index("sizes")] += self.stack.bias
         terms = [Term(name, part, self.credit[name]) for name, part in zip(self.names, parts, strict=True)]
-        if trees := self.trees:
+        for trees in self.trees:
             added = trees.weight * trees.forest.contributions(nodes, trees.groups)
             terms += [Term(name, part, credit) for (name, credit), part in zip(trees.origins, added, strict=True)]
         return terms
@@ -124,8 +127,9 @@ def fit(graph: Graph, known: Integers, seed: int) -> Fit:
 
 
 def fit_sources(sources: list[Source], known: Integers, classes: int, seed: int) -> Fit:
-    # On the edges alone, trees were found to add nothing.
-    with_trees = not all(isinstance(source, Network) for source in sources)
+    # Trees add nothing on the edges alone, and a few labels cannot show whether they do.
+    only_edges = all(isinstance(source, Network) for source in sources)
+    with_trees = not only_edges and int(np.sum(known >= 0)) >= _LABELS_FOR_TREES
     folds, priors = Folds(known, classes, seed, for_trees=with_trees), combined([source.priors for source in sources])
     names = list(dict.fromkeys(name for prior in priors for name in prior.weights))
     evidence, credit = np.empty((len(names), classes, len(known)), np.float32), {}
@@ -136,38 +140,51 @@ def fit_sources(sources: list[Source], known: Integers, classes: int, seed: int)
                 evidence[names.index(name)] = values.T
         stack = fit_stack(evidence.take(held_out, axis=2), names, known[held_out], priors)
         no_signal = float(stack.posterior[[list(prior.weights) == ["sizes"] for prior in priors]].sum())
-        first = Fit(names, evidence, credit, stack, None, stack.scores(evidence).T, known, held_out, no_signal)
+        first = Fit(names, evidence, credit, stack, [], stack.scores(evidence).T, known, held_out, no_signal)
         if not with_trees:
             return first
         inputs = [measures for source in sources for measures in source.tree_inputs(folds)]
-        for name in filter(names.__contains__, TREES_SEE):
+        # Random splits suit many weak inputs, but miss a narrow range of one column, which the best splits find.
+        own = [measures for measures in inputs if measures.name == "columns"]
+        for name in filter(names.__contains__, _SEEN_BY_TREES):
             inputs.append(Evidence(name, folds.contrasts(evidence[names.index(name)].T), credit[name]))
+        tables = {splitter: _table(parts) for splitter, parts in {"random": inputs, "best": own}.items() if parts}
         shares = folds.shares
-        del folds
-        return _with_trees(first, inputs, shares, seed)
+        del folds, inputs
+        trees = {
+            splitter: Trees(fit_forest(table, held_out, known[held_out], shares, splitter, seed), groups, origins)
+            for splitter, (table, groups, origins) in tables.items()
+        }
+        return _second_stage(first, trees)
 
 
-def _with_trees(first: Fit, inputs: list[Evidence], shares: Floats, seed: int) -> Fit:
+def _table(inputs: list[Evidence]) -> tuple[Floats, Integers, list[tuple[str, Any]]]:
+    """The inputs side by side, with the `groups` and `origins` that `Trees` needs."""
     groups: list[int] = []
     origins: list[tuple[str, Any]] = []
     for name, values, credit in inputs:
         one_each = np.ndim(credit) == 2
         groups += (len(origins) + one_each * np.arange(values.shape[1])).tolist()
         origins += [(name, credit[[row]]) for row in range(values.shape[1])] if one_each else [(name, credit)]
-    table = np.empty((len(first.known), len(groups)), np.float32)
-    np.concatenate([measures.values for measures in inputs], axis=1, out=table)
-    inputs.clear()
+    table = np.empty((len(inputs[0].values), len(groups)), np.float32)
+    for rows in parallel.slices(len(table), 2**16):
+        checkpoint()
+        np.concatenate([measures.values[rows] for measures in inputs], axis=1, out=table[rows])
+    return table, np.array(groups), origins
 
-    held_out, labels, sizes = first.held_out, first.known[first.held_out], first.names.index("sizes")
-    forest = fit_forest(table, held_out, labels, shares, seed)
-    evidence = np.array([first.scores.T, first.evidence[sizes], forest.scores().T], np.float32)
-    second = fit_stack(evidence[..., held_out], ["stack", "sizes", "forest"], labels, [*FOREST_PRIORS.values()])
-    of_stack, of_sizes, of_forest = second.weights
+
+def _second_stage(first: Fit, trees: dict[str, Trees]) -> Fit:
+    names, sizes = ["stack", "sizes", *trees], first.names.index("sizes")
+    by_trees = [each.forest.scores().T for each in trees.values()]
+    evidence = np.array([first.scores.T, first.evidence[sizes], *by_trees], np.float32)
+    priors = [prior for prior in FOREST_PRIORS if set(prior.weights) <= set(names)]
+    second = fit_stack(evidence[..., first.held_out], names, first.known[first.held_out], priors)
+    of_stack, of_sizes, *of_trees = second.weights
     weights = of_stack * first.stack.weights
     weights[sizes] += of_sizes
     return first._replace(
         stack=first.stack._replace(weights=weights, bias=of_stack * first.stack.bias + second.bias),
-        trees=Trees(forest, of_forest, np.array(groups), origins),
+        trees=[each._replace(weight=weight) for each, weight in zip(trees.values(), of_trees, strict=True)],
         scores=second.scores(evidence).T,
         no_signal=first.no_signal * float(second.posterior[0]),
     )

@@ -67,6 +67,11 @@ FEATURE_PRIORS = {
         0.6,
     ),
 }
+DOUBTING_PRIORS = {
+    name: prior._replace(probability=probability)
+    for (name, prior), probability in zip(FEATURE_PRIORS.items(), (0.92, 0.06, 0.005, 0.015), strict=True)
+}
+"""For features that are unrelated to the edges, as noise is. A few labels should not be able to vouch for them."""
 DIRECTION_PRIORS = {
     "directions say nothing": Prior(0.6, {}),
     "directions tell": Prior(
@@ -80,11 +85,12 @@ COLUMN_PRIORS = {
     "features tell": Prior(0.7, {"sizes": (0.8, 3), "columns": (1, 2)}),
 }
 """For `columns`, which sees no edge."""
-FOREST_PRIORS = {
-    "trees add nothing": Prior(0.7, {"stack": (1, 100)}),
-    "trees add": Prior(0.3, {"stack": (0.3, 1), "sizes": (0.6, 2), "forest": (0.7, 2)}),
-}
-"""For the second stage, which weighs the trees against the stack of all other base models."""
+FOREST_PRIORS = [
+    Prior(0.65, {"stack": (1, 100)}),
+    Prior(0.25, {"stack": (0.3, 1), "sizes": (0.6, 2), "random": (0.7, 2)}),
+    Prior(0.1, {"stack": (0.4, 1), "sizes": (0.6, 2), "random": (0.3, 0.7), "best": (0.5, 1.5)}),
+]
+"""For the second stage, which weighs each forest, named by its splitter, against the stack of the base models."""
 
 
 def combined(tables: list[dict[str, Prior]]) -> list[Prior]:
