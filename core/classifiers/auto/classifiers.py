@@ -1,4 +1,4 @@
-"""`auto` and `columns` in the registry, with what they cost."""
+"""`auto` and `columns` in the registry."""
 
 import numpy as np
 
@@ -6,6 +6,7 @@ from ..._utils.arrays import Floats, Integers
 from ...graph import Graph
 from ..base import OTHER_METHODS, Model
 from ..registry import register_classifier
+from .costs import auto_cost, columns_cost
 from .evidence import Source
 from .features import Columns
 from .model import check_size, fit_sources, sources_of
@@ -31,6 +32,7 @@ def _model(sources: list[Source], classes: int) -> Model:
     group="Learns what to trust",
     batch_size=lambda graph: 1,
     needs_path=False,
+    cost=auto_cost,
 )
 def auto(graph: Graph) -> Model:
     return _model(sources_of(graph), len(graph.classes))
@@ -46,6 +48,7 @@ def auto(graph: Graph) -> Model:
     batch_size=lambda graph: 1,
     needs_path=False,
     needs_features=True,
+    cost=columns_cost,
 )
 def columns(graph: Graph) -> Model:
     check_size(graph, "columns")

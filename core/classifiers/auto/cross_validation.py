@@ -19,6 +19,11 @@ def _plan(known: int, enough: int, cells: int) -> tuple[int, int]:
     return (_PARTS, held) if held <= affordable else (3, affordable)
 
 
+def most_folds(cells: int) -> int:
+    """For this many nodes × classes, with the fold that hides nothing."""
+    return _plan(0, 1, cells)[1] + 1
+
+
 class Folds:
     """Arrays are nodes × folds × classes. Each fold hides one part of the known labels, but the last hides none.
 

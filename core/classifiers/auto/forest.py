@@ -71,6 +71,10 @@ class Forest(NamedTuple):
         return parts * slope
 
 
+def tree_count(nodes: int, splitter: str) -> int:
+    return _TREES[splitter] // (1 if nodes < _LARGE else 3)
+
+
 def fit_forest(
     inputs: Floats, training: Integers, labels: Integers, shares: Floats, splitter: str, seed: int
 ) -> Forest:
@@ -84,7 +88,7 @@ def fit_forest(
     classes = len(shares)
     rows = np.asfortranarray(np.pad(inputs[training], ((0, classes), (0, 0))))
     labels = np.append(labels, np.arange(classes))
-    random, count = np.random.default_rng(seed), _TREES[splitter] // (1 if len(inputs) < _LARGE else 3)
+    random, count = np.random.default_rng(seed), tree_count(len(inputs), splitter)
     bags = random.random((count, len(training))) < _IN_BAG
     bags[np.arange(count), random.integers(len(training), size=count)] = True
     settings = {

@@ -98,6 +98,11 @@ class Fit(NamedTuple):
         return sum(leads.get(name, 0) for name in NEARBY + SMOOTHED) / max(sum(leads.values()), 1e-9)
 
 
+def most_stacked(classes: int) -> int:
+    """The stack and the trees learn from at most this many known nodes."""
+    return min(_STACKED_CELLS // classes, _STACKED_NODES)
+
+
 def check_size(graph: Graph, method: str) -> None:
     if graph.node_count * len(graph.classes) > MAX_CELLS:
         raise LimitError(
@@ -133,7 +138,7 @@ def fit_sources(sources: list[Source], known: Integers, classes: int, seed: int)
     folds, priors = Folds(known, classes, seed, for_trees=with_trees), combined([source.priors for source in sources])
     names = list(dict.fromkeys(name for prior in priors for name in prior.weights))
     evidence, credit = np.empty((len(names), classes, len(known)), np.float32), {}
-    held_out = folds.held_out[: min(_STACKED_CELLS // classes, _STACKED_NODES)]
+    held_out = folds.held_out[: most_stacked(classes)]
     with one_blas_thread():
         for source in sources:
             for name, values, credit[name] in source.base_models(folds):

@@ -1,0 +1,64 @@
+"""The time and memory of `auto` and `columns`, fitted to measurements with about a third of the labels known."""
+
+from scipy import sparse
+
+from ..._utils.parallel import thread_count
+from ..._utils.registry import Cost
+from ...graph import Graph
+from ..encoding import PLAIN_COLUMNS, encoded_width
+from .cross_validation import most_folds
+from .forest import tree_count
+from .model import most_stacked
+
+
+def _sizes(graph: Graph) -> tuple[int, int, int]:
+    """Nodes, classes, and the values that each node has in a fit of all folds."""
+    nodes, classes = graph.node_count, max(len(graph.classes), 2)
+    return nodes, classes, classes * most_folds(nodes * classes)
+
+
+def _network(graph: Graph) -> Cost:
+    (nodes, classes, width), edges = _sizes(graph), graph.edge_count
+    stacked = classes * min(nodes / 3, most_stacked(classes))
+    per_split = 0.01 + nodes * (1.5e-6 + 6e-8 * width) + 7e-9 * edges * width + 1.5e-6 * stacked
+    memory = 200 * edges + nodes * (450 + thread_count() * (36 * width + 40 * classes))
+    return Cost(4.5e-7 * edges + 2e-6 * nodes, per_split, memory)
+
+
+def _trees(graph: Graph, inputs: int) -> Cost:
+    nodes, classes, _ = _sizes(graph)
+    trees, training = tree_count(nodes, "random") + tree_count(nodes, "best"), min(nodes / 2, most_stacked(classes))
+    per_tree = 4e-4 + training * (1.8e-6 + 6e-8 * classes) + nodes * (5e-8 + 2e-9 * classes)
+    memory = 6 * nodes * inputs + trees * training * (16 + 2 * classes)
+    return Cost(0, trees * per_tree, thread_count() * memory)
+
+
+def _features(graph: Graph, ridges: int) -> Cost:
+    if graph.features is None:
+        return Cost()
+    (nodes, _, width), matrix = _sizes(graph), graph.features.matrix
+    stored = 0 if matrix is None else matrix.nnz if sparse.issparse(matrix) else matrix.size
+    stored += nodes * (len(graph.features.columns) + 20 * list(graph.features.kinds.values()).count("text"))
+    per_split = ridges * width * (3e-9 * stored + 2e-8 * nodes + 2e-8 * graph.edge_count * (ridges > 1))
+    memory = (20 + 4 * ridges) * stored + 30 * encoded_width(graph) * width * thread_count()
+    return Cost(1e-7 * stored, per_split, memory)
+
+
+def _together(*costs: Cost) -> Cost:
+    """Unlike one piece of work after another, each keeps its memory."""
+    return Cost(*map(sum, zip(*costs, strict=True)))
+
+
+def auto_cost(graph: Graph) -> Cost:
+    network = _network(graph)
+    if graph.features is None and not graph.directions:
+        return network
+    inputs = 20 + 2 * min(encoded_width(graph), PLAIN_COLUMNS) + 16 * graph.directions + 8 * len(graph.classes)
+    directions = Cost(*(part * graph.directions / 2 for part in network))
+    return _together(network, directions, _features(graph, 4), _trees(graph, inputs))
+
+
+def columns_cost(graph: Graph) -> Cost:
+    nodes, classes, width = _sizes(graph)
+    folds = Cost(memory=28 * nodes * width * thread_count())
+    return _together(folds, _features(graph, 1), _trees(graph, 2 * min(encoded_width(graph), PLAIN_COLUMNS) + classes))
