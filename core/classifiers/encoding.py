@@ -133,7 +133,8 @@ def _tf_idf(counts: sparse.csr_array) -> sparse.csr_array:
 
 def _standardised(column: Floats) -> Floats:
     """Mean 0, which gaps get too, and variance 1. Heavy tails, as of counts and money, are first ranked away."""
-    from sklearn.preprocessing import QuantileTransformer
+    from scipy.special import ndtri
+    from scipy.stats import rankdata
 
     checkpoint()
     present, answer = np.isfinite(column), np.zeros(len(column), np.float32)
@@ -148,8 +149,7 @@ def _standardised(column: Floats) -> Floats:
     values /= max(-low, high)
     values -= values.mean()
     if np.mean(np.square(squares := np.square(values))) > _HEAVY_KURTOSIS * squares.mean() ** 2:
-        ranks = QuantileTransformer(n_quantiles=min(len(values), 1000), output_distribution="normal", random_state=0)
-        values = ranks.fit_transform(values[:, None])[:, 0].clip(-3, 3)
+        values = ndtri((rankdata(column[present]) - 0.5) / len(values))
     answer[present] = (values - values.mean()) / values.std()
     return answer
 

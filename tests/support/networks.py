@@ -1,8 +1,12 @@
 """Generated graphs, one for each way in which structure can reveal a class."""
 
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 
 import assortlab as al
+from assortlab.graph import Rows
 from tests.support.graphs import from_matrix
 
 WVRN = "prior-wvrn-relaxation"
@@ -35,3 +39,36 @@ def measured(graph, classifiers, ratio, runs, score="none"):
     """Accuracy and AUC, with a row for each classifier."""
     table = al.evaluate(graph, scores=score, classifiers=classifiers, ratios=ratio, runs=runs)
     return table.set_index("classifier")[["accuracy", "auc"]].astype(float)
+
+
+def with_random_directions(graph, seed=0):
+    """Each edge points one way or the other, by the toss of a coin."""
+    flip = np.random.default_rng(seed).random(len(graph.source)) < 0.5
+    return directed(graph, flip)
+
+
+def directed(graph, flip):
+    """Each edge points from its source to its target, or the other way where `flip` is set."""
+    rows = Rows(np.where(flip, graph.target, graph.source), np.where(flip, graph.source, graph.target), graph.weight)
+    return replace(graph, rows=rows).with_directions(True)
+
+
+def with_table(graph, seed=0):
+    """Columns of every kind, with gaps. Each tells a little about the class."""
+    random, count = np.random.default_rng(seed), graph.node_count
+
+    def hint():
+        return np.where(random.random(count) < 0.5, graph.labels, random.integers(3, size=count))
+
+    table = pd.DataFrame(
+        {
+            "income": np.exp(hint() + random.normal(8, 1, count)),
+            "office": np.array(["north", "south", "east", "west"])[hint() % 4],
+            "remote": np.where(hint() == 1, "yes", "no"),
+            "joined": pd.Timestamp("2020-01-01")
+            + pd.to_timedelta(300 * hint() + random.integers(400, size=count), "D"),
+            "bio": [f"likes topic{topic} and thing{node}" for node, topic in enumerate(hint())],
+        },
+        index=graph.ids,
+    )
+    return graph.with_features(table.mask(random.random(table.shape) < 0.1))

@@ -1,7 +1,9 @@
 """Which evidence `auto` relied on."""
 
 from collections.abc import Iterable
+from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 import assortlab as al
@@ -10,10 +12,23 @@ from ..server import jobs
 from ..server.cache import cached
 from .reweighting import reweighted
 
+_MOST_COLUMNS, _LEAST_SHARE = 10, 0.005
+
 
 @cached
 def _measured(graph: al.Graph, *, score: str, known: Iterable[str] | None, seed: int) -> al.reliance.Reliance:
     return al.reliance.measure(reweighted(graph, score), known=known, seed=seed)
+
+
+def measured(
+    graph: al.Graph, *, score: str = "none", known: Iterable[str] | None = None, seed: int = 0
+) -> al.reliance.Reliance:
+    """One fit serves the table and every node's card."""
+    return _measured(graph, score=score, known=known, seed=seed)
+
+
+def _percent_bar(title: str, about: str) -> Any:
+    return st.column_config.ProgressColumn(title, format="%.0f%%", min_value=0, max_value=100, help=about)
 
 
 def show(graph: al.Graph, *, score: str = "none", known: Iterable[str] | None = None, seed: int = 0) -> None:
@@ -21,20 +36,14 @@ def show(graph: al.Graph, *, score: str = "none", known: Iterable[str] | None = 
     about = "Auto hides some known labels, tries each kind of evidence on them, and trusts it as far as it was right."
     st.subheader("What Auto relied on", anchor=False, help=about)
     with jobs.job("Weighing the evidence", seconds=jobs.estimate(graph, "auto")):
-        reliance = _measured(graph, score=score, known=known, seed=seed)
+        reliance = measured(graph, score=score, known=known, seed=seed)
     st.markdown(f"**{reliance.summary}** {reliance.detail}")
     if reliance.caution:
         st.warning(reliance.caution, icon=":material/warning:")
     meanings = "  \n".join(f"**{row.evidence}.** {row.meaning}" for row in reliance.table.itertuples())
     columns = {
         "evidence": st.column_config.TextColumn("Evidence", help=meanings),
-        "share": st.column_config.ProgressColumn(
-            "Relied on",
-            format="%.0f%%",
-            min_value=0,
-            max_value=100,
-            help="Its part of the lead that the predicted classes have over the runners-up.",
-        ),
+        "share": _percent_bar("Relied on", "Its part of the lead that the predicted classes have over the runners-up."),
         "alone": st.column_config.NumberColumn(
             "Right alone",
             format="%.0f%%",
@@ -44,3 +53,19 @@ def show(graph: al.Graph, *, score: str = "none", known: Iterable[str] | None = 
     }
     table = reliance.table.assign(share=100 * reliance.table["share"], alone=100 * reliance.table["alone"])
     st.dataframe(table[list(columns)], hide_index=True, row_height=28, column_config=columns)
+    if graph.features is not None:
+        _show_columns(reliance.columns)
+
+
+def _show_columns(shares: pd.DataFrame) -> None:
+    leading = shares[shares["share"] >= _LEAST_SHARE].head(_MOST_COLUMNS)
+    rest = shares["share"].sum() - leading["share"].sum()
+    if leading.empty and rest < _LEAST_SHARE:
+        st.caption("No column helped to predict the held-out labels.")
+        return
+    rows = list(zip(leading["column"], 100 * leading["share"], strict=True))
+    if others := len(shares) - len(leading):
+        rows.append((f"{others:,} other{'s together' if others > 1 else ''}", 100 * rest))
+    about = "Its part of all the evidence that pointed to the held-out labels, at the node itself or nearby."
+    config = {"column": "Which columns mattered", "share": _percent_bar("Part of the evidence", about)}
+    st.dataframe(pd.DataFrame(rows, columns=list(config)), hide_index=True, row_height=28, column_config=config)

@@ -5,11 +5,12 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from scipy.special import softmax
+from streamlit.testing.v1 import AppTest
 
 import assortlab as al
 from tests.support.dashboard import app_test, visit
 from tests.support.graphs import graphs, random_graph
-from tests.support.networks import NETWORKS
+from tests.support.networks import NETWORKS, blocks, with_random_directions, with_table
 
 
 def account(graph, ratio=0.35):
@@ -91,3 +92,45 @@ def test_a_browser_shows_the_caution(page, server):
     visit(page, server.url(dataset="karate", classifier="auto", ratio=0.2, runs=2))
     expect(page.get_by_role("heading", name="What Auto relied on")).to_be_visible()
     expect(page.get_by_text("the evidence can hardly be tested")).to_be_visible()
+
+
+def test_the_terms_add_up_with_features_directions_and_trees():
+    graph = with_table(with_random_directions(NETWORKS["roles"]))
+    known = al.known_ids(graph, 0.3)
+    found, result = al.reliance.measure(graph, known=known), al.classify(graph, "auto", known=known)
+    assert {"Own columns", "Columns nearby", "Directions"} < set(found.table["evidence"])
+    assert found.table["share"].sum() == pytest.approx(1)
+    for node in np.flatnonzero(~result.known)[:3]:
+        terms = found.terms(node)
+        assert set(terms.index) == set(found.table["evidence"])
+        np.testing.assert_allclose(softmax(terms.sum()), result.probabilities[node], atol=1e-5)
+
+
+def test_it_names_the_columns_that_mattered():
+    graph, random = blocks((400, 400), 6, 0.5), np.random.default_rng(0)
+    table = pd.DataFrame(random.normal(size=(800, 4)), graph.ids, ["noise", "shifted", "spread", "more noise"])
+    table["shifted"] += 1.5 * graph.labels
+    table["spread"] *= 1 + 3 * graph.labels
+    found = account(graph.with_features(table), ratio=0.6)
+    shares = found.columns.set_index("column")["share"]
+    assert found.summary == "Auto relied most on a node's own columns."
+    assert shares[["shifted", "spread"]].min() > 0.2
+    assert shares[["noise", "more noise"]].max() < 0.03
+    assert account(graph).columns.empty
+
+
+def test_columns_of_noise_get_no_credit():
+    graph = NETWORKS["homophily"].with_features(np.random.default_rng(0).normal(size=(600, 3)))
+    assert account(graph).columns["share"].sum() < 0.03
+
+
+def test_the_widget_lists_the_columns():
+    def page():
+        from tests.support.networks import NETWORKS, with_table
+        from ui.widgets import reliance
+
+        reliance.show(with_table(NETWORKS["noise"]))
+
+    app = AppTest.from_function(page, default_timeout=120).run()
+    assert not app.exception
+    assert {"office", "bio"} < set(app.dataframe[1].value["column"])

@@ -1,0 +1,127 @@
+"""What `auto` and `columns` gain from node features and directions."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import Ridge
+
+import assortlab as al
+from assortlab.classifiers.auto import features, forest
+from assortlab.classifiers.auto.cross_validation import Folds
+from assortlab.classifiers.auto.model import fit, sources_of
+from tests.support.networks import NETWORKS, blocks, directed, measured, with_random_directions, with_table
+
+UNINFORMATIVE = blocks((300, 300), 8, 0.5)
+
+
+def accuracy(graph, method="auto", ratio=0.35, runs=1):
+    return measured(graph, [method], ratio, runs)["accuracy"].item()
+
+
+def shifted(graph, by):
+    """Features whose mean differs between the classes."""
+    return np.random.default_rng(0).normal(size=(graph.node_count, 3)) + by * np.eye(3)[graph.labels]
+
+
+def test_both_sources_together_beat_each_alone():
+    network = NETWORKS["homophily"]
+    both = network.with_features(shifted(network, 1.3))
+    assert accuracy(both) > max(accuracy(network), accuracy(both, "columns"), accuracy(both, "sgc")) + 0.01
+
+
+@pytest.mark.parametrize("kind", ["income", "office", "remote", "joined", "bio"])
+def test_each_kind_of_column_is_learned_from(kind):
+    graph = with_table(UNINFORMATIVE).with_features([kind])
+    assert accuracy(graph, "columns", ratio=0.045, runs=5) > 0.54
+
+
+@pytest.mark.parametrize(("ratio", "runs"), [(0.02, 20), (0.35, 2)])
+@pytest.mark.parametrize("width", [3, 200])
+def test_noise_costs_under_a_point(width, ratio, runs):
+    graph = NETWORKS["homophily"]
+    noisy = with_random_directions(graph).with_features(np.random.default_rng(0).normal(size=(600, width)))
+    assert accuracy(noisy, ratio=ratio, runs=runs) > accuracy(graph, ratio=ratio, runs=runs) - 0.01
+
+
+def test_a_rare_class_in_a_narrow_range_of_one_column():
+    graph, random = blocks((1000, 1000), 6, 0.5), np.random.default_rng(0)
+    table = pd.DataFrame({"views": random.lognormal(8, 2, 2000), "age": random.uniform(18, 80, 2000)}, graph.ids)
+    table["plan"] = random.choice(["free", "paid", "trial"], 2000)
+    rare = table["age"].between(40, 46) & (table["plan"] == "paid") & (random.random(2000) < 0.9)
+    graph = graph.with_labels(rare.to_numpy(int)).with_features(table)
+    found = measured(graph, ["auto", HistGradientBoostingClassifier(max_iter=30)], 0.35, 1)["auc"]
+    assert found["auto"] > max(0.97, found["HistGradientBoostingClassifier"] - 0.01)
+
+
+def test_a_column_that_counts_the_neighbours_of_a_class():
+    graph = blocks((400, 200), 6, 0.55)
+    assert accuracy(graph.with_features(graph.weights.sign() @ graph.labels), ratio=0.5) > 0.9
+
+
+def test_directions_alone_can_tell_the_class():
+    graph = UNINFORMATIVE
+    assert accuracy(directed(graph, flip=graph.labels[graph.source] > graph.labels[graph.target])) > 0.85
+    assert accuracy(graph) < 0.56
+
+
+def test_directions_on_a_real_graph():
+    assert accuracy(al.load("fly-left").with_directions(True), runs=5) > 0.94
+
+
+def test_no_base_model_or_tree_sees_the_label_of_a_held_out_node():
+    """The labels are random, so whatever scored a node's own class above the other would have seen it."""
+    words = sparse.random_array((600, 400), density=0.02, rng=0)
+    graph = with_random_directions(UNINFORMATIVE).with_features(sparse.hstack([words, shifted(UNINFORMATIVE, 0)]))
+    fitted = fit(graph.without_labels(), graph.labels, seed=0)
+    assert len(fitted.names) == 18 and len(fitted.trees) == 2
+    for scores in (*fitted.evidence, *(trees.forest.scores().T for trees in fitted.trees)):
+        assert np.corrcoef(scores[1] - scores[0], graph.labels)[0, 1] < 0.13
+
+
+@pytest.mark.parametrize("is_sparse", [False, True])
+def test_the_ridge_on_the_neighbours_features_agrees_with_scikit_learn(is_sparse, monkeypatch):
+    monkeypatch.setattr(features, "_log_odds", lambda folds, departure: departure)
+    graph = NETWORKS["homophily"]
+    matrix = sparse.random_array((600, 150), density=0.05, rng=0) if is_sparse else shifted(graph, 1)
+    source = sources_of(graph.with_features(matrix))[1]
+    folds, ridge = Folds(graph.labels, 3, seed=0), source.ridges["neighbour_columns"]
+    rows = source.mean @ sparse.csr_array(source.encoded.matrix).toarray()
+    held, one_hot = folds.fold == 2, np.eye(3)[graph.labels]
+    expected = Ridge(ridge.penalty).fit(rows[~held], one_hot[~held]).predict(rows[held]) - one_hot[~held].mean(axis=0)
+    assert ridge.penalty == pytest.approx(features.PENALTY * rows.var(axis=0).sum(), rel=0.1)
+    np.testing.assert_allclose(ridge.evidence("", folds).values[held], expected, atol=0.02)
+
+
+def test_the_forests_contributions_add_up_and_go_to_the_input_that_tells():
+    inputs = np.random.default_rng(0).normal(size=(200, 3)).astype(np.float32)
+    labels, shares = (inputs[:120, 1] > 0).astype(int), np.array([0.49, 0.49, 0.02])
+    grown = forest.fit_forest(inputs, np.arange(120), labels, shares, "best", seed=0)
+    parts = grown.contributions(np.arange(200), np.arange(3))
+    np.testing.assert_allclose(parts.sum(axis=0), grown.scores(), atol=1e-9)
+    sizes = np.abs(parts).sum(axis=(1, 2))
+    assert sizes[1] > 0.85 * sizes.sum()
+
+
+def test_it_tells_communities_from_roles():
+    def share(graph):
+        known = np.where(np.arange(graph.node_count) % 20, -1, graph.labels)
+        return fit(graph.without_labels(), known, 0).community_share()
+
+    assert share(al.load("digits")) > 0.7
+    assert share(NETWORKS["roles"]) < 0.3
+
+
+@pytest.mark.data
+@pytest.mark.parametrize(("name", "least"), [("cora", 0.81), ("citeseer", 0.69)])
+def test_citation_graphs_with_few_labels(name, least):
+    assert accuracy(al.load(name), ratio=0.05, runs=4) > least
+
+
+@pytest.mark.data
+@pytest.mark.parametrize(("name", "metric", "least"), [("chameleon", "accuracy", 0.47), ("minesweeper", "auc", 0.98)])
+def test_published_splits(name, metric, least):
+    runs = 4 if metric == "accuracy" else 1
+    table = al.evaluate(al.load(name), scores="none", classifiers="auto", splits="published+validation", runs=runs)
+    assert table[metric].item() > least
