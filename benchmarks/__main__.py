@@ -19,12 +19,15 @@ def _names() -> list[str]:
 
 
 def _line(row: Row) -> str:
-    target = row.target + {True: ": met", False: ": **not met**", None: ""}[None if row.met is None else bool(row.met)]
-    return f"| {row.work} | {row.measured} | {row.result} | {target} |"
+    return f"| {row.work} | {row.measured} | {row.result} |"
+
+
+def _aim(row: Row) -> str:
+    return row.target and f" {row.target}" + ("" if row.met is None else ": met" if row.met else ": NOT MET")
 
 
 def _write(name: str, lines: list[str]) -> None:
-    table = "\n".join(["| Work | Measured | Result | Target |", "|---|---|---|---|", *lines])
+    table = "\n".join(["| Work | Measured | Result |", "|---|---|---|", *lines])
     opening, closing, page = f"<!-- {name} -->", f"<!-- /{name} -->", PAGE.read_text(encoding="utf-8")
     if opening not in page:
         page += f"\n{opening}\n{closing}\n"
@@ -49,7 +52,7 @@ def main() -> None:
         lines = []
         for row in importlib.import_module(f"benchmarks.{name}").run(options):
             lines.append(_line(row))
-            print(lines[-1], flush=True)
+            print(lines[-1] + _aim(row), flush=True)
         if args.write:
             _write(name, lines)
 

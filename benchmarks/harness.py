@@ -30,8 +30,9 @@ class Row(NamedTuple):
     measured: str
     """Our figure and the peer's, as "12 ms against 3.4 s"."""
     result: str
-    """What the target is about: a ratio, a time or a size."""
+    """A ratio, a time or a size."""
     target: str = ""
+    """What we aim at. It is printed for developers, and left out of the manual."""
     met: bool | None = None
     """None if there is no target."""
 
@@ -45,14 +46,21 @@ def agree(holds: object, about: str) -> None:
         raise Disagreement(about)
 
 
-def timed(work: Callable[[], Any], *, repeats: int = 5, budget: float = 3.0) -> tuple[float, Any]:
+def timed(
+    work: Callable[[], Any], *, repeats: int = 5, budget: float = 3.0, clock: Callable[[], float] = time.perf_counter
+) -> tuple[float, Any]:
     """The least time of several calls, and the last result. Slow work is repeated only while the budget lasts."""
     times: list[float] = []
     while len(times) < repeats and sum(times) < budget:
-        started = time.perf_counter()
+        started = clock()
         result = work()
-        times.append(time.perf_counter() - started)
+        times.append(clock() - started)
     return min(times), result
+
+
+def processor_time(work: Callable[[], Any]) -> tuple[float, Any]:
+    """As `timed`, but the time of all threads together, which other programs on the machine disturb less."""
+    return timed(work, repeats=3, budget=0.5, clock=time.process_time)
 
 
 _REPORT = """

@@ -106,6 +106,16 @@ def larger(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", a, b), a, b)
 
 
+@_operation(1)
+def largest_lane(builder: Any, x: Any) -> Any:
+    """The largest of the lanes, in every lane."""
+    count = x.type.count
+    for bit in range(count.bit_length() - 1):
+        partners = ir.VectorType(cgutils.int32_t, count)([lane ^ 1 << bit for lane in range(count)])
+        x = larger(builder, x, builder.shuffle_vector(x, x, partners))
+    return x
+
+
 @_operation(3)
 def if_positive(builder: Any, test: Any, then: Any, otherwise: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", test, test.type(None)), then, otherwise)
@@ -230,35 +240,49 @@ def weighted_rows(
 
 @instruction
 def matrix_products(
-    context: Any, matrix: Any, vectors: Any, lane: Any, order: Any, stride: Any, result: Any, like: Any
+    context: Any, matrix: Any, vectors: Any, lane: Any, order: Any, stride: Any, across: Any, result: Any, like: Any
 ) -> Any:
     """result[v] = matrix · vectors[v] for `BLOCK` vectors, with another matrix in each of the lanes from `lane` on.
 
-    The matrix is order × order × stride and the other two are BLOCK × order × stride. Each part of the matrix is read
-    once for all the vectors, since with many classes it outgrows the cache.
+    The matrix is order × order × stride and the other two are BLOCK × order × stride. With `across`, the lanes hold
+    consecutive rows of one matrix, which is order × (order × stride) × stride. Each part of the matrix is read once for
+    all the vectors, since with many classes it outgrows the cache.
     """
     index = cgutils.intp_t
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        lane, order, stride, vector = values[2], values[3], values[4], values[6].type
+        lane, order, stride, vector = values[2], values[3], values[4], values[7].type
 
-        def place(argument: int, row: Any, column: Any) -> Any:
-            at = builder.add(builder.mul(builder.add(builder.mul(row, order), column), stride), lane)
-            return _pointer(context, builder, signature.args[argument], values[argument], at, vector)
+        def place(argument: int, row: Any, columns: Any, column: Any, step: Any, kind: Any) -> Any:
+            at = builder.add(builder.mul(builder.add(builder.mul(row, columns), column), step), lane)
+            return _pointer(context, builder, signature.args[argument], values[argument], at, kind)
 
-        with cgutils.for_range_slice(builder, index(0), order, index(2)) as (first, _):
-            # Two rows at a time; of an odd number, the last is computed twice.
-            second = builder.add(first, index(1))
-            rows = first, builder.select(builder.icmp_signed("<", second, order), second, first)
-            totals = [[cgutils.alloca_once_value(builder, vector(None)) for _ in rows] for _ in range(BLOCK)]
-            with cgutils.for_range(builder, order) as loop:
-                factors = [builder.load(place(0, row, loop.index), align=4) for row in rows]
+        def multiply(columns: Any, read: Callable[[Any, Any], Any]) -> None:
+            with cgutils.for_range_slice(builder, index(0), order, index(2)) as (first, _):
+                # Two rows at a time; of an odd number, the last is computed twice.
+                second = builder.add(first, index(1))
+                rows = first, builder.select(builder.icmp_signed("<", second, order), second, first)
+                totals = [[cgutils.alloca_once_value(builder, vector(None)) for _ in rows] for _ in range(BLOCK)]
+                with cgutils.for_range(builder, columns) as loop:
+                    factors = [
+                        builder.load(place(0, row, columns, loop.index, stride, vector), align=4) for row in rows
+                    ]
+                    for number, pair in enumerate(totals):
+                        value = read(index(number), loop.index)
+                        for factor, total in zip(factors, pair, strict=True):
+                            builder.store(multiply_add(builder, factor, value, builder.load(total)), total)
                 for number, pair in enumerate(totals):
-                    value = builder.load(place(1, index(number), loop.index), align=4)
-                    for factor, total in zip(factors, pair, strict=True):
-                        builder.store(multiply_add(builder, factor, value, builder.load(total)), total)
-            for number, pair in enumerate(totals):
-                for row, total in zip(rows, pair, strict=True):
-                    builder.store(builder.load(total), place(5, index(number), row), align=4)
+                    for row, total in zip(rows, pair, strict=True):
+                        builder.store(builder.load(total), place(6, index(number), order, row, stride, vector), align=4)
 
-    return types.void(matrix, vectors, types.intp, types.intp, types.intp, result, like), emit
+        with builder.if_else(values[5]) as (one_matrix, many):
+            with one_matrix:
+                size = builder.mul(order, stride)
+                multiply(
+                    size,
+                    lambda v, c: _spread(builder, builder.load(place(1, v, size, c, index(1), None)), vector.count),
+                )
+            with many:
+                multiply(order, lambda v, c: builder.load(place(1, v, order, c, stride, vector), align=4))
+
+    return types.void(matrix, vectors, types.intp, types.intp, types.intp, types.boolean, result, like), emit

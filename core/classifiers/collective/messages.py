@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..._numba.jit import inlined
-from ..._numba.simd import exp, if_positive, larger, load, log, multiply_add, store
+from ..._numba.simd import exp, if_positive, larger, largest_lane, load, log, multiply_add, store
 from ..._utils.arrays import Flags, Floats
 
 # The forms that a relational classifier can take. M is its matrix and S the weighted sum of the neighbours' messages.
@@ -33,6 +33,8 @@ class Rule(NamedTuple):
     matrix: Floats
     bias: Floats
     local: Floats
+    across: bool = False
+    """Whether the lanes hold consecutive classes of one split. The kernels' `classes` then counts groups of those."""
 
     def messages(self, estimates: Floats, known: Flags | bool = False) -> Floats:
         """What nodes add to the classes' scores for a weight of 1, before the bias: splits × senders × classes.
@@ -51,7 +53,13 @@ class Rule(NamedTuple):
 
 
 @inlined
-def class_total(values: Floats, at: int, classes: int, stride: int, zero: Any) -> Any:
+def class_total(rule: Rule, values: Floats, at: int, classes: int, stride: int, zero: Any) -> Any:
+    if rule.across:
+        # One after another, so that it rounds as it does in the other layout.
+        one = np.float32(0)
+        for c in range(np.uint64(at), np.uint64(at + classes * stride)):
+            one += values[c]
+        return zero + one
     total = zero
     for c in range(classes):
         total = total + load(values, at + c * stride, zero)
@@ -60,19 +68,19 @@ def class_total(values: Floats, at: int, classes: int, stride: int, zero: Any) -
 
 @inlined
 def send(
-    form: int, values: Floats, at: int, classes: int, stride: int, unknown: Any, sent: Floats, to: int, zero: Any
+    rule: Rule, values: Floats, at: int, classes: int, stride: int, unknown: Any, sent: Floats, to: int, zero: Any
 ) -> None:
     """From p, or from M p under BAYES, to the message. `unknown` is 0 for a known node and 1 for any other."""
-    if form != ODDS:
+    if rule.form != ODDS:
         for c in range(classes):
             p = load(values, at + c * stride, zero)
-            store(sent, to + c * stride, log(larger(p, NEGLIGIBLE)) if form == BAYES else p)
+            store(sent, to + c * stride, log(larger(p, NEGLIGIBLE)) if rule.form == BAYES else p)
         return
     # Near 1, p has too few digits left to give 1 − p, so the other classes are added up instead.
-    others = zero
     for c in range(classes):
         p = load(values, at + c * stride, zero)
-        others = others + if_positive(p - 0.75, zero, p)
+        store(sent, to + c * stride, if_positive(p - 0.75, zero, p))
+    others = class_total(rule, sent, to, classes, stride, zero)
     factor = if_positive(unknown, 1.0, KNOWN_ODDS)
     for c in range(classes):
         p = load(values, at + c * stride, zero)
@@ -95,9 +103,10 @@ def read_out(rule: Rule, lane: int, values: Floats, at: int, classes: int, strid
         top = load(values, at, zero)
         for c in range(1, classes):
             top = larger(top, load(values, at + c * stride, zero))
+        top = largest_lane(top) if rule.across else top
         for c in range(classes):
             store(values, at + c * stride, exp(larger(load(values, at + c * stride, zero) - top, -70.0)))
-    total = class_total(values, at, classes, stride, zero)
+    total = class_total(rule, values, at, classes, stride, zero)
     if rule.form != PROFILE:
         return total
     for c in range(classes):

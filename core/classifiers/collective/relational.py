@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from ..._numba.jit import kernel, short_loops
 from ..._utils.arrays import Floats, Integers
@@ -16,6 +17,8 @@ from .messages import BAYES, LOGISTIC, NEGLIGIBLE, ODDS, PROFILE, VOTE, Rule
 
 _NETKIT = "Macskassy and Provost 2007"
 _NLB_C = 10.0
+_SPARSE_CLASSES = 24
+"""With more, most classes have no vote at a node."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,7 +93,8 @@ def _link_based(graph: Graph, known: Integers) -> tuple[Floats, Floats]:
     for labels in known:
         votes = graph.weights[np.flatnonzero(labels >= 0)] @ np.eye(classes + 1)[labels, :classes]
         # A node without known neighbours stays in, since it still shows how common its class is.
-        models.append(fit_logistic(scaled(votes), labels[labels >= 0], classes, c=_NLB_C, tolerance=1e-5))
+        shares = sparse.csr_array(scaled(votes)) if classes > _SPARSE_CLASSES else scaled(votes)
+        models.append(fit_logistic(shares, labels[labels >= 0], classes, c=_NLB_C, tolerance=1e-5))
     intercepts = np.maximum([model.intercept for model in models], np.log(NEGLIGIBLE))
     return np.array([model.weights.T for model in models]), intercepts
 

@@ -12,6 +12,7 @@ from ..._numba.simd import (
     aligned_zeros,
     if_positive,
     larger,
+    largest_lane,
     load,
     matrix_products,
     multiply_add,
@@ -30,9 +31,11 @@ STEPS = 99
 DECAY = 0.99
 TOLERANCE = 1e-7
 _LAYER_BYTES = 128 << 20
-_CACHED_FLOATS = 1 << 18
+_MANY_CLASSES, _MANY_CLASSES_BYTES = 16, 6 << 20
+_CACHED_FLOATS = 1 << 20
 _AHEAD = 6
 """Where the estimates outgrow the cache, the neighbours of the node this far ahead are prefetched."""
+_AHEAD_FLOATS = 256
 _BATCH_WORK = 1_500_000
 _TASK_NANOSECONDS = 1e6
 """A shorter part of a step is not worth another thread."""
@@ -80,7 +83,9 @@ def _start(known: Floats, local: Floats, layers: Floats, width: Any) -> None:
 
 
 @inlined
-def _is_moving(moved: Floats, step: int) -> bool:
+def _is_moving(rule: Rule, moved: Floats, step: int, zero: Any) -> bool:
+    if rule.across:
+        store(moved, step * moved.shape[1], largest_lane(load(moved, step * moved.shape[1], zero)))
     moving = False
     for lane in range(moved.shape[1]):
         moving |= moved[step, lane] > TOLERANCE
@@ -92,10 +97,11 @@ def _gather(
     links: Transitions, nodes: Integers, place: int, layers: Floats, first: int, size: int, sums: Floats
 ) -> None:
     """S for the node at this place, from the layer that begins at `first`."""
-    if len(layers) > 2 * _CACHED_FLOATS and size <= WIDTH and place + _AHEAD < len(nodes):
+    if len(layers) > 2 * _CACHED_FLOATS and size <= _AHEAD_FLOATS and place + _AHEAD < len(nodes):
         ahead = nodes[np.uint64(place + _AHEAD)]
         for entry in range(links.start[ahead], links.start[ahead + np.uint64(1)]):
-            prefetch(layers, first + links.other[entry] * size)
+            for offset in range(0, size, 16):
+                prefetch(layers, first + links.other[entry] * size + offset)
             prefetch(layers, first + links.other[entry] * size + size - 1)
     node = nodes[np.uint64(place)]
     weighted_rows(
@@ -140,13 +146,13 @@ def _vote(
     short_loops()
     zero, (classes, stride), layer = zeros(width), rule.bias.shape, len(state.layers) // 2
     for step in range(steps[0], steps[1]):
-        if not _is_moving(state.moved, step):
+        if not _is_moving(rule, state.moved, step, zero):
             return step
         before, after, pace = (step & 1) * layer, (~step & 1) * layer, DECAY**step
         for place in range(len(nodes)):
             _gather(links, nodes, place, state.layers, before, classes * stride, sums)
             for lane in range(0, stride, len(width)):
-                total = class_total(sums, lane, classes, stride, zero)
+                total = class_total(rule, sums, lane, classes, stride, zero)
                 _update(
                     state, step, pace, nodes[np.uint64(place)], lane, sums, lane, total, before, after, classes, zero
                 )
@@ -164,7 +170,7 @@ def _pass_messages(
     block, products = scratch[: BLOCK * size + WIDTH], scratch[BLOCK * size + WIDTH :]
     for half in range(halves[0], halves[1]):
         step, sending = half >> 1, half & 1 == 0
-        if not _is_moving(state.moved, step):
+        if not _is_moving(rule, state.moved, step, zero):
             return half
         multiplies = rule.form == BAYES if sending else rule.form == PROFILE or rule.form == LOGISTIC
         values, pace = products if multiplies else block, DECAY**step
@@ -178,17 +184,17 @@ def _pass_messages(
                     _gather(links, nodes, first + b, state.layers, layer, size, block[b * size :])
             for lane in range(0, stride, len(width)):
                 if multiplies:
-                    matrix_products(rule.matrix, block, lane, classes, stride, products, zero)
+                    matrix_products(rule.matrix, block, lane, classes, stride, rule.across, products, zero)
                 for b in range(count):
                     node, at = nodes[first + b], b * size + lane
                     if sending:
                         unknown, to = load(state.unknown, node * stride + lane, zero), layer + node * size + lane
-                        send(rule.form, values, at, classes, stride, unknown, state.layers, to, zero)
+                        send(rule, values, at, classes, stride, unknown, state.layers, to, zero)
                         continue
                     if rule.form != PROFILE:
                         scale = zero + links.strength[node]
                         if rule.form == LOGISTIC:
-                            scale = 1.0 / larger(class_total(block, at, classes, stride, zero), NEGLIGIBLE)
+                            scale = 1.0 / larger(class_total(rule, block, at, classes, stride, zero), NEGLIGIBLE)
                         add_bias(rule, lane, values, at, classes, stride, scale, zero)
                     total = read_out(rule, lane, values, at, classes, stride, zero)
                     _update(state, step, pace, node, lane, values, at, total, 0, 0, classes, zero)
@@ -196,9 +202,13 @@ def _pass_messages(
 
 
 def _lanes(graph: Graph) -> int:
-    """Enough splits to fill the processor's vector registers, or one where that would take too much memory."""
+    """Enough splits to fill the processor's vector registers, or one where that would take too much memory.
+
+    Many classes fill the registers by themselves, and one split of them stays in the cache where several do not.
+    """
     nodes, _, classes = graph_size(graph)
-    return min(max(8 // classes, 1), _LAYER_BYTES // (nodes * classes * WIDTH * 4)) * WIDTH or 1
+    allowed = _MANY_CLASSES_BYTES if classes >= 2 * _MANY_CLASSES else _LAYER_BYTES
+    return min(max(8 // classes, 1), allowed // (nodes * classes * WIDTH * 4)) * WIDTH or 1
 
 
 def batch_size(graph: Graph) -> int:
@@ -210,7 +220,7 @@ def batch_size(graph: Graph) -> int:
 def _step_nanoseconds(graph: Graph, form: int, lanes: int) -> float:
     """One step for a group of splits. Reading slows down as the estimates outgrow each level of the cache."""
     nodes, entries, classes = graph_size(graph)
-    vectors = max(lanes // WIDTH, 1) * classes
+    vectors = classes * (lanes / WIDTH if lanes > 1 else 1 if classes < _MANY_CLASSES else 2 / WIDTH)
     read = vectors if lanes > 1 else 1 + classes / WIDTH
     slowness = np.interp(np.log2(nodes * classes * lanes * 4), [19, 23, 27], [1, 3, 12])
     per_node = 1.5 if form == VOTE else 5 if form == ODDS else 5 + 0.2 * classes
@@ -248,25 +258,46 @@ def _aligned(values: Any) -> Floats:
     return copy
 
 
+def _splits_in_lanes(
+    rule: Rule, known: Integers, numbers: Integers, like: tuple[Any, ...]
+) -> tuple[Rule, Floats, Floats]:
+    """The rule for these splits as the kernels read it, the first estimates in two layers, and the known classes."""
+    # Spare lanes repeat the last split.
+    lanes = numbers.take(np.arange(len(numbers) + -len(numbers) % len(like)), mode="clip")
+    matrix, bias, local = (_aligned(part.take(lanes, axis=-1)) for part in (rule.matrix, rule.bias, rule.local))
+    given = _aligned(known[lanes].T)
+    layers = aligned_zeros(2 * len(given) * local.size)
+    _start(given, local, layers, like)
+    return Rule(rule.form, matrix, bias, local), layers, given
+
+
+def _classes_in_lanes(rule: Rule, known: Integers, number: int) -> tuple[Rule, Floats, Floats]:
+    """The same for one split. Spare lanes are classes that never get any probability."""
+    spare, labels = (0, -len(rule.bias) % WIDTH), known[number, :, None]
+    size, local = len(rule.bias) + spare[1], np.pad(rule.local[:, number], spare)
+    matrix = np.pad(rule.matrix[..., number], spare).reshape(-1, WIDTH, size).transpose(0, 2, 1)
+    bias = np.pad(rule.bias[:, number], spare, constant_values=-np.inf)
+    layers = aligned_zeros(2 * len(labels) * size)
+    layers.reshape(2, -1, size)[:] = np.where(labels < 0, local.astype(np.float32), labels == np.arange(size))
+    parts = map(_aligned, (matrix, bias.reshape(-1, WIDTH), local.reshape(-1, WIDTH)))
+    return Rule(rule.form, *parts, across=True), layers, labels.repeat(WIDTH, axis=1)  # type: ignore[misc]
+
+
 def _side_by_side(graph: Graph, rule: Rule, known: Integers, numbers: Integers, steps: int) -> Floats:
     links = graph.derived("transitions", lambda: _transitions(graph))
     linked = graph.derived("visiting_order", lambda: _visiting_order(graph))
     splits, classes = len(numbers), len(graph.classes)
-    width = WIDTH if splits > 1 else 1
-    # Spare lanes repeat the last split.
-    lanes = numbers.take(np.arange(splits + -splits % width), mode="clip")
-    rule = Rule(rule.form, *(_aligned(part.take(lanes, axis=-1)) for part in rule[1:]))
-    given, like = _aligned(known[lanes].T), (np.float32(0),) * width
-    state = State(
-        aligned_zeros(2 * given.size * classes), _aligned(given < 0), _aligned(np.zeros((steps + 1, len(lanes))))
+    across = splits == 1 and classes >= _MANY_CLASSES
+    like = (np.float32(0),) * (WIDTH if splits > 1 or across else 1)
+    rule, layers, given = (
+        _classes_in_lanes(rule, known, numbers[0]) if across else _splits_in_lanes(rule, known, numbers, like)
     )
+    state = State(layers, _aligned(given < 0), _aligned(np.zeros((steps + 1, given.shape[1]))))
     state.moved[0] = 1
-    layers = state.layers.reshape(2, -1, classes, len(lanes))
-    _start(given, rule.local, state.layers, like)
     passes, parts = (_vote, 1) if rule.form == VOTE else (_pass_messages, 2)
 
     def run(state: State, nodes: Integers, begin: int, end: int) -> int:
-        scratch = aligned_zeros(2 * (BLOCK * classes * len(lanes) + WIDTH))
+        scratch = aligned_zeros(2 * (BLOCK * rule.bias.size + WIDTH))
         return passes(links, rule, state, nodes, (begin, end), scratch, like)
 
     def run_part(number: int, nodes: Integers) -> Floats:
@@ -276,7 +307,7 @@ def _side_by_side(graph: Graph, rule: Rule, known: Integers, numbers: Integers, 
 
     # A lone split visits its known nodes only to send their first messages.
     free = linked if splits > 1 else linked[given[linked, 0] < 0]
-    nanoseconds = _step_nanoseconds(graph, rule.form, len(lanes)) / parts
+    nanoseconds = _step_nanoseconds(graph, rule.form, 1 if across else given.shape[1]) / parts
     shared = 1 if parallel.in_pool() else min(nanoseconds // _TASK_NANOSECONDS, 2 * parallel.thread_count())
     tasks, done = int(max(shared, nanoseconds // (INTERVAL * 1e9) + 1)), 0
     if tasks == 1:
@@ -288,7 +319,8 @@ def _side_by_side(graph: Graph, rule: Rule, known: Integers, numbers: Integers, 
         while done < steps * parts and state.moved[done // parts].max() > TOLERANCE:
             nodes = np.array_split(linked if done < parts - 1 else free, tasks)
             state.moved[:], done = np.max(parallel.run(partial(run_part, done), nodes), axis=0), done + 1
-    return layers[done & 1 if rule.form == VOTE else 0, :, :, :splits].transpose(2, 0, 1)
+    estimates = layers.reshape(2, len(given), -1, 1 if across else given.shape[1])[done & 1 if rule.form == VOTE else 0]
+    return estimates[:, :classes, :splits].transpose(2, 0, 1)
 
 
 def last_step(graph: Graph, rule: Rule, known: Integers, seeds: Integers, steps: int) -> tuple[Floats, Floats, Floats]:

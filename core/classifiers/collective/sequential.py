@@ -153,7 +153,7 @@ def _sweep(
     conditionals, sums = np.empty((nodes if sample else 0, classes)), np.empty((nodes, classes), np.float32)
     for split in range(len(held)):
         known, table, result = held[split], trained[0][split], results[split]
-        rule, count, key = Rule(form, table, trained[1][split], trained[2][split]), 0, scramble(seeds[split], 1)
+        rule, count, key = Rule(form, table, trained[1][split], trained[2][split], False), 0, scramble(seeds[split], 1)
         for node in range(nodes):
             order[count] = node
             count += known[node] < 0

@@ -8,7 +8,7 @@ from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 
 import assortlab as al
-from assortlab._utils import parallel
+from assortlab.classifiers.runner import Prepared
 from tests.support.graphs import from_matrix, graphs, random_graph
 
 RELATIONAL = ["wvrn", "prn", "cdrn", "nobayes", "cosine", "bayes"]
@@ -100,7 +100,7 @@ def test_ties_follow_the_seed_and_not_the_class_order(inference):
 def test_sharing_one_split_among_threads_changes_nothing(relational, monkeypatch):
     graph, name = random_graph(8, nodes=120), f"prior-{relational}-relaxation"
     alone = al.classify(graph, name, known=graph.ids[::4])
-    monkeypatch.setattr(parallel, "row_ranges", lambda start, entries: [(0, 50), (50, 120)])
+    monkeypatch.setattr("assortlab.classifiers.collective.relaxation._TASK_NANOSECONDS", 1)
     assert np.array_equal(al.classify(graph, name, known=graph.ids[::4]).probabilities, alone.probabilities)
 
 
@@ -111,3 +111,12 @@ def test_any_number_of_classes(classes):
     estimates = np.where(result.known[:, None], np.eye(classes)[graph.labels], 1 / classes)
     expected = read_out(graph, result.known, "cdrn", estimates, 1 / classes)
     np.testing.assert_allclose(result.probabilities[100:], expected[100:], atol=1e-5)
+
+
+@pytest.mark.parametrize("relational", [*RELATIONAL, "nlb"])
+@pytest.mark.parametrize("classes", [16, 37])
+def test_many_classes_give_one_split_what_they_give_it_in_a_batch(relational, classes):
+    graph = random_graph(10, nodes=150, classes=classes, density=0.05, loops=True)
+    known = np.where(np.random.default_rng(0).random((2, 150)) < 0.4, graph.labels, -1)
+    prepared = Prepared(graph, f"prior-{relational}-relaxation")
+    assert np.array_equal(prepared(known[1:], [0]).probabilities[0], prepared(known, [0, 0]).probabilities[1])
