@@ -32,10 +32,9 @@ DECAY = 0.99
 TOLERANCE = 1e-7
 _LAYER_BYTES = 128 << 20
 _MANY_CLASSES, _MANY_CLASSES_BYTES = 16, 6 << 20
-_CACHED_FLOATS = 1 << 20
+_CACHED_FLOATS = 1 << 18
 _AHEAD = 6
 """Where the estimates outgrow the cache, the neighbours of the node this far ahead are prefetched."""
-_AHEAD_FLOATS = 256
 _BATCH_WORK = 1_500_000
 _TASK_NANOSECONDS = 1e6
 """A shorter part of a step is not worth another thread."""
@@ -97,12 +96,11 @@ def _gather(
     links: Transitions, nodes: Integers, place: int, layers: Floats, first: int, size: int, sums: Floats
 ) -> None:
     """S for the node at this place, from the layer that begins at `first`."""
-    if len(layers) > 2 * _CACHED_FLOATS and size <= _AHEAD_FLOATS and place + _AHEAD < len(nodes):
+    if len(layers) > 2 * _CACHED_FLOATS and size < 16 and place + _AHEAD < len(nodes):
         ahead = nodes[np.uint64(place + _AHEAD)]
         for entry in range(links.start[ahead], links.start[ahead + np.uint64(1)]):
-            for offset in range(0, size, 16):
-                prefetch(layers, first + links.other[entry] * size + offset)
-            prefetch(layers, first + links.other[entry] * size + size - 1)
+            prefetch(layers, first + links.other[entry] * size)
+            prefetch(layers, first + links.other[entry] * size + max(size, 8) - 1)
     node = nodes[np.uint64(place)]
     weighted_rows(
         layers, first, size, links.other, links.share, links.start[node], links.start[node + np.uint64(1)], sums

@@ -1,4 +1,4 @@
-"""Work ends when it is told to, on every thread. How soon is measured in benchmarks/stopping.py."""
+"""Work ends when it is told to, on every thread. How soon is measured in benchmarks/engine/matrix.py."""
 
 import signal
 import subprocess

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import assortlab as al
 
+from ..harness import Options, Row, processor_time, seconds, times
 from . import shapes
-from .harness import Options, Row, processor_time, seconds, times
 
 FAMILIES = (
     *(f"prior-{relational}-relaxation" for relational in ("wvrn", "prn", "cdrn", "nobayes", "nlb")),

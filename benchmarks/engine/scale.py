@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from .harness import Options, Row, agree, in_new_process, seconds, size, times
-from .reading import write_csv
+from ..harness import Options, Row, agree, in_new_process, seconds, size, times
+from ..reading import write_csv
 
 CLASSES = 5
 _PIPELINE = """

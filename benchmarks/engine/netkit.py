@@ -13,7 +13,7 @@ import numpy as np
 
 import assortlab as al
 
-from .harness import Options, Row, agree, geometric_mean, seconds, timed, times
+from ..harness import Options, Row, agree, geometric_mean, seconds, timed, times
 
 RUNS, RATIO = 100, 0.35
 PATIENCE = 6.0

@@ -9,7 +9,7 @@ from sknetwork.classification import DiffusionClassifier
 
 import assortlab as al
 
-from .harness import Options, Row, agree, faster, geometric_mean, timed, times
+from ..harness import Options, Row, agree, faster, geometric_mean, timed, times
 
 NAME, RATIO = "prior-wvrn-relaxation", 0.35
 

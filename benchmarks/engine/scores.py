@@ -10,7 +10,7 @@ import numpy as np
 
 import assortlab as al
 
-from .harness import Options, Row, agree, faster, seconds, timed, times
+from ..harness import Options, Row, agree, faster, seconds, timed, times
 
 
 def _ours(graph: al.Graph, score: str, *, indexed: bool = True) -> float:

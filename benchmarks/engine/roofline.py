@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 import assortlab as al
 
-from .harness import Options, Row, timed
+from ..harness import Options, Row, timed
 
 SPLITS, STEPS = 8, 20
 

@@ -18,7 +18,7 @@ from sklearn.preprocessing import minmax_scale
 
 import assortlab as al
 
-from .harness import Options, Row, agree, faster, in_new_process, seconds, size, timed
+from ..harness import Options, Row, agree, faster, in_new_process, seconds, size, timed
 
 RATIO = 0.5
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 import assortlab as al
 
-from .harness import Options, Row, agree, in_new_process, seconds, size
+from ..harness import Options, Row, agree, in_new_process, seconds, size
 
 _MOST_SECONDS, _MOST_BYTES = 300, 2e9
 _SWEEP = """
