@@ -64,7 +64,7 @@ class Visitor:
         with Client(port, on_frame=lambda frame: self.seen.update(map(int, _MARK.findall(frame)))) as client:
             client.visit("data")
             client.upload(self.files())
-            fixed = self.fixed | {"dataset": client.settings["dataset"]}
+            fixed: dict[str, Any] = self.fixed | {"dataset": client.settings["dataset"]}
             while go_on(self):
                 name = chance.choice(list(choices))
                 settings[name] = chance.choice(choices[name])

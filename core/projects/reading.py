@@ -37,7 +37,10 @@ def source(given: str | os.PathLike[str] | io.Upload, **options: Any) -> Project
     """Read a `.assortlab` file. The options are those of `load`, and override the stored ones."""
     project, contents = unpack(given)
     given_options = {name: value for name, value in options.items() if value is not None}
-    options = {**project.options, "name": project.name, **given_options}
+    stored = dict(project.options)
+    if given_options.get("label", stored.get("label")) != stored.get("label"):
+        stored.pop("bins", None)
+    options = {**stored, "name": project.name, **given_options}
     if project.dataset:
         plain = datasets.source(project.dataset).using(**options)
     else:
@@ -59,7 +62,7 @@ def parse(project: Project, contents: Mapping[StoredFile, bytes]) -> io.Draft:
 def class_column(source: io.Source) -> str:
     """Names what the classes are, so that labels added under one column do not show under another."""
     options = source.options
-    bins = getattr(options, "bins", None)
+    bins = [float(cut) for cut in options.bins] if isinstance(options.bins, Sequence) else options.bins
     return f"{options.label or ''}" + (f" in bins {bins}" if bins else "")
 
 

@@ -121,7 +121,9 @@ def _save(dropped: Dropped, project: Project | None = None, replaced: Iterable[S
                 raise al.InputError("Two different files in one box have the same name. Rename one of them.")
             if project is None:
                 name = PurePath(fresh[0][1].name).name.partition(".")[0]
-                project = workspace.create(Project(name=name, files=tuple(contents), options={}), contents)
+                project = workspace.create(
+                    Project(name=name, files=tuple(contents), options=dict(answers.NEW)), contents
+                )
             else:
                 workspace.update(project, partial(_with_files, added=contents, removed=replaced), contents)
         if project:

@@ -15,6 +15,9 @@ from assortlab.projects import Project, StoredFile
 from ..server import jobs, text, visitor, workspace
 from ..server.cache import cached
 
+_OF_A_HOST = {"features": "all"}
+"""A graph in the host's folder is read as an upload is."""
+
 
 class Origin(NamedTuple):
     identity: Hashable
@@ -32,8 +35,9 @@ def find(key: str, asker: str) -> Origin:
     if key.startswith(workspace.PROJECT):
         return _of_project(workspace.open_project(key), asker)
     if files := _shared_files(key):
-        name = key.removeprefix(workspace.SHARED)
-        return Origin((name, tuple(files)), lambda: _shared(name, files), _names(file.name for file in files), {})
+        name, names = key.removeprefix(workspace.SHARED), _names(file.name for file in files)
+        options = {} if al.projects.is_project(files[0]) else _OF_A_HOST
+        return Origin((name, tuple(files)), lambda: _shared(name, files).using(**options), names, options)
     if entry := al.datasets.find(key):
         if not al.datasets.available(entry.name):
             _offer_download(entry, asker)
@@ -57,7 +61,7 @@ def as_project(key: str) -> tuple[Project, workspace.Contents]:
             raise al.InputError(f"{file.name} is too large for a project. Ask the host to name its columns plainly.")
         data = file.read_bytes()
         contents[StoredFile.of(file.name, "edges", data)] = data
-    return Project(name=key.removeprefix(workspace.SHARED), files=tuple(contents)), contents
+    return Project(name=key.removeprefix(workspace.SHARED), files=tuple(contents), options=_OF_A_HOST), contents
 
 
 def _of_project(project: Project, asker: str) -> Origin:

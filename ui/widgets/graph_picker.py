@@ -133,7 +133,9 @@ def set_class(column: str | None, *, bins: int | Sequence[float] | None = None) 
 def treat_as_missing(value: str) -> None:
     """Count the nodes of this class as unlabelled, from a callback. A project of one's own keeps the choice."""
     now = picked()
-    missing = list(dict.fromkeys([*now.changes.get("missing", reading_controls.offer(now.origin).missing), value]))
+    missing = list(
+        dict.fromkeys([*now.changes.get("missing", reading_controls.offer(now.origin).usual["missing"]), value])
+    )
     if now.project is None or now.read_only or {"label", "missing"} & now.changes.keys():
         settings.write("missing", missing)
         return
@@ -213,7 +215,8 @@ def _built(identity: Hashable, changes: dict[str, Any], _origin: Origin) -> _Bui
     """Without the parsed files, which a click does not need and which may be far larger."""
     source = _origin.read().using(**changes)
     report = source.report()
-    return _Built(report.graph, report.weighting, source.options.label, al.projects.class_column(source))
+    column = source.options.label
+    return _Built(report.graph, report.weighting, str(column) if column else None, al.projects.class_column(source))
 
 
 @cached
@@ -251,7 +254,7 @@ def _read(picker: str, key: str, origin: Origin) -> Picked:
         changes = reading_controls.ask_before_building(picker, origin)
     chosen = _picked(key, origin, changes)
     with controls:
-        further = reading_controls.ask_about_graph(picker, chosen.original)
+        further = reading_controls.ask_about_graph(picker, origin, chosen.original)
     further |= reading_controls.ask_about_loops(picker, origin, chosen.original)
     if further:
         chosen = _picked(key, origin, changes | further)
@@ -264,5 +267,7 @@ def _summary(chosen: Picked) -> str:
     graph, entry = chosen.graph, al.datasets.find((chosen.project and chosen.project.dataset) or chosen.name)
     by_column = f" by {chosen.class_column}" if {"label", "bins"} & chosen.changes.keys() else ""
     parts = [f"{graph.node_count:,} nodes, {graph.edge_count:,} edges, {len(graph.classes)} classes{by_column}."]
-    parts += [chosen.caption, entry.credit if entry else ""]
+    extras = [f"{graph.features.width:,} feature{'s' * (graph.features.width > 1)}"] if graph.features else []
+    extras += ["directions"] * graph.directions
+    parts += [chosen.caption, f"With {' and '.join(extras)}." if extras else "", entry.credit if entry else ""]
     return " ".join(filter(None, parts))

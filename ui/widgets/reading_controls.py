@@ -23,7 +23,7 @@ class Offer(NamedTuple):
     layers: list[str]
     classes: list[str]
     usual: dict[str, Any]
-    missing: list[str]
+    has_matrix: bool
 
 
 def offer(origin: Origin) -> Offer:
@@ -40,9 +40,11 @@ def _offer(identity: Hashable, _origin: Origin) -> Offer:
         "keep_self_loops": options.keep_self_loops,
         "layers": [edges.table.name for edges in source.chosen_layers(options.layers)],
         "label": options.label or "",
-        "bins": getattr(options, "bins", None) or 0,
+        "missing": list(options.missing),
+        "bins": options.bins or 0,
+        "features": list(options.features),
     }
-    return Offer(source.weight_choices, source.layer_names, source.label_choices, usual, list(options.missing))
+    return Offer(source.weight_choices, source.layer_names, source.label_choices, usual, bool(source.feature_matrices))
 
 
 def _name(picker: str, setting: str) -> str:
@@ -57,7 +59,7 @@ def reset(picker: str) -> None:
 def ask_before_building(picker: str, origin: Origin) -> dict[str, Any]:
     """These stay in reach when the graph cannot be built under them."""
     offered = offer(origin)
-    usual = offered.usual | {"missing": offered.missing}
+    usual = offered.usual
     weights = {name: weight_title(name) for name in (*offered.weights, usual["weight"])}
     chosen = {
         "weight": settings.choice(
@@ -68,8 +70,7 @@ def ask_before_building(picker: str, origin: Origin) -> dict[str, Any]:
         ),
     }
     if len(offered.layers) > 1:
-        about = "One file of edges, or several added up. The nodes and the splits stay the same."
-        name = _name(picker, "layers")
+        name, about = _name(picker, "layers"), ABOUT["layers"]
         chosen["layers"] = settings.choices(name, "Layers", offered.layers, default=usual["layers"], help=about)
         if not chosen["layers"]:
             raise al.InputError("Choose at least one layer.")
@@ -93,6 +94,8 @@ def _ask_class(picker: str, offered: Offer) -> dict[str, Any]:
             help="The node column to predict. Any other can take its place.",
         )
     other_column = chosen.get("label", usual["label"]) != usual["label"]
+    if other_column and chosen["label"] in usual["features"]:
+        chosen["features"] = [name for name in usual["features"] if name != chosen["label"]] or "none"
     if other_column or bins in settings.current():
         chosen["bins"] = settings.read(bins, 0 if other_column else usual["bins"], _parse_bins)
         settings.show(
@@ -104,8 +107,8 @@ def _ask_class(picker: str, offered: Offer) -> dict[str, Any]:
             help="How many bins of equal size, such as 4. Or where to cut, with commas: 18, 65",
         )
     if values := settings.current().get(missing):
-        options = list(dict.fromkeys([*offered.missing, *filter(None, values)]))
-        chosen["missing"] = settings.choices(missing, "Treat as unlabelled", options, default=offered.missing)
+        options = list(dict.fromkeys([*usual["missing"], *filter(None, values)]))
+        chosen["missing"] = settings.choices(missing, "Treat as unlabelled", options, default=usual["missing"])
     return chosen
 
 
@@ -127,8 +130,24 @@ def _parse_bins(given: str) -> int | list[float]:
     raise ValueError(f"Give a number of bins from 2 to {al.limits.CLASSES}, or cut points with commas.")
 
 
-def ask_about_graph(picker: str, graph: al.Graph) -> dict[str, Any]:
-    return {}
+def ask_about_graph(picker: str, origin: Origin, graph: al.Graph) -> dict[str, Any]:
+    """For the graph as it is read without these two."""
+    changes: dict[str, Any] = {}
+    usual = graph.features is not None
+    if usual or offer(origin).has_matrix or _has_usable_column(graph):
+        name = _name(picker, "features")
+        if settings.switch(name, "Use the node features", default=usual, help=ABOUT["features"]) != usual:
+            changes["features"] = "none" if usual else "all"
+    if graph.rows is not None:
+        name, about = _name(picker, "directions"), ABOUT["directions"]
+        if settings.switch(name, "Use the directions", default=graph.directions, help=about) != graph.directions:
+            changes["directions"] = not graph.directions
+    return changes
+
+
+@cached
+def _has_usable_column(graph: al.Graph) -> bool:
+    return any(column.reason is None for column in graph.screen_columns().values())
 
 
 def ask_about_loops(picker: str, origin: Origin, graph: al.Graph) -> dict[str, Any]:

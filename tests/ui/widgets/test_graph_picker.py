@@ -191,6 +191,28 @@ def test_another_column_can_be_the_class_and_has_labels_of_its_own(folder, monke
     assert classes(act(app, graph_picker.set_class, "class"))["c"] == "y"
 
 
+def test_features_directions_and_bins_are_switched_in_the_picker_and_load_repeats_them(folder, monkeypatch):
+    rows = "".join(f"n{number},{'xy'[number % 2]},{20 + number % 7}\n" for number in range(40))
+    (folder / "ring-nodes.csv").write_text("id,class,age\n" + rows)
+    (folder / "ring-edges.csv").write_text("from,to\n" + "".join(f"n{n},n{(n + 1) % 40}\n" for n in range(40)))
+    monkeypatch.chdir(folder)
+
+    def checked(chosen):
+        assert al.load(chosen.source, **chosen.options).structure_digest == chosen.graph.structure_digest
+        assert al.load(chosen.source, **chosen.options).label_digest == chosen.graph.label_digest
+        return chosen.graph
+
+    app = opened(dataset="shared:ring", features="false")
+    assert (picked(app).graph.features, picked(app).graph.arcs) == (None, None)
+    graph = checked(picked(app.toggle("features").set_value(True).run().toggle("directions").set_value(True).run()))
+    assert (list(graph.features.columns), graph.arcs.nnz) == (["age"], 40)
+    assert "With 1 feature and directions." in app.sidebar.caption[0].value
+    assert len(checked(act(app, graph_picker.set_class, "age", bins=3)).classes) == 3
+    assert sorted(checked(act(app, graph_picker.set_class, "age", bins=[20.5])).class_sizes) == [6, 34]
+    assert picked(app.selectbox("class").select("class").run()).graph.classes == ("x", "y")
+    assert checked(picked(opened(dataset="fly-left", directions="false"))).arcs is None
+
+
 def test_a_dataset_is_downloaded_only_on_request(monkeypatch, tmp_path):
     asked = []
 
