@@ -51,3 +51,27 @@ def symmetric_matrix(neighbours: Neighbours, values: Floats) -> sparse.csr_array
     matrix = sparse.csr_array((frozen(values[edge]), other, start), shape=(len(start) - 1,) * 2)
     matrix.has_canonical_format = True
     return matrix
+
+
+@kernel(allocates=False)
+def _join(source: Integers, target: Integers, parent: Integers) -> None:
+    """Union-find with path halving. A parent never exceeds its child, so one more pass numbers the roots in order."""
+    for edge in range(len(source)):
+        i, j = source[edge], target[edge]
+        while parent[i] != i:
+            parent[i] = i = parent[parent[i]]
+        while parent[j] != j:
+            parent[j] = j = parent[parent[j]]
+        parent[max(i, j)] = min(i, j)
+    count = 0
+    for node in range(len(parent)):
+        is_root = parent[node] == node
+        parent[node] = count if is_root else parent[parent[node]]
+        count += is_root
+
+
+def components(source: Integers, target: Integers, nodes: int) -> Integers:
+    """Each node's connected component. SciPy's function brings in its dense linear algebra, which is slow to import."""
+    parent = np.arange(nodes, dtype=np.int32)
+    _join(source, target, parent)
+    return frozen(parent)

@@ -210,13 +210,9 @@ class Graph:
     @property
     def component(self) -> Integers:
         """For each node the number of its connected component."""
-        from scipy.sparse import csgraph, csr_array
+        from .adjacency import components
 
-        def number() -> Integers:
-            upper = csr_array((self.weight, self.target, self.first_edge), shape=(self.node_count,) * 2, copy=True)
-            return frozen(csgraph.connected_components(upper, directed=False)[1])
-
-        return self.derived("component", number)
+        return self.derived("component", lambda: components(self.source, self.target, self.node_count))
 
     @property
     def arcs(self) -> sparse.csr_array | None:

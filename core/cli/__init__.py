@@ -6,6 +6,8 @@ help; `add_arguments(parser)`; and `run(args)`, which returns the table to print
 """
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import pkgutil
@@ -49,6 +51,11 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status: 2 for bad input."""
+    if arguments is None:
+        # We are the whole program. Collecting among the libraries' objects, as they load and again at exit, would
+        # take a third of a short command's time.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     try:
         parser = build_parser()
         words = sys.argv[1:] if arguments is None else arguments

@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
+from scipy.sparse import csgraph
 
 import assortlab as al
 
@@ -136,3 +137,9 @@ def test_subgraph_takes_a_mask_of_any_type_and_nothing_else():
     for wrong in (np.arange(34), [0, 1], np.zeros(34)):
         with pytest.raises(al.InputError):
             karate.subgraph(wrong)
+
+
+@given(st.integers(0, 99), st.floats(0.2, 3))
+def test_components_are_scipys(seed, degree):
+    graph = al.datasets.block_model(sizes=[30, 30], degree=degree, seed=seed)
+    assert np.array_equal(graph.component, csgraph.connected_components(graph.to_scipy())[1])

@@ -6,12 +6,12 @@ from itertools import groupby
 from typing import TypeAlias
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
 from ..._numba.jit import kernel
 from ..._utils import parallel
 from ..._utils.arrays import Flags, Floats, Integers, frozen
 from ..._utils.stopping import checkpoint
+from ...adjacency import components
 from ...graph import Graph
 from .base_features import CHILDREN, Regions
 
@@ -64,7 +64,9 @@ def _survivors(kept: Features, candidates: Features, tolerance: int) -> Features
     names = sorted(pool, key=_precedence)
     alike = np.zeros((len(names), len(names)), np.bool_)
     _mark_alike(np.stack([pool[name] for name in names]), tolerance, alike)
-    firsts = np.sort(np.unique(connected_components(alike, directed=False)[1], return_index=True)[1])
+    firsts = np.sort(
+        np.unique(components(*(frozen(ends, np.int32) for ends in np.nonzero(alike)), len(names)), return_index=True)[1]
+    )
     return {names[first]: pool[names[first]] for first in firsts if names[first] not in kept}
 
 
