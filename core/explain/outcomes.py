@@ -14,6 +14,7 @@ from ..graph import UNLABELLED, Graph
 
 # Each step is run from the start, and late ones change little, so they are taken ever more sparsely.
 _STEPS = (*range(11), 12, 15, 20, 30, 50)
+_HOPS = {"vote1": 1, "vote2": 2}
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,35 @@ def outcome(result: Classification) -> Outcome:
     wrong = tested & (result.predicted != graph.labels)
     known_sizes = np.bincount(graph.labels[known], minlength=len(graph.classes))
     if np.count_nonzero(known_sizes) == 1:
-        # A vote then gives the local estimate too.
-        guessed = ~result.reached
+        # A vote then gives the local estimate too, so only distance tells who has heard one.
+        guessed = ~_within_reach(result)
     else:
         estimates = (known_sizes / max(known_sizes.sum(), 1), 1 / len(graph.classes))
         guessed = np.any([np.abs(result.probabilities - local).max(axis=1) < 1e-6 for local in estimates], axis=0)
     accuracy = float(np.mean(~wrong[tested])) if tested.any() else None
     return Outcome(result.predicted, result.confidence, known, guessed & ~known, wrong, accuracy)
+
+
+def _within_reach(result: Classification) -> Flags:
+    """The nodes to which the classifier can have carried a known label."""
+    name, heard = result.classifier or "", result.known
+    # In sequential inference, a label can cross the whole graph in one step.
+    simultaneous = name.endswith(("-none", "-relaxation")) or result.steps == 0
+    if not simultaneous and name not in _HOPS:
+        return result.reached
+    for _ in range(_HOPS.get(name) or (get_classifier(name).steps if result.steps is None else result.steps)):
+        heard, before = heard | (result.graph.weights @ heard > 0), heard
+        if np.array_equal(heard, before):
+            break
+    return heard
+
+
+def step_numbers(classifier: str) -> list[int]:
+    """The steps of a classifier that `steps` gives, unless it reaches its final answer sooner."""
+    last = get_classifier(classifier).steps
+    if not last:
+        raise InputError(f"The classifier {classifier!r} does not work in steps.")
+    return [*(step for step in _STEPS if step < last), last]
 
 
 def steps(
@@ -78,12 +101,9 @@ def steps(
     >>> [int(steps[step].guessed.sum()) for step in range(4)]
     [32, 27, 2, 0]
     """
-    last = get_classifier(classifier).steps
-    if not last:
-        raise InputError(f"The classifier {classifier!r} does not work in steps.")
+    *numbers, last = step_numbers(classifier)
     known = None if known is None else list(known)
     final = classify(graph, classifier, known=known, seed=seed)
-    numbers = [step for step in _STEPS if step < last]
     outcomes = {}
     for step in numbers:
         report(progress, step, 2 * numbers[-1] + 1)

@@ -6,9 +6,13 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Floats, Integers
+from ..classifiers.registry import get_classifier
+from ..classifiers.runner import Prepared
+from ..classifiers.terms import Terms, Votes
 from ..errors import InputError
 from ..evaluation.prediction import Classification
-from ..graph import Graph
+from ..evaluation.splits import split_seeds
+from ..graph import UNLABELLED, Graph
 from ..scores.edges import Edges
 from ..scores.reweighting import ScoreLike, ScoreSetting, edge_scores
 
@@ -16,10 +20,8 @@ from ..scores.reweighting import ScoreLike, ScoreSetting, edge_scores
 @dataclass(frozen=True)
 class NodeExplanation:
     probabilities: pd.DataFrame
-    """One row a class, likeliest first: class, before, after."""
     neighbours: pd.DataFrame
-    """One row a neighbour, loudest first: node, class (known, or else predicted), known, weight, score, new_weight,
-    and its share of the node's total weight: vote_before, vote."""
+    terms: Terms | None
 
 
 @dataclass(frozen=True)
@@ -35,18 +37,68 @@ class EdgeExplanation:
     """The ids of the common neighbours."""
 
 
-def node(before: Classification, after: Classification, node_id: str) -> NodeExplanation:
-    """Explain one node, given what `classify` made of the original graph and of the reweighted one."""
+def votes(result: Classification) -> Votes | None:
+    """The last step of a classification, for `node`. None if the classifier does not decide by votes."""
+    if result.classifier is None or not get_classifier(result.classifier).shows_votes:
+        return None
+    known = np.where(result.known, result.predicted, UNLABELLED)
+    return Prepared(result.graph, result.classifier).votes(known, split_seeds(result.seed, 0, 1)[0], result.steps)
+
+
+def node(
+    before: Classification, after: Classification, node_id: str, *, last_step: Votes | None = None
+) -> NodeExplanation:
+    """Explain why a node got its class.
+
+    Parameters
+    ----------
+    before, after : Classification
+        What `classify` made of the original graph and of the reweighted one. It is `after` that is explained, so
+        pass `before` twice to explain the original graph.
+    node_id : str
+    last_step : optional
+        What `explain.votes(after)` gave, to save classifying again for each node.
+
+    Returns
+    -------
+    NodeExplanation
+        `probabilities` has a row for each class, likeliest first: `class`, `before` and `after`.
+
+        `neighbours` has a row for each neighbour, loudest first: `node`; `class`, the one that it favoured when it
+        voted, or None if it said nothing; `known`; `weight`, `score` and `new_weight`; and its share of the weight
+        that voted, with the old weights and with the new: `vote_before` and `vote`.
+
+        `terms` is None for a known node, and for a classifier that does not decide by votes. Otherwise, with a row for
+        each of `neighbours` and a column for each class, `estimates` is what each believed before the last step, and
+        `contributions` is its vote. Their sum plus `bias` is `reading`, through a softmax if `in_log_odds`. The
+        node's probabilities are ``pace * reading + (1 - pace) * earlier``, where `earlier` is its own last estimate.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> club = al.load("karate")
+    >>> result = al.classify(club, "vote1", known=["0", "33"])
+    >>> explained = al.explain.node(result, result, "8")
+    >>> explained.neighbours.loc[:1, ["node", "class", "weight", "vote"]].round(2)
+      node    class  weight  vote
+    0   33  Officer     4.0  0.67
+    1    0   Mr. Hi     2.0  0.33
+    >>> explained.terms.contributions.sum(axis=0).round(2)
+    array([0.33, 0.67])
+    """
     graph = before.graph
-    place = graph.index([node_id])[0]
+    place = int(graph.index([node_id])[0])
     neighbours = graph.weights.indices[slice(*graph.weights.indptr[place : place + 2])]
-    weight, new_weight = (weights_between(side.graph, place, neighbours) for side in (before, after))
+    last_step = None if after.known[place] else last_step or votes(after)
+    spoke = np.ones(len(neighbours), bool) if last_step is None else last_step.estimates[neighbours].any(axis=1)
+    favoured = after.predicted[neighbours] if last_step is None else last_step.estimates[neighbours].argmax(axis=1)
+    weight, new_weight = (_weights_between(side.graph, place, neighbours) for side in (before, after))
     # A kept self-loop counts twice in a vote, as it does in W.
-    counted = 1 + (neighbours == place)
-    votes = pd.DataFrame(
+    counted = spoke * (1 + (neighbours == place))
+    rows = pd.DataFrame(
         {
             "node": graph.ids[neighbours],
-            "class": np.array(graph.classes, dtype=object)[after.predicted[neighbours]],
+            "class": np.where(spoke, np.array(graph.classes, dtype=object)[favoured], None),
             "known": after.known[neighbours],
             "weight": weight,
             "score": new_weight / weight,
@@ -54,13 +106,27 @@ def node(before: Classification, after: Classification, node_id: str) -> NodeExp
             "vote_before": _shares(counted * weight),
             "vote": _shares(counted * new_weight),
         }
-    )
+    ).sort_values(["vote", "vote_before", "new_weight"], ascending=False)
     odds = pd.DataFrame(
         {"class": graph.classes, "before": before.probabilities[place], "after": after.probabilities[place]}
     )
     return NodeExplanation(
         odds.sort_values(["after", "before"], ascending=False, ignore_index=True),
-        votes.sort_values(["vote", "vote_before"], ascending=False, ignore_index=True),
+        rows.reset_index(drop=True),
+        None if last_step is None else _terms(last_step, place, neighbours[rows.index]),
+    )
+
+
+def _terms(last_step: Votes, place: int, neighbours: Integers) -> Terms:
+    """With a row for each of these neighbours, those whose edge the reweighting deleted included."""
+    terms = last_step.terms(place)
+    rows = pd.Index(terms.neighbours).get_indexer(pd.Index(neighbours))
+    return terms._replace(
+        neighbours=neighbours,
+        weights=np.append(terms.weights, 0)[rows],
+        known=last_step.known[neighbours],
+        estimates=last_step.estimates[neighbours],
+        contributions=np.vstack([terms.contributions, np.zeros_like(terms.bias)])[rows],
     )
 
 
@@ -117,7 +183,7 @@ def edges_between(graph: Graph, place: int, others: Integers) -> Integers:
     ]
 
 
-def weights_between(graph: Graph, place: int, others: Integers) -> Floats:
+def _weights_between(graph: Graph, place: int, others: Integers) -> Floats:
     found = edges_between(graph, place, others)
     weights = np.zeros(len(found))
     weights[found >= 0] = graph.weight[found[found >= 0]]

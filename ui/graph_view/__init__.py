@@ -1,7 +1,18 @@
 """The interactive picture of a graph. Python works out what to show, and the modules in web/ draw it on a canvas."""
 
-from .panel import draw, show
+from .panel import CONTROLS, PREDICTION_CONTROLS, draw, select, selected, show
 from .scene import Scene, classified
 from .state import Store, ViewState
 
-__all__ = ["Scene", "Store", "ViewState", "classified", "draw", "show"]
+__all__ = [
+    "CONTROLS",
+    "PREDICTION_CONTROLS",
+    "Scene",
+    "Store",
+    "ViewState",
+    "classified",
+    "draw",
+    "select",
+    "selected",
+    "show",
+]

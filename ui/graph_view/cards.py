@@ -1,6 +1,5 @@
 """The words and numbers that explain a selected node or edge."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,79 +8,151 @@ from numpy.typing import NDArray
 import assortlab as al
 
 from ..charts import colours
-from .scene import Scene, classified, scores
+from ..widgets import reliance
+from . import columns, sums
+from .scene import Scene, classified, scores, votes
 
 MOST_ROWS = 150
-MOST_CLASSES = 4
+MOST_FACTS = 8
 Card = tuple[dict[str, Any], NDArray[np.integer]]
 """What web/card.js shows, and the nodes that it lists."""
 
 
-def node_card(scene: Scene, node_id: str, step: int | None) -> Card:
-    graph, palette = scene.graph, colours.class_colours(scene.graph.classes)
-    before, after = (classified(replace(side, step=step)) for side in (scene.original, scene))
-    place = graph.index([node_id])[0]
-    explained = al.explain.node(before, after, node_id)
-    odds, neighbours = explained.probabilities, explained.neighbours
+def node_card(scene: Scene, node_id: str, *, original: bool = False) -> Card:
+    """Why the node got its class after the scene's reweighting or, with `original`, before it."""
+    graph, shown = scene.graph, scene.original if original else scene
+    place = int(graph.index([node_id])[0])
+    before, after, result = classified(scene.original), classified(scene), classified(shown)
+    doubtful = scene.doubtful is not None and scene.doubtful[place]
+    with_numbers = not (result.known[place] or doubtful)
+    explained = al.explain.node(before, result, node_id, last_step=None if result.known[place] else votes(shown))
     # The true class and each side's choice are always among those shown.
-    named = [graph.label_names[place], *(graph.classes[side.predicted[place]] for side in (before, after))]
-    likely = (odds.index < MOST_CLASSES - 1) & (odds[["before", "after"]].max(axis=1) >= 0.0005)
-    odds = odds[(likely | odds["class"].isin(named)) & ~after.known[place]]
+    named = [side.predicted[place] for side in (result, before, after)] + [graph.labels[place]]
+    runner_up = list(np.argsort(-result.probabilities[place], kind="stable")[:2])
+    codes = [int(code) for code in dict.fromkeys(named + runner_up) if code >= 0]
+    summed = sums.ClassColumns(graph.classes, codes[:3] if len(graph.classes) == 3 else codes[:2])
+
+    name, neighbours = columns.names(graph, np.array([place]))[0], explained.neighbours
+    title = f"Node {node_id}" if name == node_id else f"{name} ({node_id})"
     deleted = int((neighbours["new_weight"] == 0).sum())
-    notes = [_unlisted(len(neighbours))]
-    if len(neighbours) and not after.known[place]:
-        notes.append("Vote is a neighbour's share of the new weight. A ring marks a known class.")
-        if "-wvrn-" not in scene.classifier and scene.classifier != "harmonic":
-            notes.append("This classifier does more than add up these votes.")
+    heading = _counted(len(neighbours), "neighbour") + (f", {deleted:,} cut off" if deleted else "")
+    terms = explained.terms if with_numbers else None
+    evidence = _evidence(shown, place, summed) if with_numbers and scene.classifier == "auto" else None
     card = {
-        "title": f"Node {node_id}" if step is None else f"Node {node_id}, at step {step}",
-        "summary": _node_summary(before, after, place),
-        "working": [],
-        "odds": [
-            {"name": name, "colour": palette[name], "shares": [(share, f"{share:.1%}") for share in shares]}
-            for name, *shares in odds.to_numpy().tolist()
-        ],
-        "heading": _counted(len(neighbours), "neighbour") + (f", {deleted:,} cut off" if deleted else ""),
-        "columns": ["Node", "Class", "Weight", "Score", "New", "Vote"],
-        "rows": [
-            {
-                "id": row["node"],
-                "name": row["class"],
-                "colour": palette[row["class"]],
-                "known": row["known"],
-                "cells": [*(number(row[name]) for name in ("weight", "score", "new_weight")), f"{row['vote']:.1%}"],
-                "edge": [node_id, row["node"]],
-                "deleted": row["new_weight"] == 0,
-            }
-            for row in neighbours.head(MOST_ROWS).to_dict("records")
-        ],
-        "note": " ".join(filter(None, notes)),
+        "title": title if scene.step is None else f"{title}, at step {scene.step}",
+        "summary": _node_summary(before, after, result, place, doubtful),
+        "facts": columns.facts(graph, place, MOST_FACTS),
+        "odds": with_numbers and _odds(scene, place, codes),
+        "evidence": evidence,
+        "heading": f"{heading} in the original graph" if original and scene.compares else heading,
+        "neighbours": (len(neighbours) or terms) and _neighbours(shown, node_id, neighbours, terms, summed),
+        "note": f"{_unlisted(len(neighbours))} {_note(shown, terms) if with_numbers else ''}".strip(),
     }
     return card, graph.index(neighbours["node"])
 
 
-def _node_summary(before: al.Classification, after: al.Classification, place: int) -> str:
+def _node_summary(
+    before: al.Classification, after: al.Classification, shown: al.Classification, place: int, doubtful: bool
+) -> str:
     graph = before.graph
-    truth, (was, now) = graph.label_names[place], (graph.classes[side.predicted[place]] for side in (before, after))
-    if after.known[place]:
+    truth = graph.label_names[place]
+    was, becomes, now = (graph.classes[side.predicted[place]] for side in (before, after, shown))
+    if shown.known[place]:
         return f"Known to be {truth}: the classifier was given this label."
     verdict = "." if truth is None else ", which is right." if now == truth else f", but it is {truth}."
     sentences = [f"Predicted {now}{verdict}"]
-    if not after.reached[place] and al.explain.outcome(after).guessed[place]:
+    if doubtful:
+        sentences.append("It is unlike any known node, so this may well be wrong.")
+    if not shown.reached[place] and al.explain.outcome(shown).guessed[place]:
         cause = "The reweighting cut every path" if before.reached[place] else "It has no path"
         sentences.append(f"{cause} to a known node, so this is a guess.")
-    if was != now:
-        effect = {now: "fixed", was: "broke"}.get(truth, "changed")
-        sentences.append(f"The original graph gave {was}: reweighting {effect} it.")
+    if was != becomes:
+        effect = {becomes: "fixed", was: "broke"}.get(truth, "changed")
+        other = f"The original graph gave {was}" if now == becomes else f"The reweighted graph gave {becomes}"
+        sentences.append(f"{other}: reweighting {effect} it.")
     return " ".join(sentences)
 
 
-def edge_card(scene: Scene, ends: list[str]) -> Card:
+def _odds(scene: Scene, place: int, codes: list[int]) -> dict[str, Any]:
+    classes, palette = scene.graph.classes, colours.class_colours(scene.graph.classes)
+    sides = {"Original": scene.original, "Reweighted": scene} if scene.compares else {"": scene}
+    shares = np.array([classified(side).probabilities[place] for side in sides.values()]).T.tolist()
+    rows = [
+        {
+            "name": classes[code],
+            "colour": palette[classes[code]],
+            "shares": [(share, f"{share:.1%}") for share in shares[code]],
+        }
+        for code in codes
+    ]
+    return {"columns": ["Probability", *sides] if scene.compares else ["Class", "Probability"], "rows": rows}
+
+
+def _evidence(scene: Scene, place: int, summed: sums.ClassColumns) -> dict[str, Any]:
+    known = None if scene.known.sum() == scene.graph.labelled_count else scene.graph.ids[scene.known]
+    relied = reliance.measured(scene.graph, score=scene.score, known=known, seed=scene.seed)
+    meanings = dict(zip(relied.table["evidence"], relied.table["meaning"], strict=True))
+    return sums.evidence(relied.terms(place), meanings, classified(scene).probabilities[place], summed)
+
+
+def _neighbours(
+    scene: Scene, node_id: str, neighbours: Any, terms: al.explain.Terms | None, summed: sums.ClassColumns
+) -> dict[str, Any]:
+    graph, listed = scene.graph, neighbours.head(MOST_ROWS)
+    palette, places = colours.class_colours(graph.classes), graph.index(listed["node"])
+    weights = {"weight": "Weight"} | ({} if scene.score == "none" else {"score": "Score"})
+    cast, totals = sums.votes(terms, summed, MOST_ROWS) if terms else ([[]] * len(listed), [])
+    rows = []
+    for at, (row, name) in enumerate(zip(listed.to_dict("records"), columns.names(graph, places), strict=True)):
+        if terms:
+            said, colour = _said(terms.estimates[at], palette)
+        else:
+            said = graph.classes[classified(scene).predicted[places[at]]]
+            colour = palette[said]
+        rows.append(
+            {
+                "id": row["node"],
+                "name": name,
+                "said": said,
+                "colour": colour,
+                "known": row["known"],
+                "cells": [*(number(row[column]) for column in weights), *cast[at]],
+                "edge": "score" in weights and [node_id, row["node"]],
+                "deleted": row["new_weight"] == 0,
+            }
+        )
+    titles = ["Said", *weights.values(), *summed.titles] if terms else ["Class", *weights.values()]
+    return {"columns": ["Node", *titles], "rows": rows, "totals": totals}
+
+
+def _said(estimate: NDArray[np.floating], palette: dict[str, str]) -> tuple[str, str | None]:
+    """A neighbour's estimate in words, and as a pie in CSS."""
+    if not estimate.any():
+        return "nothing", None
+    classes, hues = list(palette), list(palette.values())
+    top, ends = int(estimate.argmax()), np.cumsum(estimate)
+    slices = (f"{hues[code]} 0 {ends[code]:.0%}" for code in np.flatnonzero(estimate > 0.005))
+    words = classes[top] if estimate[top] > 0.995 else f"{estimate[top]:.0%} {classes[top]}"
+    return words, f"conic-gradient({', '.join(slices)})"
+
+
+def _note(scene: Scene, terms: al.explain.Terms | None) -> str:
+    if scene.classifier == "auto":
+        return "Each kind of evidence adds log odds: the class with the highest sum is the likeliest."
+    if terms is None:
+        return "This classifier does not decide by its neighbours' votes."
+    if not terms.pace:
+        return "No vote has reached it, so it keeps the starting guess."
+    weight = "its weight" if scene.score == "none" else "its weight times its score"
+    return f"A neighbour votes with what it believed when asked, and counts by {weight}. A ring marks a known class."
+
+
+def edge_card(scene: Scene, ends: list[str], *, original: bool = False) -> Card:
     graph, palette = scene.graph, colours.class_colours(scene.graph.classes)
     edge = al.explain.edge(graph, *ends, score=scene.score, scores=scores(graph, scene.score))
-    common, after = graph.index(edge.common), classified(scene)
-    one, other = sorted(ends)
-    classes = graph.label_names[graph.index([one, other])]
+    common, shown = graph.index(edge.common), classified(scene.original if original else scene)
+    places = np.sort(graph.index(ends))
+    classes = graph.label_names[places]
     if None in classes:
         summary = "An end of this edge has no label."
     elif classes[0] == classes[1]:
@@ -95,23 +166,23 @@ def edge_card(scene: Scene, ends: list[str]) -> Card:
         ("Score", result if edge.worked in ("", result) else f"{edge.worked} = {result}"),
         ("New weight", f"{result} × {number(edge.weight)} = {number(edge.new_weight)}"),
     ]
+    rows = [
+        {
+            "id": graph.ids[node],
+            "name": name,
+            "said": (predicted := graph.classes[shown.predicted[node]]),
+            "colour": palette[predicted],
+            "known": bool(shown.known[node]),
+            "cells": [f"{graph.degree[node]:,}"],
+        }
+        for node, name in zip(common[:MOST_ROWS], columns.names(graph, common[:MOST_ROWS]), strict=True)
+    ]
     card = {
-        "title": f"Edge {one} – {other}",
+        "title": "Edge {} – {}".format(*columns.names(graph, places)),
         "summary": summary + (" It scores 0, so the reweighting deletes it." if edge.score == 0 else ""),
-        "working": [line for line in working if line[1]],
-        "odds": [],
+        "facts": [line for line in working if line[1]],
         "heading": _counted(len(common), "common neighbour"),
-        "columns": ["Node", "Class", "Degree"],
-        "rows": [
-            {
-                "id": graph.ids[node],
-                "name": (name := graph.classes[after.predicted[node]]),
-                "colour": palette[name],
-                "known": bool(after.known[node]),
-                "cells": [f"{graph.degree[node]:,}"],
-            }
-            for node in common[:MOST_ROWS]
-        ],
+        "neighbours": len(rows) and {"columns": ["Node", "Class", "Degree"], "rows": rows},
         "note": _unlisted(len(common)),
     }
     return card, common

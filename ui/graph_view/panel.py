@@ -1,10 +1,12 @@
 """Put the view on a page, and keep the browser's copy of it up to date."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import streamlit as st
+from numpy.typing import NDArray
 
 import assortlab as al
 
@@ -14,6 +16,7 @@ from .scene import Scene, positions
 from .state import CHOICES, Store, ViewState
 
 CONTROLS = ("view", "colour", "edges", "apart", "step")
+PREDICTION_CONTROLS = ("colour", "edges")
 MOST_NODES_UNASKED = 150_000
 
 _canvas = st.components.v2.component("graph_view", js=(parts.WEB / "receiver.js").read_text(encoding="utf-8"))
@@ -36,26 +39,44 @@ def show(
     classifier: str,
     known: Iterable[str] | None = None,
     seed: int = 0,
+    result: al.Classification | None = None,
+    doubtful: NDArray[np.bool_] | None = None,
+    controls: Sequence[str] = CONTROLS,
+    below: Callable[[str | None], object] | None = None,
     key: str = "graph",
     height: int | str = 440,
 ) -> Scene:
-    """The graph as classified from the `known` nodes, by default all the labelled ones, with every control.
+    """The graph as classified from the `known` nodes, by default all the labelled ones.
 
-    `height` is in pixels, or any CSS length.
+    `result` is that classification, if the page has it. `below` draws under the picture, and is called again with
+    the selected node after each click, which reruns nothing else. `height` is in pixels, or any CSS length.
     """
     ids = graph.ids[graph.labels >= 0] if known is None else known
-    scene = Scene.knowing(graph, ids, score=str(score), classifier=classifier, seed=seed)
-    _fragment(scene, key, height)
+    method = {"score": str(score), "classifier": classifier, "seed": seed}
+    scene = Scene.knowing(graph, ids, **method, given=result, doubtful=doubtful, alone="view" not in controls)
+    _fragment(scene, below, key=key, height=height, controls=controls)
     return scene
 
 
+def selected(graph: al.Graph) -> str | None:
+    """The id of the node that is selected in the page's view."""
+    return Store().read(graph).node
+
+
+def select(node_id: str | None) -> None:
+    """Select a node, from a callback or before the view is drawn."""
+    Store().write({"node": node_id, "edge": [], "only": False})
+
+
 @st.fragment
-def _fragment(scene: Scene, key: str, height: int | str) -> None:
+def _fragment(scene: Scene, below: Callable[[str | None], object] | None, **look: Any) -> None:
     with shell.messages(), jobs.page_run():
-        draw(scene, Store(), key=key, height=height)
+        draw(scene, Store(), **look)
+        if below:
+            below(selected(scene.graph))
 
 
-def draw(scene: Scene, store: Store, *, key: str, height: int | str, controls: Iterable[str] = CONTROLS) -> None:
+def draw(scene: Scene, store: Store, *, key: str, height: int | str, controls: Sequence[str] = CONTROLS) -> None:
     """Draw a scene with some of the controls. With `flip` among them, a click adds a node to the state's `flip`."""
     graph = scene.graph
     browser: _Browser = st.session_state.setdefault(f"_{key}-browser", _Browser())
@@ -67,10 +88,11 @@ def draw(scene: Scene, store: Store, *, key: str, height: int | str, controls: I
         st.button("Draw the graph", key=f"{key}-ask", on_click=lambda: setattr(browser, "asked_to_draw", True))
         return
 
-    stepwise = scene.stepwise and graph.node_count <= parts.MOST_STEPPED_NODES
     state: ViewState = store.read(graph)
-    if not stepwise:
+    if not scene.stepwise:
         state = replace(state, step=None)
+    if scene.alone:
+        state = replace(state, view="reweighted")
 
     def take_change() -> None:
         change = st.session_state[key].change
@@ -99,7 +121,9 @@ def draw(scene: Scene, store: Store, *, key: str, height: int | str, controls: I
         showing=f"{graph.name} {scene.score} {scene.classifier}",
         choices=CHOICES,
         controls=list(controls),
-        stepwise=stepwise,
+        known_unflipped=sorted(set(graph.ids[scene.known]) ^ set(state.flip)) if "flip" in controls else [],
+        stepwise=scene.stepwise,
+        compared=scene.compares,
         reweighted=scene.score != "none",
         height=height if isinstance(height, str) else f"{height}px",
     )

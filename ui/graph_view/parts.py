@@ -13,14 +13,15 @@ import assortlab as al
 
 from ..charts import colours
 from ..server import cache, jobs
-from . import cards
+from . import cards, columns
 from .scene import Scene, classified, positions, scores
 from .state import ViewState
 
 WEB = Path(__file__).parent / "web"
 MOST_EDGES = 1_500_000
-MOST_STEPPED_NODES = 300_000
-_KNOWN, _WRONG, _GUESSED = 1, 2, 4
+MOST_DESCRIBED_NODES = 30_000
+"""Beyond this, search and tooltips leave out the nodes' other columns. Cards still have them."""
+_KNOWN, _WRONG, _GUESSED, _UNFAMILIAR = 1, 2, 4, 8
 
 
 class Part(NamedTuple):
@@ -52,6 +53,7 @@ def needed(scene: Scene, state: ViewState) -> dict[str, Part]:
         "code": _code(),
         "structure": _structure(graph),
         "labels": _labels(graph),
+        "names": _names(graph),
         "weights": _weights(graph, scene.score),
         "before": _outcome(scene.original),
         "after": _outcome(scene),
@@ -61,7 +63,7 @@ def needed(scene: Scene, state: ViewState) -> dict[str, Part]:
     if state.step is not None:
         parts |= {"before_steps": _steps(scene.original), "after_steps": _steps(scene)}
     if state.selection:
-        parts["focus"] = _focus(scene, state.selection, state.step)
+        parts["focus"] = _focus(scene.at(state.step), state.selection, state.view == "original")
     return parts
 
 
@@ -106,6 +108,17 @@ def _labels(graph: al.Graph) -> Part:
 
 
 @cache.cached
+def _names(graph: al.Graph) -> Part:
+    described: dict[str, list[str]] = {}
+    if graph.name_column is not None:
+        described["names"] = columns.names(graph)
+    if graph.node_attributes and graph.node_count <= MOST_DESCRIBED_NODES:
+        facts = (columns.facts(graph, node, 3) for node in range(graph.node_count))
+        described["details"] = [" · ".join(f"{column}: {value}" for column, value in some) for some in facts]
+    return _part(**described)
+
+
+@cache.cached
 def _weights(graph: al.Graph, score: str) -> Part:
     weights = (scores(graph, score) * graph.weight)[_drawn_edges(graph)]
     return _part(level=_levels(weights), title=al.ScoreSetting.parse(score, graph).title)
@@ -129,7 +142,11 @@ def _arrays(outcomes: list[al.explain.Outcome]) -> dict[str, Any]:
 @cache.cached
 def _outcome(scene: Scene) -> Part:
     outcome = al.explain.outcome(classified(scene))
-    return _part(**_arrays([outcome]), accuracy=outcome.accuracy)
+    arrays = _arrays([outcome])
+    if scene.doubtful is not None:
+        arrays["marks"][0, scene.doubtful] |= _GUESSED | _UNFAMILIAR
+        arrays["confidence"][0, scene.doubtful] = 0
+    return _part(**arrays, accuracy=outcome.accuracy)
 
 
 @cache.cached
@@ -144,15 +161,15 @@ def _steps(scene: Scene) -> Part:
 
 
 @cache.cached
-def _focus(scene: Scene, selection: list[str], step: int | None) -> Part:
+def _focus(scene: Scene, selection: list[str], original: bool) -> Part:
     """The explanation of a node or an edge, with the nodes and edges that light up."""
     graph = scene.graph
     ends = graph.index(selection)
     if len(ends) == 1:
-        card, around = cards.node_card(scene, selection[0], step)
+        card, around = cards.node_card(scene, selection[0], original=original)
         spokes = [(ends[0], around)]
     else:
-        card, around = cards.edge_card(scene, selection)
+        card, around = cards.edge_card(scene, selection, original=original)
         spokes = [(ends[0], ends[1:]), (ends[0], around), (ends[1], around)]
     edges = np.concatenate([al.explain.edges_between(graph, end, others) for end, others in spokes])
     return _part(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,8 @@ import assortlab as al
 
 from ..server import cache, jobs
 from ..widgets.reweighting import reweighted
+
+MOST_STEPPED_NODES = 300_000
 
 
 @dataclass(frozen=True)
@@ -24,17 +27,25 @@ class Scene:
     step: int | None = None
     """If not None, inference stops after this many steps."""
     given: al.Classification | None = None
-    """An answer found in another way, to show in place of the classifier's."""
+    """The final answer, if the page has it already or found it in another way."""
+    doubtful: NDArray[np.bool_] | None = None
+    """The nodes whose predictions must not look confident."""
+    alone: bool = False
+    """Whether the original graph is left out, and so is not classified."""
 
     @staticmethod
-    def knowing(graph: al.Graph, ids: Iterable[str], *, score: str, classifier: str, seed: int = 0) -> Scene:
+    def knowing(graph: al.Graph, ids: Iterable[str], **fields: Any) -> Scene:
         known = np.zeros(graph.node_count, bool)
         known[graph.index(ids)] = True
-        return Scene(graph, score, classifier, known, seed)
+        return Scene(graph=graph, known=known, **fields)
+
+    @property
+    def compares(self) -> bool:
+        return self.score != "none" and not self.alone
 
     @property
     def original(self) -> Scene:
-        return replace(self, score="none")
+        return replace(self, score="none", given=None) if self.compares else self
 
     @property
     def score_title(self) -> str:
@@ -42,18 +53,33 @@ class Scene:
 
     @property
     def stepwise(self) -> bool:
-        return self.given is None and al.get_classifier(self.classifier).steps > 0
+        steps = al.get_classifier(self.classifier).steps
+        return self.given is None and steps > 0 and self.graph.node_count <= MOST_STEPPED_NODES
+
+    def at(self, step: int | None) -> Scene:
+        """Stopped at the step that the picture shows for this one, so that words and picture agree."""
+        if step is None or not self.stepwise:
+            return self
+        return replace(self, step=max(number for number in al.explain.step_numbers(self.classifier) if number <= step))
 
 
 @cache.cached
 def classified(scene: Scene) -> al.Classification:
-    if scene.given is not None:
-        return scene.given
+    if (given := scene.given) is not None:
+        # The page may have hidden some labels from it, which the picture needs to mark the mistakes.
+        same = given.graph.label_digest == scene.graph.label_digest
+        return given if same else replace(given, graph=given.graph.with_labels(scene.graph.labels))
     graph, known = scene.graph, scene.graph.ids[scene.known]
 
     with jobs.job("Classifying the picture's nodes", seconds=jobs.estimate(graph, scene.classifier)):
         after = reweighted(graph, scene.score)
         return al.classify(after, scene.classifier, known=known, seed=scene.seed, steps=scene.step)
+
+
+@cache.cached
+def votes(scene: Scene) -> al.explain.Votes | None:
+    with jobs.job("Counting the votes", seconds=jobs.estimate(scene.graph, scene.classifier)):
+        return al.explain.votes(classified(scene))
 
 
 @cache.cached

@@ -1,7 +1,5 @@
 """What the canvas shows, as tables."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -18,7 +16,7 @@ MOST_ROWS = 50_000
 
 def show(scene: Scene, state: ViewState, key: str) -> None:
     frames = _frames(
-        replace(scene, step=state.step),
+        scene.at(state.step),
         state.hide,
         state.colour == "predicted",
         state.view == "original",
@@ -53,13 +51,16 @@ def _frames(
         "class": graph.label_names,
         "known": after.known,
         "predicted": classes[after.predicted],
-        "confidence": after.confidence,
+        "confidence": after.confidence
+        if scene.doubtful is None
+        else np.where(scene.doubtful, np.nan, after.confidence),
         "wrong": after.wrong,
         "guess": after.guessed,
-        "predicted_before": classes[before.predicted],
-        "confidence_before": before.confidence,
-        "wrong_before": before.wrong,
     }
+    if scene.compares:
+        nodes["predicted_before"] = classes[before.predicted]
+        nodes |= {"confidence_before": before.confidence, "wrong_before": before.wrong}
+    nodes |= {f"{name} (yours)" if name in nodes else name: values for name, values in graph.node_attributes.items()}
     among = shown[graph.source] & shown[graph.target]
     source, target, score = graph.source[among], graph.target[among], scores(graph, scene.score)[among]
     same = pd.Series(graph.labels[source] == graph.labels[target], dtype="boolean")
@@ -71,4 +72,6 @@ def _frames(
         "new_weight": graph.weight[among] * score,
         "same_class": same.mask(np.minimum(graph.labels[source], graph.labels[target]) < 0),
     }
-    return {"Nodes": pd.DataFrame(nodes)[shown].reset_index(drop=True), "Edges": pd.DataFrame(edges)}
+    first = [name for name in ("node", graph.name_column) if name in nodes]
+    by_node = pd.DataFrame(nodes, columns=list(dict.fromkeys([*first, *nodes])))
+    return {"Nodes": by_node[shown].reset_index(drop=True), "Edges": pd.DataFrame(edges)}

@@ -28,7 +28,7 @@ def test_a_node_lists_its_neighbours_as_networkx_scores_them(graph):
 
 
 @pytest.mark.parametrize("loops", [False, True])
-def test_the_votes_add_up_to_the_probabilities(loops):
+def test_the_shares_of_the_vote_give_the_settled_probabilities(loops):
     graph = random_graph(3, density=0.4, loops=loops)
     before, after = both(graph, "aa")
     for node in graph.ids[~after.known]:
@@ -38,6 +38,20 @@ def test_the_votes_add_up_to_the_probabilities(loops):
         for side, votes, column in ((before, "vote_before", "before"), (after, "vote", "after")):
             total = explained.neighbours[votes].to_numpy() @ side.probabilities[voters]
             assert total == pytest.approx(odds[column].to_numpy(), abs=1e-4)
+
+
+def test_a_neighbour_votes_with_what_it_believed_before_the_step():
+    club = al.load("karate")
+    known = al.known_ids(club, 0.2)
+    start, before, after = (
+        al.classify(club, VOTE, score=score, known=known, steps=steps)
+        for score, steps in (("jaccard", 0), ("none", 1), ("jaccard", 1))
+    )
+    explained = al.explain.node(before, after, "12")
+    voters = club.index(explained.neighbours.node)
+    assert explained.terms.estimates == pytest.approx(start.probabilities[voters])
+    assert list(explained.neighbours["class"]) == [club.classes[code] for code in start.predicted[voters]]
+    assert explained.terms.contributions.sum(axis=0) == pytest.approx(after.probabilities[club.index("12")[0]])
 
 
 def test_a_hidden_neighbour_is_listed_by_its_predicted_class():
@@ -102,3 +116,13 @@ def test_an_unreached_node_guesses_unless_its_shape_is_read(classifier, guesses)
     stars = nx.to_numpy_array(nx.disjoint_union(nx.star_graph(6), nx.star_graph(6)))
     graph = from_matrix(stars, [0, *[1] * 6] * 2)
     assert list(al.explain.outcome(al.classify(graph, classifier, known=graph.ids[:7])).guessed[7:]) == [guesses] * 7
+
+
+@pytest.mark.parametrize(
+    ("classifier", "steps", "hops"), [("vote1", None, 1), ("prior-wvrn-none", None, 1), (VOTE, 0, 0), (VOTE, 2, 2)]
+)
+def test_with_one_known_class_the_nodes_out_of_reach_guess(classifier, steps, hops):
+    club = al.load("karate")
+    outcome = al.explain.outcome(al.classify(club, classifier, known=["33"], steps=steps))
+    near = nx.ego_graph(nx.karate_club_graph(), 33, hops)
+    assert set(club.ids[~outcome.guessed]) == set(map(str, near))

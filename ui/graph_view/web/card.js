@@ -3,37 +3,46 @@
 import { element, iconButton, swatch } from "./dom.js";
 
 export function card(view) {
-  const { title, summary, working, odds, heading, columns, rows, note } = view.parts.focus.card;
+  const { title, summary, facts, odds, evidence, heading, neighbours, note } = view.parts.focus.card;
   const only = element("input", { type: "checkbox", checked: view.state.only });
   only.onchange = () => view.showOnly(only.checked);
   return [
-    element("header", {}, element("h4", { title }, title), iconButton("close", "Close", () => view.select([]))),
+    element("header", {}, element("h4", {}, title), iconButton("close", "Close", () => view.select([]))),
     element("p", {}, summary),
-    working.length && element("dl.working", {}, working.flatMap(term)),
-    odds.length && table("odds", ["Probability", "Original", "Reweighted"], odds.map(oddsRow)),
+    facts.length && element("dl.facts", {}, facts.flatMap(fact)),
+    odds && table("odds", odds, oddsRow),
+    evidence && table("evidence", evidence, (row) => termRow(row, 1)),
     element("div.heading", {}, element("b", {}, heading), element("label", {}, only, "Show only these")),
-    rows.length && table("neighbours", columns, rows.map((row) => neighbourRow(view, row))),
+    neighbours && table("neighbours", neighbours, (row) => neighbourRow(view, row)),
     note && element("small", {}, note),
   ].filter(Boolean);
 }
 
-const term = ([name, value]) => [element("dt", {}, name), element("dd", {}, value)];
+const fact = ([name, value]) => [element("dt", {}, name), element("dd", {}, value)];
+const cell = (text) => element("td", {}, text);
 
-function table(kind, columns, rows) {
-  const head = element("tr", {}, columns.map((name) => element("th", {}, name)));
-  return element(`table.${kind}`, {}, element("thead", {}, head), element("tbody", {}, rows));
+function table(kind, { columns, rows, totals = [] }, row) {
+  const head = element("tr", {}, columns.map((name) => element("th", { title: name }, name)));
+  return element(`table.${kind}`, {}, [
+    element("thead", {}, head),
+    element("tbody", {}, rows.map(row)),
+    totals.length && element("tfoot", {}, totals.map((total) => termRow(total, columns.length - total.cells.length))),
+  ]);
 }
+
+const termRow = ({ name, about = "", cells }, colSpan) =>
+  element("tr", {}, element("td.term", { colSpan, title: about }, name), cells.map(cell));
 
 function oddsRow({ name, colour, shares }) {
   const bar = ([share, text]) => element("td.bar", { style: `--colour: ${colour}; --share: ${100 * share}%` }, text);
   return element("tr", {}, element("td", { title: name }, swatch(colour), name), shares.map(bar));
 }
 
-function neighbourRow(view, { id, name, colour, known, cells, edge, deleted }) {
+function neighbourRow(view, { id, name, said, colour, known, cells, edge, deleted }) {
   const link = (text, title, selection) => element("button.link", { title, onclick: () => view.select(selection) }, text);
   return element(deleted ? "tr.deleted" : "tr", {}, [
-    element("td", {}, link(id, id, [id])),
-    element("td", { title: `${name}, ${known ? "known" : "predicted"}` }, swatch(colour, known ? "ring" : "dot"), name),
-    ...cells.map((cell, at) => element("td", {}, edge && at === 1 ? link(cell, "Work out this score", edge) : cell)),
+    element("td", {}, link(name, name, [id])),
+    element("td", { title: said }, colour && swatch(colour, known ? "ring" : "dot"), said),
+    ...cells.map((text, at) => cell(edge && at === 1 ? link(text, "Work out this score", edge) : text)),
   ]);
 }

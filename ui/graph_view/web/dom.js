@@ -13,6 +13,14 @@ export function element(selector, properties = {}, ...children) {
   return made;
 }
 
+/** Replace an element's children, and keep the keyboard at the same place among their controls. */
+export function refill(parent, children) {
+  const controls = () => [...parent.querySelectorAll("button, input")];
+  const place = controls().indexOf(parent.getRootNode().activeElement);
+  parent.replaceChildren(...children);
+  controls()[place]?.focus({ preventScroll: true });
+}
+
 const ICONS = {
   search: "M7 2.5a4.5 4.5 0 1 0 0 9a4.5 4.5 0 0 0 0-9M10.3 10.3L14 14",
   wide: "M9.5 2.5h4v4M13.5 2.5L9 7M6.5 13.5h-4v-4M2.5 13.5L7 9",

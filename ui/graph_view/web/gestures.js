@@ -12,8 +12,11 @@ const HOVERED_EDGES = 5000;
 export function listen(pane) {
   const { canvas, view } = pane;
   const slack = (event) => (event.pointerType === "touch" || event.touches ? 10 : 3);
+  // One finger scrolls the page, unless the picture fills the window. Two always move the picture.
+  const takes = (event) => !event.button && (event.touches?.length !== 1 || view.state.wide);
 
   const zooming = zoom()
+    .filter(takes)
     .scaleExtent([1, MOST_ZOOM])
     .clickDistance(4)
     .on("zoom", ({ transform: { x, y, k }, sourceEvent }) => {
@@ -23,6 +26,7 @@ export function listen(pane) {
     });
 
   const dragging = drag()
+    .filter((event) => takes(event) && !(event.touches?.length > 1))
     .container(canvas)
     .clickDistance(4)
     .subject(({ x, y }) => {
@@ -48,6 +52,7 @@ export function listen(pane) {
   select(canvas)
     .call(dragging)
     .call(zooming)
+    .style("touch-action", null)
     .on("dblclick.zoom", null)
     .on("click", (event) => {
       const point = pointer(event);

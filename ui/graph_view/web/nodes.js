@@ -15,7 +15,7 @@ export function nodeRadius(count, area) {
   return Math.max(0.5, Math.min(most, 0.4 + 0.2 * Math.sqrt(area / count)));
 }
 
-export function drawNodes(context, nodes, ids, selected, frame, theme) {
+export function drawNodes(context, nodes, names, selected, frame, theme) {
   const { x, y, width, height, radius } = frame;
   const { shown, lit, marks, tone, entries } = nodes;
   // From the back: dimmed nodes, plain ones, marked ones, and those of the selection.
@@ -45,7 +45,7 @@ export function drawNodes(context, nodes, ids, selected, frame, theme) {
   const candidates = layers.slice(1);
   const few = candidates.reduce((sum, { length }) => sum + length, 0) <= NAMED_NODES;
   const roomy = few && (radius >= 4.5 || frame.zoomed);
-  drawNames(context, [...new Set([...selected, ...(roomy ? candidates.flat() : [])])], nodes, ids, frame, theme);
+  drawNames(context, [...new Set([...selected, ...(roomy ? candidates.flat() : [])])], nodes, names, frame, theme);
 }
 
 function blend(paper, colour, share) {
@@ -93,22 +93,22 @@ function outline(context, colour, width) {
 }
 
 /** A short name goes inside a large node. Others go beside theirs, in order, wherever there is still room. */
-function drawNames(context, named, nodes, ids, { x, y, radius, width }, theme) {
+function drawNames(context, named, nodes, names, { x, y, radius, width }, theme) {
   const taken = [];
   context.textBaseline = "middle";
   context.lineJoin = "round";
   for (const node of named) {
-    const id = ids[node];
-    if (radius >= LARGE && id.length <= 2) {
+    const whole = names[node];
+    if (radius >= LARGE && whole.length <= 2) {
       const { r, g, b } = rgb(nodes.entries[nodes.tone[node]].colour);
       const bright = 0.3 * r + 0.59 * g + 0.11 * b > 150;
       context.font = `600 ${radius * 1.1}px ${theme.font}`;
       context.textAlign = "center";
       context.fillStyle = nodes.marks[node] & GUESSED ? theme.ink : bright ? "#14181f" : "#fff";
-      context.fillText(id, x[node], y[node] + 0.5);
+      context.fillText(whole, x[node], y[node] + 0.5);
       continue;
     }
-    const name = id.length > LONGEST_NAME ? `${id.slice(0, 12)}…${id.slice(-12)}` : id;
+    const name = whole.length > LONGEST_NAME ? `${whole.slice(0, 12)}…${whole.slice(-12)}` : whole;
     context.font = `11px ${theme.font}`;
     context.textAlign = "left";
     const [length, gap] = [context.measureText(name).width, radius + 6];

@@ -5,6 +5,8 @@ import { interpolateRgbBasis } from "./vendor/d3.js";
 export const KNOWN = 1;
 export const WRONG = 2;
 export const GUESSED = 4;
+/** Unlike any known node. It is always GUESSED too, and so drawn pale. */
+export const UNFAMILIAR = 8;
 const RAMP_STEPS = 32;
 
 /** The side's outcome, at the chosen step of inference if there is one. */

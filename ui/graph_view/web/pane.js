@@ -136,7 +136,7 @@ export class Pane {
     context.globalAlpha = 1;
     if (parts.focus) drawFocus(context, parts.focus, this.side, look.nodes, frame, theme);
     context.lineCap = "round";
-    drawNodes(context, look.nodes, parts.structure.ids, selected, frame, theme);
+    drawNodes(context, look.nodes, parts.names.names ?? parts.structure.ids, selected, frame, theme);
   }
 
   /** The edges are the costly part of a picture, and a click changes none of them. */

@@ -1,8 +1,9 @@
-// Find a node by any part of its name.
+// Find a node by any part of its name or id, or else of its other columns.
 
 import { count, element, iconButton } from "./dom.js";
 
-const SUGGESTIONS = 7;
+const SUGGESTIONS = 6;
+const IN_DETAILS = 1e6;
 
 export class Search {
   constructor(view) {
@@ -10,12 +11,15 @@ export class Search {
     this.input = element("input", { placeholder: "Node name", ariaLabel: "Node name", oninput: () => this.suggest() });
     this.list = element("div.matches");
     this.box = element("div.finder", { hidden: true }, this.input, this.list);
-    this.root = element("div.search", {}, iconButton("search", "Find a node", () => this.open(this.box.hidden)), this.box);
+    this.button = iconButton("search", "Find a node", () => this.open(this.box.hidden));
+    this.root = element("div.search", {}, this.button, this.box);
     this.box.onkeydown = (event) => {
       // Streamlit takes single letters as shortcuts, and cannot see into this view that they are being typed.
       event.stopPropagation();
       if (event.key === "Escape") this.open(false);
-      if (event.key === "Enter" && event.target === this.input) this.list.querySelector("button")?.click();
+      if (event.key !== "Enter" || event.target !== this.input) return;
+      event.preventDefault();
+      this.list.querySelector("button")?.click();
     };
   }
 
@@ -23,23 +27,33 @@ export class Search {
     this.box.hidden = !isOpen;
     this.input.value = "";
     this.list.replaceChildren();
-    if (isOpen) this.input.focus();
+    (isOpen ? this.input : this.button).focus();
   }
 
   suggest() {
     const { ids } = this.view.parts.structure;
+    const { names = ids, details } = this.view.parts.names;
     const typed = this.input.value.trim();
     if (!typed) return this.list.replaceChildren();
     const wanted = typed.toLowerCase();
-    const matches = [...ids.keys()].filter((node) => ids[node].toLowerCase().includes(wanted));
-    matches.sort((one, other) => ids[one].length - ids[other].length || (ids[other] === typed) - (ids[one] === typed));
+    // Exact matches come first, then the shortest names.
+    const distance = (text) => (text === typed ? 0 : text.toLowerCase().includes(wanted) ? text.length : Infinity);
+    const distances = ids.map((id, node) =>
+      Math.min(distance(id), distance(names[node]), IN_DETAILS + distance(details?.[node] ?? "")),
+    );
+    const matches = [...ids.keys()].filter((node) => distances[node] < Infinity);
+    matches.sort((one, other) => distances[one] - distances[other]);
     const choose = (node) => {
       this.open(false);
       this.view.find(node);
     };
+    const suggestion = (node) => {
+      const about = [names[node] !== ids[node] && ids[node], details?.[node]].filter(Boolean).join(" · ");
+      return element("button", { onclick: () => choose(node) }, names[node], about && element("small", {}, about));
+    };
     const more = matches.length - SUGGESTIONS;
     this.list.replaceChildren(
-      ...matches.slice(0, SUGGESTIONS).map((node) => element("button", { onclick: () => choose(node) }, ids[node])),
+      ...matches.slice(0, SUGGESTIONS).map(suggestion),
       element("small", {}, !matches.length ? "No node has that in its name." : more > 0 && `and ${count(more)} more`),
     );
   }

@@ -10,7 +10,7 @@ export class Timeline {
     this.playButton = iconButton("play", "Play or pause", () => (this.timer ? this.go(this.place) : this.play()));
     this.slider = element("input", { type: "range", min: 0, ariaLabel: "Step of inference" });
     this.slider.oninput = () => this.go(this.slider.valueAsNumber);
-    this.chart = element("canvas");
+    this.chart = element("canvas", { ariaHidden: true });
     this.reading = element("output");
     this.root = element("div.timeline", { hidden: true }, [
       iconButton("back", "Previous step", () => this.go(this.place - 1)),

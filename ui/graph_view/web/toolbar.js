@@ -53,6 +53,9 @@ export class Toolbar {
     [apart.ariaPressed, step.ariaPressed] = [state.apart, state.step !== null];
     [this.wide.ariaPressed, this.table.ariaPressed] = [state.wide, state.table];
     for (const control of [...this.sides, apart]) control.disabled = !message.reweighted;
+    const untested = this.view.parts.after.accuracy === null;
+    colour.querySelector("[value=right]").disabled = untested;
+    colour.querySelector("[value=change]").disabled = untested || !message.compared;
     step.disabled = !message.stepwise;
     step.title = message.stepwise ? "Play collective inference step by step" : "This classifier does not work in steps";
   }

@@ -1,7 +1,7 @@
 // What the pointer is over.
 
 import { element, percent, swatch } from "./dom.js";
-import { GUESSED, KNOWN } from "./paint.js";
+import { GUESSED, KNOWN, UNFAMILIAR } from "./paint.js";
 
 export class Tooltip {
   constructor(view) {
@@ -11,13 +11,16 @@ export class Tooltip {
 
   show(pane, node) {
     const { structure, labels } = this.view.parts;
+    const { names = structure.ids, details } = this.view.parts.names;
     const { predicted, confidence, marks } = pane.look.nodes.outcome;
     const line = (words, code, more = "") =>
       element("div", {}, words, swatch(labels.colours[code]), labels.classes[code], more);
     const [truth, known] = [labels.truth[node], marks[node] & KNOWN];
-    const sureness = marks[node] & GUESSED ? ", a guess" : `, ${percent(confidence[node] / 255)}`;
+    const doubt = marks[node] & UNFAMILIAR ? "but unlike any known node" : marks[node] & GUESSED && "a guess";
+    const sureness = `, ${doubt || percent(confidence[node] / 255)}`;
     const lines = [
-      element("b", {}, structure.ids[node]),
+      element("b", {}, names[node]),
+      details?.[node] && element("div", {}, element("small", {}, details[node])),
       !known && line("predicted ", predicted[node], sureness),
       truth >= 0 && line(known ? "known as " : "true class ", truth),
     ];

@@ -2,7 +2,7 @@
 // server, which keeps it in the URL and answers with any part that the change calls for.
 
 import { card } from "./card.js";
-import { element } from "./dom.js";
+import { element, refill } from "./dom.js";
 import { MOST_ZOOM } from "./gestures.js";
 import { legend } from "./legend.js";
 import { Pane } from "./pane.js";
@@ -14,7 +14,8 @@ import { Tooltip } from "./tooltip.js";
 const SIDES = { original: ["before"], reweighted: ["after"], both: ["before", "after"] };
 const REST_MS = 140;
 const TELL_MS = 500;
-const CARD_ROOM = 350;
+const CARD_INSIDE_WIDTH = 760;
+const NOTICE_MS = 4000;
 const MOST_PINS = 100;
 
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
@@ -27,15 +28,17 @@ export class View {
     this.drawn = 0;
     this.tooltip = new Tooltip(this);
     this.timeline = new Timeline(this);
-    this.stage = element("div.stage", {}, this.tooltip.root);
+    this.notice = element("div.notice", { role: "status" });
+    this.stage = element("div.stage", {}, this.tooltip.root, this.notice);
     this.legend = element("div.legend");
-    this.card = element("aside.card", { hidden: true });
+    this.card = element("aside.card", { hidden: true, tabIndex: -1, ariaLabel: "Explanation" });
     this.body = element("div.body", {}, element("div.picture", {}, this.stage, this.timeline.root, this.legend), this.card);
     // Tests and benchmarks find where a node is drawn through `view`.
     this.root = element("div.graph-view", { view: this }, element("style", {}, css), this.body);
     parent.append(this.root);
     this.resizing = new ResizeObserver(() => this.resized());
     this.resizing.observe(this.stage);
+    this.resizing.observe(this.root);
     this.escape = ({ key }) => {
       if (key === "Escape" && this.selected.length) this.select([]);
       else if (key === "Escape" && this.state.wide) this.set({ wide: false });
@@ -46,7 +49,7 @@ export class View {
   close() {
     this.resizing.disconnect();
     this.timeline.pause();
-    [this.resting, this.telling].forEach(clearTimeout);
+    [this.resting, this.telling, this.noticing].forEach(clearTimeout);
     cancelAnimationFrame(this.frame);
     removeEventListener("keydown", this.escape);
     this.root.remove();
@@ -99,6 +102,10 @@ export class View {
     // A popover lies above everything on the page, the sidebar included.
     root.popover = state.wide ? "manual" : null;
     if (state.wide) root.togglePopover(true);
+    // Until the server answers, the last explanation stays, so that the page does not jump.
+    this.card.hidden = !focus && (this.card.hidden || !selection.length);
+    // The page's style makes room for the card, and cannot see into this view.
+    root.getRootNode().host.toggleAttribute("data-card-open", !this.card.hidden);
 
     const sides = SIDES[message.reweighted ? state.view : "original"];
     while (this.panes.length > sides.length) this.panes.shift().root.remove();
@@ -112,25 +119,29 @@ export class View {
     if (picture !== this.picture) {
       this.picture = picture;
       this.panes.forEach((pane, at) => pane.show(sides[at]));
-      this.legend.replaceChildren(...legend(this));
+      refill(this.legend, legend(this));
       this.tooltip.hide();
-      if (focus) this.card.replaceChildren(...card(this));
-      this.card.hidden = !focus && (this.card.hidden || !selection.length);
+      if (focus) refill(this.card, card(this));
       this.card.dataset.selection = focus?.selection.join(" ") ?? "";
     }
     this.toolbar.update();
     this.placeCard();
+    if (focus && this.cardAwaited) this.revealCard();
     this.timeline.update();
     this.redraw(this.pins !== this.pinsDrawn);
     this.pinsDrawn = this.pins;
   }
 
-  /** Beside the view if the window has room there, so that the picture holds still; else inside it, or below. */
   placeCard() {
-    const { right, width } = this.root.getBoundingClientRect();
-    const room = innerWidth - right;
-    this.root.style.setProperty("--room", `${Math.min(room - 20, 720)}px`);
-    this.root.dataset.card = room >= CARD_ROOM ? "beside" : width >= 2 * CARD_ROOM ? "inside" : "below";
+    this.root.dataset.card = this.root.clientWidth >= CARD_INSIDE_WIDTH ? "inside" : "below";
+  }
+
+  /** After the visitor's own choice, take the keyboard to its card, and on a phone the screen too. */
+  revealCard() {
+    this.cardAwaited = false;
+    this.card.scrollTop = 0;
+    this.card.focus({ preventScroll: true });
+    if (this.root.dataset.card === "below") this.card.querySelector("p").scrollIntoView({ block: "nearest" });
   }
 
   resized() {
@@ -193,19 +204,30 @@ export class View {
   /** A click on one node, on an edge given by its two ends, or on nothing. */
   click(nodes) {
     const ids = nodes.map((node) => this.parts.structure.ids[node]);
-    const { flip } = this.state;
-    if (!this.message.controls.includes("flip") || ids.length !== 1) this.select(ids);
-    else this.set({ flip: flip.includes(ids[0]) ? flip.filter((id) => id !== ids[0]) : [...flip, ids[0]] });
+    if (this.message.controls.includes("flip") && ids.length === 1) this.flip(ids[0]);
+    else this.select(ids);
+  }
+
+  /** Reveal a hidden label or hide a known one, unless it is the last. */
+  flip(id) {
+    const { flip: before } = this.state;
+    const flip = before.includes(id) ? before.filter((other) => other !== id) : [...before, id];
+    if (!same(flip.toSorted(), this.message.known_unflipped.toSorted())) return this.set({ flip });
+    this.notice.textContent = "One label must stay in view, or there is nothing to learn from.";
+    clearTimeout(this.noticing);
+    this.noticing = setTimeout(() => this.notice.replaceChildren(), NOTICE_MS);
   }
 
   select(ids, more = {}) {
     const only = this.state.only && ids.length > 0;
+    this.cardAwaited = ids.length > 0;
     this.set({ node: ids.length === 1 ? ids[0] : null, edge: ids.length === 2 ? ids : [], only, ...more });
   }
 
   find(node) {
     const { ids } = this.parts.structure;
-    this.select([ids[node]], { camera: this.cameraOn([node], Math.min(MOST_ZOOM, Math.sqrt(ids.length / 200))) });
+    const zoom = Math.max(this.camera.k, Math.min(MOST_ZOOM, Math.sqrt(ids.length / 200)));
+    this.select([ids[node]], { camera: this.cameraOn([node], zoom) });
   }
 
   showOnly(only) {

@@ -1,0 +1,37 @@
+"""The nodes' names and the user's own columns, as the view shows them."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+import assortlab as al
+
+_LONGEST_VALUE = 80
+
+
+def names(graph: al.Graph, nodes: NDArray[np.integer] | slice = slice(None)) -> list[str]:
+    """A node without a name goes by its id."""
+    ids = graph.ids[nodes].tolist()
+    if graph.name_column is None:
+        return ids
+    return [
+        _written(name) or node for name, node in zip(graph.node_attributes[graph.name_column][nodes], ids, strict=True)
+    ]
+
+
+def facts(graph: al.Graph, node: int, most: int) -> list[tuple[str, str]]:
+    """The first of a node's other columns that are filled, each with its value."""
+    found = []
+    for column, values in graph.node_attributes.items():
+        if column != graph.name_column and (value := _written(values[node])):
+            found.append((column, value))
+            if len(found) == most:
+                break
+    return found
+
+
+def _written(value: Any) -> str:
+    text = "" if pd.isna(value) else f"{value:.12g}" if isinstance(value, float | np.floating) else str(value)
+    return text if len(text) <= _LONGEST_VALUE else f"{text[: _LONGEST_VALUE - 1]}…"
