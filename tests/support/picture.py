@@ -1,8 +1,11 @@
 """Use the graph view in Chromium as a visitor would, with the mouse and its own controls."""
 
+from contextlib import contextmanager
+from urllib.parse import parse_qs, urlsplit
+
 import numpy as np
 
-from tests.support.dashboard import wait_idle
+from tests.support.dashboard import guarded_page, wait_idle
 
 _PLACES = """(root, pane) => {
     const { frame, canvas, look } = root.view.panes.at(pane);
@@ -16,6 +19,27 @@ _PIXELS = """(canvas, points) => {
     return points.map(([x, y]) => [...read((x - left) * canvas.width / width, (y - top) * canvas.width / width)]);
 }"""
 
+_FORWARD = """url => {
+    History.prototype.pushState.call(history, {}, "", url);
+    dispatchEvent(new PopStateEvent("popstate"));
+}"""
+
+
+@contextmanager
+def shared_tab(browser, server):
+    """For a fixture: gives a function from a link's page and settings to its Picture, always in the same tab."""
+    with guarded_page(browser) as page:
+
+        def opened(path="", **settings):
+            url = server.url(path, **settings)
+            return Picture(page, url) if page.url == "about:blank" else Picture(page).go(url)
+
+        yield opened
+
+
+def in_url(page):
+    return parse_qs(urlsplit(page.url).query)
+
 
 class Picture:
     def __init__(self, page, url=None):
@@ -24,6 +48,12 @@ class Picture:
         if url:
             page.goto(url)
         self.settle()
+
+    def go(self, url):
+        """Open another link in the same session, as Forward would, which spares the browser a whole start."""
+        self.page.evaluate(_FORWARD, url)
+        self.settle()
+        return self
 
     def settle(self):
         """Wait until the server has answered and nothing moves."""
@@ -61,10 +91,10 @@ class Picture:
         self.root.get_by_label(menu).select_option(label=option)
         self.settle()
 
-    def rows(self, table):
+    def rows(self, table, part="tbody"):
         """The text of each cell of one of the card's tables."""
         cells = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
-        return self.card.locator(f"table.{table} tbody tr").evaluate_all(cells)
+        return self.card.locator(f"table.{table} {part} tr").evaluate_all(cells)
 
     def image(self):
         return self.canvases.evaluate_all("all => all.map(canvas => canvas.toDataURL())")

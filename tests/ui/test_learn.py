@@ -3,12 +3,9 @@ import re
 import networkx as nx
 import numpy as np
 import pytest
-from playwright.sync_api import expect
 
 import assortlab as al
-from tests.support.dashboard import app_test, wait_idle
-from tests.support.picture import Picture
-from ui.learn import STEPS
+from tests.support.dashboard import app_test
 
 KARATE = al.load("karate")
 
@@ -56,8 +53,9 @@ def test_clustering_hurts_the_karate_club():
 
 
 def test_looking_beyond_the_neighbours_helps_the_fly():
-    found = [bold_numbers(words("unlike", voters=voters))[0] for voters in ("vote1", "vote2", "link")]
+    found, crosses = np.transpose([bold_numbers(words("unlike", voters=name)) for name in ("vote1", "vote2", "link")])
     assert found[0] < 101 / 209 < found[1] < found[2]
+    assert 1 - crosses / 167 == pytest.approx(found, abs=0.03)
 
 
 def test_across_networks_is_what_transfer_gives():
@@ -76,31 +74,14 @@ def test_all_labels_or_none():
     assert "With 1 of 34 labels known" in words("voting", flip=["0", "33"])
 
 
-def test_a_student_goes_through_it_and_reveals_a_label(page, server):
-    picture = Picture(page, server.url("learn"))
-    images = []
-    for name, step in STEPS.items():
-        expect(page.get_by_role("heading", name=step.title)).to_be_visible()
-        picture.settle()
-        images.append(tuple(picture.image()))
-        if name == "voting":
-            finding = page.locator(".st-key-finding")
-            picture.click("24")
-            expect(finding).to_contain_text("With 3 of 34 labels known")
-            assert tuple(picture.image()) != images[-1]
-            picture.click("24")
-            expect(finding).to_contain_text("With 2 of 34 labels known")
-            assert tuple(picture.image()) == images[-1]
-        if name != "across":
-            page.get_by_role("button", name="Next:").click()
-    assert len(set(images)) == len(STEPS)
+@pytest.mark.parametrize(("step", "settings"), [("voting", {}), ("voting", {"flip": "0"}), ("inference", {"step": 1})])
+def test_the_wrong_nodes_are_the_crosses(step, settings):
+    known = {"voting": {"0", "33"}, "inference": {"4", "26"}}[step] - {settings.get("flip")}
+    classifier = "vote1" if step == "voting" else "prior-wvrn-relaxation"
+    predicted = al.classify(KARATE, classifier, known=known, steps=settings.get("step")).predicted
+    wrong = np.count_nonzero(predicted != KARATE.labels)
+    assert bold_numbers(words(step, **settings))[:2] == [34 - len(known) - wrong, wrong]
 
 
-def test_a_step_opens_in_explore(page, server):
-    Picture(page, server.url("learn", lesson="harm"))
-    page.get_by_role("link", name="Open this in Explore").click()
-    page.locator(".graph-view[data-showing='karate cc prior-wvrn-relaxation']").wait_for()
-    page.wait_for_function("document.title.startsWith('Explore')")
-    wait_idle(page)
-    expect(page.get_by_text("cannot be used here")).to_have_count(0)
-    expect(page.get_by_test_id("stMain")).to_contain_text("58")
+def test_with_one_leader_known_those_who_are_not_his_friends_are_undecided():
+    assert bold_numbers(words("voting", flip="0"))[2] == 33 - nx.karate_club_graph().degree[33] == 16

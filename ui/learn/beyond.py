@@ -11,7 +11,19 @@ import assortlab as al
 from ..graph_view import Scene, Store, ViewState, classified
 from ..server import cache, jobs, settings, shell
 from ..widgets import graph_picker
-from .step import RUNS, Step, accuracy, explore, finding, first_split, largest_class, signed, suggest
+from .step import (
+    RUNS,
+    Step,
+    accuracies,
+    crosses,
+    explore,
+    finding,
+    largest_class,
+    signed,
+    split_scene,
+    suggest,
+    typical_split,
+)
 
 RATIO = 0.2
 _VOTERS = {
@@ -32,13 +44,17 @@ def _unlike(store: Store) -> Scene:
     )
     classifier = settings.choice(f"{store.prefix}voters", "Who decides", _VOTERS, widget=st.radio)
     name, share = largest_class(graph)
+    by_split = accuracies(graph, ["none"], list(_VOTERS), RATIO)
+    split = typical_split(by_split)
+    scene = split_scene(graph, "none", classifier, RATIO, split)
     finding(
         f"With {RATIO:.0%} of the labels, accuracy over {RUNS} draws is "
-        f"**{accuracy(graph, 'none', classifier, RATIO):.2f}**. Calling every neuron a {name} gives {share:.2f}."
+        f"**{by_split['none', classifier].mean():.2f}**. Calling every neuron a {name} gives {share:.2f}.\n\n"
+        f"The picture is a typical draw: **{crosses(scene)} crosses** among {(~scene.known).sum()} hidden labels."
     )
     suggest("Go down the list, and watch the crosses. Which choices beat giving every neuron the same type?")
-    explore(dataset="fly-left", score="none", classifier=classifier, ratio=RATIO)
-    return first_split(graph, "none", classifier, RATIO)
+    explore("fly-left", score="none", classifier=classifier, ratio=RATIO, split=split + 1)
+    return scene
 
 
 @cache.cached
@@ -63,7 +79,7 @@ def _across(store: Store) -> Scene:
         "surroundings, such as its degree and its neighbours' degrees, and learn which shapes go with which class."
     )
     task = settings.choice(f"{store.prefix}task", "Label the brain's right side from", _TASKS, widget=st.radio)
-    scene = first_split(right, "none", "refex", RATIO)
+    scene = split_scene(right, "none", "refex", RATIO)
     source = f"{scene.known.sum()} of its own {right.node_count} labels"
     if task == "across":
         answer = _transferred(left, right)

@@ -70,7 +70,7 @@ def _reweighting(store: Store) -> Scene:
         f"Assortativity goes from {before.edge:.2f} to **{after.edge:.2f}**."
     )
     suggest("Turn the strength down to nothing and then right up. The weights move the nodes: watch the classes part.")
-    explore(dataset="digits", score=score)
+    explore("digits", score=score, colour="true", apart=True)
     return labelled(graph, score)
 
 

@@ -20,7 +20,9 @@ STEPS = {
     )
 }
 _NAMES = list(STEPS)
-_HEIGHT = "max(460px, 100vh - 160px)"
+_HEIGHT = "clamp(460px, 100vh - 160px, 1000px)"
+# On a phone, Next is a screen below the start of the text.
+_BRING_TITLE_INTO_VIEW = 'document.querySelector(".st-key-lesson-title").scrollIntoView({ block: "nearest" });'
 
 
 def show() -> None:
@@ -29,7 +31,9 @@ def show() -> None:
     step, place = STEPS[name], _NAMES.index(name)
     words, picture = st.columns([1, 2], gap="medium")
     with words:
-        st.subheader(step.title, anchor=False)
+        with st.container(key="lesson-title"):
+            st.subheader(step.title, anchor=False)
+            settings.run_script(f"/* {name} */ {_BRING_TITLE_INTO_VIEW}")
         scene = step.tell(step.store)
         with st.container(horizontal=True):
             if place:

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import pandas as pd
 import streamlit as st
 
 import assortlab as al
 
-from ..graph_view import Scene, Store, ViewState
+from ..graph_view import Scene, Store, ViewState, classified
 from ..server import cache, jobs, settings, shell
 
 VOTE = "prior-wvrn-relaxation"
@@ -44,8 +45,8 @@ def suggest(words: str) -> None:
     st.markdown(f"**Try it.** {words}")
 
 
-def explore(**changes: object) -> None:
-    shell.link("Explore", "Open this in Explore", **changes)
+def explore(dataset: str, **changes: object) -> None:
+    shell.link("Explore", "Open this in Explore", dataset=dataset, **changes)
 
 
 def labelled(graph: al.Graph, score: str = "none") -> Scene:
@@ -53,18 +54,27 @@ def labelled(graph: al.Graph, score: str = "none") -> Scene:
     return Scene(graph, score, "vote1", graph.labels >= 0)
 
 
-def first_split(graph: al.Graph, score: str, classifier: str, ratio: float) -> Scene:
-    return Scene.knowing(graph, al.known_ids(graph, ratio), score=score, classifier=classifier)
+def split_scene(graph: al.Graph, score: str, classifier: str, ratio: float, split: int = 0) -> Scene:
+    return Scene.knowing(graph, al.known_ids(graph, ratio, split=split), score=score, classifier=classifier)
 
 
 @cache.cached
-def accuracy(graph: al.Graph, score: str, classifier: str, ratio: float) -> float:
-    """The mean over the splits that Explore uses by default."""
+def accuracies(graph: al.Graph, scores: list[str], classifiers: list[str], ratio: float) -> pd.DataFrame:
+    """A row for each of the splits that Explore uses by default, and a column for each (score, classifier)."""
     with jobs.job("Testing the classifier") as progress:
         table = al.evaluate(
-            graph, scores=[score], classifiers=[classifier], ratios=[ratio], runs=RUNS, progress=progress
+            graph, scores=scores, classifiers=classifiers, ratios=ratio, runs=RUNS, per_split=True, progress=progress
         )
-    return float(table["accuracy"].iloc[-1])
+    return table.pivot(index="split", columns=["score", "classifier"], values="accuracy")
+
+
+def typical_split(by_split: pd.DataFrame) -> int:
+    """The split nearest to the mean under every method, so that its picture tells the same story as the means."""
+    return int((by_split - by_split.mean()).abs().max(axis=1).argmin())
+
+
+def crosses(scene: Scene) -> int:
+    return int(al.explain.outcome(classified(scene)).wrong.sum())
 
 
 def largest_class(graph: al.Graph) -> tuple[str, float]:

@@ -1,15 +1,25 @@
 """The steps in which labels are hidden and neighbours vote."""
 
-from dataclasses import replace
-
-import numpy as np
 import streamlit as st
 
 import assortlab as al
 
 from ..graph_view import Scene, Store, ViewState, classified
 from ..widgets import graph_picker
-from .step import RUNS, VOTE, Step, accuracy, explore, finding, first_split, largest_class, pick_score, suggest
+from .step import (
+    RUNS,
+    VOTE,
+    Step,
+    accuracies,
+    crosses,
+    explore,
+    finding,
+    largest_class,
+    pick_score,
+    split_scene,
+    suggest,
+    typical_split,
+)
 
 LEADERS = {"0", "33"}
 FOLLOWERS = {"4", "26"}
@@ -22,21 +32,22 @@ def _clicked(store: Store, known: set[str], classifier: str) -> Scene:
     graph = graph_picker.open_graph("karate")
     flipped = store.read(graph).flip
     if set(flipped) == known:
-        st.toast("One label must stay in view, or there is nothing to learn from.")
+        # The picture refuses the click that would hide the last label, but a link can still ask for it.
         store.write({"flip": (flipped := flipped[:-1])})
     return Scene.knowing(graph, known ^ set(flipped), score="none", classifier=classifier)
 
 
 def _tally(scene: Scene) -> str:
     outcome = al.explain.outcome(classified(scene))
-    hidden, guessed = ~outcome.known, outcome.guessed
-    if not hidden.any():
+    known, wrong, undecided = outcome.known.sum(), outcome.wrong.sum(), outcome.guessed.sum()
+    hidden = len(outcome.known) - known
+    if not hidden:
         return "Every label is revealed, so nothing is left to predict."
-    right, wrong = (np.count_nonzero(hidden & ~guessed & (outcome.wrong == side)) for side in (False, True))
-    luck = f" Guessing those gets {np.count_nonzero(guessed & ~outcome.wrong)} more right." if guessed.any() else ""
+    unlucky = (outcome.guessed & outcome.wrong).sum()
+    guesses = f", whose guesses account for {unlucky} of the crosses" if undecided else ""
     return (
-        f"With {outcome.known.sum()} of {len(hidden)} labels known, the vote gets **{right} right** and "
-        f"**{wrong} wrong**, and leaves **{guessed.sum()} undecided**.{luck}"
+        f"With {known} of {known + hidden} labels known, the vote gets **{hidden - wrong} right** and "
+        f"**{wrong} wrong**, marked with crosses. It leaves **{undecided} undecided**{guesses}."
     )
 
 
@@ -65,8 +76,8 @@ def _inference(store: Store) -> Scene:
         "This time we know only two members with few friends."
     )
     scene = _clicked(store, FOLLOWERS, VOTE)
-    step = store.read(scene.graph).step
-    finding(f"{'At the end' if step is None else f'After step {step}'}. {_tally(replace(scene, step=step))}")
+    step = scene.at(store.read(scene.graph).step).step
+    finding(f"{'At the end' if step is None else f'After step {step}'}. {_tally(scene.at(step))}")
     suggest("Press play under the picture, or go one step at a time. Then click a node to reveal it, and play again.")
     _start_again(store, scene)
     return scene
@@ -80,17 +91,21 @@ def _harm(store: Store) -> Scene:
     )
     score = pick_score(store, "cc")
     original, reweighted = (row for _, row in al.assortativity_table(graph, ["none", score]).iterrows())
-    before, after = (accuracy(graph, name, VOTE, HARM_RATIO) for name in ("none", score))
+    by_split = accuracies(graph, ["none", score], [VOTE], HARM_RATIO)
+    before, after = (by_split[name, VOTE].mean() for name in ("none", score))
+    split = typical_split(by_split)
+    scene = split_scene(graph, score, VOTE, HARM_RATIO, split)
     change = "goes" if abs(after - before) < _CLEAR_CHANGE else "falls" if after < before else "rises"
     finding(
         f"It keeps {reweighted.edges_kept} of {original.edges_kept} edges and cuts off {reweighted.nodes_cut_off} of "
         f"{graph.node_count} members. Assortativity goes from {original.edge:.2f} to {reweighted.edge:.2f}.\n\n"
         f"Over {RUNS} draws of {HARM_RATIO:.0%} of the labels, accuracy **{change} from {before:.2f} to "
-        f"{after:.2f}**. Naming one side for everybody gives {largest_class(graph)[1]:.2f}."
+        f"{after:.2f}**. Naming one side for everybody gives {largest_class(graph)[1]:.2f}. In the picture, a "
+        f"typical draw, the crosses go from {crosses(scene.original)} to {crosses(scene)}."
     )
     suggest("Click a pale node to see what it lost. Then find a score that raises assortativity but not accuracy.")
-    explore(dataset="karate", score=score, classifier=VOTE, ratio=HARM_RATIO)
-    return first_split(graph, score, VOTE, HARM_RATIO)
+    explore("karate", score=score, classifier=VOTE, ratio=HARM_RATIO, split=split + 1, view="both")
+    return scene
 
 
 VOTING = Step(
