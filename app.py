@@ -2,64 +2,51 @@
 
 import streamlit as st
 
-import assortlab as al
 from ui.server import shell
-
-_PICTURE_HEIGHT = "max(440px, 100vh - 380px)"
 
 
 def explore() -> None:
     # Imported here, because Streamlit runs this file for every other page too.
-    from ui import graph_view
-    from ui.charts import common as charts
-    from ui.explore import answer, structure, trials
+    from ui.explore import answer, columns, picture, runs, starts, structure
     from ui.widgets import controls, graph_picker, homophily, reliance
 
+    starts.show()
     graph = graph_picker.pick_graph()
-    with st.sidebar:
-        score, classifier, ratio = controls.pick_score(graph), controls.pick_classifier(), controls.pick_ratio()
-        left, right = st.columns(2)
-        with left:
-            runs = controls.pick_runs()
-        with right:
-            seed = controls.pick_seed()
-        ratios = tuple(sorted({ratio, *controls.pick_ratios()}))
     if graph.labelled_count < 2:
         st.info("Explore hides some labels and tries to find them again, so it needs two labelled nodes at least.")
         shell.link("Data", "Add labels on the Data page")
         return
+    with st.sidebar:
+        score, classifier = controls.pick_score(graph), controls.pick_classifier(graph)
+        question = runs.Question(graph, score, classifier, controls.pick_splits(graph))
 
-    question = trials.Question(graph, score, classifier, ratio, ratios, runs, seed)
     # Each part has a container, so that one which comes and goes does not move the others.
     with st.container():
-        results = trials.started(question)
-        answer.show_verdict(question, results.summary)
-    picture, curves = st.columns([4, 3], gap="medium")
-    known = al.known_ids(graph, ratio, seed=seed)
-    with picture:
-        scene = graph_view.show(
-            graph, score=score, classifier=classifier, known=known, seed=seed, height=_PICTURE_HEIGHT
-        )
-    charts.let_the_rest_draw()
-    with curves:
-        metric = answer.show_curves(question, results.summary)
-        with (status := st.container()):
-            results.show_progress()
-        answer.show_caption_and_downloads(question, results.summary, metric)
+        schedule = runs.started(question)
+        answer.show_verdict(result := schedule.result(question))
+    left, right = st.container(key="picture-and-curves").columns([4, 3], gap="medium")
+    with left:
+        shown = picture.show(question)
+    with right:
+        answer.show_curves(result)
+        status = st.container()
 
     if classifier == "auto":
         with st.container():
-            reliance.show(graph, score=score, known=known, seed=seed)
+            reliance.show(graph, score=score, known=shown.known, seed=question.splits.seed)
+    with st.container():
+        columns.show(graph, question.scores)
     structure.show_mixing(graph, question.scores)
-    scores, edges = st.columns([4, 3], gap="medium")
-    with scores:
-        structure.show_scores(graph, score)
-    with edges:
-        structure.show_edges(graph, score, graph_view.classified(scene))
+    structure.show_chance(graph, question.scores, question.splits.seed)
+    structure.show_scores(graph, score)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        structure.show_edges(graph, score, shown)
+    with right:
         st.subheader("Homophily and monophily", anchor=False)
         homophily.show(graph)
     with status:
-        results.refine(question)
+        schedule.refine(question)
 
 
 shell.home(explore)

@@ -1,12 +1,18 @@
 """Explore in Chromium. The `page` fixture fails a test in which any request leaves loopback."""
 
+import html
+import io
+
+import networkx as nx
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 import assortlab as al
-from tests.support.dashboard import choose, visit
+from tests.support.dashboard import choose, running, visit, wait_idle
+from tests.support.downloads import assert_all_name, saved
 from tests.support.graphs import REFERENCE
+from tests.support.picture import Picture
 
 COLOURS_ON_CANVAS = """canvas => {
     const pixels = new Uint32Array(canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.buffer);
@@ -20,7 +26,7 @@ def as_pixel(colour):
 
 @pytest.mark.data
 def test_pick_a_graph_a_score_and_a_classifier(server, page):
-    visit(page, server.url())
+    visit(page, server.url(runs=16))
     expect(page.locator(".st-key-verdict")).to_contain_text("Jaccard helps")
     choose(page, "dataset", "cornell-cocite")
     choose(page, "score", "Adamic–Adar")
@@ -28,7 +34,9 @@ def test_pick_a_graph_a_score_and_a_classifier(server, page):
     choose(page, "inference", "Iterative")
 
     graph, name = al.load("cornell-cocite"), "prior-cdrn-iterative"
-    results = al.evaluate(graph, scores=["none", "aa"], classifiers=name, ratios=[0.05, 0.1, 0.2, 0.35, 0.5, 0.65])
+    results = al.evaluate(
+        graph, scores=["none", "aa"], classifiers=name, ratios=[0.05, 0.1, 0.2, 0.35, 0.5, 0.65], runs=16
+    )
     accuracy = results.pivot(index="ratio", columns="score", values="accuracy")
     reference = pd.read_csv(REFERENCE / "assortativity.csv").set_index(["dataset", "score"]).loc["cornell-cocite"]
     numbers = page.locator(".st-key-numbers")
@@ -49,7 +57,89 @@ def test_pick_a_graph_a_score_and_a_classifier(server, page):
     assert as_pixel(al.distinct_colours(len(graph.classes))[pd.Series(predicted).mode()[0]]) in drawn
 
 
-def test_the_answer_fits_on_a_laptops_first_screen(server, page):
-    visit(page, server.url(dataset="karate"))
-    for part in (".st-key-verdict", ".st-key-numbers", ".st-key-curves", ".graph-view canvas:visible"):
+def test_the_first_screen_and_what_is_saved_from_it_during_and_after_a_run(server, page):
+    visit(page, server.url(dataset="karate", runs=8))
+    for part in (
+        ".st-key-starts",
+        ".st-key-verdict",
+        ".st-key-numbers",
+        ".st-key-curves",
+        ".graph-view canvas:visible",
+    ):
         expect(page.locator(part).first).to_be_in_viewport(ratio=0.99)
+
+    page.locator(".st-key-results").get_by_role("button", name="Code").click()
+    expect(page.get_by_test_id("stCode").first).to_contain_text("karate")
+    page.keyboard.press("Escape")
+
+    choose(page, "dataset", "fly-left")
+    runs = page.locator(".st-key-runs input")
+    runs.fill("10000")
+    runs.press("Enter")
+    expect(page.get_by_test_id("stProgress")).to_be_visible()
+    assert not page.locator(".st-key-results").count()
+    runs.fill("9")
+    runs.press("Enter")
+    expect(page.get_by_text("9 runs, seed 0. Means")).to_be_visible()
+    wait_idle(page)
+
+    files = saved(page, suffixes=("csv", "zip"))
+    assert_all_name(files, "fly-left")
+    table = next(pd.read_csv(io.BytesIO(content)) for name, content in files.items() if name.startswith("results"))
+    before, after = table.query("ratio == 0.1")["accuracy"]
+    expect(page.locator(".st-key-numbers")).to_contain_text(f"{before:.3f} → {after:.3f}")
+    program = {}
+    exec(next(content for content in files.values() if b"al.evaluate" in content), program)
+    assert program["result"]["accuracy"].tolist() == pytest.approx(table["accuracy"].tolist())
+    assert set(table["runs"]) == {9}
+    report = next(content.decode() for name, content in files.items() if name.startswith("report"))
+    assert page.locator(".st-key-verdict strong").inner_text() in html.unescape(report)
+
+    page.get_by_role("button", name="See an example").click()
+    page.get_by_role("link", name="It hurts").click()
+    expect(page.locator(".st-key-verdict")).to_contain_text("Clustering coefficient hurts")
+
+
+def test_a_link_on_a_fresh_server_and_a_users_own_names_and_columns(page, server, tmp_path):
+    picture = Picture(page, server.url(dataset="karate", ratio=0.2, runs=2, ratios=""))
+    picture.press("Both")
+    picture.press("Pull apart")
+    picture.choose("Colour nodes by", "Fixed or broken")
+    picture.choose("Draw edges by", "Deleted edges")
+    picture.drag(picture.places()["2"], (10, -40))
+    picture.settle()
+    picture.press("Zoom in")
+    picture.click("2")
+    link, image, words = page.url, picture.image(), picture.root.inner_text()
+    assert "Node 2" in words
+
+    network = nx.disjoint_union(nx.ring_of_cliques(60, 5), nx.empty_graph(10))
+    ids = [f"<img src=x onerror=alert({node})>" for node in network]
+    edges = pd.DataFrame([(ids[a], ids[b]) for a, b in network.edges], columns=["source", "target"])
+    edges.to_csv(tmp_path / "marked-edges.csv", index=False)
+    classes = [f"<b>{node // 5}</b>" for node in network]
+    nodes = {"id": ids, "class": classes, "name": [f"<i>Firm {node}" for node in network]}
+    nodes["side"] = ["<u>east" if node < 150 else "<u>west" for node in network]
+    pd.DataFrame(nodes).to_csv(tmp_path / "marked-nodes.csv", index=False)
+    with running(env={"ASSORTLAB_FOLDER": tmp_path}) as fresh:
+        picture = Picture(page, link.replace(f":{server.port}/", f":{fresh.port}/"))
+        assert picture.root.inner_text() == words
+        assert picture.image() == image
+
+        picture.go(fresh.url(dataset="shared:marked", runs=2, ratios=""))
+        assert len(picture.places()) == 310
+        expect(picture.root.locator(".legend button")).to_have_text(sorted(set(classes)))
+        assert picture.canvases.last.bounding_box()["height"] > 280
+        picture.button("Find a node").click()
+        page.keyboard.type("firm 7")
+        expect(picture.root.locator(".matches button").first).to_have_text(f"<i>Firm 7{ids[7]} · side: <u>east")
+        page.keyboard.press("Enter")
+        expect(picture.card.locator("h4")).to_have_text(f"<i>Firm 7 ({ids[7]})")
+        expect(picture.card.locator(".facts")).to_have_text("side<u>east")
+        expect(picture.root.locator("img, u")).to_have_count(0)
+
+        bars = page.locator(".st-key-columns .bars .point")
+        bars.first.scroll_into_view_if_needed()
+        box = bars.first.bounding_box()
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        expect(picture.root.locator(".legend button")).to_have_text(["<u>east", "<u>west"])

@@ -2,6 +2,9 @@
 
 import json
 
+import networkx as nx
+import numpy as np
+import pandas as pd
 import pytest
 
 import assortlab as al
@@ -20,6 +23,34 @@ def expected(graph, score, classifier, ratio, **options):
     return f"{before:.3f} → {after:.3f}"
 
 
+@pytest.fixture(scope="module")
+def at_the_defaults():
+    return numbers(app_test(dataset="karate"))
+
+
+def said(app):
+    return " ".join(part.value for part in (*app.success, *app.info, *app.error, *app.markdown, *app.caption))
+
+
+def chart(app, key):
+    return next(json.loads(one.proto.spec) for one in app.get("plotly_chart") if f"-{key}" in one.proto.id)
+
+
+@pytest.fixture
+def staff(tmp_path, monkeypatch):
+    """A graph in the host's folder, with a split, a number and a category beside a class that half its nodes lack."""
+    club = nx.karate_club_graph()
+    nx.to_pandas_edgelist(club)[["source", "target"]].to_csv(tmp_path / "staff-edges.csv", index=False)
+    nodes = pd.DataFrame({"id": list(club), "class": [side for _, side in club.nodes(data="club")]})
+    nodes["split"] = np.where(nodes["id"] % 4 < 2, "train", "test")
+    nodes["age"], nodes["floor"] = 20.5 + nodes["id"] % 17, np.where(nodes["id"] < 12, "up", "down")
+    nodes.assign(**{"class": nodes["class"].where(nodes["id"] % 2 == 0)}).to_csv(
+        tmp_path / "staff-nodes.csv", index=False
+    )
+    monkeypatch.setenv("ASSORTLAB_FOLDER", str(tmp_path))
+    return lambda **options: al.load(tmp_path / "staff-edges.csv", nodes=tmp_path / "staff-nodes.csv", **options)
+
+
 def test_it_opens_on_digits_with_a_result():
     app, digits = app_test(), al.load("digits")
     found, before, after = numbers(app), al.assortativity(digits), al.assortativity(al.reweight(digits, "jaccard"))
@@ -27,7 +58,8 @@ def test_it_opens_on_digits_with_a_result():
     assert found["Node assortativity"] == f"{before.node:.3f} → {after.node:.3f}"
     assert found["Accuracy at 10% labelled"] == expected(digits, "jaccard", "prior-wvrn-relaxation", 0.1)
     assert "Jaccard helps" in app.success[0].value
-    lines = [trace for trace in json.loads(app.get("plotly_chart")[0].proto.spec)["data"] if "name" in trace]
+    assert "Predict nodes' classes from their links" in app.markdown[0].value
+    lines = [trace for trace in json.loads(app.get("plotly_chart")[0].proto.spec)["data"] if "line" in trace]
     assert [line["name"] for line in lines] == ["Original", "Jaccard", "Always the largest class (0.10)"]
     assert lines[1]["x"] == [0.05, 0.1, 0.2, 0.35, 0.5, 0.65]
 
@@ -53,11 +85,13 @@ def test_each_picker_changes_the_result_and_the_link():
     assert numbers(app_test(**app.query_params)) == numbers(app)
 
 
-@pytest.mark.parametrize("name", [entry.name for entry in al.list_classifiers() if "-" not in entry.name])
+@pytest.mark.parametrize(
+    "name", [entry.name for entry in al.list_classifiers() if "-" not in entry.name and not entry.needs_features]
+)
 def test_every_other_classifier_is_offered(name):
-    app = app_test(dataset="karate", runs=3, ratios=0.35, ratio=0.35)
+    app = app_test(dataset="karate", runs=1, ratios=0.35, ratio=0.35)
     app.selectbox(key="classifier").select(name).run()
-    assert numbers(app)["Accuracy at 35% labelled"] == expected(al.load("karate"), "jaccard", name, 0.35, runs=3)
+    assert numbers(app)["Accuracy at 35% labelled"] == expected(al.load("karate"), "jaccard", name, 0.35, runs=1)
 
 
 @pytest.mark.parametrize("metric", ["auc", "macro_f1", "error_reduction"])
@@ -76,12 +110,14 @@ def test_the_curves_follow_the_metric(metric):
         {"ratio": 35},
         {"ratios": "nan"},
         {"runs": 0},
+        {"splits": "published"},
+        {"classifier": "sgc"},
     ],
 )
-def test_a_bad_link_gets_a_message_and_the_default(setting):
+def test_a_bad_link_gets_a_message_and_the_default(setting, at_the_defaults):
     app = app_test(dataset="karate", **setting)
     assert "cannot be used here" in app.warning[0].value
-    assert numbers(app) == numbers(app_test(dataset="karate"))
+    assert numbers(app) == at_the_defaults
 
 
 def test_a_graph_left_without_edges_shows_no_nan():
@@ -95,3 +131,73 @@ def test_the_switch_counts_self_loops_as_the_paper_did():
     app = app_test(dataset="texas-link", runs=2)
     assert numbers(app)["Edge assortativity"].endswith("0.316")
     assert numbers(app.toggle(key="loops").set_value(True).run())["Edge assortativity"].endswith("0.504")
+
+
+def test_so_many_a_class():
+    app = app_test(dataset="karate", runs=8, splits="per_class", per_class=3)
+    before, after = al.evaluate(al.load("karate"), per_class=3, runs=8)["accuracy"]
+    assert numbers(app)["Accuracy, 3 known a class"] == f"{before:.3f} → {after:.3f}"
+    assert "with 6 known nodes" in said(app)
+
+
+def test_a_split_in_a_column_and_a_share_of_the_labels(staff):
+    app = app_test(dataset="shared:staff", runs=8, ratio=0.35)
+    assert "Accuracy at 35% of the labels" in numbers(app)
+    assert "6 of the 17 nodes that have a label, or 18% of all 34" in said(app)
+    app.selectbox(key="splits").select("column:split").run()
+    before, after = al.evaluate(staff(), splits="split")["accuracy"]
+    assert numbers(app)["Accuracy, the split in split"] == f"{before:.3f} → {after:.3f}"
+
+
+def test_a_column_of_numbers_becomes_the_class_in_bins_of_the_visitors_choice(staff):
+    app = app_test(dataset="shared:staff", runs=2, ratios="")
+    table = al.column_assortativity(staff(), ["none", "jaccard"])
+    for bars, (_, rows) in zip(chart(app, "columns")["data"], table.groupby("score", sort=False), strict=True):
+        assert bars["x"] == pytest.approx(rows["assortativity"].tolist())
+    app.number_input(key="number_of_bins").set_value(3).run()
+    app.selectbox(key="class-column").select("age").run()
+    for bins in (3, 2):
+        app.number_input(key="number_of_bins").set_value(bins).run()
+        mixing = al.assortativity(staff(label="age", bins=bins))
+        assert numbers(app)["Edge assortativity"].startswith(f"{mixing.edge:.3f}")
+        assert any(f"bins={bins}" in code.value for code in app.code)
+
+
+def test_it_says_whether_the_assortativity_is_chance_and_that_the_classifier_has_collapsed():
+    app, fly = app_test(dataset="fly-left", runs=8, ratios=""), al.load("fly-left")
+    for graph, key in ((fly, "chance-before"), (al.reweight(fly, "jaccard"), "chance-after")):
+        null = al.null_assortativity(graph)
+        assert null.sentence in said(app).replace("\\", "")
+        assert f"informativeness is {al.assortativity(graph).informativeness:.3f}" in said(app)
+        assert sum(chart(app, key)["data"][0]["y"]) == 1000
+    assert "collapsed" in app.info[0].value
+    edge = sorted(al.assortativity_table(fly)["edge"], reverse=True)
+    assert chart(app, "every-score")["data"][0]["x"] == pytest.approx(edge)
+    assert edge[-1] < 0
+
+
+def test_the_picture_is_of_a_split_that_knows_both_classes():
+    club = al.load("karate")
+    sides = [len(set(club.labels[club.index(al.known_ids(club, 0.1, split=split))])) for split in range(9)]
+    app = app_test(dataset="karate", runs=9, ratios="")
+    assert f"Split {sides.index(2) + 1} of 9, with 3 known nodes: the first that knows more" in said(app)
+    assert "all of one class" in said(app_test(dataset="karate", runs=9, ratios="", split=1))
+
+
+def test_a_score_that_is_slow_on_this_graph_waits_to_be_asked(tmp_path, monkeypatch):
+    one, other = np.triu_indices(800, 1)
+    pd.DataFrame({"source": one, "target": other}).to_csv(tmp_path / "clique-edges.csv", index=False)
+    pd.DataFrame({"id": range(800), "class": ["a", "b"] * 400}).to_csv(tmp_path / "clique-nodes.csv", index=False)
+    monkeypatch.setenv("ASSORTLAB_FOLDER", str(tmp_path))
+    app = app_test(dataset="shared:clique", runs=1, ratios="", score="none", classifier="vote1")
+    assert "Clustering coefficient" in app.toggle(key="all_scores").label
+    assert "Jaccard" in set(app.dataframe[0].value["score"]) - {"Clustering coefficient"}
+    assert "Clustering coefficient" not in set(app.dataframe[0].value["score"])
+
+
+@pytest.mark.data
+def test_published_splits_with_the_benchmarks_own_metric():
+    app = app_test(dataset="minesweeper", splits="published+validation", classifier="vote1")
+    table = al.evaluate(al.load("minesweeper"), classifiers="vote1", splits="published+validation")
+    assert chart(app, "curves")["data"][0]["x"] == pytest.approx((table["auc"] - 0.5).tolist())
+    assert "published+validation splits, 10 runs" in said(app)

@@ -7,12 +7,11 @@ import streamlit as st
 
 import assortlab as al
 
-from ..charts import common as charts
+from .. import charts
 from ..server import text
-from ..server.cache import cached
 from ..widgets import controls, downloads, graph_picker
 from ..widgets.reweighting import reweighted
-from .trials import Question
+from .runs import Result
 
 _LOOKS: dict[str, tuple[Any, str]] = {
     "helps": (st.success, "trending_up"),
@@ -24,36 +23,36 @@ ABOUT_NODE = "Like edge assortativity, but each class's links are divided among 
 ABOUT_KEPT = "An edge that scores 0 is deleted. A node that loses every edge is cut off, and can only be guessed."
 
 
-@cached
-def mixing_row(graph: al.Graph, score: str) -> pd.DataFrame:
-    return al.assortativity_table(graph, [score])
-
-
-def show_verdict(question: Question, summary: pd.DataFrame) -> None:
-    mixing = pd.concat([mixing_row(question.graph, score) for score in question.scores])
-    verdict = al.verdict(summary, mixing, score=question.score, ratio=question.ratio)
+def show_verdict(result: Result) -> None:
+    question, rows = result.question, result.rows
+    verdict = al.verdict(result.table, score=question.score, ratio=question.splits.ratio)
     box, icon = _LOOKS[verdict.tone]
     with st.container(key="verdict"):
         notes = text.markdown(" ".join(verdict.notes))
         box(f"**{text.markdown(verdict.sentence)}**  \n{notes}", icon=f":material/{icon}:")
 
-    accuracy = summary[summary["ratio"] == question.ratio].set_index("score").loc[question.scores]
     edge, node, right, kept = st.container(key="numbers").columns(4)
-    _before_and_after(edge, "Edge assortativity", mixing["edge"], ABOUT_EDGE)
-    _before_and_after(node, "Node assortativity", mixing["node"], ABOUT_NODE)
-    about = f"The share of the hidden labels that are found, as a mean over {accuracy['runs'].iloc[0]:,} splits."
-    _before_and_after(right, f"Accuracy at {al.percent(question.ratio)} labelled", accuracy["accuracy"], about)
-    cut_off = int(mixing["nodes_cut_off"].iloc[-1])
+    _before_and_after(edge, "Edge assortativity", rows["edge"], ABOUT_EDGE)
+    _before_and_after(node, "Node assortativity", rows["node"], ABOUT_NODE)
+    about = f"The share of the hidden labels that are found, as a mean over {question.splits.runs:,} splits."
+    if ratio := question.splits.ratio:
+        whole = question.graph.labelled_count == question.graph.node_count
+        title = f"Accuracy at {al.percent(ratio)} {'labelled' if whole else 'of the labels'}"
+        about += f" {al.evaluation.share_of(rows.iloc[0])}"
+    else:
+        title = text.markdown(f"Accuracy, {question.splits.words}")
+    _before_and_after(right, title, rows["accuracy"], about)
+    cut_off = int(rows["nodes_cut_off"].iloc[-1])
     kept.metric(
         "Edges kept",
-        " → ".join(f"{count:,}" for count in mixing["edges_kept"]),
+        " → ".join(f"{count:,}" for count in rows["edges_kept"]),
         f"{cut_off:,} node{'s' * (cut_off != 1)} cut off",
         delta_color="orange" if cut_off else "off",
         delta_arrow="off",
         help=ABOUT_KEPT,
     )
-    if mixing["edge"].isna().any():
-        undefined = mixing.loc[mixing["edge"].isna(), "score"].iloc[0]
+    if rows["edge"].isna().any():
+        undefined = rows.loc[rows["edge"].isna(), "score"].iloc[0]
         when = "" if undefined == "none" else "After reweighting: "
         st.caption(f"{when}{al.assortativity(reweighted(question.graph, undefined)).reason}")
 
@@ -71,27 +70,44 @@ def _before_and_after(place: Any, title: str, values: pd.Series, about: str) -> 
     )
 
 
-def show_curves(question: Question, summary: pd.DataFrame) -> str:
-    """Returns the metric that they show."""
-    metric = controls.pick_metric(label_visibility="collapsed")
-    if summary[metric].isna().all():
+def show_curves(result: Result) -> None:
+    table, splits = result.table, result.question.splits
+    metric = controls.pick_metric(default=table["metric"].iloc[0], label_visibility="collapsed")
+    chart = None
+    if table[metric].isna().all():
         st.info(f"{charts.METRICS[metric]} is undefined here, because the hidden nodes are all in one class.")
     else:
-        charts.show(charts.curves(summary, metric, mark=question.ratio, height=380), key="curves")
-    return metric
-
-
-def show_caption_and_downloads(question: Question, summary: pd.DataFrame, metric: str) -> None:
-    caption = f"Means, with bands of one standard deviation. {graph_picker.picked().caption}"
-    st.caption(text.markdown(caption), help=controls.ABOUT_METRICS)
-    with st.container(horizontal=True):
-        downloads.table(summary, f"{question.graph.name}-results", key="download-results")
-        downloads.curves(summary, metric, f"{question.graph.name}-{metric}", key="download-curves")
-        downloads.reproduce(
-            "evaluate",
-            scores=question.scores,
-            classifiers=[question.classifier],
-            ratios=list(question.ratios),
-            runs=question.runs,
-            seed=question.seed,
+        by_share = splits.ratio is not None
+        chart = (
+            al.export.curves_chart(table, metric=metric)
+            if by_share
+            else al.export.bars_chart(table, "score", metric, metric=metric)
         )
+        charts.show(chart, "curves", mark=splits.ratio, height=320 if by_share else 200)
+    bands = ", with bands of one standard deviation" if splits.ratio else ""
+    caption = f"{result.about}. Means{bands}. {graph_picker.picked().caption}"
+    st.caption(text.markdown(caption), help=controls.ABOUT_METRICS)
+    # The bar takes the very place of the menus, which removes those of the last result at once.
+    if result.progress:
+        st.progress(*result.progress)
+    else:
+        with st.container(horizontal=True, key="results"):
+            _offer_downloads(result, chart, metric)
+
+
+def _offer_downloads(result: Result, chart: al.export.Chart | None, metric: str) -> None:
+    downloads.table(result.table, "results", about=result.about)
+    if chart:
+        downloads.chart(chart, metric, "download-curves", about=result.about)
+    question, picked = result.question, graph_picker.picked()
+    recipe = al.export.recipe("evaluate", [(picked.source, picked.options)], **question.arguments)
+    downloads.code(*recipe, "reproduce-evaluate", about=result.about)
+
+    def report() -> str:
+        judged: dict[str, Any] = {"score": question.score, "ratio": question.splits.ratio}
+        code = recipe.titled(result.about).python
+        return al.export.reweighting_report(question.graph, result.table, **judged, reading=picked.report, code=code)
+
+    about = "One HTML file to send: the data, the verdict and its evidence. It opens offline."
+    look = {"type": "tertiary", "icon": ":material/description:", "help": about}
+    downloads.button("Report", report, "report", "html", "download-report", about=result.about, **look)

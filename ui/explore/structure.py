@@ -1,19 +1,54 @@
 """Below the first screen: what the reweighting does to the graph itself."""
 
+from functools import partial
+
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 import assortlab as al
 
-from ..charts import common as charts
+from .. import charts
 from ..server import jobs, settings, shell, text
 from ..server.cache import cached
 from ..widgets import downloads
 from ..widgets.reweighting import reweighted
-from .answer import ABOUT_EDGE, ABOUT_KEPT, ABOUT_NODE, mixing_row
+from .answer import ABOUT_EDGE, ABOUT_KEPT, ABOUT_NODE
+from .picture import Shown
 
-_MOST_EDGES_UNASKED = 1_000_000
+_SECONDS_UNASKED = 0.5
+_SECONDS_A_SCORE_UNASKED = 0.15
+_SECONDS_TO_MEASURE_AN_EDGE = 1e-7
+_SECONDS_TO_SHUFFLE_AN_EDGE = 1.5e-9
+_SHUFFLES = 1000
 _WEIGHINGS = {"edge": "By edge", "node": "By node"}
+_ABOUT_INFORMATIVENESS = (
+    "Label informativeness: how much a neighbour's class tells of a node's own, from 0 to 1, whether or not the two "
+    "are alike (Platonov et al. 2023). Without weights, edge assortativity is their adjusted homophily."
+)
+
+
+def wanted(setting: str, label: str, seconds: float) -> bool:
+    """Work that nobody asked for is done only if it is quick, and otherwise waits for a switch."""
+    return seconds <= _SECONDS_UNASKED or _asked(setting, label, seconds)
+
+
+def _asked(setting: str, label: str, seconds: float) -> bool:
+    return settings.switch(setting, text.markdown(f"{label} ({jobs.duration(seconds)})"))
+
+
+def _side(graph: al.Graph, score: str) -> str:
+    return "Original" if score == "none" else f"After {al.ScoreSetting.parse(score, graph).title}"
+
+
+@cached
+def _null(graph: al.Graph, score: str, seed: int) -> al.NullAssortativity | None:
+    return al.null_assortativity(reweighted(graph, score), shuffles=_SHUFFLES, seed=seed)
+
+
+@cached
+def _score_row(graph: al.Graph, score: str) -> pd.DataFrame:
+    return al.assortativity_table(graph, [score])
 
 
 @cached
@@ -35,48 +70,92 @@ def show_mixing(graph: al.Graph, scores: list[str]) -> None:
         )
     matrices = [getattr(_assortativity(graph, score), f"{kind}_mixing") for score in scores]
     top = max(float(matrix.to_numpy().max()) for matrix in matrices)
-    for column, when, score, matrix in zip(st.columns(2), ("Before", "After"), scores, matrices, strict=False):
+    for column, score, matrix in zip(st.columns(2, gap="medium"), scores, matrices, strict=False):
+        key, about = f"mixing-{'before' if score == 'none' else 'after'}", f"{graph.name}, {_side(graph, score)}"
         with column:
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.caption(text.markdown(f"{when}: {al.ScoreSetting.parse(score, graph).title}"))
+                st.caption(text.markdown(_side(graph, score)))
                 named = matrix.rename_axis("class").reset_index(allow_duplicates=True)
-                downloads.table(named, f"{graph.name}-mixing-{score}", key=f"download-mixing-{when}")
-            charts.show(charts.heat_map(matrix, top=top, height=min(120 + 22 * len(matrix), 400)), key=f"mixing-{when}")
+                downloads.table(named, f"{kind}-mixing", f"download-{key}", about=about)
+            charts.show(al.export.heat_map_chart(matrix, top=top), key, height=min(120 + 22 * len(matrix), 400))
+
+
+def show_chance(graph: al.Graph, scores: list[str], seed: int) -> None:
+    about = (
+        f"The labels are shuffled among the labelled nodes {_SHUFFLES:,} times, and the edges stay. The curve "
+        "shows the edge assortativities that this gives, and the vertical line is the real one."
+    )
+    st.subheader("Is the assortativity more than chance?", anchor=False, help=about)
+    shuffled = wanted("shuffle", "Shuffle the labels", _SECONDS_TO_SHUFFLE_AN_EDGE * _SHUFFLES * graph.edge_count)
+    for column, score in zip(st.container(key="chance").columns(2, gap="medium"), scores, strict=False):
+        with column:
+            mixing = _assortativity(graph, score)
+            st.caption(text.markdown(_side(graph, score)))
+            if mixing.reason:
+                st.markdown(mixing.reason)
+                continue
+            st.markdown(f"Label informativeness is {mixing.informativeness:z.3f}.", help=_ABOUT_INFORMATIVENESS)
+            with jobs.job("Shuffling the labels"):
+                null = _null(graph, score, seed) if shuffled else None
+            if null is not None:
+                st.markdown(text.markdown(null.sentence))
+                key = f"chance-{'before' if score == 'none' else 'after'}"
+                charts.show(_histogram(null, score), key, mark=null.observed, height=170)
+
+
+def _histogram(null: al.NullAssortativity, score: str) -> al.export.Chart:
+    counts, edges = np.histogram(null.values[np.isfinite(null.values)], bins=15)
+    bins = pd.DataFrame({"score": score, "assortativity": (edges[:-1] + edges[1:]) / 2, "shuffles": counts})
+    x_title = f"Edge assortativity of shuffled labels; the line is the real {null.observed:z.3f}"
+    return al.export.curves_chart(bins, metric="shuffles", x="assortativity", x_title=x_title)
+
+
+def _scores_to_measure(graph: al.Graph, chosen: str) -> list[str]:
+    """A score's time depends on the graph's shape: `cc` can take minutes on a small graph that is nearly complete."""
+    measuring = _SECONDS_TO_MEASURE_AN_EDGE * graph.edge_count
+    unasked = {entry.name: entry for entry in al.list_scores() if entry.name not in ("none", chosen)}
+    seconds = {name: entry.cost(graph).seconds() + measuring for name, entry in unasked.items()}
+    slow = [name for name in unasked if seconds[name] > _SECONDS_A_SCORE_UNASKED]
+    label = f"Add {', '.join(unasked[name].title for name in slow)}"
+    left_out = [] if slow and _asked("all_scores", label, sum(seconds[name] for name in slow)) else slow
+    return list(dict.fromkeys(["none", *(name for name in unasked if name not in left_out), chosen]))
 
 
 def show_scores(graph: al.Graph, score: str) -> None:
     st.subheader("Every score side by side", anchor=False)
-    wanted = graph.edge_count <= _MOST_EDGES_UNASKED or settings.switch(
-        "all_scores", "Compute them all, which takes a while on a graph this large"
-    )
-    if not wanted:
-        return
-    names, rows = list(dict.fromkeys([*(entry.name for entry in al.list_scores()), score])), []
-    with jobs.job("Scoring the edges") as progress:
-        for done, name in enumerate(names):
-            progress(done, len(names))
-            # A user's own score may fail on this graph, and must not take the others with it.
-            with shell.messages():
-                rows.append(mixing_row(graph, name))
-    table = pd.concat(rows, ignore_index=True)
-    titles = [("▶ " if name == score else "") + al.ScoreSetting.parse(name, graph).title for name in table["score"]]
-    bar = {"format": "%.3f", "min_value": 0, "max_value": 1, "width": 125}
+    with st.container():
+        names, rows = _scores_to_measure(graph, score), []
+        with jobs.job("Scoring the edges") as progress:
+            for done, name in enumerate(names):
+                progress(done, len(names))
+                # A user's own score may fail on this graph, and must not take the others with it.
+                with shell.messages():
+                    rows.append(_score_row(graph, name))
+    table = pd.concat(rows).sort_values(["edge", "score"], ascending=False, ignore_index=True)
+    chart = al.export.bars_chart(table, "score", ["edge", "node"], title_of_values="Assortativity")
+    number = partial(st.column_config.NumberColumn, format="%.3f")
     columns = {
         "score": st.column_config.TextColumn("Score"),
-        "edge": st.column_config.ProgressColumn("Edge assortativity", help=ABOUT_EDGE, **bar),  # type: ignore[arg-type]
-        "node": st.column_config.ProgressColumn("Node assortativity", help=ABOUT_NODE, **bar),  # type: ignore[arg-type]
-        "edges_kept": st.column_config.NumberColumn("Edges kept", format="localized", help=ABOUT_KEPT),
-        "nodes_cut_off": st.column_config.NumberColumn("Nodes cut off", format="localized", help=ABOUT_KEPT),
+        "edge": number("Edge", help=f"Edge assortativity. {ABOUT_EDGE}"),
+        "node": number("Node", help=f"Node assortativity. {ABOUT_NODE}"),
+        "informativeness": number("Informative", help=_ABOUT_INFORMATIVENESS),
+        "edges_kept": number("Edges kept", format="localized", help=ABOUT_KEPT),
+        "nodes_cut_off": number("Cut off", format="localized", help=ABOUT_KEPT),
     }
-    shown = table.assign(score=titles)
-    st.dataframe(shown, hide_index=True, height="content", column_config=columns, placeholder="undefined")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        downloads.table(table, f"{graph.name}-assortativity", key="download-assortativity")
-        downloads.reproduce("assortativity", scores=list(table["score"]))
-        shell.link("Compare", "Higher is not always better: compare their accuracy")
+    titles = [("▶ " if name == score else "") + al.export.score_title(name) for name in table["score"]]
+    left, right = st.columns([3, 4], gap="medium")
+    with left:
+        charts.show(chart, "every-score")
+    with right:
+        shown = table.assign(score=titles)
+        st.dataframe(shown, hide_index=True, height="content", column_config=columns, placeholder="undefined")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            downloads.table(table, "assortativity", about=graph.name)
+            downloads.reproduce("assortativity", scores=list(table["score"]), about=graph.name)
+            shell.link("Compare", "Higher is not always better: compare their accuracy")
 
 
-def show_edges(graph: al.Graph, score: str, predicted: al.Classification) -> None:
+def show_edges(graph: al.Graph, score: str, shown: Shown) -> None:
     about = "A useful score takes weight from the edges between classes, without deleting too many of the others."
     st.subheader("What happened to the edges", anchor=False, help=about)
     lines = ["| Ends | Edges | Deleted | Share of the weight |", "|:--|--:|--:|--:|"]
@@ -87,4 +166,4 @@ def show_edges(graph: al.Graph, score: str, predicted: al.Classification) -> Non
             f"| {row['ends'].capitalize()} | {count:,} | {deleted:,} ({deleted / (count or 1):.0%}) | {weights} |"
         )
     st.markdown("\n".join(lines))
-    downloads.graph(graph, score, predicted)
+    downloads.graph(graph, score, shown.classification, about=shown.about)

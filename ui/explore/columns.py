@@ -1,0 +1,90 @@
+"""What does this network sort by? Every node column's assortativity, and making one of them the class."""
+
+from functools import partial
+
+import streamlit as st
+
+import assortlab as al
+
+from .. import charts
+from ..server import jobs, settings, text
+from ..server.cache import cached
+from ..widgets import downloads, graph_picker
+from .structure import wanted
+
+_MOST_BARS = 12
+_SECONDS_AN_EDGE = 4e-8
+_ABOUT = (
+    "For each column of the node table, how much more alike linked nodes are than chance would make them: 1 is always "
+    "alike, 0 is chance, and below 0 unlike nodes link. For numbers it is the correlation between an edge's two ends."
+)
+
+
+_table = cached(al.column_assortativity)
+
+
+def show(graph: al.Graph, scores: list[str]) -> None:
+    if not graph.node_attributes.keys() - {graph.name_column}:
+        return
+    st.subheader("What does this network sort by?", anchor=False, help=_ABOUT)
+    seconds = _SECONDS_AN_EDGE * graph.edge_count * len(graph.node_attributes) * len(scores)
+    if not wanted("all_columns", "Measure every column", seconds):
+        return
+    with jobs.job("Measuring the columns"):
+        table = _table(graph, scores)
+    picked = graph_picker.picked()
+    table["column"] = table["column"].mask(table["kind"] == "class", f"{picked.class_column or 'class'} (the class)")
+    kinds = dict(zip(table["column"], table["kind"], strict=True))
+    drawn = list(kinds)[:_MOST_BARS]
+    rows = table[table["column"].isin(drawn)]
+    chart = al.export.bars_chart(rows, "column", "assortativity", by="score", title_of_values="Assortativity")
+    left, right = st.columns([4, 3], gap="medium")
+    with right:
+        more = f" These are the {len(drawn)} strongest of {len(kinds):,}." if len(kinds) > len(drawn) else ""
+        st.markdown(f"Click a bar to make that column the class, on every page.{more}")
+        bins = _pick_class(picked, kinds)
+        with st.container(horizontal=True):
+            downloads.table(table, "column-assortativity", about=graph.name)
+            downloads.chart(chart, "column-assortativity", about=graph.name)
+            downloads.reproduce("column_assortativity", scores=scores, about=graph.name)
+    # A new class gets a new chart, which has forgotten the click.
+    key = f"columns-{graph.label_digest[:8]}"
+
+    def take_click() -> None:
+        for point in st.session_state[key].selection.points[:1]:
+            _make_class(picked, kinds, bins, drawn[point["customdata"][0]])
+
+    with left, st.container(key="columns"):
+        charts.show(chart, key, on_select=take_click, selection_mode="points")
+
+
+def _pick_class(picked: graph_picker.Picked, kinds: dict[str, str]) -> int:
+    """The same choice for the keyboard. Returns the number of bins for a numeric column."""
+    bins = settings.read("number_of_bins", 4, settings.number_from(2, 20))
+    if isinstance(in_force := picked.options.get("bins"), int):
+        bins = min(in_force, 20)
+
+    def change_bins(count: int) -> None:
+        settings.write("number_of_bins", count)
+        if in_force:
+            graph_picker.set_class(picked.class_column, bins=count)
+
+    with st.container(horizontal=True):
+        choices = [name for name in picked.class_choices if name in kinds or name == picked.class_column]
+        current = picked.class_column if picked.class_column in choices else None
+        choose = partial(_make_class, picked, kinds, bins)
+        settings.show(st.selectbox, "Class", "class-column", current, on_change=choose, options=choices)
+        if "number" in kinds.values() or in_force:
+            about = "A column of numbers is cut into this many classes of about equal size."
+            limits = {"min_value": 2, "max_value": 20, "help": about}
+            settings.show(st.number_input, "Bins for numbers", "number_of_bins", bins, on_change=change_bins, **limits)
+    return bins
+
+
+def _make_class(picked: graph_picker.Picked, kinds: dict[str, str], bins: int, column: str | None) -> None:
+    if column is None or column == picked.class_column or kinds[column] == "class":
+        return
+    if column in picked.class_choices:
+        graph_picker.set_class(column, bins=bins if kinds[column] == "number" else None)
+    else:
+        st.toast(text.markdown(f"{column} cannot be the class."))

@@ -1,0 +1,63 @@
+"""The graph in one of the splits, and which split that is."""
+
+from typing import NamedTuple
+
+import numpy as np
+import streamlit as st
+from numpy.typing import NDArray
+
+import assortlab as al
+
+from .. import graph_view
+from ..server import cache, settings
+from ..widgets.controls import SplitChoice
+from .runs import Question
+
+_HEIGHT = "clamp(390px, 100vh - 390px, 800px)"
+_SPLITS_TRIED = 100
+
+
+class Shown(NamedTuple):
+    known: NDArray[np.object_]
+    classification: al.Classification
+    about: str
+
+
+def _known(graph: al.Graph, splits: SplitChoice, split: int) -> NDArray[np.object_]:
+    return al.known_ids(
+        graph, splits.ratio, splits=splits.splits, per_class=splits.per_class, seed=splits.seed, split=split - 1
+    )
+
+
+def _knows_one_class(graph: al.Graph, known: NDArray[np.object_]) -> bool:
+    return np.ptp(graph.labels[graph.index(known)]) == 0
+
+
+@cache.cached
+def _first_telling_split(graph: al.Graph, splits: SplitChoice) -> int:
+    """From the nodes of one class, every classifier would paint the whole graph in one colour."""
+    tried = range(1, min(splits.runs, _SPLITS_TRIED) + 1)
+    return next((split for split in tried if not _knows_one_class(graph, _known(graph, splits, split))), 1)
+
+
+def show(question: Question) -> Shown:
+    graph, splits = question.graph, question.splits
+    usual = _first_telling_split(graph, splits)
+    # Fewer runs may have been chosen since, which is no reason for a warning.
+    split = min(settings.read("split", usual, settings.number_from(1, 10**6)), splits.runs)
+    known = _known(graph, splits, split)
+    scene = graph_view.show(
+        graph, score=question.score, classifier=question.classifier, known=known, seed=splits.seed, height=_HEIGHT
+    )
+
+    words = f"Split {split:,} of {splits.runs:,}, with {len(known):,} known node{'s' * (len(known) > 1)}"
+    if _knows_one_class(graph, known):
+        words += ", all of one class: no other can be predicted"
+    elif split == usual > 1:
+        words += ": the first that knows more than one class"
+    with st.container(horizontal=True, vertical_alignment="center", key="split"):
+        st.caption(f"{words}.", help="A split is one draw of the known labels. The numbers above are means over all.")
+        if splits.runs > 1:
+            following = ("split", split % splits.runs + 1)
+            st.button("Next split", key="next-split", type="tertiary", on_click=settings.write, args=following)
+    return Shown(known, graph_view.classified(scene), splits.caption(graph.name, split=split))
