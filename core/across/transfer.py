@@ -24,10 +24,9 @@ from ..io.tables.cells import listed
 from ..io.tables.classes import plain
 from ..scores.reweighting import ScoreLike, reweight
 from .models import checked_tables, feature_report, forest_across, link_across
+from .verdict import auc_margin, fate, is_copy, judge
 
-__all__ = ["Transfer", "admissible", "companions", "features", "same_population", "transfer"]
-
-Task: TypeAlias = Literal["across-network", "across-layer"]
+TransferTask: TypeAlias = Literal["across-network", "across-layer"]
 
 _METRICS = ("accuracy", "auc", "macro_f1", "majority")
 
@@ -37,7 +36,7 @@ class Transfer:
     """What `transfer` found. The metrics cover the test graph's labelled nodes, and are None where undefined."""
 
     classifier: str
-    task: Task
+    task: TransferTask
     accuracy: float | None = None
     auc: float | None = None
     macro_f1: float | None = None
@@ -48,6 +47,8 @@ class Transfer:
     """For every node of the test graph: node, predicted, confidence, p_CLASS..., and `label` if any has one."""
     features: pd.DataFrame | None
     """The features that carry the prediction, the most important first. None for `link`, which has none."""
+    verdict: str
+    """Whether what was learned carries over, or why this test cannot tell. Empty if nothing was measured."""
     notes: tuple[str, ...]
 
     def to_frame(self) -> pd.DataFrame:
@@ -56,11 +57,34 @@ class Transfer:
         return pd.DataFrame([row]).astype(dict.fromkeys(_METRICS, float))
 
     def __repr__(self) -> str:
-        return "\n".join([self.to_frame().to_string(index=False, na_rep=""), *self.notes])
+        return "\n".join(
+            [self.to_frame().to_string(index=False, na_rep=""), *filter(None, [self.verdict]), *self.notes]
+        )
 
 
 def features(graph: Graph, *, rounds: int | None = None, score: ScoreLike = "none") -> pd.DataFrame:
-    """Each node's ReFeX features, in bins. One round gives the base features; by default all rounds run."""
+    """Describe each node by the shape of its neighbourhood: its ReFeX features (Henderson et al. 2011).
+
+    Parameters
+    ----------
+    graph : Graph
+    rounds : int, optional
+        1 gives the base features. By default the rounds go on until they add nothing.
+    score : str or callable
+        Reweights the graph first.
+
+    Returns
+    -------
+    DataFrame
+        ``node``, and a column for each feature, which holds the number of the node's bin.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> table = al.features(al.load("karate"), rounds=1)
+    >>> len(table), table.columns[0]
+    (34, 'node')
+    """
     if rounds is not None:
         check_whole("number of rounds", rounds, 1)
     bins = feature_tables([reweight(graph, score)], int(rounds or ALL_ROUNDS))[0].astype(np.int32)
@@ -95,8 +119,36 @@ def transfer(
 ) -> Transfer:
     """Train on every label of `train` and label every node of `test`, whose own labels serve only to score that.
 
-    Classes are matched by name. `same_nodes` declares that equal ids are the same node, which admits `link`.
-    Features that survive on a graph of `collection` are used too; by default these are the `companions`.
+    Parameters
+    ----------
+    train : Graph or list of Graph
+        Their classes are matched with those of `test` by name.
+    test : Graph
+        It needs no labels.
+    classifier : {"refex", "refex1", "refex2", "refex3", "link"}
+        Or a plugin that has `node_features`.
+    score : str or callable
+        Reweights every graph first.
+    seed : int
+    same_nodes : bool
+        Declares that equal ids are the same node, which admits `link`.
+    collection : list of Graph, optional
+        Features that survive on one of these are used too. A month of Reality Mining brings in all the others.
+    progress : callable, optional
+        ``progress(done, total)`` stops the work by returning False.
+
+    Returns
+    -------
+    Transfer
+        With ``task``, ``accuracy``, ``auc``, ``macro_f1``, ``majority``, ``verdict``, ``notes`` and two tables.
+        ``predictions`` has ``node``, ``predicted``, ``confidence``, ``label`` and ``p_CLASS``. ``features`` has
+        ``feature``, ``meaning``, ``importance``, ``class``, ``direction``, ``train_auc``, ``test_auc`` and ``fate``.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> al.transfer(al.load("fly-left"), al.load("fly-right"), "refex1").verdict
+    'What it learned carries over.'
     """
     train = list(train) if isinstance(train, Sequence) else [train]
     entry = get_classifier(classifier)
@@ -109,24 +161,29 @@ def transfer(
     if collection is None:
         collection = [datasets.load(name) for name in companions([*train, test]) if entry.node_features]
     graphs = [reweight(graph.without_labels(), score) for graph in (*train, test, *collection)]
-    report = None
+    copied = any(is_copy(test, graph, same_nodes=task == "across-layer") for graph in train)
+    margin, report = np.inf if copied else auc_margin(truth), None
     if entry.node_features:
         tables = checked_tables(entry.node_features(graphs), graphs)[: len(train) + 1]
         probabilities, values, importance = forest_across(tables, labels, trained, int(seeds[0]), progress)
         report = feature_report(values, importance, labels, truth, classes)
         weighted = any(np.any(graph.weight != graph.weight[:1]) for graph in graphs)
         report.insert(1, "meaning", [describe(name, weighted=weighted) for name in report["feature"]])
+        aucs = zip(report["train_auc"], report["test_auc"], strict=True)
+        report["fate"] = [fate(*pair, margin=margin) for pair in aucs]
     else:
         probabilities = link_across(graphs[: len(train) + 1], labels, trained)
     answer = _answer(test, entry, classes, probabilities, seeds)
+    metrics = _metrics(truth, labels, answer)
     return Transfer(
         classifier=entry.name,
         task=task,
         tested=test.labelled_count,
         predictions=_prediction_table(test, classes[:trained], probabilities, answer.predicted[0]),
         features=report,
-        notes=tuple(_notes(train, test, task, classes[trained:])),
-        **_metrics(truth, labels, answer),
+        verdict=_verdict(metrics, task, margin, copied),
+        notes=tuple(_notes(test, task, classes[trained:], copied)),
+        **metrics,
     )
 
 
@@ -138,7 +195,7 @@ def _check_graphs(train: list[Graph], test: Graph) -> None:
             raise InputError(f"The training graph {graph.name} has no labelled node. Give it its classes.")
 
 
-def _task(train: list[Graph], test: Graph, entry: Classifier, declared: bool) -> Task:
+def _task(train: list[Graph], test: Graph, entry: Classifier, declared: bool) -> TransferTask:
     """Refuses a classifier that the task does not admit."""
     shared = [declared or same_population([graph, test]) for graph in train]
     allowed = [other.name for other in admissible(same_nodes=all(shared))]
@@ -210,9 +267,18 @@ def _metrics(truth: Integers, labels: Integers, answer: Answer) -> dict[str, flo
     return {name: None if np.isnan(value) else float(value) for name, value in values.items()}
 
 
-def _notes(train: list[Graph], test: Graph, task: Task, unseen: list[str]) -> Iterator[str]:
-    if any(graph.structure_digest == test.structure_digest for graph in train):
-        yield f"{test.name} is also a training graph, so this says nothing about another network."
+def _verdict(metrics: dict[str, float | None], task: TransferTask, margin: float, copied: bool) -> str:
+    auc, accuracy, majority = map(metrics.get, ("auc", "accuracy", "majority"))
+    if copied:
+        return "This is no test of transfer."
+    if auc is None or accuracy is None or majority is None:
+        return ""
+    return judge(auc, accuracy, majority, margin=margin, same_nodes=task == "across-layer")
+
+
+def _notes(test: Graph, task: TransferTask, unseen: list[str], copied: bool) -> Iterator[str]:
+    if copied:
+        yield f"{test.name} is also a training graph, or a copy or part of one, so this says nothing about others."
     elif task == "across-layer":
         yield "The graphs have the same nodes. This across-layer task is easier than moving to another network."
     if unseen:

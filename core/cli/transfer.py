@@ -54,6 +54,9 @@ def run(args: argparse.Namespace) -> pd.DataFrame:
             results.append(transfer(train, test, name, progress=progress, **options))
     for line in dict.fromkeys(line for result in results for line in result.notes):
         common.note(line)
+    for result in results:
+        if result.verdict:
+            common.note(f"{result.classifier}: {result.verdict}")
     if args.predictions:
         tables = pd.concat({result.classifier: result.predictions for result in results}, names=["classifier"])
         save_table(tables.reset_index(0, drop=len(results) == 1), args.predictions)
@@ -84,7 +87,7 @@ def _load_graphs(args: argparse.Namespace) -> list[Graph]:
 
 def _divide_table(args: argparse.Namespace, files: list[str]) -> list[Graph]:
     """Networks that share one node table, each with the rows of its own ids."""
-    from ..io import load
+    from ..loading import load
 
     no_table = dict.fromkeys(("nodes", "label", "id", "node_header", "missing", "drop_unlabelled"))
     graphs = [common.load_graph(args, name, **no_table) for name in files]

@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import accuracy_score, f1_score, roc_auc_score
 
 import assortlab as al
+from assortlab.across.verdict import auc_margin, judge
 from assortlab.classifiers.registry import CLASSIFIERS
 from tests.support.command import assortlab, read_table, refusal, table
 from tests.support.graphs import from_matrix, random_graph
@@ -221,3 +222,33 @@ def test_the_features_and_homophily_commands():
     found = table("features", "karate", "--rounds", "2")
     pd.testing.assert_frame_equal(found, al.features(karate, rounds=2), check_dtype=False)
     pd.testing.assert_frame_equal(table("homophily", "karate"), al.homophily(karate), check_dtype=False)
+
+
+@pytest.mark.parametrize("how", ["itself", "unweighted", "renamed", "part"])
+def test_a_test_on_the_training_graph_gets_no_verdict(how):
+    karate = al.load("karate")
+    test = {
+        "itself": karate,
+        "unweighted": al.load("karate", weight="none"),
+        "renamed": al.Graph.from_scipy(karate.weights[::-1, ::-1], labels=karate.label_names[::-1]),
+        "part": karate.subgraph(np.arange(34) % 9 > 0),
+    }[how]
+    result = al.transfer(karate, test, "refex1")
+    assert result.verdict == "This is no test of transfer." and "says nothing" in result.notes[0]
+    assert set(result.features["fate"]) <= {"", "weak"}
+
+
+def test_the_verdict_needs_enough_labelled_test_nodes(fly, left, right):
+    assert fly.verdict == "What it learned carries over." and "holds" in set(fly.features["fate"])
+    sure = fly.predictions.query("label == predicted").nlargest(150, "confidence").groupby("label").head(2).iloc[:4]
+    few = al.transfer(left, right.with_labels(dict(zip(sure["node"], sure["label"], strict=True))))
+    assert few.accuracy == 1 and few.verdict.startswith("Too few") and "holds" not in set(few.features["fate"])
+
+
+def test_labels_that_are_noise_seldom_carry_over():
+    random, alarms = np.random.default_rng(0), 0
+    for _ in range(200):
+        truth, scores = random.permutation(np.arange(16) % 2), random.random(16)
+        auc = roc_auc_score(truth, scores)
+        alarms += judge(auc, 1, 0.5, margin=auc_margin(truth), same_nodes=False).startswith("What it learned carries")
+    assert alarms <= 10

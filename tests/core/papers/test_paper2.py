@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 
 import assortlab as al
+from assortlab.papers.paper2.sources import beside_published_across
 from tests.support.command import table
 from tests.support.graphs import as_networkx, graphs
 
@@ -81,3 +82,18 @@ def test_agreement_counts_edges_and_paths(graph):
         return pytest.approx(np.mean(alike)) if alike else None
 
     assert al.paper2.agreement(graph) == (share(network.edges), share(paths))
+
+
+def test_every_published_value_has_a_source_and_every_gap_a_reason():
+    curves = pd.DataFrame({"classifier": ["link", "refex2", "vote1"], "ratio": 0.5})
+    pairs = pd.DataFrame([*al.paper2.school_pairs(), *al.paper2.month_pairs()], columns=["train", "test"])
+    tables = [al.paper2.beside_published(curves, name) for name in al.paper2.WITHIN]
+    for each in (*tables, beside_published_across(pairs.assign(classifier="refex"))):
+        assert set(each["source"]) <= set(al.paper2.SOURCES)
+        assert each["source"].str.startswith("None").tolist() == each["published"].isna().tolist()
+
+
+def test_the_first_claim_needs_all_three_graphs():
+    curves = pd.DataFrame({"classifier": ["link", "refex"], "ratio": 0.5, "auc": [0.9, 0.5]})
+    parts = [curves.assign(dataset=name) for name in al.paper2.WITHIN]
+    assert [al.paper2.within_claim(pd.concat(parts[-count:])).finding for count in (1, 3)] == ["open", "holds"]
