@@ -4,6 +4,7 @@ from .charts import Panel as Panel
 from .charts import Series as Series
 from .charts import bars_chart as bars_chart
 from .charts import curves_chart as curves_chart
+from .charts import gains_chart as gains_chart
 from .charts import heat_map_chart as heat_map_chart
 from .charts import scatter_chart as scatter_chart
 from .figures import bars_figure as bars_figure
@@ -34,6 +35,7 @@ from .tables import table_text as table_text
 from .tables import write as write
 from .titles import METRIC_TITLES as METRIC_TITLES
 from .titles import caption as caption
+from .titles import caption_of as caption_of
 from .titles import classifier_title as classifier_title
 from .titles import score_title as score_title
 from .workbook import MOST_SHEET_ROWS as MOST_SHEET_ROWS

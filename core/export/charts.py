@@ -9,7 +9,8 @@ import pandas as pd
 
 from .._utils.arrays import Floats
 from ..errors import InputError
-from .titles import column_title, value_title
+from ..evaluation.pairing import is_baseline
+from .titles import classifier_title, column_title, score_title, value_title
 
 _GUESSING = "Always the largest class"
 _SETTINGS = ("dataset", "classifier", "score")
@@ -218,3 +219,18 @@ def heat_map_chart(matrix: pd.DataFrame, *, label: str = "", top: float | None =
         label=label,
         top=top,
     )
+
+
+def gains_chart(cells: pd.DataFrame, scores: Sequence[str], classifiers: Sequence[str]) -> HeatMap:
+    """Classifiers × scores for one dataset and ratio: the gain in points, or for a baseline its accuracy."""
+    values = np.full((len(classifiers), len(scores)), np.nan)
+    texts = [[""] * len(scores) for _ in classifiers]
+    for row, is_base in zip(cells.to_dict("records"), is_baseline(cells), strict=True):
+        down, across = classifiers.index(row["classifier"]), scores.index(row["score"])
+        if is_base:
+            texts[down][across] = f"{row['accuracy']:.1%}"
+        else:
+            values[down, across] = points = 100 * row["gain"]
+            texts[down][across] = f"{points:+.1f}".replace("-", "−") if round(points, 1) else "0"
+    rows, columns = list(map(classifier_title, classifiers)), list(map(score_title, scores))
+    return HeatMap(values=values, texts=texts, rows=rows, columns=columns, label="Points gained over the baseline")

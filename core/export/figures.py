@@ -163,7 +163,7 @@ def _bars(axes: Axes, panel: Panel) -> dict[str, Any]:
         if series.published is None:
             axes.bar_label(bars, series.labels, padding=2, fontsize=8)
         else:
-            axes.plot(series.published, rows, color="black", **_PUBLISHED | {"markerfacecolor": "white"})
+            axes.plot(series.published, rows, color="black", **dict(_PUBLISHED, markerfacecolor="white"))
         handles[_text(series.title)] = bars
     if panel.baseline is not None:
         axes.axvline(start, **_BASELINE)
@@ -177,7 +177,7 @@ def _heat_map(chart: HeatMap) -> Figure:
     down, across = chart.values.shape
     rows, columns = ([_text(name) for name in names] for names in (chart.rows, chart.columns))
     room = 0.07 * max(map(len, rows)), 0.05 * max(map(len, columns))
-    drawn = Figure(figsize=(min(1.7 + room[0] + 0.5 * across, 24), min(1.1 + room[1] + 0.3 * down, 24)))
+    drawn = Figure(figsize=(min(1.9 + room[0] + 0.55 * across, 24), min(1.1 + room[1] + 0.3 * down, 24)))
     axes = drawn.add_subplot(xlabel=_text(chart.x_title), ylabel=_text(chart.y_title))
     shaded = np.ma.masked_invalid(chart.values)
     mesh = axes.pcolormesh(shaded, cmap="Greys", vmax=chart.top, rasterized=shaded.size > 2500)
@@ -189,7 +189,7 @@ def _heat_map(chart: HeatMap) -> Figure:
     drawn.colorbar(mesh, label=_text(chart.label))
     if across <= 20 and down <= 80:
         for (row, column), value in np.ndenumerate(chart.values):
-            ink = "white" if np.isfinite(value) and np.greater(mesh.norm(value), 0.58) else "black"
+            ink = "white" if np.isfinite(value) and np.greater(mesh.norm(float(value)), 0.58) else "black"
             axes.text(column + 0.5, row + 0.5, chart.texts[row][column], ha="center", va="center", color=ink, size=8)
     return drawn
 

@@ -52,15 +52,16 @@ def edge_table(graph: Graph, *, directed: bool = False) -> pd.DataFrame:
 
 
 def node_table(graph: Graph, *, classification: Classification | None = None) -> pd.DataFrame:
-    """id, class and the other node attributes, and with a classification `known`, `predicted` and `confidence`."""
+    """id, class and the other node columns, and with a classification known, predicted, confidence and unfamiliar."""
     fixed = {"id": graph.ids, "class": graph.label_names}
     repeats = [name for name, values in graph.node_attributes.items() if name == "class" and _same(values, fixed[name])]
     attributes = {name: values for name, values in graph.node_attributes.items() if name not in repeats}
     if classification is None:
         return _table(fixed, attributes)
     names = np.array(classification.graph.classes, dtype=object)[classification.predicted]
-    found = {"known": classification.known, "predicted": names, "confidence": classification.confidence}
-    return _table(fixed, attributes, found)
+    confidence = np.where(classification.unfamiliar, np.nan, classification.confidence)
+    found = {"known": classification.known, "predicted": names, "confidence": confidence}
+    return _table(fixed, attributes, found | {"unfamiliar": classification.unfamiliar})
 
 
 def _same(values: Array, names: Array) -> bool:

@@ -63,7 +63,7 @@ def _nodes(
 ) -> list[dict[str, Any]]:
     codes = graph.labels if classification is None else classification.predicted
     points = np.round(np.asarray(positions, np.float64) * 70 * np.sqrt(graph.node_count), 1).tolist()
-    nodes = []
+    nodes, unfamiliar = [], [] if classification is None else classification.unfamiliar.tolist()
     for number, (name, code, (x, y)) in enumerate(zip(graph.ids, codes.tolist(), points, strict=True)):
         label = None if code == UNLABELLED else graph.classes[code]
         node = {"id": number, "label": name, "x": x, "y": y, "color": _GREY if label is None else colours[label]}
@@ -72,7 +72,8 @@ def _nodes(
             if classification.known[number]:
                 node["shape"] = "square"
             else:
-                about += f" (predicted, {classification.confidence[number]:.0%})"
+                sure = "unlike any known node" if unfamiliar[number] else f"{classification.confidence[number]:.0%}"
+                about += f" (predicted, {sure})"
                 about += "" if classification.reached[number] else "\nno path to a known node"
         nodes.append(node | {"title": f"{name}\n{about}"})
     return nodes

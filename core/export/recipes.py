@@ -1,7 +1,7 @@
 """The Python and the command line that reproduce a result."""
 
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -27,7 +27,8 @@ _PRINTED = {
     "suspects": 'result.expected(), result.per_class(), result.confusion(), result.suspects(), sep="\\n"',
 }
 """pandas would leave out the middle columns of a wide table, where the accuracy is."""
-_FLAGS = {"scores": "--score", "classifiers": "--classifier", "ratios": "--ratio", "layers": "--layer"}
+_FLAGS = {f"{name}s": f"--{name}" for name in ("score", "classifier", "ratio", "layer", "role")}
+_YES_OR_NO = ("header", "node_header", "adjacency_list")
 
 
 class Recipe(NamedTuple):
@@ -51,6 +52,7 @@ def recipe(action: str, graphs: Sequence[Origin], *, about: str = "", **argument
     """How to repeat a subcommand, such as `evaluate`, given its library function's keyword arguments.
 
     For `transfer`, the last graph is the one to label. `suspects` is `predict`'s check of the known labels.
+    `compare` is `evaluate` on each graph, laid out as one table by `metric`.
     """
     arguments = _given(arguments)
     graphs = [(_plain(source), _given(options)) for source, options in graphs]
@@ -97,6 +99,8 @@ def _call(function: str, values: list[str], options: Mapping[str, Any]) -> str:
 def _python(action: str, graphs: list[Any], arguments: dict[str, Any], files: list[str]) -> str:
     loads = [_call("load", [repr(source)], options) for source, options in graphs]
     lines = ["import assortlab as al", "", *(f"al.plugins.load({file!r})" for file in files)]
+    if action == "compare":
+        return "\n".join([*lines, *_comparison(loads, arguments)])
     if action == "transfer":
         lines += [f"train = [{', '.join(loads[:-1])}]", f"test = {loads[-1]}"]
     else:
@@ -105,24 +109,44 @@ def _python(action: str, graphs: list[Any], arguments: dict[str, Any], files: li
     return "\n".join([*lines, f"result = {call}", f"print({_PRINTED.get(action, 'result')})"])
 
 
+def _comparison(loads: list[str], arguments: dict[str, Any]) -> Iterator[str]:
+    metric = {name: arguments[name] for name in ("metric",) if name in arguments}
+    options = {name: value for name, value in arguments.items() if name not in metric}
+    yield f"graphs = [{', '.join(loads)}]"
+    yield f"result = {{graph.name: {_call('evaluate', ['graph'], options)} for graph in graphs}}"
+    yield f"print({_call('export.methods_table', ['result'], metric)})"
+    if len(loads) > 1:
+        yield f"print({_call('sweeps.mean_ranks', ['result'], metric)}.to_string(index=False))"
+
+
 def _command(action: str, graphs: list[Any], arguments: dict[str, Any], files: list[str]) -> str | None:
     names, options = [_listed(source) for source, _ in graphs], graphs[0][1]
     alike = all(other == options for _, other in graphs) and (len(graphs) == 1 or max(map(len, names)) == 1)
     model = [f"{name}={','.join(map(str, _listed(options[name])))}" for name in MODEL_OPTIONS if name in options]
     options = {name: value for name, value in options.items() if name not in MODEL_OPTIONS}
-    only_python = any(isinstance(value, Expression | dict) for value in (options | arguments).values())
-    if not alike or only_python or "known" in arguments:
+    only_python = any(isinstance(value, Expression) for value in (options | arguments).values())
+    if not alike or only_python or "known" in arguments or action == "compare":
         return None
     if action == "suspects":
         action, arguments = "predict", arguments | {"suspects": "suspects.csv"}
     words = ["assortlab", action, *(f"./{first}" if first.startswith("-") else first for first, *_ in names)]
     for name, value in ({"edges": names[0][1:], "model": model} | options | arguments | {"plugin": files}).items():
-        flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
-        if name in ("header", "node_header"):
-            words += [flag, "yes" if value else "no"]
-        elif isinstance(value, bool):
-            words += [flag] * value
-        else:
-            for text in map(str, _listed(value)):
-                words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+        words += _words(name, value)
     return shlex.join(words)
+
+
+def _words(name: str, value: Any) -> list[str]:
+    """A keyword argument as the command line spells it."""
+    flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
+    if name in _YES_OR_NO:
+        value = "yes" if value else "no"
+    elif isinstance(value, bool):
+        return [flag] if value else ["--no-directions"] * (name == "directions")
+    elif isinstance(value, dict):
+        value = [f"{key}={item}" for key, item in value.items()]
+    elif name == "bins" and isinstance(value, list):
+        value = "".join(f"{cut}," for cut in value)
+    elif name == "features" and not value:
+        value = "none"
+    texts = map(str, _listed(value))
+    return [word for text in texts for word in ([f"{flag}={text}"] if text.startswith("-") else [flag, text])]

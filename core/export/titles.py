@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import pandas as pd
+
 from .._utils.validation import percent
 from ..classifiers.registry import get_classifier
 from ..errors import InputError
@@ -86,3 +88,16 @@ def caption(
         seed is not None and f"seed {seed}",
     )
     return ", ".join(str(part) for part in parts if part)
+
+
+def caption_of(cells: pd.DataFrame) -> str:
+    """The `caption` of rows of a sweep's table, from what they really hold."""
+
+    def only(column: str) -> int | None:
+        return int(cells[column].iloc[0]) if cells[column].nunique() == 1 else None
+
+    kinds = [kind for kind in cells["splits"].unique() if kind not in ("random", "stratified")]
+    splits = " and ".join(kind if kind.endswith("per class") else f"{kind} splits" for kind in kinds)
+    names, ratios = cells["dataset"].unique().tolist(), cells["ratio"].tolist()
+    about = caption(names, ratio=ratios, splits=splits, runs=only("runs"), seed=only("seed"))
+    return about if cells["finished"].all() else f"{about}, unfinished"

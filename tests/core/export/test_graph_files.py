@@ -4,6 +4,7 @@ from pathlib import Path
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -136,3 +137,14 @@ def test_a_notebook_can_save_load_and_save_one_file(tmp_path):
     al.export.save_graph(al.load("karate"), file)
     al.export.save_graph(after := al.reweight(al.load(file), "jaccard"), file)
     assert al.load(file).edge_count == after.edge_count < al.load("karate").edge_count
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "parquet"])
+def test_ids_that_csv_would_guard_read_back_exactly(suffix, tmp_path):
+    ids = ["@user_0", "+1-202-555-0000", "'=x", "007", "7"]
+    edges = pd.DataFrame({"source": ids[:-1], "target": ids[1:], "weight": [1, 2.5, 3, 4]})
+    graph = al.Graph.from_pandas(edges).with_labels(dict(zip(ids, ["=a", "=a", "b", "b", "b"], strict=True)))
+    files = al.export.save_graph(graph, tmp_path / f"edges.{suffix}", nodes=tmp_path / f"nodes.{suffix}")
+    again = al.load(files[0], nodes=files[1])
+    assert (list(again.ids), list(again.label_names)) == (list(graph.ids), list(graph.label_names))
+    assert list(again.weight) == list(graph.weight)

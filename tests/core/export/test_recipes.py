@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 import assortlab as al
+from assortlab.cli import build_parser
+from assortlab.cli.common import GRAPH_OPTIONS
 from tests.support.command import read_table, table
 
 EDGES, NODES = "-it's $(here).csv", 'the "nodes".csv'
@@ -81,3 +83,15 @@ def test_the_code_prints_the_accuracy_and_names_its_result(capsys):
     printed = capsys.readouterr().out
     assert "..." not in printed and f"{names['result']['accuracy'][0]:.4f}"[:-1] in printed
     assert "# karate\\nraise" in recipe.python
+
+
+def test_the_command_line_reads_back_every_option_of_load():
+    texts = dict.fromkeys(("label", "id", "source", "target", "weight", "match", "split"), "-x y") | {"decimal": ","}
+    lists = dict.fromkeys(("nodes", "features", "missing", "keep_class", "layers"), ("a", "-b"))
+    switches = ("log_weights", "keep_self_loops", "drop_unlabelled", "largest_component", "drop_bad_rows")
+    answers = dict.fromkeys(("directions", "header", "node_header", "adjacency_list"), False)
+    options = texts | lists | dict.fromkeys(switches, True) | answers | {"bins": [-1.5], "roles": {"a=b": "nodes"}}
+    assert set(options) == set(GRAPH_OPTIONS)
+    read = build_parser().parse_args(shlex.split(al.export.recipe("homophily", [("e.csv", options)]).command)[1:])
+    for name, value in options.items():
+        assert type(value)(getattr(read, name)) == value and getattr(read, name) is not None
