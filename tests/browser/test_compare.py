@@ -1,28 +1,37 @@
-"""The Compare and Papers pages in Chromium."""
+"""The Compare page in Chromium."""
 
-import re
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
 import assortlab as al
-from tests.support.dashboard import running, turn_to, visit, wait_idle
-from tests.support.studies import GATED_PLUGIN, write_study
+from tests.support.dashboard import turn_to, until, visit, wait_idle
+from tests.support.studies import write_study
 
 
-def explore(page, link):
+def explore(page, link, *, by_keyboard=False):
     """Follow a table's link, and return the settings with which Explore opens."""
-    link.click()
+    if by_keyboard:
+        link.press("Enter")
+    else:
+        link.click()
     page.wait_for_function("document.title.startsWith('Explore')")
     wait_idle(page)
     return dict(parse_qsl(urlsplit(page.url).query))
 
 
 def test_a_cell_of_the_heat_map_opens_in_explore(page, server):
-    visit(page, server.url("compare", dataset="karate", runs=4, seed=1, ratios=0.5))
+    visit(page, server.url("compare", dataset="karate", runs=4, seed=1, ratios=0.5, methods="paper"))
     cells = page.locator(".heat a")
     expect(cells).to_have_count(24 * len(al.list_scores()))
-    expect(page.locator(".js-plotly-plot")).to_have_count(3)
+    panels = page.locator(".st-key-panels-curves .js-plotly-plot")
+    expect(panels.locator(".gtitle")).to_have_count(24)
+    expect(page.locator(".js-plotly-plot")).to_have_count(24 + 2)
+    assert panels.locator(".gtitle").first.text_content() == al.get_classifier(al.paper_classifiers()[0]).title
+    page.set_viewport_size({"width": 390, "height": 768})
+    until(lambda: 280 < panels.last.bounding_box()["width"] <= 390)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    page.set_viewport_size({"width": 1366, "height": 768})
     expect(page.get_by_text("is an optimistic estimate")).to_be_visible()
 
     cell = page.locator('.heat a[href*="score=pa&classifier=uniform-cdrn-iterative"]')
@@ -31,21 +40,11 @@ def test_a_cell_of_the_heat_map_opens_in_explore(page, server):
     assert settings.items() >= {"dataset": "karate", "score": "pa", "classifier": "uniform-cdrn-iterative"}.items()
     options = {"classifiers": [settings["classifier"]], "ratios": [float(settings["ratio"])], "runs": 4, "seed": 1}
     gain = 100 * al.evaluate(al.load("karate"), scores=["pa"], **options)["gain"].iloc[-1]
-    assert shown == round(gain, 0 if abs(gain) > 10 else 1)
-    turn_to(page, "Compare")
+    assert shown == round(gain, 1)
+    page.go_back()
     expect(cells).to_have_count(24 * len(al.list_scores()))
-
-
-def test_cells_fill_in_as_they_are_computed(page, tmp_path):
-    (tmp_path / "plugin.py").write_text(GATED_PLUGIN)
-    settings = {"methods": "chosen", "scores": "jaccard", "classifiers": ["prior-wvrn-relaxation", "gated"], "runs": 3}
-    with running(env={"ASSORTLAB_PLUGINS": tmp_path / "plugin.py", "GATE": tmp_path}) as server:
-        page.goto(server.url("compare", dataset="fly-left", **settings))
-        expect(page.locator(".heat a")).to_have_count(1)
-        expect(page.get_by_role("heading", name="so far")).to_be_visible()
-        (tmp_path / "open").touch()
-        wait_idle(page)
-        expect(page.locator(".heat a")).to_have_count(4)
+    turn_to(page, "Transfer")
+    assert "score" not in page.url and "seed" not in page.url
 
 
 def test_an_uploaded_sweep_keeps_its_names_as_text_and_outlives_a_visit_to_explore(page, server, tmp_path):
@@ -56,7 +55,7 @@ def test_an_uploaded_sweep_keeps_its_names_as_text_and_outlives_a_visit_to_explo
     page.locator("input[type=file]").set_input_files(tmp_path / "results.csv")
     expect(page.locator(".heat a")).to_have_count(6)
     wait_idle(page)
-    settings = explore(page, page.locator(".heat a").last)
+    settings = explore(page, page.locator(".heat a").last, by_keyboard=True)
     assert settings.items() >= {"dataset": "karate", "score": "cc", "runs": "5", "seed": "3"}.items()
 
     turn_to(page, "Compare")
@@ -64,29 +63,3 @@ def test_an_uploaded_sweep_keeps_its_names_as_text_and_outlives_a_visit_to_explo
     page.get_by_role("option", name=name).click()
     expect(page.get_by_text("do not open in Explore")).to_be_visible()
     assert not page.locator("img[src=x]").count()
-
-
-def test_a_quick_run_gives_the_verdicts_and_is_kept_on_disk(page, netkit_folder):
-    headline = page.get_by_role("heading", name=re.compile(r"of 24 assortativity cells.*of 24 classifiers"))
-    with running() as server:
-        visit(page, server.url("papers"))
-        expect(page.get_by_text("Not computed yet")).to_have_count(2)
-        page.get_by_role("button", name="Quick run").click()
-        expect(page.get_by_role("button", name=re.compile("Quick run.*done\\)"))).to_be_disabled()
-        wait_idle(page)
-        sentence = headline.inner_text()
-        page.get_by_role("tab", name="Figure 1").click()
-        expect(page.locator(".js-plotly-plot .textpoint", has_text=re.compile("prior-|uniform-"))).to_have_count(24)
-        page.get_by_role("tab", name="Without self-loops").click()
-        expect(page.get_by_role("rowheader", name=re.compile(r"industry-pr, \d+ loop"))).to_be_visible()
-    page.goto("about:blank")
-
-    with running() as server:
-        visit(page, server.url("papers"))
-        expect(headline).to_have_text(sentence)
-        settings = explore(page, page.locator('a[href*="industry-pr"][href*="score=jaccard"]').first)
-        assert settings.items() >= {"dataset": "industry-pr", "score": "jaccard", "loops": "true"}.items()
-        turn_to(page, "Papers")
-        page.get_by_role("tab", name="Altenburger").click()
-        wait_idle(page)
-        assert "paper=2" in page.url and not headline.count()

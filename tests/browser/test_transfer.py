@@ -1,5 +1,7 @@
 """The Transfer page in Chromium."""
 
+import re
+
 import pandas as pd
 from playwright.sync_api import expect
 
@@ -10,7 +12,7 @@ from tests.support.dashboard import choose, turn_to, visit, wait_idle
 def downloaded(page):
     with page.expect_download() as download:
         page.get_by_test_id("stDownloadButton").get_by_text("Predictions").click()
-    return pd.read_csv(download.value.path())
+    return pd.read_excel(download.value.path(), engine="calamine")
 
 
 def test_fly_left_to_fly_right(page, server):
@@ -19,8 +21,14 @@ def test_fly_left_to_fly_right(page, server):
     expect(page.get_by_role("heading", name=f"labels {expected.accuracy:.0%} of fly-right correctly")).to_be_visible()
     expect(page.get_by_text("across-network", exact=True)).to_be_visible()
     expect(page.get_by_text(expected.features["meaning"][0][1:]).first).to_be_visible()
-    expect(page.locator(".bartext").last).to_have_text(f"{expected.auc:.2f}")
+    expect(page.locator(".bartext").last).to_have_text(f"{expected.auc:.3f}")
     assert downloaded(page)["predicted"].equals(expected.predictions["predicted"])
+
+    page.get_by_role("radio", name="Predictions").click()
+    number = page.locator(".heatmap-label text").filter(has_text=re.compile(r"\d")).first
+    for scheme, ink in (("light", "rgb(27, 36, 48)"), ("dark", "rgb(228, 233, 240)")):
+        page.emulate_media(color_scheme=scheme)
+        expect(number).to_have_css("fill", ink)
 
     page.get_by_text("Within one network (Figure 1)").click()
     expect(page.locator(".scatterlayer .point")).to_have_count(2 * 5 * 5)

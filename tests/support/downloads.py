@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from playwright.sync_api import Error
+from playwright.sync_api import Error, expect
 
 _MENUS = "[data-testid=stMain] [data-testid=stPopoverButton]"
 _BODY = "[data-testid=stPopoverBody]"
@@ -23,6 +23,8 @@ def saved(page, *, suffixes=None):
             continue
         body = page.locator(_BODY).filter(visible=True)
         body.locator("[data-testid=stElementContainer]").first.wait_for(state="attached")
+        # The browser fetches the code of a kind of element when it first meets one.
+        expect(body.locator("[data-testid=stSkeleton], [data-testid=stElementContainer]:empty")).to_have_count(0)
         files |= _click_all(page, body, suffixes)
         for code in body.locator("[data-testid=stCode]").filter(has_text="import assortlab", visible=True).all():
             files[f"code-{len(files)}.py"] = code.locator("code").text_content().encode()

@@ -1,4 +1,4 @@
-"""The Compare and Papers pages, without a browser."""
+"""The Compare page, without a browser."""
 
 import re
 
@@ -6,24 +6,15 @@ import pytest
 
 import assortlab as al
 from tests.support.dashboard import app_test
+from tests.support.pages import opened, tables, words
 from tests.support.studies import write_study
 
-CHOSEN = {"methods": "chosen", "scores": ["jaccard", "pa"], "classifiers": ["prior-wvrn-relaxation", "vote2"]}
-
-
-def opened(page, **settings):
-    app = app_test(page, **settings)
-    assert not app.exception and not app.error
-    return app
-
-
-def tables(app):
-    return "".join(element.proto.body for element in app.get("html") if 'class="figures' in element.proto.body)
-
-
-def words(app):
-    elements = (*app.subheader, *app.markdown, *app.caption, *app.info)
-    return " ".join(element.value for element in elements).replace("\\", "")
+CHOSEN = {
+    "methods": "chosen",
+    "scores": ["jaccard", "pa"],
+    "classifiers": ["prior-wvrn-relaxation", "vote2"],
+    "ratios": [],
+}
 
 
 def test_compare_shows_what_evaluate_gives():
@@ -46,11 +37,12 @@ def test_compare_needs_a_classifier():
 
 
 def test_long_work_waits_for_a_button(monkeypatch):
-    monkeypatch.setattr("ui.server.jobs.estimate", lambda graph, classifiers, splits: 600)
-    app = opened("Compare", dataset="karate", runs=3, seed=77, **CHOSEN)
+    monkeypatch.setattr("ui.server.jobs.estimate", lambda *arguments, **options: 600)
+    app = opened("Compare", dataset="karate", runs=3, seed=77, **CHOSEN | {"ratios": 0.5})
     assert not app.dataframe
     next(button for button in app.button if button.label.startswith("Compute")).click().run()
-    assert len(app.dataframe[0].value) == 6 and app.button[0].label.startswith("Compute the curves")
+    assert len(app.dataframe[0].value) == 6
+    assert any(button.label.startswith("Compute the curves") for button in app.button)
 
 
 def test_a_sweep_in_the_hosts_folder_is_open_to_all_and_links_only_to_the_very_graph(tmp_path, monkeypatch):
@@ -74,17 +66,67 @@ def test_an_upload_that_is_no_sweep_gets_a_message():
     assert not app.exception and "is not a table from" in app.error[0].value
 
 
-def test_papers_without_data_shows_only_the_published_values(tmp_path, monkeypatch):
-    monkeypatch.setenv("ASSORTLAB_DATA", str(tmp_path))
-    monkeypatch.setenv("ASSORTLAB_CACHE", str(tmp_path))
-    app = opened("Papers")
-    assert app.subheader[0].value == "The published values" and words(app).count("Not computed yet") == 3
-    assert all(value in tables(app) for value in ("0.44210", "0.7362", "13,062")) and "✓" not in tables(app)
+def test_it_opens_on_a_few_plainly_named_methods_with_auto():
+    app = opened("Compare", dataset="karate", ratios=[], runs=6)
+    board = app.dataframe[0].value
+    assert board["classifier"].nunique() == 6 and "Auto" in set(board["classifier"])
+    assert board["accuracy"].is_monotonic_decreasing
+    assert not re.search("wvrn|prn|cdrn", re.sub("<[^>]*>", " ", tables(app)) + words(app) + board.to_string())
 
 
-@pytest.mark.data
-def test_papers_reports_the_cells_that_match():
-    app = opened("Papers")
-    assert app.subheader[0].value.startswith("132 of 144 assortativity cells equal")
-    assert (tables(app).count('class="explained'), tables(app).count("≈")) == (10, 10)
-    assert "Jaccard raises edge assortativity on 12 of 12 graphs" in words(app)
+def test_without_a_score_there_is_no_verdict_on_reweighting():
+    app = opened("Compare", dataset="karate", ratio=0.5, **CHOSEN | {"scores": []})
+    assert "does not pay" not in words(app) and "says nothing about reweighting" in words(app)
+
+
+@pytest.mark.parametrize(
+    ("settings", "options"),
+    [
+        ({"splits": "per_class", "per_class": 3, "runs": 6}, {"per_class": 3, "runs": 6}),
+        ({"ratio": 0.5, "runs": 6, "baseline": "vote2+pa"}, {"ratios": 0.5, "runs": 6, "baseline": "vote2+pa"}),
+        pytest.param({"dataset": "chameleon", "splits": "published"}, {"splits": "published"}, marks=pytest.mark.data),
+    ],
+)
+def test_splits_and_baselines_give_evaluates_gains_and_intervals(settings, options):
+    settings = {"dataset": "fly-left"} | settings
+    app = opened("Compare", **CHOSEN | settings)
+    methods = {"scores": ["none", *CHOSEN["scores"]], "classifiers": CHOSEN["classifiers"]}
+    expected = al.sweeps.leaderboard(al.evaluate(al.load(settings["dataset"]), **methods, **options))
+    compared = ~al.evaluation.is_baseline(expected)
+    for column in ("gain", "gain_low", "gain_high"):
+        assert app.dataframe[0].value[column].dropna().tolist() == pytest.approx(list(100 * expected[column][compared]))
+    names = {}
+    exec(app.code[0].value, names)
+    assert sorted(names["result"]["gain"]) == pytest.approx(sorted(expected["gain"]))
+
+
+def test_a_column_of_ones_own_graph_gives_the_split(tmp_path, monkeypatch):
+    edges, nodes = al.load("karate").to_pandas()
+    edges.to_csv(tmp_path / "club-edges.csv", index=False)
+    nodes[["id", "class"]].assign(part=["train", "test"] * 17).to_csv(tmp_path / "club-nodes.csv", index=False)
+    monkeypatch.setenv("ASSORTLAB_FOLDER", str(tmp_path))
+    app = opened("Compare", dataset="shared:club", splits="column:part", **CHOSEN)
+    graph = al.load(tmp_path / "club-edges.csv", nodes=tmp_path / "club-nodes.csv")
+    expected = al.evaluate(graph, scores=["none", "jaccard", "pa"], classifiers=CHOSEN["classifiers"], splits="part")
+    assert sorted(app.dataframe[0].value["accuracy"]) == pytest.approx(sorted(100 * expected["accuracy"]))
+    assert "only 1 split" in app.subheader[0].value and "column%3Apart" in tables(app)
+
+
+def test_further_graphs_give_the_table_for_a_paper_and_ranks(capsys):
+    app = opened("Compare", dataset="karate", also=["fly-left", "karate"], ratio=0.5, runs=6, **CHOSEN)
+    names = {}
+    exec(next(code.value for code in app.code if "methods_table" in code.value), names)
+    table, printed = al.export.methods_table(names["result"]), capsys.readouterr().out
+    assert list(table.frame) == ["karate", "fly-left", "Mean rank"] and "p_holm" in printed
+    assert all(f">{cell}<" in tables(app) and cell in printed for cell in table.frame.to_numpy().flat)
+    assert app.dataframe[1].value["mean_rank"].tolist() == al.sweeps.mean_ranks(names["result"])["mean_rank"].tolist()
+
+
+def test_unfinished_results_are_marked_and_get_no_verdict(tmp_path):
+    al.sweeps.run(write_study(tmp_path, runs=6), output=tmp_path / "results.csv")
+    app = opened("Compare", results="sweep")
+    for name, lines in (("results.csv", 5), ("results.csv.cells", 9)):
+        cut = b"".join((tmp_path / name).read_bytes().splitlines(keepends=True)[:lines])
+        app.file_uploader[0].set_value((name, cut, "text/plain")).run()
+        assert not app.exception and not app.error and "unfinished" in app.warning[0].value
+        assert app.subheader[0].value.startswith("Best so far") and "does not pay" not in words(app)

@@ -1,12 +1,11 @@
-"""The Transfer page, the paper's tab and the generator, without a browser."""
-
-import json
+"""The Transfer page, the generator and the advice on homophily, without a browser."""
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
 import assortlab as al
 from tests.support.dashboard import PATIENCE, app_test
+from tests.support.pages import traces, words
 
 
 def opened(page="Transfer", **settings):
@@ -17,14 +16,6 @@ def opened(page="Transfer", **settings):
 
 def metrics(app):
     return {metric.label: metric.value for metric in app.metric}
-
-
-def traces(app):
-    return [json.loads(chart.proto.spec)["data"] for chart in app.get("plotly_chart")]
-
-
-def words(app):
-    return " ".join(element.value for element in (*app.subheader, *app.markdown, *app.caption, *app.info))
 
 
 @pytest.fixture
@@ -39,14 +30,14 @@ def test_the_page_shows_the_librarys_numbers():
     assert f"{expected.accuracy:.0%} of fly-right" in app.subheader[0].value
     assert expected.features["meaning"][0][1:] in words(app)
     [[within, across]] = traces(app)
-    assert (across["customdata"][0], across["customdata"][-1]) == (None, expected.auc)
+    assert (across["text"][0], across["base"] + across["x"][-1]) == ("cannot transfer", pytest.approx(expected.auc))
     alone = al.evaluate(right, scores="jaccard", classifiers="link", ratios=0.5, runs=1, seed=3, stratified=True)
-    assert within["customdata"][0] == alone["auc"].item()
+    assert within["base"] + within["x"][0] == pytest.approx(alone["auc"].item())
 
 
 def test_figure_1_has_a_curve_for_link_and_each_depth():
-    figures = traces(opened(transfer_view="figure1", train="karate", test="karate"))
-    assert [sum("name" in trace for trace in figure) for figure in figures] == [5, 5]
+    figures = traces(opened(transfer_view="figure1", transfer_classifier="refex1"))
+    assert [sum(trace["mode"] == "lines+markers" for trace in figure) for figure in figures] == [5, 5]
 
 
 def test_predictions_cover_the_test_graph():
@@ -73,22 +64,16 @@ def test_months_are_called_the_easier_task_and_admit_link():
     assert "across-layer" in words(app) and "easier" in words(app)
     expected = al.transfer(*map(al.load, ("reality-mining-2004-10", "reality-mining-2004-11")))
     assert metrics(app)["AUC"] == f"{expected.auc:.3f}"
-    assert None not in traces(app)[0][1]["customdata"]
+    assert all(map(float, traces(app)[0][1]["text"]))
 
 
-@pytest.mark.data
-def test_the_papers_three_claims_hold():
-    app = opened("Papers", paper=2)
-    assert words(app).count("[Holds]") == 3
-    assert len(traces(app)) == 5
-
-
-def test_without_the_data_the_published_values_and_a_download_are_offered(no_data):
-    app = opened("Papers", paper=2)
-    assert words(app).count("[Holds]") == 1
-    assert app.button(key="download-schools") and app.button(key="download-months")
-    assert [trace["y"][0] for trace in traces(app)[-1] if trace["type"] == "scatter"] == [0.494, 0.491, 0.488, 0.477]
+def test_a_graph_that_is_not_here_is_offered(no_data):
     assert "Download it in the sidebar" in words(opened(test="mit8"))
+
+
+def test_a_test_on_the_training_graph_gets_no_verdict():
+    app = opened(train="karate", test="karate")
+    assert "carries over" not in words(app) and "[holds]" not in words(app) and "no test of transfer" in words(app)
 
 
 def panel(module, *arguments):
@@ -110,7 +95,7 @@ def test_the_generator_follows_its_sliders():
     app.slider(key="sbm_size_A").set_value(200)
     app.slider(key="sbm_degree").set_value(10).run()
     expected = al.datasets.block_model(sizes=[200, 1000], degree=10)
-    assert (metrics(app)["Nodes"], metrics(app)["Edges"]) == ("1,200", f"{expected.edge_count:,}")
+    assert app.table[0].value.loc["Mean degree"].tolist() == ["10.00", f"{2 * expected.edge_count / 1200:.2f}"]
     app.slider(key="sbm_size_A").set_value(50)
     app.slider(key="sbm_size_B").set_value(50)
     assert "at most" in app.slider(key="sbm_degree").set_value(100).run().error[0].value

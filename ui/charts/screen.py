@@ -27,7 +27,11 @@ _SHADES = [[0, "rgba(31,127,196,0.04)"], [1, "rgba(31,127,196,0.7)"]]
 _DOTTED = {"color": NEUTRAL, "dash": "dot", "width": 1.5}
 _MOST_BANDS = 3
 _MOST_LABELLED_CELLS = 12
-_PANEL_WIDTH, _PANEL_HEIGHT = 320, 210
+_PANEL_HEIGHT = 210
+_GRID = """<style>
+[class*="st-key-panels-"] { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(19rem, 100%), 1fr)); }
+[class*="st-key-panels-"] > * { min-width: 0; }
+</style>"""
 
 
 def show(
@@ -75,17 +79,18 @@ def _small_multiples(chart: al.export.Chart, key: str, height: int) -> None:
     )
     st.html(f'<div style="display:flex;flex-wrap:wrap;gap:0.2rem 1.2rem;font-size:0.875rem">{"".join(items)}</div>')
     shared = _range(list(chart.panels)) if chart.shared_scale else None
-    with st.container(horizontal=True, gap="small"):
+    st.html(_GRID)
+    with st.container(key=f"panels-{key}", gap="small"):
         for number, panel in enumerate(chart.panels):
             traces, layout = _lines(chart, panel, None)
             title = {"text": "<br>".join(map(text.plotly, textwrap.wrap(panel.title, 48))), "font": {"size": 13}}
             layout |= {"title": title, "showlegend": False, "margin": {"l": 0, "r": 0, "t": 36, "b": 10}}
             layout["yaxis"]["range"] = shared or layout["yaxis"]["range"]
-            _plot(traces, layout, height, f"{key}-{number}", width=_PANEL_WIDTH)
+            _plot(traces, layout, height, f"{key}-{number}")
 
 
 def _axis(title: str, **details: Any) -> Plot:
-    return {"title": {"text": text.plotly(title), "standoff": 6}, "fixedrange": True, "zeroline": False} | details
+    return {"title": {"text": text.plotly(title), "standoff": 12}, "fixedrange": True, "zeroline": False} | details
 
 
 def _range(panels: list[al.export.Panel]) -> list[float] | None:
@@ -139,6 +144,8 @@ def _lines(chart: al.export.Chart, panel: al.export.Panel, mark: float | None) -
     layout: Plot = {"xaxis": _axis(chart.x_title), "yaxis": _axis(chart.y_title, range=_range([panel]))}
     if chart.kind == "lines":
         layout["hovermode"] = "x unified"
+    if isinstance(places[0], str):
+        layout["xaxis"]["type"] = "category"
     if chart.x_in_percent:
         layout["xaxis"] |= {"tickvals": places, "tickformat": ".3~%"}
     if chart.has_published:

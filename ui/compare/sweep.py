@@ -10,10 +10,9 @@ import streamlit as st
 
 import assortlab as al
 
-from ..charts import html_tables
-from ..server import cache, settings, text, visitor, workspace
+from ..server import cache, settings, shell, text, visitor, workspace
 from ..widgets import graph_picker
-from .view import View
+from . import datasets, view
 
 _UPLOAD = "upload"
 _MOST_CELLS = 5000
@@ -33,20 +32,42 @@ def show() -> None:
         ratios = {repr(float(ratio)): al.percent(ratio) for ratio in sorted(own["ratio"].unique())}
         usual = "0.35" if "0.35" in ratios else None
         ratio = float(settings.choice("sweep_ratio", "Labelled share", ratios, default=usual))
-        first = own.iloc[0]
-        splits = f"{first['runs']} {'stratified ' * bool(first['stratified'])}splits a cell, seed {first['seed']}"
-        st.caption(text.markdown(f"{name}: {len(table):,} cells, {splits}."))
+        st.caption(text.markdown(f"{name}: {len(table):,} cells."))
     scores = sorted(own["score"].unique(), key=lambda score: score != "none")
     classifiers = list(own["classifier"].unique())
     if max(len(own), len(scores) * len(classifiers)) > _MOST_CELLS:
         raise al.InputError(f"This page draws up to {_MOST_CELLS:,} cells of a dataset, and {dataset} has more.")
 
-    explore = None if first["stratified"] else _same_graph(dataset, first["data"])
-    view = View(dataset, ratio, scores, classifiers, explore)
-    if explore is None:
-        reason = "it has no stratified splits" if first["stratified"] else "this very graph is not on the Data page"
-        view.status.caption(f"These cells do not open in Explore, because {reason}.")
-    view.draw(table, final=True)
+    if unfinished := al.sweeps.unfinished(table):
+        advice = "Run the same sweep again to finish it, and open the whole table."
+        st.warning(f"{unfinished} {advice}", icon=":material/hourglass_top:")
+    cells = own[own["ratio"] == ratio]
+    splits, graph = _same_splits(first := cells.iloc[0]), _same_graph(dataset, first["data"])
+    view.overview(cells, cells, scores, classifiers, splits and graph and graph | splits)
+    view.tools(cells, scores, classifiers)
+    if not (splits and graph):
+        reason = "this very graph is not on the Data page" if splits else "it would not draw the same splits"
+        st.caption(f"These cells do not open in Explore, because {reason}.")
+    view.leaderboard(cells)
+    # With given splits, each dataset has a share of its own.
+    alike = table[table["ratio"] == ratio] if first["splits"] in ("random", "stratified") else table
+    datasets.heading()
+    with shell.messages():
+        datasets.show(alike)
+    view.scatter(alike)
+    if len(ratios) > 1:
+        view.curves_heading()
+        view.curves(own)
+
+
+def _same_splits(row: pd.Series) -> dict[str, object] | None:
+    """The settings under which Explore draws the row's splits, if it can."""
+    kind, drawn = row["splits"], {"runs": row["runs"], "seed": row["seed"]}
+    if kind == "random":
+        return drawn | {"ratio": row["ratio"]}
+    if kind.endswith(" per class"):
+        return drawn | {"splits": "per_class", "per_class": kind.split()[0]}
+    return None
 
 
 def _only_upload() -> str:
@@ -62,7 +83,7 @@ def _uploaded() -> tuple[str, pd.DataFrame]:
         settings.write("sweep_ratio", None)
 
     with st.sidebar:
-        file = st.file_uploader("A sweep's table", key="sweep_file", on_change=changed)
+        file = st.file_uploader("A sweep's table, or its .cells file", key="sweep_file", on_change=changed)
     if file is not None and "_sweep" not in st.session_state:
         cache.keep_private()
         st.session_state["_sweep"] = file.name, al.sweeps.read_table(al.io.Upload(file.name, file.getvalue()))
@@ -86,8 +107,10 @@ def _same_graph(dataset: str, data: str) -> dict[str, object] | None:
     """The settings under which Explore shows the very graph that was swept. A namesake will not do."""
     for key, loops in product(_candidates(dataset), (False, True)):
         with suppress(al.InputError):
-            if al.sweeps.data_version(graph_picker.open_graph(key, keep_self_loops=loops)) == data:
-                return html_tables.reading(key, loops=loops)
+            if al.sweeps.is_same_data(
+                data, al.sweeps.data_version(graph_picker.open_graph(key, keep_self_loops=loops))
+            ):
+                return {"dataset": key, "loops": loops}
     return None
 
 

@@ -1,160 +1,135 @@
-"""The body of the Compare page, which is drawn again as results come in."""
+"""The parts of the Compare page that show one dataset, whether its cells were computed here or by a sweep."""
 
-import time
-from collections.abc import Mapping, Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
 
 import assortlab as al
 
-from ..charts import common as charts
-from ..charts import curves as compare_curves
-from ..charts import heat_map as compare_heat
-from ..charts import scatter as compare_charts
+from .. import charts
 from ..server import text
 from ..widgets import downloads
+from . import heat_map
+from .request import baselines
 
-_NUMBERS_EVERY, _CHARTS_EVERY = 0.6, 6.0
 _BOARD = {
-    "rank": ("Rank", "%d", "By mean accuracy."),
-    "accuracy": ("Accuracy", "%.1f%%", "The share of hidden nodes that get their true class, as a mean over splits."),
+    "accuracy": ("Accuracy (%)", "%.1f", "The share of hidden nodes that get their true class, as a mean over splits."),
     "behind": ("Behind the best", "%.1f", "The mean paired difference from the leader, in points."),
-    "gain": ("Gain", "%+.1f", "The mean paired difference from no reweighting with the same classifier, in points."),
-    "gain_sd": ("Spread of gain", "±%.1f", "The standard deviation of that difference over the splits, in points."),
-    "won": ("Splits won", "%.0f%%", "The share of splits in which it beat no reweighting."),
-    "lost": ("Splits lost", "%.0f%%", "The share of splits in which no reweighting beat it."),
-    "auc": ("AUC", "%.3f", "How well the probabilities rank the nodes: 0.5 is chance, and 1 is perfect."),
+    "gain": ("Gain", "%+.1f", "The mean paired difference from the baseline, in points."),
+    "gain_low": ("95% from", "%+.1f", al.evaluation.ASSUMPTIONS["interval"]),
+    "gain_high": ("95% to", "%+.1f", al.evaluation.ASSUMPTIONS["interval"]),
+    "won": ("Splits won (%)", "%.0f", "The share of splits in which it beat the baseline."),
+    "lost": ("Splits lost (%)", "%.0f", "The share of splits in which the baseline beat it."),
+    "auc": ("AUC (%)", "%.1f", "How well the probabilities rank the nodes: 50 is chance, and 100 is perfect."),
+    "macro_f1": ("Macro F1 (%)", "%.1f", "Precision and recall, with all classes counting alike."),
 }
-_IN_PERCENT = ["accuracy", "behind", "gain", "gain_sd", "won", "lost"]
+Code = Callable[..., None]
+"""Draws the Code menu of a result, given `key` and `about`. An uploaded sweep has none."""
+
+_PAIRED = ["gain", "gain_low", "gain_high", "won", "lost"]
 
 
-class View:
-    """For one dataset at one ratio. `explore` has the settings that open that dataset, or is None if none do."""
+def overview(
+    cells: pd.DataFrame,
+    judged: pd.DataFrame,
+    scores: Sequence[str],
+    classifiers: Sequence[str],
+    explore: Mapping[str, object] | None,
+) -> None:
+    """The verdict on `judged`, and the heat map of `cells`. `explore` has the settings that open a cell, if any do."""
+    with st.container(gap="xxsmall"):
+        if cells.empty:
+            st.subheader("Which method suits this graph?", anchor=False)
+            st.caption("Each classifier is tried on the original graph and on each reweighted one.")
+        else:
+            verdict = al.evaluation.best_verdict(judged)
+            st.subheader(text.markdown(verdict.sentence), anchor=False)
+            st.caption(text.markdown(" ".join([*verdict.notes, *_how_to_read(cells, scores, classifiers, explore)])))
+    heat_map.show(cells, scores, classifiers, explore)
 
-    def __init__(
-        self,
-        dataset: str,
-        ratio: float,
-        scores: Sequence[str],
-        classifiers: Sequence[str],
-        explore: Mapping[str, object] | None,
-    ) -> None:
-        self._dataset, self._ratio, self._explore = dataset, ratio, explore
-        self._scores, self._classifiers = scores, classifiers
-        self._headline = st.empty()
-        self._heat = st.empty()
-        self.status, self.tools = st.container(), st.container(horizontal=True)
-        self._board, self._curves, self._scatter = st.empty(), st.empty(), st.empty()
-        self._drawings, self._cells_drawn = 0, -1
-        self._next_numbers, self._next_charts = 0.0, time.monotonic() + _CHARTS_EVERY
 
-    @property
-    def is_due(self) -> bool:
-        return time.monotonic() >= self._next_numbers
-
-    def draw(self, table: pd.DataFrame, *, final: bool) -> None:
-        """`table` has the finished cells, of any dataset and ratio."""
-        own = table[table["dataset"] == self._dataset]
-        cells = own[own["ratio"] == self._ratio]
-        if final or len(cells) != self._cells_drawn:
-            self._draw_numbers(cells, final)
-        if len(cells) and (final or time.monotonic() >= self._next_charts):
-            self._drawings += 1
-            with self._curves.container():
-                self._draw_curves(own, final)
-            with self._scatter.container():
-                self._draw_scatter(table[table["ratio"] == self._ratio], final)
-            self._next_charts = time.monotonic() + _CHARTS_EVERY
-        if len(cells):
-            self._next_numbers = time.monotonic() + _NUMBERS_EVERY
-
-    def _draw_numbers(self, cells: pd.DataFrame, final: bool) -> None:
-        self._cells_drawn = len(cells)
-        with self._headline.container(gap="xxsmall"):
-            self._draw_headline(cells)
-        with self._heat.container():
-            compare_heat.show(cells, self._scores, self._classifiers, self._explore)
-        if len(cells):
-            with self._board.container():
-                self._draw_board(cells, final)
-            if final:
-                with self.tools:
-                    downloads.chart("heat-map", partial(_printed_heat_map, cells), label="Heat map")
-
-    def _draw_headline(self, cells: pd.DataFrame) -> None:
-        wanted = len(self._scores) * len(self._classifiers)
-        sentence = _best(cells, whole=len(cells) >= wanted) if len(cells) else "Which score suits which classifier?"
-        st.subheader(text.markdown(sentence), anchor=False)
-        click = "Click a cell to open it in Explore. " if self._explore is not None else ""
-        st.caption(
-            f"Points of accuracy gained over no reweighting, on the same splits, with {al.percent(self._ratio)} "
-            f"of the labels known. {click}The best of {wanted:,} cells is an optimistic estimate, since some of its "
-            "lead is luck: check it with another seed."
+def _how_to_read(
+    cells: pd.DataFrame, scores: Sequence[str], classifiers: Sequence[str], explore: object
+) -> Iterator[str]:
+    first = cells.iloc[0]
+    yield f"From {al.export.caption_of(cells)}."
+    if first["known"] + first["tested"] < first["nodes"]:
+        yield al.evaluation.share_of(first)
+    baseline = baselines(["none", *scores], classifiers).get(first["baseline"], first["baseline"])
+    yield f"Percentages are accuracies, and the other cells are the points gained over {baseline}."
+    if explore is not None:
+        yield "Click a cell to open it in Explore."
+    if len(cells) > 1:
+        yield (
+            f"The best of {len(scores) * len(classifiers):,} cells is an optimistic estimate, since some of its lead "
+            "is luck: check it with another seed."
         )
 
-    def _draw_board(self, cells: pd.DataFrame, final: bool) -> None:
-        board = al.sweeps.leaderboard(cells)
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.subheader("Leaderboard", anchor=False, help="Splits overlap, so there are no p-values.")
-            if final:
-                downloads.table(board, "leaderboard")
-        shown = board.assign(score=board["score"].map(compare_heat.score_title))
-        shown[_IN_PERCENT] *= 100
-        shown.loc[board["score"] == "none", ["gain", "gain_sd", "won", "lost"]] = None
-        formats = {
-            name: st.column_config.NumberColumn(title, format=format, help=about)
-            for name, (title, format, about) in _BOARD.items()
-        }
-        st.dataframe(
-            shown[["rank", "score", "classifier", *list(_BOARD)[1:]]],
-            column_config={"score": "Score", "classifier": "Classifier", **formats},
-            hide_index=True,
-            placeholder="",
-            height=280 if len(shown) > 7 else "auto",
-        )
 
-    def _draw_curves(self, cells: pd.DataFrame, final: bool) -> None:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.subheader("Accuracy against the labelled share", anchor=False, help="Each panel has its own scale.")
-            if final:
-                downloads.curves(cells, "accuracy")
-        charts.show(
-            compare_curves.small_multiples(cells, one_scale=False), key=f"curves-{0 if final else self._drawings}"
-        )
-
-    def _draw_scatter(self, cells: pd.DataFrame, final: bool) -> None:
-        about = "Error reduction is the share of errors avoided, compared with always naming the largest class."
-        st.subheader("Does assortativity foretell accuracy?", anchor=False, help=about)
-        by_classifier = al.sweeps.correlations(cells)
-        for measure, column in zip(("edge", "node"), st.columns(2, gap="medium"), strict=True):
-            with column:
-                st.markdown(_correlation(cells, measure, by_classifier[measure].dropna()))
-                charts.show(compare_charts.scatter(cells, measure), key=f"{measure}-{0 if final else self._drawings}")
-                if final:
-                    draw = partial(al.export.scatter_figure, cells, measure, "error_reduction", by="score")
-                    downloads.chart(f"{measure}-assortativity", draw)
+def tools(cells: pd.DataFrame, scores: Sequence[str], classifiers: Sequence[str], code: Code | None = None) -> None:
+    """The heat map's downloads."""
+    about = al.export.caption_of(cells)
+    with st.container(horizontal=True):
+        downloads.chart(al.export.gains_chart(cells, scores, classifiers), "heat-map", about=about, label="Heat map")
+        downloads.table(cells, "cells", about=about, label="Every cell")
+        if code:
+            code(key="cells-code", about=about)
 
 
-def _printed_heat_map(cells: pd.DataFrame) -> Any:
-    gains = cells.pivot_table(index="classifier", columns="score", values="gain", sort=False)
-    return al.export.heat_map_figure(100 * gains, label="Gain in points")
-
-
-def _best(cells: pd.DataFrame, *, whole: bool) -> str:
+def leaderboard(cells: pd.DataFrame) -> None:
     ranked = al.sweeps.leaderboard(cells)
-    best, plain = ranked.iloc[0], ranked[ranked["score"] == "none"]
-    so_far = "" if whole else " so far"
-    if best["accuracy"] <= best["majority"]:
-        return f"Nothing{so_far} beats always naming the largest class, which gets {best['majority']:.1%} right."
-    if len(plain) and plain.iloc[0]["behind"] == 0:
-        best = plain.iloc[0]
-        return f"Reweighting does not pay{so_far}: without it, {best['classifier']} gets {best['accuracy']:.1%} right."
-    lead = f", {100 * plain.iloc[0]['behind']:.1f} points above the best without reweighting" if len(plain) else ""
-    score = compare_heat.score_title(best["score"])
-    return f"Best{so_far}: {score} with {best['classifier']}, at {best['accuracy']:.1%}{lead}."
+    board = pd.DataFrame(
+        {
+            "rank": ranked["rank"],
+            "classifier": ranked["classifier"].map(al.export.classifier_title),
+            "score": ranked["score"].map(al.export.score_title),
+            **100 * ranked[list(_BOARD)],
+        }
+    )
+    board.loc[al.evaluation.is_baseline(ranked), _PAIRED] = None
+    titles = {name: _BOARD[name][0] if name in _BOARD else name.capitalize() for name in board.columns}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.subheader("Leaderboard", anchor=False)
+        downloads.table(board.rename(columns=titles), "leaderboard", about=al.export.caption_of(cells), decimals=1)
+    formats = {
+        name: st.column_config.NumberColumn(title, format=format, help=about)
+        for name, (title, format, about) in _BOARD.items()
+    }
+    st.dataframe(
+        board, column_config=titles | formats, hide_index=True, placeholder="", height=280 if len(board) > 7 else "auto"
+    )
+    st.caption(f"**95% from, to.** {al.evaluation.ASSUMPTIONS['interval']}")
+
+
+def curves_heading() -> None:
+    st.subheader("Accuracy against the labelled share", anchor=False, help="Each panel has its own scale.")
+
+
+def curves(cells: pd.DataFrame, code: Code | None = None) -> None:
+    chart, about = replace(al.export.curves_chart(cells), shared_scale=False), al.export.caption_of(cells)
+    charts.show(chart, "curves")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        downloads.chart(chart, "curves", about=about)
+        downloads.table(cells, "curves", about=about)
+        if code:
+            code(key="curves-code", about=about)
+        st.caption(text.markdown(f"From {about}."))
+
+
+def scatter(cells: pd.DataFrame) -> None:
+    meaning = (
+        "Assortativity is how much of the edges' weight stays within classes. Error reduction is the share of errors "
+        "avoided, compared with always naming the largest class."
+    )
+    st.subheader("Does assortativity foretell accuracy?", anchor=False, help=meaning)
+    by_classifier = al.sweeps.correlations(cells)
+    for measure, column in zip(("edge", "node"), st.columns(2, gap="medium"), strict=True):
+        with column:
+            st.markdown(_correlation(cells, measure, by_classifier[measure].dropna()))
+            charts.show(chart := al.export.scatter_chart(cells, measure, "error_reduction", by="score"), measure)
+            downloads.chart(chart, f"{measure}-assortativity", about=al.export.caption_of(cells))
 
 
 def _correlation(cells: pd.DataFrame, measure: str, by_classifier: pd.Series) -> str:

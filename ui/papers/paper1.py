@@ -5,29 +5,31 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 import assortlab as al
 
-from ..charts import common as charts
-from ..charts import curves as compare_curves
+from .. import charts
 from ..charts import html_tables
-from ..server import jobs, shell, text
+from ..server import jobs, shell
 from ..server.cache import cached
 from ..widgets import downloads
-from . import paper1_tables
+from . import claims, paper1_tables, tabs
 
-_CLAIMS = (
-    "Reweighting raises assortativity without labels",
-    "Assortativity correlates with accuracy",
-    "Reweighting improves accuracy",
-)
-_COLOURS = {"holds": "green", "partly": "orange", "fails": "red"}
-_RULE = (
-    "A claim holds if it is true in nine of ten cases, and in part if in over half. The first and the third are judged "
-    "by Jaccard, the score that the paper recommends, with each graph as a case; the second by each classifier."
-)
-_PYTHON = "import assortlab as al\n\ncells = al.sweeps.run(al.paper1.STUDY)\nprint(al.paper1.spearman_table(cells))"
+_TABS = {
+    "table1": "Table 1: graphs",
+    "edge": "Table 2: edge assortativity",
+    "node": "Table 3: node assortativity",
+    "table4": "Table 4: correlation",
+    "figure1": "Figure 1: accuracy",
+    "loops": "Without self-loops",
+}
+_ASKED = "_paper1_run_asked"
+"""Whether the visitor's run is the full one. In the session, so that a change of tab does not end the run."""
+_CODE = """import assortlab as al
+
+graphs = al.paper1.load().with_loops
+print(al.paper1.size_table(graphs).to_string(index=False))
+print(al.paper1.assortativity_cells(graphs).to_string(index=False))"""
 
 
 class Structure(NamedTuple):
@@ -44,8 +46,9 @@ class Accuracy(NamedTuple):
 
     cells: dict[bool, pd.DataFrame]
     spearman: pd.DataFrame
-    claims: dict[bool, tuple[al.paper1.Claim, al.paper1.Claim]]
-    caption: str
+    claims: dict[bool, list[al.paper1.Claim]]
+    about: str
+    """Empty until a graph is finished."""
 
 
 @cached
@@ -63,23 +66,18 @@ def _structure(graphs: al.paper1.Graphs) -> Structure:
     return Structure(al.paper1.size_table(graphs.with_loops), cells, {True: ours, False: plain})
 
 
-@st.cache_resource(max_entries=2, show_spinner=False)
-def _runs(digests: list[str], folder: str, _graphs: al.paper1.Graphs) -> tuple[al.paper1.Run, al.paper1.Run]:
-    """The quick and the full one. All visitors share them, and fill them in together."""
-    return al.paper1.Run(_graphs), al.paper1.Run(_graphs, full=True)
+@st.cache_resource(max_entries=1, show_spinner=False)
+def _results(cache_folder: Path) -> al.sweeps.Results:
+    """The file is read once. All visitors share it, and fill it in together."""
+    return al.paper1.saved_results()
 
 
 @cached
-def _accuracy(graphs: al.paper1.Graphs, runs: int, done: int, _run: al.paper1.Run) -> Accuracy:
+def _accuracy(graphs: al.paper1.Graphs, runs: int, finished: list[tuple[str, bool]], _run: al.paper1.Run) -> Accuracy:
     cells = {loops: _run.table(self_loops=loops) for loops in (True, False)}
-    claims = {
-        loops: (al.paper1.correlation_claim(table), al.paper1.gain_claim(table))
-        for loops, table in cells.items()
-        if len(table)
-    }
-    finished = cells[True]["dataset"].nunique()
-    caption = f"From {runs} runs on {finished} of {len(graphs.with_loops)} graphs."
-    return Accuracy(cells, al.paper1.spearman_table(cells[True]), claims, caption)
+    judged = {loops: al.paper1.all_claims(_structure(graphs).mixing[loops], table) for loops, table in cells.items()}
+    about = al.export.caption_of(cells[True]) if len(cells[True]) else ""
+    return Accuracy(cells, al.paper1.spearman_table(cells[True]), judged, about)
 
 
 def show() -> None:
@@ -89,36 +87,46 @@ def show() -> None:
     _offer_download()
     with st.spinner("Reading and reweighting the graphs"):
         graphs = _graphs([file for name in al.paper1.graphs_on_disk() for file in al.datasets.local_files(name)])
-        structure = _structure(graphs)
-        digests = [graph.digest for graph in graphs.with_loops.values()]
-        quick, full = _runs(digests, str(al.datasets.cache_folder()), graphs)
-    claims, controls, status = st.empty(), st.empty(), st.container()
-    started = _offer_runs(controls, quick, full) if graphs.with_loops else None
-    spearman, figure, loops = _tabs(structure)
+        structure, results = _structure(graphs), _results(al.datasets.cache_folder())
+    quick, full = al.paper1.Run(graphs, results), al.paper1.Run(graphs, results, full=True)
+    cards, controls, status = st.empty(), st.container(horizontal=True, vertical_alignment="center"), st.container()
+    part, tab = next((name, tab) for name, tab in tabs.show("part", _TABS, default="edge").items() if tab.open)
+    body = tab.empty()
 
-    def draw(run: al.paper1.Run, *, final: bool) -> None:
-        accuracy = _accuracy(graphs, run.runs, run.done, run)
+    def summarise(run: al.paper1.Run) -> Accuracy:
+        accuracy = _accuracy(graphs, run.runs, run.finished_graphs, run)
         headline.subheader(_headline(structure, accuracy), anchor=False)
-        with claims.container():
-            _draw_claims(structure, accuracy)
-        with spearman.container():
-            paper1_tables.spearman(accuracy.spearman, accuracy.caption if accuracy.claims else "")
-            if final and accuracy.claims:
-                downloads.table(accuracy.cells[True], "paper1-cells", label="Every cell of the run")
-        with figure.container():
-            _draw_figure(accuracy.cells[True], run, final)
-        with loops.container():
-            paper1_tables.self_loops(structure.sizes, structure.mixing, accuracy.cells)
+        with cards.container():
+            _draw_claims(accuracy)
+        return accuracy
 
-    if started is not None:
-        controls.button("Stop", icon=":material/stop:", help="What is finished is kept.")
-        with status, jobs.job(f"Classifying, {started.runs} runs a cell", memory=0) as progress:
-            draw(started, final=False)
-            for _ in started.compute(progress=progress):
-                draw(started, final=False)
+    asked = {True: full, False: quick, None: None}[st.session_state.get(_ASKED)]
+    # Results that are whole stay on the page until those of a longer run are.
+    whole = [run for run in (full, quick) if run.finished]
+    shown = whole[0] if whole else asked or max(quick, full, key=lambda run: run.share_done)
+    accuracy = summarise(shown)
+    with body.container():
+        _draw_part(part, structure, accuracy)
+    if asked:
+        controls.button("Stop", icon=":material/stop:", help="What is finished is kept.", on_click=_stop)
+        with status, jobs.job(f"Classifying, {asked.runs} runs a cell", memory=0) as progress:
+            try:
+                for _ in asked.compute(progress=progress):
+                    if asked is shown:
+                        summarise(asked)
+            except (al.InputError, jobs.OutOfTime):
+                _stop()
+                raise
+        _stop()
         st.rerun()
-    finished = [run for run in (full, quick) if run.done == run.total]
-    draw(finished[0] if finished else max(quick, full, key=lambda run: run.done / run.total), final=True)
+    if graphs.with_loops:
+        with controls:
+            _offer_runs(quick, full, saved=isinstance(results, al.sweeps.Store))
+            _offer_code(shown, accuracy, list(graphs.with_loops))
+
+
+def _stop() -> None:
+    st.session_state.pop(_ASKED, None)
 
 
 def _offer_download() -> None:
@@ -141,45 +149,73 @@ def _offer_download() -> None:
             st.rerun()
 
 
-def _offer_runs(place: DeltaGenerator, quick: al.paper1.Run, full: al.paper1.Run) -> al.paper1.Run | None:
-    """The run that the visitor has asked for, if any."""
-    asked = None
-    with place.container(horizontal=True, vertical_alignment="center"):
-        offers = (
-            ("Quick run", quick, "Only the ratios that Table 4 and Figure 1 need. It takes under a minute."),
-            ("Full run", full, "The paper's own study: every graph at four ratios. It takes several minutes."),
-        )
-        for title, run, about in offers:
-            state = "done" if run.done == run.total else f"{run.done / run.total:.0%} done" if run.done else ""
-            label = f"{title} ({', '.join(filter(None, [f'{run.runs} runs', state]))})"
-            urged = run is quick and quick.done < quick.total and full.done < full.total
-            look: dict[str, Any] = {
-                "icon": ":material/play_arrow:",
-                "type": "primary" if urged else "secondary",
-                "help": about,
-            }
-            if st.button(label, key=title, disabled=run.done == run.total or full.done == full.total, **look):
-                asked = run
-        kept = "kept on disk, and a stopped run goes on from there" if quick.saved else "kept only until a restart"
-        st.caption(f"Finished results are {kept}.", width="stretch")
-        downloads.code(_PYTHON, "assortlab sweep paper1 -o paper1.csv")
-    return asked
+def _offer_runs(quick: al.paper1.Run, full: al.paper1.Run, *, saved: bool) -> None:
+    offers = (
+        ("Quick run", quick, "Only the ratios that Table 4 and Figure 1 need. It takes under a minute."),
+        ("Full run", full, "The paper's own study: every graph at four ratios. It takes several minutes."),
+    )
+    for title, run, about in offers:
+        state = ", done" if run.finished else f", {run.share_done:.0%} done" if run.share_done else ""
+        look: dict[str, Any] = {"type": "primary" if run is quick and not run.finished else "secondary", "help": about}
+        look |= {"icon": ":material/play_arrow:", "on_click": st.session_state.update, "args": ({_ASKED: run.full},)}
+        st.button(f"{title} ({run.runs} runs{state})", key=title, disabled=run.finished, **look)
+    kept = "kept on disk, and a stopped run goes on from there" if saved else "kept only until a restart"
+    st.caption(f"Finished results are {kept}.", width="stretch")
 
 
-def _tabs(structure: Structure) -> list[DeltaGenerator]:
-    """Draws Tables 1 to 3, and returns the places for the rest."""
-    titles = ["Table 1: graphs", "Table 2: edge assortativity", "Table 3: node assortativity"]
-    titles += ["Table 4: correlation", "Figure 1: accuracy", "Without self-loops"]
-    tabs = st.tabs(titles, default=titles[1], key="paper1_parts")
-    with tabs[0]:
+def _offer_code(run: al.paper1.Run, accuracy: Accuracy, names: list[str]) -> None:
+    if not run.finished:
+        downloads.code(_CODE, None, about=f"Tables 1 to 3: {al.export.caption(names)}")
+        return
+    cells = f"cells = al.paper1.run({'full=True' * run.full})"
+    is_the_study = run.full and set(names) == set(al.datasets.PAPER_GRAPHS)
+    python = f"{_CODE}\n{cells}\nprint(al.paper1.spearman_table(cells).to_string(index=False))"
+    downloads.code(python, "assortlab sweep paper1 -o paper1.csv" if is_the_study else None, about=accuracy.about)
+
+
+def _draw_part(part: str, structure: Structure, accuracy: Accuracy) -> None:
+    computed = structure.sizes.dropna(subset="nodes")["dataset"].tolist()
+    graphs = al.export.caption(computed) or "published values only"
+    if part == "table1":
         paper1_tables.sizes(structure.sizes)
-        downloads.table(structure.sizes, "paper1-table1")
-    for tab, measure in zip(tabs[1:3], ("edge", "node"), strict=True):
-        with tab:
-            cells = structure.cells[structure.cells["measure"] == measure]
-            paper1_tables.assortativity(cells)
-            downloads.table(cells, f"paper1-{measure}-assortativity")
-    return [tab.empty() for tab in tabs[3:]]
+        downloads.table(structure.sizes, "paper1-table1", about=graphs)
+    elif part in ("edge", "node"):
+        cells = structure.cells[structure.cells["measure"] == part]
+        paper1_tables.assortativity(cells)
+        downloads.table(cells, f"paper1-{part}-assortativity", about=graphs, decimals=5)
+    elif part == "table4":
+        _draw_table4(accuracy)
+    elif part == "figure1":
+        _draw_figure(accuracy.cells[True])
+    else:
+        paper1_tables.self_loops(structure.sizes, structure.mixing, accuracy.cells)
+
+
+def _draw_table4(accuracy: Accuracy) -> None:
+    cells = accuracy.cells[True]
+    used = cells[cells["ratio"] == al.paper1.TABLE_RATIO]
+    about = al.export.caption_of(used) if len(used) else ""
+    paper1_tables.spearman(accuracy.spearman, about and f"From {about}.")
+    with st.container(horizontal=True):
+        downloads.table(accuracy.spearman, "paper1-table4", about=about or "published values only")
+        if about:
+            downloads.table(cells, "paper1-cells", about=accuracy.about, label="Every cell of the run")
+
+
+def _draw_figure(cells: pd.DataFrame) -> None:
+    own = cells[cells["dataset"] == al.paper1.FIGURE_DATASET].assign(finished=1)
+    if own.empty:
+        st.info(f"Figure 1 is drawn once a run has finished {al.paper1.FIGURE_DATASET}.")
+        return
+    about, chart = al.export.caption_of(own), al.export.curves_chart(own)
+    st.caption(
+        f"Accuracy against the labelled share, from {about}. The paper prints curves and no values, so we compare "
+        f"what it reads from them. {al.paper1.figure_summary(own)}"
+    )
+    with st.container(horizontal=True):
+        downloads.chart(chart, "paper1-figure1", about=about)
+        downloads.table(own, "paper1-figure1", about=about)
+    charts.show(chart, "figure1")
 
 
 def _headline(structure: Structure, accuracy: Accuracy) -> str:
@@ -189,43 +225,16 @@ def _headline(structure: Structure, accuracy: Accuracy) -> str:
         return "The published values"
     sentence = f"{equal} of {computed} assortativity cells equal the paper's to five decimals"
     sentence += f", and {explained} more differ for a known reason." if explained else "."
-    if accuracy.claims:
+    if accuracy.claims[True][1].finding != "open":
         positive = (accuracy.spearman[["edge", "node"]] > 0).all(axis=1)
         sentence += f" Spearman's coefficient is positive for {positive.sum()} of {len(positive)} classifiers."
     return sentence
 
 
-def _draw_claims(structure: Structure, accuracy: Accuracy) -> None:
-    def claims(loops: bool) -> list[al.paper1.Claim | None]:
-        mixing = structure.mixing[loops]
-        return [al.paper1.assortativity_claim(mixing) if len(mixing) else None, *accuracy.claims.get(loops, [None] * 2)]
-
-    columns = st.columns(3, border=True)
-    for number, (column, kept, dropped) in enumerate(zip(columns, claims(True), claims(False), strict=True)):
-        with column, st.container(gap="xsmall"):
-            verdict, colour = (kept.verdict, _COLOURS[kept.finding]) if kept else ("Not computed yet", "gray")
-            st.markdown(f"**{number + 1}\\. {_CLAIMS[number]}** :{colour}-badge[{verdict}]", help=_RULE)
-            if kept:
-                st.markdown(text.markdown(f"{kept.evidence} {accuracy.caption if number else ''}"))
-            else:
-                st.caption(
-                    "Start a run below to classify the graphs."
-                    if len(structure.mixing[True])
-                    else "It needs the graphs."
-                )
-            if dropped:
-                st.caption(text.markdown(f"Without self-loops it {dropped.verdict.lower()}. {dropped.brief}"))
-
-
-def _draw_figure(cells: pd.DataFrame, run: al.paper1.Run, final: bool) -> None:
-    own = cells[cells["dataset"] == al.paper1.FIGURE_DATASET]
-    if own.empty:
-        st.info(f"Figure 1 is drawn once a run has finished {al.paper1.FIGURE_DATASET}.")
-        return
-    st.caption(
-        f"Accuracy against the labelled share, from {run.runs} runs. The paper prints "
-        f"curves and no values, so we compare what it reads from them. {al.paper1.figure_summary(own)}"
-    )
-    charts.show(compare_curves.small_multiples(own, one_scale=True), key=f"figure1-{'final' if final else run.done}")
-    if final:
-        downloads.curves(own, "accuracy", "paper1-figure1")
+def _draw_claims(accuracy: Accuracy) -> None:
+    cards = zip(st.columns(3, border=True), accuracy.claims[True], accuracy.claims[False], strict=True)
+    for number, (column, kept, dropped) in enumerate(cards, 1):
+        asides = [f"From {accuracy.about}."] * (number > 1 and bool(accuracy.about))
+        asides += [f"Without self-loops it {dropped.verdict.lower()}. {dropped.brief}"] * (dropped.finding != "open")
+        with column:
+            claims.card(number, kept, al.paper1.RULE, " ".join(asides))

@@ -9,8 +9,7 @@ import streamlit as st
 import assortlab as al
 
 from ..charts import html_tables
-from ..charts.heat_map import columns, score_title
-from ..server import text
+from ..charts.html_tables import headings, row_name
 
 _MARKS = {"equal": "✓", "explained": "≈", "different": "≠", "absent": ""}
 _MEANINGS = {
@@ -33,26 +32,22 @@ def _pair(ours: Any, other: Any, layout: str, mark: str = "") -> str:
     return f'{_number(ours, layout)}<span class="mark">{mark}</span><small>{_number(other, layout)}</small>'
 
 
-def _headings(*titles: str) -> str:
-    return "".join(f"<th>{text.html(title)}</th>" for title in titles)
-
-
-def _name(name: str) -> str:
-    return f'<th scope="row">{text.html(name)}</th>'
-
-
 def sizes(table: pd.DataFrame) -> None:
     rows = []
     for row in table.to_dict("records"):
-        cells = _name(row["dataset"])
+        cells = row_name(row["dataset"])
         for column in ("classes", "nodes", "edges"):
             ours, paper = row[column], row[f"paper_{column}"]
-            status = "absent" if pd.isna(ours) else "equal" if ours == paper else "different"
+            status = al.paper1.size_status(row, column)
             cells += f'<td class="{status}">{_pair(ours, paper, ",", _MARKS[status])}</td>'
         rows.append(cells + "".join(f"<td>{_number(row[column], ',')}</td>" for column in ("pairs", "self_loops")))
-    header = _headings("Graph", "Classes", "Nodes", "Edges, as ordered pairs", "Undirected edges", "Self-loops")
-    st.caption("Ours, then the paper's in grey. ✓ equal, ≠ different. Other pages count the undirected edges.")
-    html_tables.show("beside", html_tables.table([header], rows))
+    header = headings("Graph", "Classes", "Nodes", "Edges, as ordered pairs", "Undirected edges", "Self-loops")
+    st.caption(
+        "Ours, then the paper's in grey. ✓ equal, ≈ different for a known reason, ≠ different. "
+        "Other pages count the undirected edges."
+    )
+    html_tables.show("beside", "Table 1", header, rows)
+    st.caption(f"**6 classes against 7.** {al.paper1.WEBKB_CLASSES}")
 
 
 def assortativity(cells: pd.DataFrame) -> None:
@@ -61,13 +56,13 @@ def assortativity(cells: pd.DataFrame) -> None:
     for dataset, own in cells.groupby("dataset", sort=False):
         shown = own["ours"].fillna(own["paper"])
         raised = shown > shown[own["score"] == "none"].iloc[0]
-        rows.append(_name(str(dataset)) + "".join(map(_assortativity_cell, own.to_dict("records"), raised)))
+        rows.append(row_name(str(dataset)) + "".join(map(_assortativity_cell, own.to_dict("records"), raised)))
     st.caption(
         "Ours, then the paper's in grey; bold where reweighting raises it. ✓ equal to five decimals, "
         "≈ different for a known reason, ≠ different. Click one of ours to open it in Explore."
     )
-    header = _headings("Graph", *map(score_title, al.paper1.SCORES))
-    html_tables.show("beside five", html_tables.table([header], rows))
+    header = headings("Graph", *map(al.export.score_title, al.paper1.SCORES))
+    html_tables.show("beside five", "Assortativity by graph and score", header, rows)
     if len(explained := cells[cells["status"] == "explained"]):
         st.caption(
             f"≈ The file of {', '.join(explained['dataset'].unique())} lists some pairs of nodes several times. "
@@ -83,7 +78,7 @@ def _assortativity_cell(row: Mapping[Any, Any], raised: bool) -> str:
     about = _MEANINGS[status]
     if status in ("explained", "different"):
         about += f" Ours minus the paper's: {row['ours'] - row['paper']:+.5f}."
-    explore = None if status == "absent" else html_tables.reading(row["dataset"], loops=True) | {"score": row["score"]}
+    explore = None if status == "absent" else {"dataset": row["dataset"], "loops": True, "score": row["score"]}
     content = html_tables.cell(_pair(row["ours"], row["paper"], ".5f", _MARKS[status]), about, explore)
     return f'<td class="{status}{" raised" * raised}">{content}</td>'
 
@@ -95,16 +90,16 @@ def spearman(table: pd.DataFrame, source: str) -> None:
         "labelled. Ours, then the paper's in grey, then the difference. They cannot be equal: the paper has other "
         f"splits, 14 graphs, and NetKit's classifiers. {source or 'Ours come from a run.'}"
     )
-    found = {row["classifier"]: row for row in table.to_dict("records")}
-    for half, place in zip(("prior", "uniform"), st.columns(2, gap="large"), strict=True):
-        rows = [
-            _name(column.name) + "".join(_spearman_cell(found[column.name], measure) for measure in ("node", "edge"))
-            for column in columns(list(found))
-            if column.local == half
-        ]
+    by_name = table.set_index("classifier", drop=False).loc[al.paper_classifiers()].to_dict("records")
+    header, half = headings("Classifier", "Node assortativity", "Edge assortativity"), len(by_name) // 2
+    rows = [
+        row_name(al.export.classifier_title(row["classifier"]), row["classifier"])
+        + "".join(_spearman_cell(row, measure) for measure in ("node", "edge"))
+        for row in by_name
+    ]
+    for number, place in enumerate(st.columns(2, gap="large")):
         with place:
-            header = _headings("Classifier", "Node assortativity", "Edge assortativity")
-            html_tables.show("beside", html_tables.table([header], rows))
+            html_tables.show("beside", f"Table 4, part {number + 1}", header, rows[number * half :][:half])
 
 
 def _spearman_cell(row: Mapping[Any, Any], measure: str) -> str:
@@ -139,6 +134,6 @@ def self_loops(graphs: pd.DataFrame, mixing: Mapping[bool, pd.DataFrame], cells:
             keys = [(measure, dataset, score) for score in al.paper1.SCORES]
             pairs = "".join(f"<td>{_pair(values[False].get(key), values[True].get(key), layout)}</td>" for key in keys)
             name = f"{dataset}, {count} loop{'s' * int(count > 1)}" if measure == "edge" else ""
-            rows.append(_name(name) + _name(title) + pairs)
-    header = _headings("Graph", "", *map(score_title, al.paper1.SCORES))
-    html_tables.show("beside", html_tables.table([header], rows))
+            rows.append(row_name(name) + row_name(title) + pairs)
+    header = headings("Graph", "Measure", *map(al.export.score_title, al.paper1.SCORES))
+    html_tables.show("beside", "Without and with self-loops", header, rows)

@@ -8,6 +8,7 @@ import streamlit as st
 import assortlab as al
 
 from ..server import settings, text, visitor
+from ..server.cache import cached
 from ..widgets import controls, graph_picker
 
 _EXAMPLES = {
@@ -17,9 +18,11 @@ _EXAMPLES = {
     "Months": ("reality-mining-2004-10", "reality-mining-2004-11"),
 }
 
+_transfer = cached(al.transfer)
+
 
 @dataclass(frozen=True)
-class Task:
+class Request:
     picked: list[graph_picker.Picked]
     """The training graphs, and then the test graph."""
     classifier: str
@@ -43,13 +46,27 @@ class Task:
 
     @property
     def split_options(self) -> dict[str, Any]:
-        return {"score": self.options["score"], "seed": self.options["seed"], "runs": self.splits}
+        return {"score": self.options["score"], "seed": self.seed, "runs": self.splits}
 
-    def arguments(self, classifier: str) -> dict[str, Any]:
-        """For `al.transfer`. The collection is its default one, but from the cache."""
+    @property
+    def seed(self) -> int:
+        return self.options["seed"]
+
+    @property
+    def score_title(self) -> str | None:
+        return None if self.options["score"] == "none" else al.export.score_title(self.options["score"])
+
+    @property
+    def about(self) -> str:
+        *train, test = (graph.name for graph in self.graphs)
+        source = train[0] if len(train) == 1 else f"{len(train)} graphs"
+        return al.export.caption(f"{source} to {test}", method=self.score_title, seed=self.seed)
+
+    def transfer(self, classifier: str, progress: al.Progress) -> al.across.Transfer:
+        """The collection is `al.transfer`'s default one, but from the cache."""
         *train, test = self.graphs
         collection = [graph_picker.open_graph(name) for name in al.across.companions(self.graphs)]
-        return {"train": train, "test": test, "classifier": classifier, "collection": collection, **self.options}
+        return _transfer(train, test, classifier, collection=collection, progress=progress, **self.options)
 
 
 def _use_example(title: str | None) -> None:
@@ -71,7 +88,7 @@ def _pick_graphs() -> list[graph_picker.Picked]:
     return [*picked, graph_picker.pick("test", "Test graph", default=test)]
 
 
-def pick() -> Task:
+def pick() -> Request:
     try:
         with st.sidebar:
             picked = _pick_graphs()
@@ -100,4 +117,4 @@ def pick() -> Task:
             options["seed"] = controls.pick_seed()
     if len(picked) < 2:
         raise al.InputError("Choose at least one training graph.")
-    return Task(picked, classifier, options, splits)
+    return Request(picked, classifier, options, splits)

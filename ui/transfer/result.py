@@ -5,8 +5,7 @@ import streamlit as st
 
 import assortlab as al
 
-from ..charts import common as charts
-from ..charts import transfer as transfer_charts
+from .. import charts
 from ..server import text
 from ..widgets import downloads
 
@@ -14,32 +13,21 @@ _TASKS = {
     "across-network": ":blue-badge[across-network] Nodes are not matched, so only neighbourhood shape can carry over.",
     "across-layer": ":orange-badge[across-layer]",
 }
-_WEAK, _STRONG = 0.6, 0.75
-"""The AUC from which a result counts as better than chance, and as good."""
+_FATES = {"weak": "gray", "holds": "green", "fades": "orange", "reverses": "red"}
 _FEATURES_SHOWN = 5
 _ROWS_SHOWN = 10_000
 
 
-def _judgement(result: al.across.Transfer) -> str:
-    if result.auc is None or result.accuracy is None or result.majority is None:
-        return ""
-    if result.auc < _WEAK:
-        return "Its AUC is near chance or below: what it learned does not carry over."
-    if result.accuracy <= result.majority:
-        return "It ranks nodes above chance, but always naming the largest class is as accurate."
-    extent = "" if result.auc >= _STRONG else " in part"
-    return f"What it learned carries over{extent}{', among the same nodes' * (result.task == 'across-layer')}."
-
-
-def headline(result: al.across.Transfer, train: list[al.Graph], test: al.Graph) -> None:
+def headline(result: al.across.Transfer, train: list[al.Graph], test: al.Graph, about: str) -> None:
     source = train[0].name if len(train) == 1 else f"{len(train)} graphs"
-    opening = f"Trained on {source}, {transfer_charts.title(result.classifier).partition(',')[0]} labels"
+    opening = f"Trained on {source}, {al.export.classifier_title(result.classifier).partition(',')[0]} labels"
     if result.accuracy is None:
         sentence = f"{opening} all {test.node_count:,} nodes of {test.name}."
     else:
-        sentence = f"{opening} {result.accuracy:.0%} of {test.name} correctly. {_judgement(result)}"
+        sentence = f"{opening} {result.accuracy:.0%} of {test.name} correctly. {result.verdict}"
     st.subheader(text.markdown(sentence), anchor=False)
     st.markdown(" ".join([_TASKS[result.task], *map(text.markdown, result.notes)]))
+    st.caption(text.markdown(f"From {about}."))
     if result.accuracy is None or result.majority is None:
         return
     metrics = (
@@ -56,27 +44,16 @@ def headline(result: al.across.Transfer, train: list[al.Graph], test: al.Graph) 
         ),
         ("Macro F1", f"{result.macro_f1:.3f}", "Precision and recall, with all classes counting alike."),
     )
-    for column, (label, value, about) in zip(st.columns(len(metrics)), metrics, strict=True):
-        column.metric(label, value, help=about, border=True)
+    for column, (label, value, meaning) in zip(st.columns(len(metrics)), metrics, strict=True):
+        column.metric(label, value, help=meaning, border=True)
 
 
-def _fate(train_auc: float, test_auc: float) -> str:
-    """Whether what a feature tells in training still holds in the test graph."""
-    if train_auc < _WEAK:
-        return ":gray-badge[weak]"
-    if pd.isna(test_auc):
-        return ""
-    if test_auc >= _WEAK:
-        return ":green-badge[holds]"
-    return ":red-badge[reverses]" if test_auc <= 1 - _WEAK else ":orange-badge[fades]"
-
-
-def features(result: al.across.Transfer) -> None:
-    about = (
+def features(result: al.across.Transfer, about: str) -> None:
+    how = (
         "Features are ranked by their share in the fit of the 500 small models. Each is then judged alone, by the AUC "
         "with which it tells its class from the rest. A node's neighbourhood is the node with its neighbours."
     )
-    st.markdown("**What carries the prediction**", help=about)
+    st.markdown("**What carries the prediction**", help=how)
     if result.features is None:
         st.write("LINK uses no features of shape. It learns which particular neighbours go with which class.")
         return
@@ -85,24 +62,29 @@ def features(result: al.across.Transfer) -> None:
     for row in result.features.head(_FEATURES_SHOWN).to_dict("records"):
         meaning, name = text.markdown(row["meaning"][:1].upper() + row["meaning"][1:]), text.markdown(row["class"])
         tested = "" if pd.isna(row["test_auc"]) else f", {row['test_auc']:.2f} in the test graph"
+        fate = row["fate"] and f":{_FATES[row['fate']]}-badge[{row['fate']}]"
         with st.container(gap=None):
-            st.markdown(f"{meaning}: {row['direction']} for **{name}** {_fate(row['train_auc'], row['test_auc'])}")
+            st.markdown(f"{meaning}: {row['direction']} for **{name}** {fate}")
             st.caption(f"{text.markdown(row['feature'])} · AUC alone {row['train_auc']:.2f} in training{tested}")
-    downloads.table(result.features, "transfer-features", label="Leading features")
+    downloads.table(result.features, "features", about=about, label="Leading features")
 
 
-def predictions(result: al.across.Transfer) -> None:
+def predictions(result: al.across.Transfer, about: str) -> None:
     table = result.predictions
     left, right = st.columns([3, 2], gap="large")
     with left:
         shares = dict.fromkeys(table.select_dtypes("number").columns, st.column_config.NumberColumn(format="%.2f"))
-        st.dataframe(table.head(_ROWS_SHOWN), hide_index=True, column_config=shares, placeholder="", height=360)
+        surest = table.nlargest(_ROWS_SHOWN, "confidence")
+        st.dataframe(surest, hide_index=True, column_config=shares, placeholder="", height=360)
         if len(table) > _ROWS_SHOWN:
-            st.caption(f"The first {_ROWS_SHOWN:,} of {len(table):,} nodes. The download has them all.")
+            st.caption(f"The surest {_ROWS_SHOWN:,} of {len(table):,} nodes. The download has them all.")
     with right:
         if result.tested:
             st.markdown("**True class against predicted class**")
-            charts.show(charts.heat_map(pd.crosstab(table["label"], table["predicted"]), height=320), key="confusion")
+            confusion = al.export.heat_map_chart(pd.crosstab(table["label"], table["predicted"]), label="Nodes")
+            charts.show(confusion, "confusion", height=320)
+            downloads.chart(confusion, "confusion", about=about)
         else:
             st.markdown("**Nodes in each predicted class**")
             st.dataframe(table["predicted"].value_counts().rename("nodes"))
+    downloads.table(table, "predictions", about=about, label="Other formats")

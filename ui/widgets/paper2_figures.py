@@ -1,39 +1,50 @@
 """The second paper's two figures, drawn a classifier at a time as they are computed."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 import assortlab as al
 
-from ..charts import common as charts
-from ..charts import transfer as transfer_charts
-from ..server import jobs, shell
+from .. import charts
+from ..server import jobs, shell, text
 from ..server.cache import cached
 from . import downloads, graph_picker
 
+Draw = Callable[[pd.DataFrame], "al.export.Chart"]
+
 within = cached(al.paper2.within)
 _across = cached(al.paper2.across)
+_NUMBERS = {"auc": "Our AUC", "published": "Published", "accuracy": "Our accuracy", "share": "Share"} | {
+    f"{name}{suffix}": f"{who} {name}"
+    for name in ("homophily", "monophily")
+    for suffix, who in (("", "Our"), ("_published", "Published"))
+}
 
 
 def grow(
-    key: str,
+    name: str,
     compute: Callable[..., pd.DataFrame],
-    draw: Callable[[pd.DataFrame], go.Figure],
+    draw: Draw,
     graphs: Sequence[al.Graph],
+    about: str,
     classifiers: Sequence[str] = al.paper2.METHODS,
+    height: int | None = None,
 ) -> pd.DataFrame:
-    """Chart what `compute(classifier, progress=)` gives for each classifier. A slow one does not hold up the others."""
-    chart, parts, drawn = st.empty(), list[pd.DataFrame](), 0
+    """Chart what `compute(classifier, progress=)` gives for each classifier, and then offer the table and the chart.
 
-    def redraw() -> pd.DataFrame:
+    A slow classifier does not hold up the others.
+    """
+    place, parts, drawn = st.empty(), list[pd.DataFrame](), 0
+
+    def redraw() -> tuple[pd.DataFrame, al.export.Chart]:
         table = pd.concat(parts, ignore_index=True)
-        with chart:
-            charts.show(draw(table), key=f"{key}-{len(parts)}")
-        return table
+        with place.container():
+            charts.show(chart := draw(table), f"{name}-{len(parts)}", height=height)
+        return table, chart
 
     def report(done: int, total: int) -> None:
         # Only work that is not cached reports, so a cached figure is drawn once.
@@ -43,10 +54,30 @@ def grow(
             redraw()
         progress(len(parts) * total + done, len(classifiers) * total)
 
-    with jobs.job("Classifying", memory=sum(map(jobs.memory_needed, graphs))) as progress:
-        for name in classifiers:
-            parts.append(compute(name, progress=report))
-    return redraw()
+    with jobs.job("Classifying", memory=sum(jobs.memory_needed(graph, "refex") for graph in graphs)) as progress:
+        for classifier in classifiers:
+            parts.append(compute(classifier, progress=report))
+    table, chart = redraw()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        downloads.table(table, name, about=about)
+        downloads.chart(chart, name, about=about)
+        st.caption(text.markdown(f"From {about}."))
+    return table
+
+
+def within_chart(curves: pd.DataFrame) -> al.export.Chart:
+    """Figure 1, with a panel for each graph."""
+    return replace(al.export.curves_chart(curves, metric="auc", by="classifier"), shared_scale=True)
+
+
+def _months_chart(results: pd.DataFrame) -> al.export.Chart:
+    months = results.assign(month=results["test"].str.removeprefix("reality-mining-"))
+    title = "Tested month; trained on the one before"
+    return al.export.curves_chart(months, metric="auc", by="classifier", x="month", x_title=title)
+
+
+def _schools_chart(results: pd.DataFrame) -> al.export.Chart:
+    return al.export.bars_chart(results, "test", "auc", by="classifier", metric="auc")
 
 
 def open_datasets(names: Sequence[str], key: str) -> dict[str, al.Graph]:
@@ -66,38 +97,54 @@ def open_datasets(names: Sequence[str], key: str) -> dict[str, al.Graph]:
     return {}
 
 
+def values(table: pd.DataFrame, *, decimals: int = 3) -> None:
+    """Our values beside the published ones, under the screen's names."""
+    titles: dict[str, Any] = {name: name.capitalize() for name in table.columns}
+    titles |= {name: st.column_config.NumberColumn(title, format=f"%.{decimals}f") for name, title in _NUMBERS.items()}
+    titles["ratio"] = st.column_config.NumberColumn("Labelled share", format="percent")
+    if "classifier" in table:
+        table = table.assign(classifier=table["classifier"].map(al.export.classifier_title))
+    st.dataframe(table, hide_index=True, column_config=titles, placeholder="", height="content", width="content")
+
+
+def sources(table: pd.DataFrame) -> None:
+    """Where the table's published values come from, or why there are none."""
+    lines = (f"**{source}.** {text.markdown(al.paper2.SOURCES[source])}" for source in table["source"].unique())
+    st.caption("  \n".join(lines))
+
+
 def _half(
-    key: str,
-    graphs: Mapping[str, al.Graph],
-    pairs: list[tuple[str, str]],
-    draw: Callable[[pd.DataFrame], go.Figure],
-    classifiers: Sequence[str],
-) -> pd.DataFrame:
-    results = grow(key, partial(_across, pairs, graphs=graphs), draw, list(graphs.values()), classifiers)
-    table = results[["train", "test", "classifier", "task", "accuracy", "auc", "published"]]
-    matrix = table.pivot(index="test", columns="classifier", values="auc")[list(classifiers)]
-    with st.container(horizontal=True):
-        downloads.table(table, f"across-{key}")
-        downloads.chart(f"across-{key}", lambda: al.export.heat_map_figure(matrix, label="AUC"))
+    name: str, datasets: Sequence[str], pairs: list[tuple[str, str]], draw: Draw, classifiers: Sequence[str], title: str
+) -> pd.DataFrame | None:
+    if not (graphs := open_datasets(datasets, name)):
+        return None
+
+    def compute(classifier: str, progress: al.Progress) -> pd.DataFrame:
+        results = _across(pairs, classifier, graphs=graphs, progress=progress)
+        return results[["train", "test", "classifier", "task", "accuracy", "auc", "published", "source"]]
+
+    about = al.export.caption(title, seed=0)
+    table = grow(f"across-{name}", compute, draw, list(graphs.values()), about, classifiers, height=400)
+    sources(table)
     return table
 
 
 def figure2() -> tuple[pd.DataFrame | None, pd.DataFrame | None]:
     """Returns the results from month to month and from school to school; None where the data is absent."""
-    transfer_charts.legend(published=True)
     left, right = st.columns(2, gap="large")
-    months = schools = None
     left.markdown("**From month to month** :orange-badge[across-layer]")
     left.caption("Business students in Reality Mining. The people stay the same, so even LINK transfers.")
     right.markdown("**From school to school** :blue-badge[across-network]")
     right.caption("Gender in Facebook100. The people differ, so only the shape of a neighbourhood transfers.")
     with left:
-        if graphs := open_datasets(al.datasets.MONTHS, "months"):
-            months = _half("months", graphs, al.paper2.month_pairs(), transfer_charts.months, al.paper2.METHODS)
+        title = "reality-mining by month"
+        months = _half("months", al.datasets.MONTHS, al.paper2.month_pairs(), _months_chart, al.paper2.METHODS, title)
     with right:
-        if graphs := open_datasets(al.datasets.SCHOOLS, "schools"):
-            schools = _half("schools", graphs, al.paper2.school_pairs(), transfer_charts.schools, al.paper2.DEPTHS)
-        else:
-            published = al.paper2.published("across_auc").rename(columns={"auc": "published"})
-            charts.show(transfer_charts.schools(published.assign(auc=float("nan"))), key="schools-published")
+        title = "amherst41 to five other schools"
+        schools = _half(
+            "schools", al.datasets.SCHOOLS, al.paper2.school_pairs(), _schools_chart, al.paper2.DEPTHS, title
+        )
+        if schools is None:
+            charts.show(_schools_chart(published := al.paper2.only_published("across_auc")), "schools", height=400)
+            sources(published)
     return months, schools

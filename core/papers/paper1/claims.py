@@ -1,35 +1,47 @@
 """Verdicts on the paper's three claims, from our numbers."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Callable
 
 import pandas as pd
 
+from ...datasets import PAPER_GRAPHS
 from ...scores.registry import get_score
 from ...sweeps import correlations, spearman
+from ..claims import Claim, Finding
 from . import published
 
 CHAMPION = "jaccard"
 """The score that the paper recommends, and so the one by which its claims are judged."""
 
-Finding = Literal["holds", "partly", "fails"]
+RULE = (
+    "A claim holds if it is true in nine of ten cases, and in part if in over half. The first and the third are judged "
+    "by Jaccard, the score that the paper recommends, with each graph as a case; the second by each classifier."
+)
+_RAISES, _CORRELATES, _IMPROVES = (
+    "Reweighting raises assortativity without labels",
+    "Assortativity correlates with accuracy",
+    "Reweighting improves accuracy",
+)
 
 
-@dataclass(frozen=True)
-class Claim:
-    finding: Finding
-    """It holds in nine of ten cases or more, partly in over half, and otherwise fails."""
-    brief: str
-    """The main figure, in a sentence."""
-    detail: str
+def all_claims(mixing: pd.DataFrame, cells: pd.DataFrame) -> list[Claim]:
+    """The three claims. One stays open until its table has every public graph of the paper, and all in `mixing`."""
+    wanted = {*PAPER_GRAPHS, *mixing["dataset"]}
+    unstarted = "Start a run below to classify the graphs." if len(mixing) else "It needs the graphs."
 
-    @property
-    def verdict(self) -> str:
-        return {"holds": "Holds", "partly": "Holds in part", "fails": "Does not hold in general"}[self.finding]
+    def judged(statement: str, judge: Callable[[pd.DataFrame], Claim], table: pd.DataFrame) -> Claim:
+        if table.empty:
+            return Claim(statement, "open", unstarted)
+        claim, done = judge(table), table["dataset"].nunique()
+        if done == len(wanted):
+            return claim
+        return Claim(statement, "open", f"Only {done} of {len(wanted)} graphs are done.", f"So far: {claim.brief}")
 
-    @property
-    def evidence(self) -> str:
-        return f"{self.brief} {self.detail}".strip()
+    return [
+        judged(_RAISES, assortativity_claim, mixing),
+        judged(_CORRELATES, correlation_claim, cells),
+        judged(_IMPROVES, gain_claim, cells),
+    ]
 
 
 def _finding(cases: pd.Series) -> Finding:
@@ -48,6 +60,7 @@ def assortativity_claim(mixing: pd.DataFrame) -> Claim:
     ranked = edge.drop(CHAMPION).sort_values(ascending=False)
     others = ", ".join(f"{get_score(score).title} on {ranked[score]}" for score in ranked.index)
     return Claim(
+        _RAISES,
         _finding(raised[CHAMPION]),
         f"Jaccard raises edge assortativity on {edge[CHAMPION]} of {len(raised) // 2} graphs, and node assortativity "
         f"on {node[CHAMPION]}.",
@@ -70,7 +83,7 @@ def correlation_claim(cells: pd.DataFrame) -> Claim:
         f"Among the scores of a single graph its median is {within.median():.2f}, "
         f"and it is negative in {(within < 0).mean():.0%} of cases."
     )
-    return Claim(_finding(positive), f"{brief}.", detail if len(within) else "")
+    return Claim(_CORRELATES, _finding(positive), f"{brief}.", detail if len(within) else "")
 
 
 def gain_claim(cells: pd.DataFrame) -> Claim:
@@ -86,7 +99,7 @@ def gain_claim(cells: pd.DataFrame) -> Claim:
     hollow = helped & (means["accuracy"] <= means["majority"])
     if hollow.any():
         detail += f" On {hollow.sum()} of the {helped.sum()} it still does no better than naming the largest class."
-    return Claim(_finding(helped), brief, detail)
+    return Claim(_IMPROVES, _finding(helped), brief, detail)
 
 
 def figure_summary(cells: pd.DataFrame) -> str:
@@ -96,7 +109,8 @@ def figure_summary(cells: pd.DataFrame) -> str:
     best, worst = (accuracy.idxmax(axis=1) == CHAMPION).sum(), (accuracy.idxmin(axis=1) == "pa").sum()
     return (
         f"On {published.FIGURE_DATASET}, the graph of Figure 1, "
-        "the paper finds Jaccard best under wvrn, prn and cdrn, and preferential attachment always worst. Here, as a "
+        "the paper finds Jaccard best under the weighted vote, the probabilistic vote and the class distribution, and "
+        "preferential attachment always worst. Here, as a "
         f"mean over the ratios, Jaccard is best for {best} of {len(accuracy)} classifiers, and preferential "
         f"attachment worst for {worst}."
     )

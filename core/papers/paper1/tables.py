@@ -1,6 +1,7 @@
 """The paper's four tables, ours beside the published values. A graph that is not given has only the published ones."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,11 @@ from ...sweeps import correlations
 from . import published
 from .rows import one_row_a_pair, ordered_pairs
 
+WEBKB_CLASSES = (
+    "The WebKB collection has seven categories, and the seventh is “other”. NetKit's files leave those pages out, so "
+    "they have six classes: course, department, faculty, project, staff and student. The paper's counts of nodes and "
+    "edges equal ours, so it evidently used the same files and quoted the collection's number."
+)
 _HALF_A_FIFTH_DECIMAL = 0.5e-5 + 1e-12
 
 
@@ -22,6 +28,15 @@ def size_table(graphs: Mapping[str, Graph]) -> pd.DataFrame:
     ]
     ours = pd.DataFrame(rows, columns=["dataset", "classes", "nodes", "edges", "pairs", "self_loops"])
     return published.sizes().join(ours.set_index("dataset").astype("Int64"), on="dataset")
+
+
+def size_status(row: Mapping[Any, Any], column: str) -> str:
+    """For a cell of Table 1, one of the statuses of `assortativity_cells`. `WEBKB_CLASSES` is the one explanation."""
+    ours, paper = row[column], row[f"paper_{column}"]
+    if pd.isna(ours) or ours == paper:
+        return "absent" if pd.isna(ours) else "equal"
+    is_webkb = row["dataset"].endswith(("-cocite", "-link")) and row["nodes"] == row["paper_nodes"]
+    return "explained" if is_webkb and (column, ours, paper) == ("classes", 6, 7) else "different"
 
 
 def mixing(graphs: Mapping[str, Graph]) -> pd.DataFrame:

@@ -30,7 +30,8 @@ def test_the_shipped_study_is_the_papers():
     assert set(study.datasets) == set(al.datasets.PAPER_GRAPHS)
     assert all(dataset.options == {"keep_self_loops": True} for dataset in study.datasets.values())
     assert (study.grid.scores, study.grid.classifiers) == (list(al.PAPER_SCORES), al.paper_classifiers())
-    assert len(study.grid.cells(study.datasets)) * study.grid.runs == 691_200
+    grid = study.grid
+    assert len(study.datasets) * len(grid.scores) * len(grid.classifiers) * len(grid.ratios) * grid.runs == 691_200
 
 
 @pytest.mark.data
@@ -38,6 +39,9 @@ def test_tables_1_to_3(graphs):
     sizes = al.paper1.size_table(graphs.with_loops).dropna()
     assert len(sizes) == 12
     assert (sizes["nodes"] == sizes["paper_nodes"]).all() and (sizes["edges"] == sizes["paper_edges"]).all()
+    statuses = [al.paper1.size_status(row, "classes") for row in sizes.to_dict("records")]
+    assert statuses == ["explained"] * 8 + ["equal"] * 4
+    assert all(name in al.paper1.WEBKB_CLASSES for name in graphs.with_loops["texas-link"].classes)
     cells = al.paper1.assortativity_cells(graphs.with_loops)
     assert cells["status"].value_counts().to_dict() == {"equal": 132, "absent": 24, "explained": 10, "different": 2}
 
@@ -68,25 +72,47 @@ def test_industry_is_computed_when_its_files_are_there_and_a_run_is_kept(netkit_
     expected = al.assortativity(al.reweight(random_graph(1, loops=True), "jaccard")).edge
     assert cells.loc[("edge", "industry-pr", "jaccard"), "ours"] == pytest.approx(expected)
 
-    run = al.paper1.Run(graphs)
-    assert (run.done, run.total) == (0, 144 * (4 + 2))
-    assert next(run.compute()) == "cornell-cocite"
-    resumed = al.paper1.Run(graphs)
-    assert resumed.done == 144 * 4 and list(resumed.compute()) == ["industry-pr"] * 2
+    assert opened(graphs).share_done == 0 and next(opened(graphs).compute()) == "cornell-cocite"
+    resumed = opened(graphs)
+    assert resumed.share_done == pytest.approx(4 / 6) and not resumed.finished and al.sweeps.unfinished(resumed.table())
+    assert list(resumed.compute()) == ["industry-pr"] * 2 and resumed.finished
     assert not resumed.table().equals(resumed.table(self_loops=False))
+    pd.testing.assert_frame_equal(al.paper1.run(), resumed.table())
 
-    for file in (al.datasets.cache_folder() / "paper1").glob("industry*"):
-        file.write_bytes(b"damaged")
-    assert al.paper1.Run(graphs).done == 144 * 4
     shutil.copy(netkit_folder / "industry-pr.rn", netkit_folder / "WebKB-cornell-cocite.rn")
-    assert al.paper1.Run(al.paper1.load()).table().empty
+    assert set(opened(al.paper1.load()).table()["dataset"]) == {"industry-pr"}
+    for file in (al.datasets.cache_folder() / "paper1").iterdir():
+        file.write_bytes(b"damaged")
+    assert opened(graphs).share_done == 0
+
+
+def opened(graphs):
+    return al.paper1.Run(graphs, al.paper1.saved_results())
 
 
 def test_a_run_needs_no_writable_cache(netkit_folder, monkeypatch):
     monkeypatch.setenv("ASSORTLAB_CACHE", str(netkit_folder / "industry-pr.rn"))
-    run = al.paper1.Run(al.paper1.load())
+    run = opened(al.paper1.load())
     next(run.compute())
-    assert not run.saved and len(run.table()) == 144 * 4
+    assert al.paper1.saved_results() == {} and len(run.table()) == 144 * 4
+
+
+def test_no_claim_is_judged_on_some_of_the_graphs():
+    names = al.datasets.PAPER_GRAPHS
+    steps = {"none": 0.0, "jaccard": 0.1, "pa": 0.05}
+    mixing = pd.DataFrame(
+        [(measure, name, *step) for measure in ("edge", "node") for name in names for step in steps.items()],
+        columns=["measure", "dataset", "score", "ours"],
+    )
+    cells = mixing.query("measure == 'edge'").assign(classifier="c", ratio=0.35, accuracy=0.9, majority=0.5)
+    cells = cells.assign(**dict.fromkeys(("edge", "node", "gain", "error_reduction"), cells["ours"]))
+
+    def findings(mixing, cells):
+        return [claim.finding for claim in al.paper1.all_claims(mixing, cells)]
+
+    assert findings(mixing, cells) == ["holds"] * 3
+    assert findings(mixing, cells.iloc[:-3]) == findings(mixing, cells.iloc[:0]) == ["holds", "open", "open"]
+    assert findings(mixing[mixing["dataset"] == names[0]], cells.iloc[:3]) == ["open"] * 3
 
 
 @pytest.mark.parametrize(("helped", "finding"), [(10, "holds"), (6, "partly"), (5, "fails"), (0, "fails")])
