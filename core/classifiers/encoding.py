@@ -177,6 +177,7 @@ def _scaled_numbers(block: _Block) -> Iterator[_Block]:
 
 def total_variance(values: Any) -> float:
     """The sum of the columns' variances."""
+    checkpoint()
     if not sparse.issparse(values):
         return float(sum(part.var(axis=0, dtype=float).sum() for part in np.array_split(values, 8, axis=1)))
     means = values.mean(axis=0, dtype=float)

@@ -32,6 +32,7 @@ Operator = Callable[[Floats], Floats]
 
 def smoothing_matrix(weights: sparse.csr_array) -> sparse.csr_array:
     """D^-½ (W + I) D^-½, one step of a graph convolution."""
+    checkpoint()
     return single(normalised(sparse.csr_array(weights + sparse.eye_array(weights.shape[0])))[0])
 
 

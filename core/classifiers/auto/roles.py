@@ -30,6 +30,7 @@ def roles(plain: sparse.csr_array, close: sparse.csr_array, triangles: Floats) -
         return sparse.csr_array((values[plain.indices], plain.indices, plain.indptr), plain.shape).max(axis=1).toarray()
 
     weight = np.log(strength * reciprocal(degree) + alone)
+    checkpoint()
     clustering = triangles / np.maximum(degree * (degree - 1), 1)
     neighbour_size = mean @ size
     attention = np.log(0.05 + links @ reciprocal(degree))

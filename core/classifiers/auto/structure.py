@@ -36,6 +36,7 @@ class Structure:
         """Weights divided by 1 + the common neighbours, so that a clique counts about as one neighbour."""
 
         close = matrix(weight * _closeness(edges))
+        checkpoint()
         self.close = single(normalised(close)[0])
         """Weights that grow with the common neighbours."""
         itself = sparse.diags_array(close.max(axis=1).toarray())
@@ -46,6 +47,7 @@ class Structure:
         self.damped = single(damped)
         self.unit_rows = with_intercept(unit_length(damped))
         # A heavy edge may mean something else than a light one, so it gets a second column.
+        checkpoint()
         rows = sparse.hstack([self.damped, plain > 1.001], format="csr")
         self.rows = with_intercept(rows / np.sqrt(max(_squares(rows).mean(), 1e-12)))
         self.roles = roles(plain, close, matrix(edges.common).sum(axis=1))
@@ -81,6 +83,7 @@ def _squares(weights: sparse.csr_array) -> Floats:
 
 
 def unit_length(weights: sparse.csr_array) -> sparse.csr_array:
+    checkpoint()
     return rescaled(weights, reciprocal(np.sqrt(_squares(weights))))
 
 
