@@ -16,13 +16,18 @@ RATIO, MOST_DIFFUSIONS, MOST_BYTES = 0.35, 30, 2e9
 _ALONE = """
 import time
 import assortlab as al
+import numpy as np
+from scipy import sparse
 al.predict(karate := al.load("karate"), "auto", known=karate.ids[::2])
-graph = {graph}
+graph, random = {graph}, np.random.default_rng(0)
+graph = graph.with_features({features})
 known = al.known_ids(graph, {ratio})
 started = time.perf_counter()
 al.predict(graph, "auto", known=known)
 result = time.perf_counter() - started
 """
+_NUMBERS = "random.standard_normal((graph.node_count, 20), np.float32) + 0.2 * graph.labels[:, None].astype(np.float32)"
+_WORDS = "sparse.random_array((graph.node_count, 5000), density=0.01, rng=random)"
 
 
 def _against_diffusion(name: str, at_most: int | None) -> Row:
@@ -45,10 +50,16 @@ def run(options: Options) -> Iterator[Row]:
     for name in () if options.quick else ("cornell-cocite", "cora-all"):
         yield _against_diffusion(name, None)
     yield _against_diffusion(largest, MOST_DIFFUSIONS)
-    peak, _ = in_new_process(_ALONE.format(graph=f"al.load({largest!r})", ratio=RATIO))
+    peak, _ = in_new_process(_ALONE.format(graph=f"al.load({largest!r})", features=None, ratio=RATIO))
     yield Row(f"{largest}, peak memory with loading", "", size(peak), size(MOST_BYTES), peak <= MOST_BYTES)
-    for nodes, classes in ((2000, 4),) if options.quick else ((100_000, 20), (1_000_000, 4)):
+    cases = [
+        (100_000, 20, 0.05, None, ""),
+        (1_000_000, 4, 0.05, None, ""),
+        (22_000, 4, RATIO, _WORDS, ", with 5,000 sparse features, 50 a node"),
+        (1_000_000, 4, RATIO, _NUMBERS, ", with 20 columns"),
+    ]
+    for nodes, classes, ratio, features, about in [(2000, *cases[-1][1:])] if options.quick else cases:
         graph = f"al.datasets.block_model(sizes=({nodes // classes},) * {classes}, degree=10)"
-        peak, took = in_new_process(_ALONE.format(graph=graph, ratio=0.05))
-        work = f"Block model of {nodes:,} nodes, {5 * nodes:,} edges and {classes} classes, 5% labelled"
+        peak, took = in_new_process(_ALONE.format(graph=graph, features=features, ratio=ratio))
+        work = f"Block model of {nodes:,} nodes, {5 * nodes:,} edges and {classes} classes, {ratio:.0%} labelled{about}"
         yield Row(work, f"{size(peak)} at the peak", seconds(took))

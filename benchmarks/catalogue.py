@@ -2,7 +2,7 @@
 
 import argparse
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import pandas as pd
 
@@ -43,33 +43,38 @@ def _line(name: str, accuracy: pd.Series, leads: list[str]) -> str:
     return f"| {' | '.join([name, *cells, *leads])} |"
 
 
-def table(names: list[str]) -> Iterator[str]:
+def table(names: list[str] | None) -> Iterator[str]:
+    """By default for the datasets on disk that come without features. Directions are left out."""
+    names = names or [
+        name for name in filter(al.datasets.available, al.datasets.catalogue()) if not al.load(name).features
+    ]
     yield f"| Graph | {' | '.join(COLUMNS)} | Lead at {RATIO:.0%} | Lead at {LOW_RATIO:.0%} |"
     yield "|---" + "|--:" * (len(COLUMNS) + 2) + "|"
     paper = [name for name in names if name in al.datasets.PAPER_GRAPHS]
     for group, members in (("paper graphs", paper), ("others", [name for name in names if name not in paper])):
         rows = []
         for graph in map(al.load, members):
-            results = _measure(graph)
+            results = _measure(graph.with_features(None).with_directions(False))
             rows.append(pd.Series([results["accuracy"][RATIO, *setting] for setting in COLUMNS.values()]))
             yield _line(graph.name, rows[-1], [_lead(graph, results, ratio) for ratio in (RATIO, LOW_RATIO)])
         if rows:
             yield _line(f"**Mean of the {len(rows)} {group}**", pd.DataFrame(rows).mean(), ["", ""])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.catalogue", description=__doc__)
+def publish(section: str, table: Callable[[list[str] | None], Iterator[str]], about: str | None) -> None:
+    """The command line of a table on the page. `table` takes the names of some graphs, or None for all."""
+    parser = argparse.ArgumentParser(description=about)
     choice = parser.add_mutually_exclusive_group()
-    choice.add_argument("--only", nargs="+", metavar="NAME", help="these datasets, and not all that are on disk")
+    choice.add_argument("--only", nargs="+", metavar="NAME", help="these datasets, and not all")
     choice.add_argument("--write", action="store_true", help="put the table in docs/beyond-the-papers.md")
     args, lines = parser.parse_args(), []
-    for line in table(args.only or list(filter(al.datasets.available, al.datasets.catalogue()))):
+    for line in table(args.only):
         print(line, flush=True)
         lines.append(line)
     if args.write:
-        between = re.compile(r"(?<=<!-- catalogue -->\n).*(?=<!-- /catalogue -->)", re.DOTALL)
+        between = re.compile(f"(?<=<!-- {section} -->\n).*(?=<!-- /{section} -->)", re.DOTALL)
         PAGE.write_text(between.sub("\n".join([*lines, ""]), PAGE.read_text("utf-8")), "utf-8")
 
 
 if __name__ == "__main__":
-    main()
+    publish("catalogue", table, __doc__)
