@@ -63,6 +63,7 @@ def train(features: Any, edges: Any, labels: Any, training: Any, validation: Any
     """Each node's predicted class at the epoch with the best validation accuracy."""
     torch.manual_seed(0)
     features, edges, labels = torch.tensor(features).float(), torch.tensor(edges).long(), torch.tensor(labels).long()
+    training, validation = torch.tensor(training), torch.tensor(validation)
     model = GCN(features.shape[1], int(labels.max()) + 1, settings)
     optimiser = torch.optim.Adam(model.parameters(), settings.learning_rate, weight_decay=settings.weight_decay)
     best, answer = -1.0, None

@@ -48,7 +48,7 @@ class Encoded(NamedTuple):
 
     @property
     def compact_names(self) -> list[str]:
-        return [self.names[column] for column in self.loadings.argmax(axis=1)]
+        return [self.names[column] for column in self.loadings.argmax(axis=1).ravel()]
 
 
 def encode(graph: Graph) -> Encoded:
@@ -164,7 +164,7 @@ def _scaled_numbers(block: _Block) -> Iterator[_Block]:
         counts = sparse.csr_array(words.values, copy=True)
         np.nan_to_num(counts.data, copy=False, posinf=0, neginf=0)
         counts.eliminate_zeros()
-        counts.data /= dense(abs(counts).max(axis=0))[counts.indices]
+        counts.data /= dense(abs(counts).max(axis=0)).ravel()[counts.indices]
         yield _Block(_tf_idf(counts), words.names, words=True)
     if not is_word.all():
         others = block.select(~is_word)

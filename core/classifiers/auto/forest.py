@@ -17,6 +17,7 @@ _TRIED_SHARE, _MOST_TRIED = 0.4, 40
 """Of the inputs, at each split."""
 _SMOOTHING = 0.1
 _CHUNK = 8192
+_NODE_BYTES = 64
 
 
 class Forest(NamedTuple):
@@ -28,6 +29,10 @@ class Forest(NamedTuple):
     """Nodes × trees. A node is judged only by the trees that were grown without it."""
     shares: Floats
     """Of the classes."""
+
+    def __sizeof__(self) -> int:
+        """The trees keep their nodes where a cache that measures its entries cannot see them."""
+        return sum(_NODE_BYTES * tree.node_count + tree.value.nbytes for tree in self.trees)
 
     def _voters(self, nodes: Any) -> Floats:
         """Nodes × trees: each tree's weight in each node's estimate."""
