@@ -89,7 +89,7 @@ def test_the_first_screen_and_what_is_saved_from_it_during_and_after_a_run(serve
     before, after = table.query("ratio == 0.1")["accuracy"]
     expect(page.locator(".st-key-numbers")).to_contain_text(f"{before:.3f} → {after:.3f}")
     program = {}
-    exec(next(content for content in files.values() if b"al.evaluate" in content), program)
+    exec(next(content for name, content in files.items() if name.startswith("code")), program)
     assert program["result"]["accuracy"].tolist() == pytest.approx(table["accuracy"].tolist())
     assert set(table["runs"]) == {9}
     report = next(content.decode() for name, content in files.items() if name.startswith("report"))
