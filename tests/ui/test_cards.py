@@ -55,9 +55,9 @@ def assert_adds_up(table, graph, probabilities):
         assert np.all(np.abs(total - reading) <= slack + 0.0006)
         return
     printed, rounding = numbers(log_odds["cells"])
-    assert np.all(np.abs(total - printed) <= slack + rounding + 0.001)
+    assert np.all(np.abs(total - printed[: len(codes)]) <= slack + rounding[: len(codes)] + 0.001)
     if np.abs(printed).max() < 100:
-        assert softmax(printed) * reading[: len(codes)].sum() == pytest.approx(reading[: len(codes)], abs=0.005)
+        assert softmax(printed) == pytest.approx(reading, abs=0.005)
 
 
 def assert_card_adds_up(scene, node, original=False):

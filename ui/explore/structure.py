@@ -94,18 +94,21 @@ def show_chance(graph: al.Graph, scores: list[str], seed: int) -> None:
             if mixing.reason:
                 st.markdown(mixing.reason)
                 continue
-            st.markdown(f"Label informativeness is {mixing.informativeness:z.3f}.", help=_ABOUT_INFORMATIVENESS)
             with jobs.job("Shuffling the labels"):
                 null = _null(graph, score, seed) if shuffled else None
             if null is not None:
                 st.markdown(text.markdown(null.sentence))
                 key = f"chance-{'before' if score == 'none' else 'after'}"
                 charts.show(_histogram(null, score), key, mark=null.observed, height=170)
+            st.markdown(f"Label informativeness is {mixing.informativeness:z.3f}.", help=_ABOUT_INFORMATIVENESS)
 
 
 def _histogram(null: al.NullAssortativity, score: str) -> al.export.Chart:
-    counts, edges = np.histogram(null.values[np.isfinite(null.values)], bins=15)
-    bins = pd.DataFrame({"score": score, "assortativity": (edges[:-1] + edges[1:]) / 2, "shuffles": counts})
+    counts, edges = np.histogram(null.values, bins=15)
+    # Empty bins at the ends keep the real value inside the chart.
+    low, high = min(edges[0], null.observed), max(edges[-1], null.observed)
+    places = [low - (high - low) / 30, edges[0], *(edges[:-1] + edges[1:]) / 2, edges[-1], high + (high - low) / 30]
+    bins = pd.DataFrame({"score": score, "assortativity": places, "shuffles": np.pad(counts, 2)})
     x_title = f"Edge assortativity of shuffled labels; the line is the real {null.observed:z.3f}"
     return al.export.curves_chart(bins, metric="shuffles", x="assortativity", x_title=x_title)
 
@@ -138,7 +141,7 @@ def show_scores(graph: al.Graph, score: str) -> None:
         "score": st.column_config.TextColumn("Score"),
         "edge": number("Edge", help=f"Edge assortativity. {ABOUT_EDGE}"),
         "node": number("Node", help=f"Node assortativity. {ABOUT_NODE}"),
-        "informativeness": number("Informative", help=_ABOUT_INFORMATIVENESS),
+        "informativeness": number("Informativeness", help=_ABOUT_INFORMATIVENESS),
         "edges_kept": number("Edges kept", format="localized", help=ABOUT_KEPT),
         "nodes_cut_off": number("Cut off", format="localized", help=ABOUT_KEPT),
     }

@@ -33,10 +33,19 @@ class ClassColumns:
         return [f"{value:z.1%}" for value in (*values[self.shown], *others)]
 
     def log_odds(self, values: NDArray[np.floating]) -> list[str]:
-        """Centred on 0, which changes no probability."""
-        centred = (values - values.mean())[self.shown]
-        cells = [f"{value:+z.2f}" if abs(value) < 100 else f"{value:+.3g}" for value in centred]
-        return [cell.replace("-", "−") for cell in cells] + [""] * self._has_others
+        """Centred on 0, which changes no probability. Those of several classes cannot be added up."""
+        return [*map(_signed, (values - values.mean())[self.shown]), *[""] * self._has_others]
+
+    def sum_of_log_odds(self, terms: NDArray[np.floating]) -> Row:
+        total = terms.sum(axis=0)
+        cells = self.log_odds(total)
+        if self._has_others:
+            cells[-1] = _signed(np.logaddexp.reduce(np.delete(total - total.mean(), self.shown)))
+        return _row("Sum of the log odds", cells, "Each class's probability is in proportion to e raised to its sum.")
+
+
+def _signed(value: float) -> str:
+    return (f"{value:+z.2f}" if abs(value) < 100 else f"{value:+.3g}").replace("-", "−")
 
 
 def _row(name: str, cells: list[str], about: str = "") -> Row:
@@ -56,7 +65,7 @@ def votes(terms: al.explain.Terms, columns: ClassColumns, listed: int) -> tuple[
     if terms.in_log_odds:
         if np.ptp(terms.bias) > _NEGLIGIBLE:
             totals.append(_row("How common each class is", cells(terms.bias)))
-        totals.append(_row("Sum of the log odds", cells(terms.contributions.sum(axis=0) + terms.bias)))
+        totals.append(columns.sum_of_log_odds(np.vstack([terms.contributions, terms.bias])))
     elif terms.bias.any():
         totals.append(_row("The starting guess, for want of votes", cells(terms.bias)))
     if terms.pace < 1:
@@ -82,7 +91,7 @@ def evidence(
             for name, values in zip(telling.index, telling.to_numpy(), strict=True)
         ],
         "totals": [
-            _row("Sum of the log odds", columns.log_odds(terms.to_numpy().sum(axis=0))),
+            columns.sum_of_log_odds(terms.to_numpy()),
             _row("Probability", columns.shares(probabilities)),
         ],
     }

@@ -7,7 +7,6 @@ import assortlab as al
 from ..server import jobs, settings
 from ..server.cache import cached
 
-_CLEAR_LEAD = 0.02
 _COLUMNS = {
     "class": st.column_config.TextColumn("Class"),
     "nodes": st.column_config.NumberColumn("Nodes", format="localized"),
@@ -26,26 +25,7 @@ _COLUMNS = {
 }
 
 _table = cached(al.homophily)
-
-
-@cached
-def _advice(graph: al.Graph, progress: al.Progress) -> tuple[str, bool]:
-    """A sentence, and whether it speaks for the two-step methods."""
-    friends, further = al.paper2.agreement(graph)
-    if friends is None or further is None or (graph.class_sizes > 0).sum() < 2:
-        return "", False
-    facts = f"Friends share a class {friends:.0%} of the time, and friends of friends {further:.0%}."
-    if further > friends:
-        return f"{facts} Two-step methods suit such a graph: the vote of friends of friends, and LINK.", True
-    # With monophily, the many friends of friends can tell more than the few friends, though each tells less.
-    both = ["vote1", "vote2"]
-    splits = al.evaluate(graph, scores="none", classifiers=both, ratios=0.5, runs=8, per_split=True, progress=progress)
-    votes = splits.pivot(index="split", columns="classifier", values="auc")
-    if (votes["vote2"] > votes["vote1"] + _CLEAR_LEAD).all():
-        one, two = votes.mean()
-        lead = f"Yet together they tell more: with half the labels their vote has AUC {two:.2f}, against {one:.2f}."
-        return f"{facts} {lead} Try that vote, or LINK.", True
-    return facts, False
+_advice = cached(al.paper2.two_step_advice)
 
 
 def show(graph: al.Graph, *, offer: bool = True) -> None:
@@ -55,7 +35,7 @@ def show(graph: al.Graph, *, offer: bool = True) -> None:
         return
     st.dataframe(_table(graph), hide_index=True, column_config=_COLUMNS, placeholder="undefined")
     with jobs.job("Comparing one step with two") as progress:
-        advice, two_steps = _advice(graph, progress)
+        advice, two_steps = _advice(graph, progress=progress)
     if not two_steps:
         st.caption(advice)
         return
