@@ -59,6 +59,10 @@ def _heading(key: str) -> Project | None:
             if key in workspace.graphs():
                 _offer_to_delete(key)
             st.button("New project", key="new-project", icon=":material/add:", on_click=_open, args=(None,))
+    elif graphs := workspace.graphs():
+        # The list in the sidebar is out of sight on a phone.
+        choice: dict[str, Any] = {"options": list(graphs), "format_func": graphs.get, "index": None, "width": 280}
+        settings.show(st.selectbox, "Open one of your projects", "open-project", None, on_change=_open, **choice)
     if project and not workspace.is_own(project):
         st.info("This project is shared with you to read. Make a copy to change it.", icon=":material/visibility:")
     elif project and project.dataset:

@@ -47,7 +47,7 @@ def where_kept() -> str:
     """For the page to say before anything is uploaded."""
     whose = "your account" if visitor.this().signed_in else "this browser"
     if on_disk():
-        cookie = "" if visitor.this().signed_in else " Keep its cookies, or download them."
+        cookie = "" if visitor.this().signed_in else " Download them before you clear its cookies."
         return (
             "Projects are saved on the machine that runs AssortLab. "
             f"Unless you share one, only {whose} can open them.{cookie}"
