@@ -30,6 +30,7 @@ PAGES = {
     "Learn": Entry("pages/learn.py", "school", "A guided lesson of about ten minutes."),
 }
 
+_KEYBOARD_SCRIPT = (ROOT / "ui" / "server" / "keyboard.js").read_text("utf-8")
 _routed: ContextVar[bool] = ContextVar("routed", default=False)
 
 
@@ -70,6 +71,7 @@ def page(title: str) -> Iterator[None]:
     asker.picked.clear()
     asker.projects = frozenset()
     auth.identify(asker)
+    settings.run_script(_KEYBOARD_SCRIPT)
     settings.restore(title)
     with st.container():
         for failure in asker.failures:

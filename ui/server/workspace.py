@@ -19,7 +19,7 @@ SHARED = "shared:"
 
 Contents = Mapping[StoredFile, bytes]
 
-_NOT_DATA = re.compile(r"^(\.|~\$|readme|licen[cs]e)|\.(cells|lock|part|toml|py|md|pdf|png|svg|html|tex|log)$", re.I)
+_NOT_DATA = re.compile(r"^(\.|~\$|readme|licen[cs]e)|\.(lock|part|toml|py|md|pdf|png|svg|html|tex|log)$", re.I)
 _ENDING = re.compile(r"((^|[-_. ])(edges?|edge_?list|links|nodes?|labels|classes))?(\.\w+)?(\.(gz|bz2|xz))?$", re.I)
 _PACKED = (".gz", ".tgz", ".bz2", ".xz", ".zip", ".xlsx", ".parquet", ".npz", ".mat")
 _PACKING = 5
@@ -195,15 +195,18 @@ def _visible(folder: Path | None) -> list[Path]:
         return []
 
 
-def _is_sweep_table(path: Path) -> bool:
+def _is_sweep(path: Path) -> bool:
+    if path.suffix == ".cells":
+        return True
     with suppress(OSError), path.open("rb") as stream:
         return path.suffix.lower() == ".csv" and b"dataset,score,classifier,ratio" in stream.readline(100)
     return False
 
 
 def sweep_tables() -> dict[str, Path]:
-    """The results of `assortlab sweep` in the host's folder."""
-    return {path.name: path for path in _visible(host.folder()) if path.is_file() and _is_sweep_table(path)}
+    """The results of `assortlab sweep` in the host's folder: its table, or until that is written, its cells."""
+    found = (path for path in _visible(host.folder()) if path.is_file() and _is_sweep(path))
+    return {path.name: path for path in found if not (path.suffix == ".cells" and path.with_suffix("").exists())}
 
 
 def shared_graphs() -> dict[str, list[Path]]:
@@ -211,7 +214,7 @@ def shared_graphs() -> dict[str, list[Path]]:
     files = defaultdict(list)
     for path in _visible(host.folder()):
         for file in _visible(path) if path.is_dir() else [path]:
-            if file.is_file() and not _is_sweep_table(file):
+            if file.is_file() and not _is_sweep(file):
                 name = path.name if path.is_dir() else _ENDING.sub("", path.name)
                 files[name or "graph"].append(file)
     return dict(files)

@@ -3,6 +3,7 @@
 import asyncio
 import dataclasses
 import inspect
+import re
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -15,6 +16,7 @@ from streamlit.runtime.scriptrunner import ScriptRunContext
 from streamlit.testing.v1 import AppTest
 from streamlit.web.server.starlette import starlette_routes
 
+from tests.support.dashboard import ROOT
 from ui.server import internals
 
 
@@ -70,3 +72,9 @@ def test_a_large_upload_is_not_spooled_to_disk(monkeypatch):
         receive()
     internals.keep_uploads_in_memory()
     assert receive() == 3 << 20
+
+
+def test_no_other_file_of_the_dashboard_reaches_into_streamlit():
+    files = [ROOT / "app.py", *ROOT.glob("pages/*.py"), *ROOT.glob("ui/**/*.py")]
+    reaching = re.compile(r"from (streamlit|starlette)\b|import (streamlit\.|starlette)|\bst\.(_|runtime)")
+    assert [file.name for file in files if reaching.search(file.read_text("utf-8"))] == ["internals.py"]

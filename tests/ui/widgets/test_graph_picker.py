@@ -68,6 +68,7 @@ def folder(tmp_path, monkeypatch):
         "phones/nodes.csv": NODES,
         "study.csv": "dataset,score,classifier,ratio,runs\n",
         "study.csv.cells": "",
+        "running.csv.cells": "",
         "study.toml": "",
         "README.txt": "",
         "../outside.csv": EDGES,
@@ -87,7 +88,7 @@ def test_it_opens_on_digits_with_the_credit():
 
 def test_the_hosts_folder_holds_graphs_and_sweeps(folder):
     assert {name: len(files) for name, files in workspace.shared_graphs().items()} == {"club": 2, "phones": 3}
-    assert workspace.sweep_tables() == {"study.csv": folder / "study.csv"}
+    assert workspace.sweep_tables() == {name: folder / name for name in ("running.csv.cells", "study.csv")}
 
 
 @pytest.mark.parametrize(
