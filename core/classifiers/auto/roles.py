@@ -27,7 +27,12 @@ def roles(plain: sparse.csr_array, close: sparse.csr_array, triangles: Floats) -
 
     def largest_nearby(values: Floats) -> Floats:
         checkpoint()
-        return sparse.csr_array((values[plain.indices], plain.indices, plain.indptr), plain.shape).max(axis=1).toarray()
+        return (
+            sparse.csr_array((values[plain.indices], plain.indices, plain.indptr), plain.shape)
+            .max(axis=1)
+            .toarray()
+            .ravel()
+        )
 
     weight = np.log(strength * reciprocal(degree) + alone)
     checkpoint()

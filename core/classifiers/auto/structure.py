@@ -39,7 +39,7 @@ class Structure:
         checkpoint()
         self.close = single(normalised(close)[0])
         """Weights that grow with the common neighbours."""
-        itself = sparse.diags_array(close.max(axis=1).toarray())
+        itself = sparse.diags_array(close.max(axis=1).toarray().ravel())
         self.close_rows = with_intercept(unit_length(sparse.csr_array(close + itself)))
 
         # Counts are heavy-tailed, and a few heavy edges should not drown the rest.

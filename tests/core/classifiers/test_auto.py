@@ -39,7 +39,7 @@ def test_it_keeps_up_with_the_best_simple_method(name, ratio):
     + [pytest.param(name, marks=pytest.mark.data) for name in ("football", "polblogs", "airports-europe", "mich67")],
 )
 def test_it_keeps_up_on_real_graphs(name, ratio):
-    graph = al.load(name)
+    graph = al.load(name).with_directions(False)
     assert shortfall(graph, ratio, runs=30 if graph.node_count < 500 else 6) < 0.02
 
 

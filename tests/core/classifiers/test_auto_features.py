@@ -72,7 +72,7 @@ def test_directions_on_a_real_graph():
 
 def test_no_base_model_or_tree_sees_the_label_of_a_held_out_node():
     """The labels are random, so whatever scored a node's own class above the other would have seen it."""
-    words = sparse.random_array((600, 400), density=0.02, rng=0)
+    words = sparse.csr_array(np.random.default_rng(1).random((600, 400)) < 0.02)
     graph = with_random_directions(UNINFORMATIVE).with_features(sparse.hstack([words, shifted(UNINFORMATIVE, 0)]))
     fitted = fit(graph.without_labels(), graph.labels, seed=0)
     assert len(fitted.names) == 18 and len(fitted.trees) == 2
@@ -84,7 +84,7 @@ def test_no_base_model_or_tree_sees_the_label_of_a_held_out_node():
 def test_the_ridge_on_the_neighbours_features_agrees_with_scikit_learn(is_sparse, monkeypatch):
     monkeypatch.setattr(features, "_log_odds", lambda folds, departure: departure)
     graph = NETWORKS["homophily"]
-    matrix = sparse.random_array((600, 150), density=0.05, rng=0) if is_sparse else shifted(graph, 1)
+    matrix = sparse.csr_array(np.random.default_rng(1).random((600, 150)) < 0.05) if is_sparse else shifted(graph, 1)
     source = sources_of(graph.with_features(matrix))[1]
     folds, ridge = Folds(graph.labels, 3, seed=0), source.ridges["neighbour_columns"]
     rows = source.mean @ sparse.csr_array(source.encoded.matrix).toarray()

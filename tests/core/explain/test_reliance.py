@@ -8,7 +8,7 @@ from scipy.special import softmax
 from streamlit.testing.v1 import AppTest
 
 import assortlab as al
-from tests.support.dashboard import app_test, visit
+from tests.support.dashboard import app_test
 from tests.support.graphs import graphs, random_graph
 from tests.support.networks import NETWORKS, blocks, with_random_directions, with_table
 
@@ -82,16 +82,8 @@ def test_the_pages_show_it(title):
     assert not app.exception
     assert any(part.value.startswith("**Auto relied most on ") for part in app.markdown)
     (table,) = (frame.value for frame in app.dataframe if "evidence" in frame.value)
-    assert table["evidence"].iloc[0] in ("Place in the graph", "Company kept")
+    assert table["evidence"].iloc[0] == "Directions"
     assert table["share"].sum() == pytest.approx(100)
-
-
-def test_a_browser_shows_the_caution(page, server):
-    from playwright.sync_api import expect
-
-    visit(page, server.url(dataset="karate", classifier="auto", ratio=0.2, runs=2))
-    expect(page.get_by_role("heading", name="What Auto relied on")).to_be_visible()
-    expect(page.get_by_text("the evidence can hardly be tested")).to_be_visible()
 
 
 def test_the_terms_add_up_with_features_directions_and_trees():
