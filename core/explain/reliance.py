@@ -202,16 +202,20 @@ def _alone(fitted: Fit, kind: Kind) -> float:
     if kind.models == ["sizes"]:
         return float(np.bincount(truth).max() / len(truth))
     used = [fitted.names.index(name) for name in ("sizes", *kind.models)]
-    evidence, vague = fitted.evidence.take(fitted.held_out, axis=2)[used].astype(float), np.full(len(used), 0.5)
+    forests = [trees.forest for trees in fitted.trees if all(name in kind.models for name, _ in trees.origins)]
+    linear = fitted.evidence.take(fitted.held_out, axis=2)[used]
+    evidence = np.array([*linear, *(forest.scores(fitted.held_out).T for forest in forests)], float)
+    vague = np.full(len(evidence), 0.5)
     # With its own label left out, a node would see its class as the smaller of two equal ones, and always miss.
     evidence[0] = evidence[0].max(axis=1, keepdims=True)
-    weights, bias = np.split(fit_weights(evidence, truth, vague, vague)[0], [len(used)])
+    weights, bias = np.split(fit_weights(evidence, truth, vague, vague)[0], [len(evidence)])
     return float(np.mean((np.tensordot(weights, evidence, 1) + bias[:, None]).argmax(axis=0) == truth))
 
 
 def _in_words(ranked: list[tuple[Kind, float]]) -> tuple[str, str]:
     first, *others = [kind for kind, share in ranked if share >= min(_WORTH_NAMING, ranked[0][1])]
-    rest = f" Auto also drew on {', and on '.join(kind.phrase for kind in others)}." if others else ""
+    listed = ", on ".join(kind.phrase for kind in others[:-1])
+    rest = f" Auto also drew on {listed and listed + ', and on '}{others[-1].phrase}." if others else ""
     return f"Auto relied most on {first.phrase}.", first.meaning + rest
 
 

@@ -50,9 +50,9 @@ class Forest(NamedTuple):
     def _log_odds(self, departures: Floats) -> Floats:
         return np.log(np.maximum(1 + departures / self.shares, 0) + _SMOOTHING) - np.log1p(_SMOOTHING)
 
-    def scores(self) -> Floats:
-        """Nodes × classes: the logarithm of each probability over the class's share."""
-        chunks = parallel.slices(len(self.inputs), _CHUNK)
+    def scores(self, nodes: Integers | None = None) -> Floats:
+        """Nodes × classes: the logarithm of each probability over the class's share. By default for every node."""
+        chunks: list[Any] = parallel.slices(len(self.inputs), _CHUNK) if nodes is None else [nodes]
         return np.concatenate(parallel.run(lambda chunk: self._log_odds(self._departures(chunk)), chunks))
 
     def contributions(self, nodes: Integers, groups: Integers) -> Floats:

@@ -109,6 +109,8 @@ def test_it_names_the_columns_that_mattered():
     assert shares[["shifted", "spread"]].min() > 0.2
     assert shares[["noise", "more noise"]].max() < 0.03
     assert account(graph).columns.empty
+    # No straight line separates these classes.
+    assert account(graph.with_features(table[["spread"]])).table["alone"].iloc[0] > 0.68
 
 
 def test_columns_of_noise_get_no_credit():
