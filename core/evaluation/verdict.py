@@ -18,7 +18,7 @@ LEAST_GAIN = 0.004
 ABOVE_GUESSING = 0.02
 """These two are shares of the errors that always naming the largest class makes, so they shrink for a rare class."""
 LEAST_MACRO_F1_GAIN = 0.02
-LEAST_AUC_LOSS = 0.02
+LEAST_AUC_CHANGE = 0.02
 OUTWEIGHS = 10
 """Macro-F1 overrules accuracy if it moves this many times as far."""
 ODDS = 2
@@ -103,7 +103,7 @@ def judge(
     if direction < 0:
         return "hurts", clause
 
-    auc_falls = auc is not None and auc.direction(LEAST_AUC_LOSS) < 0
+    auc_falls = auc is not None and auc.direction(LEAST_AUC_CHANGE) < 0
     is_useful = beats_guessing(accuracy.after, macro_f1.after, majority=majority, classes=classes)
     if not is_useful and accuracy.after > accuracy.before and (overall or auc_falls):
         clause = f"{subject} only goes {accuracy.span}, where always naming the largest class scores {majority:.3f}"
@@ -111,9 +111,12 @@ def judge(
         return ("hurts", f"{clause}, and {loss}") if loss else ("unclear", clause)
     if auc_falls:
         return "unclear" if overall > 0 or by_class > 0 else "hurts", f"{clause}, and AUC {auc}"
-    if direction > 0 and not is_useful:
-        return "unclear", f"{clause}, and neither is clearly above guessing"
-    return "helps" if direction > 0 else "unclear", clause
+    if direction > 0 and is_useful:
+        return "helps", clause
+    clause += ", and neither is clearly above guessing" * (direction > 0)
+    if auc is not None and auc.direction(LEAST_AUC_CHANGE) > 0:
+        clause += f"; the nodes are ranked better, though: AUC {auc}"
+    return "unclear", clause
 
 
 def _change(after: Any, metric: str, prefix: str) -> Change:
@@ -160,15 +163,14 @@ def share_of(row: Any) -> str:
 
 
 def _on_collapse(before: Any, after: Any) -> list[str]:
-    rows = {"without reweighting": before} | ({} if after is before else {"with it": after})
+    rows = {"without reweighting": before} | ({} if after is before else {"with reweighting": after})
     if not (shares := {when: row.top_share for when, row in rows.items() if collapsed(row.top_share, row.majority)}):
         return []
-    if len(shares) == 1:
-        shares = {when.replace("with it", "with reweighting"): share for when, share in shares.items()}
     digits = int(after.majority > 0.95)
     parts = " and ".join(f"{share:.{digits}%} {when}" for when, share in shares.items())
+    parts = parts.replace("%", "% of the hidden nodes", 1)
     return [
-        f"The classifier has collapsed: of the hidden nodes it puts {parts} in one class, where the largest class has "
+        f"The classifier has collapsed: one class gets {parts}, where the largest class has "
         f"{after.majority:.{digits}%}. Try more known labels, or another classifier."
     ]
 

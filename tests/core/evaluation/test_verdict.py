@@ -37,6 +37,7 @@ def judge(table):
         (rows(0.79, 0.67, won=0, lost=1), "hurts", "but accuracy at 35% labelled falls from 0.79 to 0.67"),
         (rows(0.6, 0.61, won=0.55, lost=0.45), "unclear", "no clear change"),
         (rows(0.769, 0.781, auc=(0.62, 0.52), majority=0.78), "hurts", "0.780, and AUC falls from 0.62 to 0.52"),
+        (rows(0.6, 0.6, won=0, lost=0, auc=(0.7, 0.8)), "unclear", "AUC rises from 0.70 to 0.80"),
         (rows(0.2, 0.3), "unclear", "always naming the largest class scores 0.400"),
         (rows(0.6, 0.66, auc=(0.8, 0.7)), "unclear", "AUC falls"),
         (rows(0.6, 0.6, won=0, lost=0, auc=(0.8, 0.7)), "hurts", "AUC falls"),
