@@ -189,8 +189,8 @@ def _with_header(table: Table) -> Table:
 
 def _numbers(table: Table, name: str) -> np.ndarray:
     column = table.columns[name]
-    # A sweep groups no thousands, so a comma can only be a decimal mark.
-    values = numbers(table, name, "," if "," in "".join(column.to_pylist()) else ".")
+    # Ratios lie between 0 and 1, so they show the table's decimal mark.
+    values = numbers(table, name, "," if "," in "".join(table.columns["ratio"].to_pylist()) else ".")
     low, high = _RANGES.get(name, (-np.inf, np.inf))
     wrong = ~(np.isfinite(values) & (low <= values) & (values <= high))
     if name not in _DEFINED:

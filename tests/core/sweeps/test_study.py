@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -69,6 +70,18 @@ def test_files_are_found_beside_the_study_and_take_the_options_of_load(tmp_path)
     assert "two labelled nodes" in refusal("sweep", write_study(tmp_path, datasets=["edges.csv"]))
 
 
+def test_features_may_be_a_file_beside_the_study(tmp_path):
+    graph = random_graph(5)
+    values = np.random.default_rng(0).normal(size=40) + 9 * graph.labels
+    pd.DataFrame({"id": graph.ids, "size": values}).to_csv(tmp_path / "sizes.csv", index=False)
+    files, study = (
+        write_graph(tmp_path, graph),
+        {"scores": ["none"], "classifiers": ["columns"], "ratios": [0.5], "runs": 2},
+    )
+    assert table("sweep", write_study(tmp_path, study, datasets=[files | {"features": "sizes.csv"}]))["auc"][0] > 0.9
+    assert "needs node features" in refusal("sweep", write_study(tmp_path, study, datasets=[files]))
+
+
 @pytest.fixture(scope="module")
 def swept(tmp_path_factory):
     folder = tmp_path_factory.mktemp("swept")
@@ -77,11 +90,14 @@ def swept(tmp_path_factory):
     return frame, (folder / "out.csv").read_text("utf-8")
 
 
-@pytest.mark.parametrize("form", ["as written", "European", "titled"])
+@pytest.mark.parametrize("form", ["as written", "European", "titled", "grouped"])
 def test_a_table_reads_back(swept, form):
     frame, text = swept
     if form == "European":
         text = pd.read_csv(io.StringIO(text), dtype={"dataset": str}).to_csv(sep=";", decimal=",", index=False)
+    if form == "grouped":
+        assert ",5559," in text
+        text = text.replace(",5559,", ',"5,559",')
     if form == "titled":
         text = text.replace("ü", "u\u0308", 1)
         text = "\ufeffMy results\n\n" + text.replace("edges_kept", "Edges kept").replace("\n", "\r\n")
