@@ -18,7 +18,6 @@ from ..graph import UNLABELLED, Graph
 from ..scores.reweighting import ScoreLike, ScoreSetting, reweight, score_settings
 from .metrics import joined, measure
 from .pairing import COUNTS, NO_SCORE, Baseline, Measured, paired, summary
-from .pairing import summarise as summarise
 from .splits import AnySplits, make_splits
 
 RUNS = 100

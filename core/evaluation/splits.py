@@ -53,8 +53,8 @@ def _reveal(
                 known[row, order[place]] = labels[order[place]]
 
 
-class Splits:
-    """Random splits. Split number k depends only on the seed, the ratio or count, k and the labelled nodes.
+class RandomSplits:
+    """Split number k depends only on the seed, the ratio or count, k and the labelled nodes.
 
     With `test`, only those nodes are scored, and the known ones are drawn from the others.
     """
@@ -109,7 +109,10 @@ class Splits:
 
 
 class FixedSplits:
-    """Splits that are given as masks, splits × nodes, with the methods of `Splits`. Only labelled nodes take part."""
+    """Splits that are given as masks, splits × nodes, with the methods of `RandomSplits`.
+
+    Only labelled nodes take part.
+    """
 
     def __init__(self, graph: Graph, known: Flags, test: Flags | None, seed: int, name: str) -> None:
         check_whole("seed", seed, 0)
@@ -138,7 +141,8 @@ class FixedSplits:
         return self._test[first : first + len(known)]
 
 
-AnySplits: TypeAlias = Splits | FixedSplits
+AnySplits: TypeAlias = RandomSplits | FixedSplits
+Splits = RandomSplits
 
 
 def _share(known: float, labelled: Flags) -> float:
@@ -170,10 +174,12 @@ def make_splits(
     test = None if scored is None else scored[0]
     if per_class is not None:
         _check_per_class(graph, per_class, test)
-        return [Splits(graph.labels, None, seed, per_class=int(per_class), test=test)]
+        return [RandomSplits(graph.labels, None, seed, per_class=int(per_class), test=test)]
     for ratio in (ratios := RATIOS if ratios is None else ratios):
         check_ratio(ratio)
-    return [Splits(graph.labels, ratio, seed, stratified, test=test) for ratio in dict.fromkeys(map(float, ratios))]
+    return [
+        RandomSplits(graph.labels, ratio, seed, stratified, test=test) for ratio in dict.fromkeys(map(float, ratios))
+    ]
 
 
 def _check_per_class(graph: Graph, per_class: int, test: Flags | None) -> None:

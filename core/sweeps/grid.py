@@ -70,9 +70,6 @@ class Grid:
     per_class: int | None = None
     baseline: str = NO_SCORE
 
-    def cells(self, datasets: Iterable[str]) -> list[Cell]:
-        return [Cell(*choice) for choice in product(datasets, self.scores, self.classifiers, self.ratios)]
-
     def splits_of(self, graph: Graph) -> list[AnySplits]:
         ratios = self.ratios if self.splits is None and self.per_class is None else None
         options = {name: getattr(self, name) for name in ("splits", "test", "per_class", "seed", "stratified")}

@@ -15,7 +15,7 @@ import pandas as pd
 
 import assortlab as al
 from assortlab.classifiers.runner import Prepared
-from assortlab.evaluation.splits import Splits
+from assortlab.evaluation.splits import RandomSplits
 from assortlab.graph import Rows
 from assortlab.sweeps.versions import VERSIONS_FILE
 from tests.support.graphs import from_matrix
@@ -54,7 +54,7 @@ def moments(values):
 
 def classifier_answer(entry):
     graphs = [RICH] if entry.needs_features else [PLAIN, RICH]
-    answers = (Prepared(graph, entry)(*Splits(graph.labels, 0.4, 0).draw(0, 2)) for graph in graphs)
+    answers = (Prepared(graph, entry)(*RandomSplits(graph.labels, 0.4, 0).draw(0, 2)) for graph in graphs)
     return [value for answer in answers for value in moments(answer.probabilities)]
 
 
@@ -65,7 +65,7 @@ def score_answer(entry):
 def engine_answers():
     kinds = [{"ratios": 0.3}, {"ratios": 0.3, "stratified": True}, {"per_class": 4}]
     splits = pd.concat(al.evaluate(PLAIN, scores="none", classifiers="vote1", runs=3, **kind) for kind in kinds)
-    seeds = Splits(PLAIN.labels, 0.3, 5).draw(0, 2)[1] / 2**64
+    seeds = RandomSplits(PLAIN.labels, 0.3, 5).draw(0, 2)[1] / 2**64
     metrics = ["accuracy", "auc", "macro_f1", "unreached", "top_share", "error_reduction"]
     return {
         "evaluation": [*splits[metrics].to_numpy().ravel(), *seeds],

@@ -10,7 +10,7 @@ import assortlab as al
 from tests.support.command import assortlab
 
 RELEASED = Path(__file__).parent / "released"
-TABLE = pd.read_csv(RELEASED / "results.csv")
+TABLE = pd.read_csv(RELEASED / "results.csv", engine="pyarrow")
 
 
 @pytest.mark.parametrize("name", ["results.csv", "results.csv.cells"])
