@@ -169,10 +169,8 @@ def _on_collapse(before: Any, after: Any) -> list[str]:
     digits = int(after.majority > 0.95)
     parts = " and ".join(f"{share:.{digits}%} {when}" for when, share in shares.items())
     parts = parts.replace("%", "% of the hidden nodes", 1)
-    return [
-        f"The classifier has collapsed: one class gets {parts}, where the largest class has "
-        f"{after.majority:.{digits}%}. Try more known labels, or another classifier."
-    ]
+    note = f"The classifier has collapsed: one class gets {parts}, where the largest has {after.majority:.{digits}%}."
+    return [note + " Try more known labels, or another classifier." * collapsed(after.top_share, after.majority)]
 
 
 def _on_assortativity(before: float, after: float) -> str:

@@ -88,6 +88,7 @@ def test_a_rare_class_that_only_the_score_finds_is_a_gain():
     assert results["gain"][1] < 0.006 and results["macro_f1"].tolist() == pytest.approx([0.5, 1], abs=0.02)
     verdict = al.verdict(results, al.assortativity_table(graph), score="jaccard")
     assert verdict.tone == "helps" and "macro-F1" in verdict.sentence and "rises from 0.50" in verdict.sentence
+    assert "100.0% of the hidden nodes without reweighting" in str(verdict) and "Try" not in str(verdict)
     assert "collapsed" in str(verdict) and al.evaluation.best_verdict(results).tone == "helps"
 
 
