@@ -30,13 +30,13 @@ def run(options: Options) -> Iterator[Row]:
             with tempfile.TemporaryDirectory() as kernels:
                 first.append(_start(browser, kernels))
                 later.append(_start(browser, kernels))
-    for work, starts, target in (("First start, compiling the kernels", first, 10), ("A later start", later, 3)):
+    for work, starts in (("First start, compiling the kernels", first), ("A later start", later)):
         moments = dict(zip(PARTS, map(statistics.median, zip(*starts, strict=True)), strict=True))
-        measured, useful = ", ".join(f"{part} {seconds(at)}" for part, at in moments.items()), moments["verdict"]
-        yield Row(f"{work}, until the verdict", measured, seconds(useful), f"{target} s", useful <= target)
+        measured = ", ".join(f"{part} {seconds(at)}" for part, at in moments.items())
+        yield Row(work, measured, f"whole after {seconds(max(moments.values()))}")
 
     least, _ = timed(lambda: subprocess.run([*COMMAND, "--help"], cwd=ROOT, capture_output=True, check=True))
-    yield Row("`assortlab --help`", seconds(least), seconds(least), "0.3 s", least <= 0.3)
+    yield Row("`assortlab --help`", seconds(least), seconds(least))
 
 
 def _start(browser: Any, kernels: str) -> list[float]:

@@ -32,6 +32,8 @@ Key = tuple[frozenset[str], Hashable]
 """The projects and tabs whose data may be in the entry, none if it is everyone's; and the call."""
 
 _SAMPLE = 200
+_SMALL_TABLE = 2000
+_BYTES_PER_CELL = 40
 _ABSENT: Any = object()
 _lock = threading.RLock()
 _computing: weakref.WeakValueDictionary[Key, Any] = weakref.WeakValueDictionary()
@@ -157,7 +159,7 @@ def _handed_out(value: Any) -> Any:
 
 def _keep(key: Key, value: object, asker: visitor.Visitor) -> None:
     """A result that would push out most of everyone else's is charged to the visitor who asked for it."""
-    size = size_in_bytes((key, value))
+    size, asker.has_computed = size_in_bytes((key, value)), True
     with _lock:
         for store in (_entries(), asker.large_results):
             store.pop(key, None)
@@ -188,12 +190,14 @@ def keep_private() -> None:
 
 
 def measure_again(asker: visitor.Visitor) -> None:
-    """End a run by weighing what it used: a Graph grows as scores and layouts are derived from it."""
+    """After a run that computed anything, weigh what it used: a Graph grows as more is derived from it."""
     with _lock:
-        used = [(key, entry[0]) for key in asker.used if (entry := _entry(key, asker))]
+        used = [(key, entry[0]) for key in asker.used if asker.has_computed and (entry := _entry(key, asker))]
         asker.used.clear()
     for key, value in used:
-        _keep(key, value, asker)
+        if not isinstance(value, pd.DataFrame):
+            _keep(key, value, asker)
+    asker.has_computed = False
 
 
 def forget(name: str, asker: visitor.Visitor | None = None) -> None:
@@ -213,7 +217,9 @@ def size_in_bytes(value: object) -> int:
             return 0
         seen[id(item)] = item
         if isinstance(item, pd.DataFrame | pd.Series):
-            return float(np.sum(item.memory_usage(deep=True)))
+            # Asking pandas takes longer than computing most small tables.
+            is_small = item.size < _SMALL_TABLE
+            return _BYTES_PER_CELL * (item.size + 100) if is_small else float(np.sum(item.memory_usage(deep=True)))
         if isinstance(item, np.ndarray) and item.dtype != object:
             return measure(item.base) if isinstance(item.base, np.ndarray) else item.nbytes
         parts, count = _parts(item)

@@ -21,6 +21,8 @@ _MUCH_LONGER = 5
 """Work gives way to another visitor's if it is this many times as long."""
 _BETWEEN_RUNS = 0.3
 """A page that refines its results runs again within this time, so the pause goes on."""
+_DRAWING = 0.15
+"""About the seconds for which drawing a whole page keeps every other thread of Python waiting."""
 _LONGEST_PAUSE = 8.0
 _SHORTEST_TURN = 1.0
 
@@ -131,6 +133,11 @@ def waiting() -> Iterator[None]:
 
 def is_idle() -> bool:
     return not _runs
+
+
+def crowding_seconds() -> float:
+    """How much longer a page should compute before it draws interim results, since drawing holds up everyone else."""
+    return _DRAWING * (len(_runs) - 1)
 
 
 def run_seconds() -> float:

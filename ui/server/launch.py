@@ -7,22 +7,31 @@ import runpy
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+_HEAD_START_SECONDS = 5
 
 
 def _warm_up() -> None:
-    """Load the libraries, and load or compile the kernels behind the first screen."""
-    importlib.import_module("ui.explore.answer")
+    """Load the libraries, and load or compile the kernels behind the first screen, in the order that it needs them."""
+    importlib.import_module("ui")
     from numba.core.event import install_timer
 
     import assortlab as al
 
     compilations: list[float] = []
     with install_timer("numba:compile", compilations.append):
-        al.evaluate(al.load("karate"), ratios=[0.5], runs=2)
+        graph = al.load(al.datasets.DEFAULT)
+        al.evaluate(graph, ratios=[0.1], runs=8)
+        al.classify(graph, "prior-wvrn-relaxation", known=al.known_ids(graph, 0.1))
+        al.explain.layout(al.load("fly-left"))
+    for module in ("ui.explore.answer", "ui.explore.picture"):
+        importlib.import_module(module)
     if compilations:
+        # The first visitor's page comes first.
+        time.sleep(_HEAD_START_SECONDS)
         _compile_the_rest()
 
 

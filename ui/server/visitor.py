@@ -36,6 +36,7 @@ class Visitor:
     )
     used: set[Any] = field(default_factory=set)
     """The cache entries that the present run has touched."""
+    has_computed: bool = False
     failures: list[str] = field(default_factory=list)
     """What went wrong in a callback, for the top of the page."""
     saved_uploads: dict[str, str] = field(default_factory=dict)
