@@ -135,8 +135,10 @@ def _from_description(description: dict[str, Any]) -> Project:
     )
     texts = [project.name, project.dataset or "", *(file.name for file in project.files)]
     texts += [text for edit in project.edits for text in (edit.node, edit.label or "", edit.column)]
+    "".join(texts).encode()  # Fails unless each is text that can be shown.
     if not (
-        all(isinstance(text, str) for text in texts)
+        all(name.isidentifier() for name in project.generator or ())
+        and not project.options.keys() & {"self", "name", "nodes"}
         and all(file.role in get_args(Role) and file.size >= 0 for file in project.files)
         and all(re.fullmatch("[0-9a-f]{64}", file.sha256) for file in project.files)
         and all(edit.chosen in get_args(Chosen) and edit.step > 0 for edit in project.edits)

@@ -1,5 +1,6 @@
 """Projects on the Data page: their files, names, links, copies and bounds."""
 
+import os
 from pathlib import Path
 
 import networkx as nx
@@ -150,6 +151,24 @@ def test_a_question_about_a_graph_in_the_hosts_folder_can_be_answered(tmp_path, 
     assert not any("--" in message.value for message in (*app.warning, *app.error))
     press(app, "Answer on the Data page").switch_page("pages/data.py")
     assert edges_of(graph(press(reloaded(app), "A header"))) == {("ann", "bo"): 1}
+
+
+def test_nodes_can_be_added_to_a_graph_of_the_host_and_predict_opens_that_very_project(tmp_path, monkeypatch):
+    (tmp_path / "club.csv").write_text(EDGE_TEXT)
+    monkeypatch.setenv("ASSORTLAB_FOLDER", str(tmp_path))
+    app = press(app_test("Data", dataset="shared:club"), "Make “club” a project of yours")
+    address = uploaded(nodes="id,class\nann,x\ndi,y\n", app=app).query_params["dataset"]
+    assert graph(app).labelled_count == 2
+    assert press(app, "Predict the rest").selectbox("dataset").value == address
+
+
+def test_with_a_read_only_home_projects_stay_in_memory(tmp_path, monkeypatch):
+    monkeypatch.delenv("ASSORTLAB_PROJECTS")
+    monkeypatch.setattr(al.projects, "default_folder", lambda: tmp_path / "data")
+    monkeypatch.setattr(os, "access", lambda path, mode, usual=os.access: path != tmp_path and usual(path, mode))
+    app = uploaded(EDGE_TEXT, NODE_TEXT)
+    assert any("writes no project to disk" in caption.value for caption in app.caption)
+    assert (listed(app), files_on(tmp_path)) == (["edges"], [])
 
 
 def test_a_generated_graph_becomes_one_project_with_the_same_graph():

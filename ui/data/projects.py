@@ -59,6 +59,10 @@ def _heading(key: str) -> Project | None:
             if key in workspace.graphs():
                 _offer_to_delete(key)
             st.button("New project", key="new-project", icon=":material/add:", on_click=_open, args=(None,))
+    elif key.startswith(workspace.SHARED):
+        about = "To add files to the host's graph, or to read it otherwise."
+        label = text.markdown(f"Make “{key.removeprefix(workspace.SHARED)[:60]}” a project of yours")
+        st.button(label, key="make-own", help=about, on_click=_make_own, args=(key,))
     elif graphs := workspace.graphs():
         # The list in the sidebar is out of sight on a phone.
         choice: dict[str, Any] = {"options": list(graphs), "format_func": graphs.get, "index": None, "width": 280}
@@ -152,6 +156,11 @@ def _rename(project: Project, name: str) -> None:
 def _copy(project: Project) -> None:
     with visitor.noting_failure():
         _open(workspace.key_of(workspace.copy(project)))
+
+
+def _make_own(key: str) -> None:
+    with visitor.noting_failure():
+        graph_picker.make_own(key, {})
 
 
 def _share(project: Project, shared: bool) -> None:

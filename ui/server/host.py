@@ -35,9 +35,9 @@ def memory_minutes() -> int:
     return _amount("ASSORTLAB_MEMORY_MINUTES", 60)
 
 
-def stores_projects(*, signed_in: bool) -> bool:
-    """Whether projects go to disk. Those of the anonymous public do only if the host asks."""
-    return _amount("ASSORTLAB_STORE_PROJECTS", int(signed_in or not is_public())) > 0
+def stores_projects(*, by_default: bool) -> bool:
+    """Whether projects go to disk."""
+    return _amount("ASSORTLAB_STORE_PROJECTS", int(by_default)) > 0
 
 
 def job_bytes() -> int:

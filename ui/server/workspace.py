@@ -1,5 +1,6 @@
 """The graphs beyond the catalogue: a visitor's projects, and those in the host's folder."""
 
+import os
 import re
 import sys
 from collections import defaultdict
@@ -40,7 +41,15 @@ def _store() -> al.projects.Store:
 
 
 def on_disk() -> bool:
-    return host.stores_projects(signed_in=visitor.this().signed_in)
+    """The projects of the anonymous public are stored only if the host asks."""
+    return host.stores_projects(by_default=(visitor.this().signed_in or not host.is_public()) and _has_folder())
+
+
+def _has_folder() -> bool:
+    """False where the usual folder cannot be made, as in a read-only home. One that the host names must work."""
+    folder = al.projects.default_folder()
+    nearest = next(place for place in (folder, *folder.parents) if os.path.exists(place))  # noqa: PTH110
+    return nearest == folder or bool(os.environ.get("ASSORTLAB_PROJECTS")) or os.access(nearest, os.W_OK)
 
 
 def where_kept() -> str:

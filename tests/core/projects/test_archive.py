@@ -73,13 +73,16 @@ def test_a_project_on_a_catalogue_graph_needs_no_files():
         (FORMAT_1.read_bytes()[:-30], "no AssortLab project"),
         (edited(format=2), "Upgrade"),
         (edited(name=3), "damaged"),
+        (edited(name="\ud800"), "damaged"),
+        (edited(options={"name": "x"}), "damaged"),
+        (edited(generator={"no name": 1}), "damaged"),
         (edited(edits=[{"node": "a"}]), "damaged"),
         (edited(files=[{"name": "e.csv", "role": "edges", "sha256": "../x", "size": 1}]), "damaged"),
         (edited(files=[{"name": "e.csv", "role": "edges", "sha256": "0" * 64, "size": 1}]), "e.csv is missing"),
         (edited(options={"colour": 1}), "colour"),
         (edited(options={"features": "nodes.csv"}), "nodes.csv|features"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_faulty_file_gets_a_message(data, message, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
