@@ -34,6 +34,7 @@ from .tables import table_format as table_format
 from .tables import table_text as table_text
 from .tables import write as write
 from .titles import METRIC_TITLES as METRIC_TITLES
+from .titles import baseline_title as baseline_title
 from .titles import caption as caption
 from .titles import caption_of as caption_of
 from .titles import classifier_title as classifier_title

@@ -58,6 +58,8 @@ class Chart:
     baseline_title: str = ""
     x_in_percent: bool = False
     shared_scale: bool = True
+    top: float | None = None
+    """The best value there is. Bars are drawn against it, so that a small lead over a guess looks small."""
 
     @property
     def legend(self) -> dict[str, str]:
@@ -199,7 +201,12 @@ def bars_chart(
     only = titles[columns[0]] if len(columns) == 1 else column_title(metric)
     panel = Panel("", series, _baseline(frame, metric))
     return Chart(
-        kind="bars", panels=[panel], y_title=title_of_values or only, by=by, baseline_title=_baseline_title(metric)
+        kind="bars",
+        panels=[panel],
+        y_title=title_of_values or only,
+        by=by,
+        baseline_title=_baseline_title(metric),
+        top=1 if metric else None,
     )
 
 

@@ -106,6 +106,7 @@ def _panels(chart: Chart) -> Figure:
         if chart.kind == "bars":
             handles |= _bars(axes, panel)
             axes.set_xlabel(_text(chart.y_title))
+            axes.set_xlim(right=max(axes.get_xlim()[1], chart.top or -np.inf))
             drawn.set_figheight(min(0.9 + len(axes.get_yticks()) * (0.1 + 0.15 * len(numbers)), 40))
             continue
         for series in panel.series:

@@ -21,6 +21,7 @@ _WHOLE = "result.to_string(index=False)"
 _PRINTED = {
     "evaluate": 'result[["score", "classifier", "ratio", "accuracy", "accuracy_sd", "gain"]].to_string(index=False)',
     "assortativity": _WHOLE,
+    "column_assortativity": _WHOLE,
     "homophily": _WHOLE,
     "suggest": 'result[["node", "reason"]].to_string(index=False)',
     "predict": 'result[["node", "predicted", "confidence"]]',
@@ -127,6 +128,8 @@ def _command(action: str, graphs: list[Any], arguments: dict[str, Any], files: l
     only_python = any(isinstance(value, Expression) for value in (options | arguments).values())
     if not alike or only_python or "known" in arguments or action == "compare":
         return None
+    if action == "column_assortativity":
+        action, arguments = "assortativity", arguments | {"columns": True}
     if action == "suspects":
         action, arguments = "predict", arguments | {"suspects": "suspects.csv"}
     words = ["assortlab", action, *(f"./{first}" if first.startswith("-") else first for first, *_ in names)]

@@ -1,12 +1,13 @@
 """What things are called on screen and in print."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import pandas as pd
 
 from .._utils.validation import percent
 from ..classifiers.registry import get_classifier
 from ..errors import InputError
+from ..evaluation.pairing import NO_SCORE, Baseline
 from ..scores.reweighting import ScoreSetting
 
 METRIC_TITLES = {"accuracy": "Accuracy", "auc": "AUC", "macro_f1": "Macro F1", "error_reduction": "Error reduction"}
@@ -22,7 +23,7 @@ _MOST_NAMES = 3
 def score_title(name: str) -> str:
     """A score's title. One that is unknown here, as in somebody else's sweep, keeps its name."""
     try:
-        return "Original" if name == "none" else ScoreSetting.parse(name).title
+        return "Original" if name == NO_SCORE else ScoreSetting.parse(name).title
     except InputError:
         return name
 
@@ -33,6 +34,15 @@ def classifier_title(name: str) -> str:
         return get_classifier(name).title
     except InputError:
         return name
+
+
+def baseline_title(baseline: str, classifiers: Collection[str]) -> str:
+    """A value of `baseline=`, as it reads after "gained over"."""
+    score, classifier = Baseline.parse(baseline, classifiers)
+    graph = "the original graph" if score == NO_SCORE else score_title(score or "")
+    if classifier is None:
+        return graph
+    return f"{classifier_title(classifier)} with {graph if score else 'the same score'}"
 
 
 def value_title(value: object, column: str | None) -> str:
@@ -98,6 +108,11 @@ def caption_of(cells: pd.DataFrame) -> str:
 
     kinds = [kind for kind in cells["splits"].unique() if kind not in ("random", "stratified")]
     splits = " and ".join(kind if kind.endswith("per class") else f"{kind} splits" for kind in kinds)
-    names, ratios = cells["dataset"].unique().tolist(), cells["ratio"].tolist()
+    names, counts = cells["dataset"].unique().tolist(), cells.groupby("ratio")["dataset"].nunique()
+    ratios = counts.index[counts == counts.max()].tolist()
+    if not splits and len(ratios) < len(counts):
+        splits = f"mostly {caption([], ratio=ratios)}"
     about = caption(names, ratio=ratios, splits=splits, runs=only("runs"), seed=only("seed"))
+    if (baseline := cells["baseline"].iloc[0]) != NO_SCORE:
+        about += f", against {baseline_title(baseline, set(cells['classifier']))}"
     return about if cells["finished"].all() else f"{about}, unfinished"

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import assortlab as al
-from tests.support.dashboard import app_test
+from tests.support.dashboard import ROOT, app_test
 from tests.support.pages import opened, tables, words
 from tests.support.studies import write_study
 
@@ -130,3 +130,22 @@ def test_unfinished_results_are_marked_and_get_no_verdict(tmp_path):
         app.file_uploader[0].set_value((name, cut, "text/plain")).run()
         assert not app.exception and not app.error and "unfinished" in app.warning[0].value
         assert app.subheader[0].value.startswith("Best so far") and "does not pay" not in words(app)
+
+
+@pytest.mark.parametrize("name", ["results.csv", "results.csv.cells", "unfinished.csv.cells"])
+def test_the_files_of_the_first_release_open(name):
+    app = opened("Compare", results="sweep")
+    content = (ROOT / "tests/core/sweeps/released" / name).read_bytes()
+    app.file_uploader[0].set_value((name, content, "text/plain")).run()
+    assert not app.exception and not app.error and len(app.dataframe[0].value)
+    assert ("unfinished" in words(app)) == name.startswith("unfinished")
+
+
+def test_a_slow_classifier_is_tried_on_the_original_graph_while_its_scores_wait(monkeypatch):
+    def estimate(graph, classifiers, *, splits, scores=("none",)):
+        return 40 * len(scores) * ([classifiers] if isinstance(classifiers, str) else classifiers).count("vote2")
+
+    monkeypatch.setattr("ui.server.jobs.estimate", estimate)
+    app = opened("Compare", dataset="karate", runs=3, seed=78, **CHOSEN)
+    assert len(app.dataframe[0].value) == 4 and app.subheader[0].value.startswith("Best so far") and not app.code
+    assert any(button.label.startswith("Compute the heat map: 2 cells") for button in app.button)

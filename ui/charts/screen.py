@@ -192,7 +192,7 @@ def _bars(chart: al.export.Chart, panel: al.export.Panel) -> tuple[list[Plot], P
         "range": [len(names) - 0.5, -0.5],
         "showgrid": False,
     }
-    along = _axis(chart.y_title, range=[low - room * (low < start), high + room], showgrid=True)
+    along = _axis(chart.y_title, range=[low - room * (low < start), max(high + room, chart.top or high)], showgrid=True)
     layout = {"xaxis": along, "yaxis": _axis("", **side), "barmode": "overlay", "shapes": [_rule(start, _DOTTED)]}
     return traces, layout | {"showlegend": len(traces) > 1}
 

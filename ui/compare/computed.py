@@ -36,14 +36,12 @@ def show(request: Request) -> None:
             view.overview(shown, judged, request.scores, request.classifiers, request.splits.settings)
         return shown
 
-    with status:
+    with status, shell.messages():
         if not _sweep(graphs, grid).finished:
             draw()
-            # One slow classifier should not keep the others waiting.
-            if quick := _quick_classifiers(graph, grid):
-                _finish(
-                    graphs, replace(grid, classifiers=quick), "the quick methods", _QUICK_SECONDS, draw, offer=False
-                )
+            # One slow classifier should neither keep the others waiting, nor be missing because its scores take long.
+            for part in (replace(grid, classifiers=_quick_classifiers(graph, grid)), replace(grid, scores=["none"])):
+                _finish(graphs, part, "the heat map", _UNASKED_SECONDS, draw, offer=False)
             _finish(graphs, grid, "the heat map", _UNASKED_SECONDS, draw)
     cells = draw()
     if cells.empty:

@@ -53,10 +53,10 @@ def show(cells: pd.DataFrame, code: Code | None = None) -> None:
     )
     st.caption(text.markdown(table.caption))
     if cells["dataset"].nunique() > 1:
-        _ranks(cells, metric, about, own_baseline=code is None)
+        _ranks(cells, metric, own_baseline=code is None)
 
 
-def _ranks(cells: pd.DataFrame, metric: str | None, about: str, *, own_baseline: bool) -> None:
+def _ranks(cells: pd.DataFrame, metric: str | None, *, own_baseline: bool) -> None:
     st.subheader("Ranks across the datasets", anchor=False)
     if al.sweeps.unfinished(cells):
         st.caption("Ranks and their tests need every method's result on every dataset.")
@@ -76,4 +76,4 @@ def _ranks(cells: pd.DataFrame, metric: str | None, about: str, *, own_baseline:
     }
     st.dataframe(shown, column_config=titles | formats, hide_index=True, placeholder="")
     st.caption(f"Over {ranks['datasets'].iloc[0]} datasets. {al.evaluation.ASSUMPTIONS['ranks']}")
-    downloads.table(shown.rename(columns=titles), "ranks", about=f"{about}, against {baseline}")
+    downloads.table(shown.rename(columns=titles), "ranks", about=al.export.caption_of(cells.assign(baseline=baseline)))

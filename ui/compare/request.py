@@ -53,7 +53,7 @@ def _pick_methods(graph: al.Graph) -> tuple[list[str], list[str]]:
     main = [name for name in _MAIN_CLASSIFIERS if name in every]
     sets = {"main": "Main", "paper": "Paper's 24", "all": "All", "chosen": "Choose"}
     about = f"One method of each kind, the first paper's 24, all {len(every)}, or your own choice."
-    chosen = settings.choice("methods", "Classifiers", sets, widget=st.segmented_control, help=about)
+    chosen = settings.choice("methods", "Classifiers", sets, widget=st.pills, help=about)
     if chosen == "chosen":
         classifiers = settings.choices("classifiers", "Which classifiers", every, default=main)
     else:
@@ -67,23 +67,12 @@ def _pick_methods(graph: al.Graph) -> tuple[list[str], list[str]]:
     return ["none", *scores], classifiers
 
 
-def baselines(scores: Sequence[str], classifiers: Sequence[str]) -> dict[str, str]:
-    """Every value of `baseline=` that these methods offer, in words."""
-    of_scores = {name: "the original graph" if name == "none" else al.export.score_title(name) for name in scores}
-    of_classifiers = {name: al.export.classifier_title(name) for name in classifiers}
-    pairs = product(of_classifiers.items(), of_scores.items())
-    return (
-        of_scores
-        | {name: f"{title} (same score)" for name, title in of_classifiers.items()}
-        | {f"{name}+{score}": f"{title} with {words}" for (name, title), (score, words) in pairs}
-    )
-
-
 def pick_baseline(
     scores: Sequence[str], classifiers: Sequence[str], *, name: str = "baseline", default: str = "none"
 ) -> str:
-    offered = {value: words[0].upper() + words[1:] for value, words in baselines(scores, classifiers).items()}
-    offered.setdefault(default, default)
+    pairs = (f"{classifier}+{score}" for classifier, score in product(classifiers, scores))
+    titles = {value: al.export.baseline_title(value, classifiers) for value in (default, *scores, *classifiers, *pairs)}
+    offered = {value: title[0].upper() + title[1:] for value, title in titles.items()}
     about = (
         "What every gain is measured from, on the same splits: a score with each row's own classifier, "
         "a classifier with each column's own score, or one pair of them."

@@ -17,6 +17,7 @@ from . import datasets, view
 _UPLOAD = "upload"
 _MOST_CELLS = 5000
 """Of one dataset: the charts hold them all."""
+_MOST_PANELS = 100
 
 
 def show() -> None:
@@ -55,7 +56,7 @@ def show() -> None:
     with shell.messages():
         datasets.show(alike)
     view.scatter(alike)
-    if len(ratios) > 1:
+    if len(ratios) > 1 and len(classifiers) <= _MOST_PANELS:
         view.curves_heading()
         view.curves(own)
 

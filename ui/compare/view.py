@@ -12,7 +12,6 @@ from .. import charts
 from ..server import text
 from ..widgets import downloads
 from . import heat_map
-from .request import baselines
 
 _BOARD = {
     "accuracy": ("Accuracy (%)", "%.1f", "The share of hidden nodes that get their true class, as a mean over splits."),
@@ -54,11 +53,13 @@ def _how_to_read(
     cells: pd.DataFrame, scores: Sequence[str], classifiers: Sequence[str], explore: object
 ) -> Iterator[str]:
     first = cells.iloc[0]
-    yield f"From {al.export.caption_of(cells)}."
+    yield f"From {al.export.caption_of(cells.assign(baseline='none'))}."
     if first["known"] + first["tested"] < first["nodes"]:
         yield al.evaluation.share_of(first)
-    baseline = baselines(["none", *scores], classifiers).get(first["baseline"], first["baseline"])
+    baseline = al.export.baseline_title(first["baseline"], classifiers)
     yield f"Percentages are accuracies, and the other cells are the points gained over {baseline}."
+    if "auto" not in classifiers:
+        yield "Methods that are not shown here, such as Auto, may do better."
     if explore is not None:
         yield "Click a cell to open it in Explore."
     if len(cells) > 1:

@@ -83,7 +83,11 @@ def _accuracy(graphs: al.paper1.Graphs, runs: int, finished: list[tuple[str, boo
 def show() -> None:
     html_tables.prepare()
     headline = st.empty()
-    st.caption(f"{al.paper1.CITATION} Our values are computed on this machine, with self-loops kept as in the paper.")
+    st.caption(
+        "The paper gives more weight to edges whose ends share neighbours. That should keep more of the weight within "
+        "classes, which is called assortativity, and so help a classifier. We compute its tables again on this "
+        f"machine, with self-loops kept as it did. {al.paper1.CITATION}"
+    )
     _offer_download()
     with st.spinner("Reading and reweighting the graphs"):
         graphs = _graphs([file for name in al.paper1.graphs_on_disk() for file in al.datasets.local_files(name)])

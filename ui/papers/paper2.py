@@ -33,8 +33,10 @@ _mixing = cached(al.paper2.mixing)
 def show() -> None:
     st.subheader("A method that shines within one network may be useless on another.", anchor=False)
     st.caption(
-        f"{al.paper2.CITATION} Our values are computed on this machine. The paper prints charts and no numbers, so the "
-        "published values come from the authors' repositories, as the note under each figure says."
+        "LINK learns which particular neighbours go with which class. ReFeX sees only the shape of a neighbourhood, so "
+        "it can move to another network. An AUC of 0.5 is chance, and 1 is perfect. Our values are computed on this "
+        "machine. The paper prints charts and no numbers, so the published values come from the authors' repositories, "
+        f"as the note under each figure says. {al.paper2.CITATION}"
     )
     cards = [column.empty() for column in st.columns(len(al.paper2.STATEMENTS), border=True)]
 
@@ -45,6 +47,10 @@ def show() -> None:
     for number, statement in enumerate(al.paper2.STATEMENTS):
         judge(number, al.paper2.Claim(statement, "open", "Computing…"))
     parts = tabs.show("part", _TABS)
+    for name, draw in (("votes", _votes), ("homophily", _homophily)):
+        if parts[name].open:
+            with parts[name]:
+                draw()
     # The claims rest on the two figures, so those are computed whichever tab is open.
     with parts["figure1"]:
         judge(0, al.paper2.within_claim(_figure1()))
@@ -55,10 +61,6 @@ def show() -> None:
                 paper2_figures.values(schools.drop(columns="task").sort_values("test", kind="stable"))
     judge(1, al.paper2.schools_claim(schools))
     judge(2, al.paper2.months_claim(months))
-    for name, draw in (("votes", _votes), ("homophily", _homophily)):
-        if parts[name].open:
-            with parts[name]:
-                draw()
 
 
 def _figure1() -> pd.DataFrame:

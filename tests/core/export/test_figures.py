@@ -84,3 +84,17 @@ def test_a_negative_value_has_a_bar_and_a_missing_one_its_reason():
     figure = al.export.figure(al.export.bars_chart(table, "name", "edge", notes="why"))
     assert [bar.get_width() for bar in figure.axes[0].patches] == [-0.25, 0.5, 0]
     assert figure.axes[0].get_xlim()[0] < -0.25 and {"-0.250", "0.500", "undefined"} <= texts(figure)
+
+
+def test_the_heat_map_keeps_the_baselines_accuracies_and_its_caption_names_the_result():
+    grid = al.sweeps.Grid(classifiers=["vote1", "vote2"], ratios=[0.5], runs=3, seed=2, baseline="vote2")
+    sweep = al.sweeps.Sweep({"karate": al.load("karate")}, grid)
+    list(sweep.compute())
+    cells = sweep.table().set_index(["classifier", "score"], drop=False)
+    chart = al.export.gains_chart(cells, grid.scores, grid.classifiers)
+    assert chart.texts[1] == [f"{accuracy:.1%}" for accuracy in cells.loc["vote2", "accuracy"]]
+    assert list(chart.values[0]) == list(100 * cells.loc["vote1", "gain"])
+    assert set(chart.texts[1]) <= texts(al.export.figure(chart))
+    assert al.export.caption_of(sweep.table()) == (
+        "karate, 50% labelled, 3 runs, seed 2, against Vote of friends of friends with the same score"
+    )

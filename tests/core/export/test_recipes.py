@@ -17,6 +17,7 @@ CALLS = {
     "evaluate": {"scores": ["none", "cn:floor=0.5"], "classifiers": ["vote1"], "ratios": [0.5], "runs": 3, "seed": 4},
     "assortativity": {"scores": ["jaccard"]},
     "predict": {"classifier": "prior-wvrn-iterative", "score": "pa", "seed": 2},
+    "column_assortativity": {"scores": ["none", "jaccard"]},
     "homophily": {},
 }
 
