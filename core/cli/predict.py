@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +10,10 @@ from ..errors import InputError
 from . import common
 
 if TYPE_CHECKING:
+    from ..evaluation.trust import Assessment
     from ..graph import Graph
+
+_UNASKED_SECONDS = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,52 +21,123 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--classifier", required=True, help="`auto` if in doubt; see `assortlab methods`")
     common.add_score(parser, "none")
     common.add_seed(parser)
-    checks = parser.add_mutually_exclusive_group()
-    checks.add_argument("--suspects", type=Path, metavar="FILE", help="save the known labels that look like mistakes")
-    checks.add_argument("--no-estimate", action="store_true", help="skip holding out labels to estimate the accuracy")
+    add_labels_option(parser)
+    parser.add_argument("--suspects", type=Path, metavar="FILE", help="save the known labels that look like mistakes")
+    parser.add_argument("--report", type=Path, metavar="FILE.html", help="save it all as one page, to send or print")
+    meaning = "stop holding out labels after so many (default: 2000, or all with --suspects)"
+    parser.add_argument("--enough", type=int, metavar="N", help=meaning)
+    parser.add_argument("--no-estimate", action="store_true", help="skip holding out labels to estimate the accuracy")
     common.add_output(parser)
 
 
-def run(args: argparse.Namespace) -> None:
-    from .._utils.files import TABLE_SUFFIXES, check_writable
-    from ..evaluation.prediction import predict
-    from ..evaluation.trust import obstacle
+def add_labels_option(parser: argparse.ArgumentParser) -> None:
+    meaning = "add the labels of a filled-in list from `assortlab suggest`; repeatable"
+    parser.add_argument("--labels", action="append", default=[], type=Path, metavar="FILE", help=meaning)
 
-    graph = common.load_graph(args)
-    if args.suspects:
-        check_writable(args.suspects, TABLE_SUFFIXES)
-        if args.output and args.output.resolve() == args.suspects.resolve():
-            raise InputError("The predictions and the suspects need a file each.")
-    table = predict(graph, args.classifier, score=args.score, seed=args.seed)
+
+def with_labels(graph: Graph, args: argparse.Namespace) -> Graph:
+    """The graph with the labels of `--labels`, and a note on any class that may only mean "unlabelled"."""
+    from ..evaluation.labelling import add_labels, placeholder_classes
+
+    for file in args.labels:
+        before, graph = graph, add_labels(graph, file)
+        new = ", ".join(sorted(set(graph.classes) - set(before.classes)))
+        count = int((graph.label_names != before.label_names).sum())
+        common.note(f"{file} gives {count:,} new label{'s' * (count != 1)}." + f" New classes: {new}." * bool(new))
+    for name in placeholder_classes(graph):
+        common.note(f"{name!r} counts as a class. If it means that the class is not known, pass --missing {name!r}.")
+    return graph
+
+
+def run(args: argparse.Namespace) -> None:
+    from ..evaluation import trust
+
+    reading = common.read_graph(args)
+    for line in reading.notes:
+        common.note(line)
+    graph = with_labels(reading.graph, args)
+    _check_files(args)
+    result = trust.predicted(graph, args.classifier, score=args.score, seed=args.seed)
     # The predictions go out first, so that stopping a long estimate loses nothing.
-    common.emit(table, args)
+    common.emit(result.predictions, args)
+    _note_predictions(result)
+    if result.obstacle and args.suspects:
+        raise InputError(result.obstacle)
+    if result.obstacle:
+        common.note(result.obstacle)
+    elif not args.no_estimate:
+        enough = trust.ENOUGH if args.enough is None and not args.suspects else args.enough
+        with common.progress("Holding out known labels") as progress:
+            result = trust.cross_validated(result, enough=enough, progress=progress)
+        _note_estimate(result, args)
+        with common.progress("Comparing") as progress:
+            result = trust.with_comparisons(result, enough=enough, progress=progress)
+        _note_comparisons(result, enough)
+    if args.report:
+        from .._utils.files import write
+        from ..export import prediction_report
+
+        write(args.report, prediction_report(result, reading=reading))
+        common.note(f"Wrote {args.report}.")
+
+
+def _check_files(args: argparse.Namespace) -> None:
+    from .._utils.files import TABLE_SUFFIXES, check_writable
+
+    for option, file, suffixes in (("--suspects", args.suspects, TABLE_SUFFIXES), ("--report", args.report, [".html"])):
+        if file and args.no_estimate:
+            raise InputError(f"{option} needs the held-out labels that --no-estimate skips.")
+        if file:
+            check_writable(file, suffixes)
+    files = [file.resolve() for file in (args.output, args.suspects, args.report) if file]
+    if len(set(files)) < len(files):
+        raise InputError("The predictions, the suspects and the report need a file each.")
+
+
+def _note_predictions(result: Assessment) -> None:
+    table = result.predictions
     if table.empty:
         common.note("Every node has a label, so there is none to predict. --suspects FILE checks the labels.")
-    elif unreached := int((~table["reached"]).sum()):
-        common.note(f"{unreached:,} of {len(table):,} nodes have no path to a known node: their labels are guesses.")
-    if (reason := obstacle(graph)) and not args.suspects:
-        common.note(reason)
-    elif not args.no_estimate:
-        _report_trust(graph, args)
+    if unreached := int((~table["reached"]).sum()):
+        common.note(f"{unreached:,} of {len(table):,} nodes have no path to a known node: the edges say nothing there.")
+    if unfamiliar := int(table["unfamiliar"].sum()):
+        common.note(f"{unfamiliar:,} of {len(table):,} nodes are unlike any known one, and are given no confidence.")
+    for sentence in result.column_notes:
+        common.note(sentence)
+    if "was not asked for" in result.unused_columns.values():
+        common.note("To learn from the node columns too, pass --features all.")
 
 
-def _report_trust(graph: Graph, args: argparse.Namespace) -> None:
-    from ..evaluation import trust
+def _note_estimate(result: Assessment, args: argparse.Namespace) -> None:
     from ..export import save_table, table_text
-    from ..scores.reweighting import NO_REWEIGHTING, ScoreSetting
 
-    @cache
-    def hold_out(score: ScoreSetting) -> trust.HeldOut:
-        with common.progress("Holding out known labels") as progress:
-            enough = None if args.suspects else trust.ENOUGH
-            return trust.hold_out(graph, args.classifier, score=score, seed=args.seed, enough=enough, progress=progress)
-
-    held = hold_out(ScoreSetting.parse(args.score, graph))
-    common.note(f"\n{held.expected()}\n\n{table_text(held.per_class(), 'table')}")
-    if len(graph.classes) <= 12:
+    held, expected = result.held_out, result.expected
+    assert held and expected
+    advice = " `assortlab suggest --random` draws a sample." * result.needs_sample
+    common.note(f"\n{expected}{advice}\n\n{table_text(held.per_class(), 'table')}")
+    if len(result.graph.classes) <= 12:
         common.note(table_text(held.confusion().rename_axis("known \\ predicted"), "table"))
     if args.suspects:
-        save_table(held.suspects(), args.suspects)
-        common.note(f"Wrote {args.suspects}.")
-    judged = trust.score_to_judge(args.score, graph)
-    common.note(trust.compare(hold_out(NO_REWEIGHTING), hold_out(judged), judged.title).sentence)
+        save_table(held.suspects(), args.suspects, about=result.description)
+        common.note(f"Wrote {args.suspects}. {result.suspects_note}")
+
+
+def _note_comparisons(result: Assessment, enough: int | None) -> None:
+    from ..classifiers.runner import estimate_cost
+    from ..evaluation import trust
+    from ..explain import reliance
+    from ..export import table_text
+
+    if result.comparison:
+        common.note(result.comparison.sentence)
+    elif result.held_out and estimate_cost(result.graph, [result.classifier]).seconds(trust.FOLDS) < _UNASKED_SECONDS:
+        usual = trust.score_to_judge(result.score, result.graph)
+        held = trust.hold_out(result.graph, result.classifier, score=usual, seed=result.seed, enough=enough)
+        if (tried := trust.compare(result.held_out, held, usual.title)).tone == "helps":
+            common.note(f"{tried.sentence} To use it, pass --score {usual}.")
+    if result.sources is not None:
+        common.note(table_text(result.sources, "table"))
+        if result.classifier == "auto":
+            columns = reliance.measure(result.classification.graph, seed=result.seed).columns
+            shares = [f"{name} ({share:.0%})" for name, share in columns.head(5).to_numpy() if share >= 0.005]
+            common.note(f"The columns that mattered most: {', '.join(shares)}." if shares else "No column mattered.")

@@ -54,7 +54,7 @@ class HeldOut(Outcomes):
         Examples
         --------
         >>> import assortlab as al
-        >>> graph = al.load("fly-left")
+        >>> graph = al.load("fly-left", directions=False)
         >>> at_random = al.trust.hold_out(graph, "auto", known=al.known_ids(graph, 0.35)).expected()
         >>> at_random.low < at_random.accuracy < at_random.high
         True
@@ -182,6 +182,7 @@ def hold_out(
     if reason := obstacle(graph):
         raise InputError(reason)
     check_whole("seed", seed, 0)
+    check_whole("number of labels that are enough", 1 if enough is None else enough, 1)
     folds, seeds = _folds(graph, seed)
     if enough is not None and not shift.picked(graph, shift.SAMPLED).any():
         folds = folds[: _folds_needed(graph, folds, enough)]

@@ -1,12 +1,13 @@
 """Labels that come back from a person."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from .. import limits
+from .. import io, limits
 from ..errors import InputError
 from ..graph import Graph
 from ..io.tables.classes import BLANKS, plain
@@ -30,9 +31,9 @@ def spelled_as_classes(graph: Graph, typed: Iterable[str]) -> list[str | None]:
     return [label if label in graph.classes else spellings.setdefault(plain(label), label.strip()) for label in typed]
 
 
-def read_labels(graph: Graph, given: pd.DataFrame) -> pd.DataFrame:
+def read_labels(graph: Graph, given: pd.DataFrame | str | os.PathLike[str] | io.Upload) -> pd.DataFrame:
     """A filled-in list as `node`, `label` and `picked`, with None for a blank. Classes get the graph's spelling."""
-    table = given.astype("string").fillna("")
+    table = given.astype("string").fillna("") if isinstance(given, pd.DataFrame) else io.read_table(given)
     table = table.rename(columns=lambda title: plain(str(title)))
     table = table.loc[:, ~table.columns.duplicated()]
     if not {"node", "label"} <= set(table.columns):
@@ -50,13 +51,13 @@ def read_labels(graph: Graph, given: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame([(node, *rest) for node, rest in rows.items()], columns=table.columns, dtype=object)
 
 
-def add_labels(graph: Graph, labels: pd.DataFrame) -> Graph:
+def add_labels(graph: Graph, labels: pd.DataFrame | str | os.PathLike[str]) -> Graph:
     """The graph with the labels of a filled-in list from `suggest`.
 
     Parameters
     ----------
     graph : Graph
-    labels : DataFrame
+    labels : DataFrame or path
         With the columns `node` and `label`. A blank label changes nothing, and any other replaces the node's own.
         Keep the column `picked`: by it the estimate of accuracy tells a random sample from suggested nodes.
 

@@ -136,13 +136,18 @@ class Assessment:
         for name, reason in self.unused_columns.items():
             by_reason[reason].append(name)
         notes = [
-            f"{listed(names)}: left unused, as {'each' if len(names) > 1 else 'it'} {why}."
+            f"Left unused: {listed(names)}{', each of' * (len(names) > 1) or ','} which {why}."
             for why, names in by_reason.items()
         ]
         if graph.features is not None and graph.features.columns:
             warnings = {name: one.warning for name, one in graph.screen_columns().items()}
             notes += [f"The column {name!r} {warnings[name]}." for name in graph.features.columns if warnings.get(name)]
         return notes
+
+    @property
+    def needs_sample(self) -> bool:
+        """Whether the accuracy is unknown, and a random sample would settle it."""
+        return self.expected is not None and self.expected.accuracy is None and len(self.predictions) > 0
 
     @property
     def suspects_note(self) -> str:
@@ -182,7 +187,7 @@ def assess(
     Examples
     --------
     >>> import assortlab as al
-    >>> graph = al.load("fly-left")
+    >>> graph = al.load("fly-left", directions=False)
     >>> result = al.trust.assess(graph, "auto", known=al.known_ids(graph, 0.35))
     >>> result.description, len(result.predictions), result.expected.tone
     ('fly-left, 73 of 209 labels known, Auto, seed 0', 136, 'good')
@@ -204,7 +209,12 @@ def cross_validated(result: Assessment, *, enough: int | None, progress: paralle
     if result.obstacle:
         return result
     held = hold_out(result.classification.graph, result.classifier, seed=result.seed, enough=enough, progress=progress)
-    return replace(result, held_out=held, expected=held.expected())
+    expected = held.expected()
+    if doubtful := placeholder_classes(result.graph):
+        expected = expected._replace(
+            tone="caution", notes=(*expected.notes, f"This takes {listed(doubtful)} for a class.")
+        )
+    return replace(result, held_out=held, expected=expected)
 
 
 def with_comparisons(result: Assessment, *, enough: int | None, progress: parallel.Progress | None) -> Assessment:

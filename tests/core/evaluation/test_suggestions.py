@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import assortlab as al
+from tests.support.command import assortlab, read_table
 from tests.support.graphs import from_matrix, random_graph
 
 VOTE = "prior-wvrn-relaxation"
@@ -23,7 +24,7 @@ def real_accuracy(whole, partly, classifier="auto"):
 
 
 def test_suggestions_beat_random_labels_and_do_not_bias_the_estimate():
-    whole, gains, errors = al.load("fly-left"), [], []
+    whole, gains, errors = al.load("fly-left", directions=False), [], []
     for seed in range(5):
         partly = knowing(whole, 40, seed)
         for _ in range(3):
@@ -61,7 +62,7 @@ def test_a_community_without_a_label_is_asked_about_first():
 
 
 def test_a_random_sample_settles_the_estimate_however_the_others_were_chosen():
-    whole, covered = al.load("fly-left"), 0
+    whole, covered = al.load("fly-left", directions=False), 0
     hubs = al.trust.keeping(whole, whole.degree > 75)
     for seed in range(20):
         checked = al.add_labels(hubs, answered(whole, al.suggest(hubs, 40, random=True, seed=seed)))
@@ -72,7 +73,7 @@ def test_a_random_sample_settles_the_estimate_however_the_others_were_chosen():
 
 
 def test_skipping_the_hard_nodes_of_a_sample_does_not_flatter():
-    whole = al.load("fly-left")
+    whole = al.load("fly-left", directions=False)
     partly = knowing(whole, 40)
     asked = answered(whole, al.suggest(partly, 40, random=True))
     started, mostly = (al.add_labels(partly, asked.assign(label=asked["label"][:count])) for count in (5, 28))
@@ -101,3 +102,19 @@ def test_a_list_is_read_as_people_fill_it_in():
 def test_a_bad_list_is_refused_with_its_cause(columns, cause):
     with pytest.raises(al.InputError, match=cause):
         al.add_labels(al.load("karate"), pd.DataFrame(columns))
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_the_loop_on_the_command_line(tmp_path, monkeypatch, suffix):
+    monkeypatch.chdir(tmp_path)
+    whole = al.load("fly-left", directions=False)
+    al.export.save_graph(al.trust.keeping(whole, whole.degree > 75), "edges.csv", nodes="nodes.csv")
+    files = ("edges.csv", "--nodes", "nodes.csv")
+    predict = ("predict", *files, "--classifier", VOTE)
+    before = assortlab(*predict).err
+    assert "cannot be estimated" in before and "unlike any known one" in before and "suggest --random" in before
+    asked = read_table(assortlab("suggest", *files, "--random", "-n", 30, "--format", "csv").out)
+    al.export.save_table(answered(whole, asked), f"filled.{suffix}")
+    after = assortlab(*predict, "--labels", f"filled.{suffix}", "--report", "report.html").err
+    assert "from a random sample of 30" in (tmp_path / "report.html").read_text("utf-8")
+    assert "gives 30 new labels" in after and "from a random sample of 30" in after

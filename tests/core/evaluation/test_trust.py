@@ -59,7 +59,7 @@ def test_labels_without_a_pattern_are_not_called_predictable():
 
 @pytest.mark.parametrize("name", ["digits", "fly-left"])
 def test_the_estimate_is_near_the_truth(name):
-    whole, errors, covered = al.load(name), [], 0
+    whole, errors, covered = al.load(name, directions=False), [], 0
     for seed in range(40):
         partly = keeping(whole, whole.index(al.known_ids(whole, 0.3, seed=seed)))
         expected, truth = al.trust.hold_out(partly, VOTE).expected(), true_accuracy(whole, partly)
@@ -156,7 +156,7 @@ def partly_by(graph, key, share=0.35):
 
 @pytest.mark.parametrize(("sign", "words"), [(-1, "more neighbours"), (1, "fewer neighbours")])
 def test_labels_on_the_hubs_or_the_fringe_give_no_figure_and_no_confidence(sign, words):
-    whole = al.load("fly-left")
+    whole = al.load("fly-left", directions=False)
     partly = partly_by(whole, sign * whole.degree)
     result = al.trust.assess(partly, "auto")
     expected, table = result.expected, result.predictions
@@ -267,7 +267,7 @@ def test_the_sources_show_what_columns_and_network_are_worth():
     result = al.trust.assess(graph.with_features(columns), VOTE, known=np.arange(150) < 90, enough=18)
     accuracy = result.sources.set_index("source")["accuracy"]
     assert min(accuracy["Columns alone"], accuracy["Both"]) > 0.7 > 0.55 > accuracy["Network alone"]
-    assert result.column_notes[0] == "'same': left unused, as it is the same for every node."
+    assert result.column_notes[0] == "Left unused: 'same', which is the same for every node."
 
 
 def test_tables_carry_names_and_the_users_own_columns():
