@@ -1,65 +1,103 @@
-"""Predict: a label for each unlabelled node, and how far to trust it."""
+"""Predict: a label for each unlabelled node, how far to trust it, and which to label next."""
 
 import streamlit as st
 
 import assortlab as al
-from ui import graph_view
-from ui.predict import labels as predict_labels
-from ui.predict import trust as predict_trust
+from ui.predict import labelling, predictions, trust
 from ui.predict.request import Request
-from ui.server import settings, shell
+from ui.server import jobs, settings, shell
 from ui.widgets import controls, graph_picker, reliance
+
+TABS = {
+    "next": "Label next",
+    "check": "Check the estimate",
+    "suspects": "Possible mistakes",
+    "added": "Your labels",
+}
 
 
 def pick_request(graph: al.Graph) -> Request:
     with st.sidebar:
-        score, classifier = controls.pick_score(graph, default="none"), controls.pick_classifier(default="auto")
+        score, classifier = controls.pick_score(graph, default="none"), controls.pick_classifier(graph, default="auto")
         about = "Every node of this graph has a label. Hide most of them, to check the estimate against the truth."
         complete = graph.labelled_count == graph.node_count
         trial = complete and settings.switch("trial", "Hide labels to try it", help=about)
         ratio = controls.pick_ratio() if trial else None
-        return Request(graph, score, classifier, controls.pick_seed(), ratio)
+        seconds = jobs.estimate(graph, classifier, splits=al.trust.FOLDS)
+        about = f"Otherwise about {al.trust.ENOUGH:,} are held out, which is enough for the estimate."
+        is_slow = graph.labelled_count * (ratio or 1) > al.trust.ENOUGH and seconds > jobs.QUICK
+        some = is_slow and not settings.switch("check_all", f"Check every label ({jobs.duration(seconds)})", help=about)
+        enough = al.trust.ENOUGH if some else None
+        return Request(graph_picker.picked(), score, classifier, controls.pick_seed(), ratio, enough)
+
+
+def improve(request: Request, result: al.trust.Assessment) -> None:
+    st.subheader("Improve the labels", anchor=False)
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        default = "suspects" if result.predictions.empty else "check" if result.needs_sample else "next"
+        tab = settings.choice(
+            "tab", "Labelling", TABS, default=default, widget=st.segmented_control, label_visibility="collapsed"
+        )
+        labelling.undo_button(request.picked)
+    if tab in ("next", "check") and result.predictions.empty and not request.picked.sample:
+        st.caption("Every node has a label.")
+    elif tab == "next":
+        labelling.label_next(request, result.description)
+    elif tab == "check":
+        labelling.check_estimate(request, result.description)
+    elif tab == "added":
+        labelling.added(request.picked, result.description)
+    elif result.held_out:
+        trust.suspects(request, result, result.held_out)
 
 
 def draw(request: Request) -> None:
-    summary = st.container()
-    left, right = st.columns([4, 3], gap="medium")
-    # The labels come first, so that they can be taken away while a long estimate runs.
-    if request.unlabelled_count:
-        with left:
-            predict_labels.show(request)
-    if reason := al.trust.obstacle(request.graph):
-        summary.warning(reason, icon=":material/warning:")
-        return
+    summary, table, picture, labels = st.container(), st.container(), st.container(), st.container(key="labelling")
+    left, right = st.columns(2, gap="medium")
+    # In the order of their use, so that the predictions can be taken away while a long estimate runs.
+    result = request.predicted()
+    if len(result.predictions):
+        with table:
+            predictions.table(request, result)
     with summary:
-        predict_trust.summary(request)
-    with right:
-        predict_trust.by_class(request)
+        result = request.cross_validated()
+        if result.expected:
+            figures = trust.summary(request, result, result.expected)
+        else:
+            st.warning(result.obstacle, icon=":material/warning:")
+    with picture, shell.messages():
+        predictions.picture(request, result)
+    with labels, shell.messages():
+        if not request.ratio:
+            improve(request, result)
+        elif result.held_out:
+            st.subheader(TABS["suspects"], anchor=False)
+            trust.suspects(request, result, result.held_out)
+    if not result.held_out:
+        return
     with left:
-        predict_trust.suspects(request)
-    with right:
-        predict_trust.reweighting(request)
-    if request.classifier == "auto":
-        with left:
+        trust.by_class(request, result.held_out, result.description)
+    with right, shell.messages():
+        if request.classifier == "auto":
             reliance.show(request.graph, score=request.score, known=None, seed=request.seed)
-
-    picture = st.expander("The graph: click a node to see why it got its label", key="picture", on_change="rerun")
-    if picture.open:
-        with picture:
-            graph_view.show(
-                request.whole,
-                score=request.score,
-                classifier=request.classifier,
-                known=request.known,
-                seed=request.seed,
-            )
+        result = request.with_comparisons()
+        trust.sources(result)
+    with figures:
+        trust.report(request, result)
+    with left:
+        trust.reweighting(request, result)
 
 
 with shell.page("Predict"):
     chosen = pick_request(graph_picker.pick_graph())
+    with st.container():
+        labelling.offer_to_unlabel(chosen.graph)
     if chosen.graph.labelled_count:
         draw(chosen)
     else:
         st.info("No node of this graph has a class, so there is nothing to learn from.", icon=":material/info:")
         shell.link("Data", "Add a table of nodes and their classes")
         shell.link("Transfer", "Or learn the classes from another network")
+        st.subheader("Or label some nodes here", anchor=False)
+        labelling.undo_button(chosen.picked)
+        labelling.label_next(chosen, f"{chosen.graph.name}, no labels known, seed {chosen.seed}")

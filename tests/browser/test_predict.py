@@ -1,7 +1,6 @@
 """From uploaded files to downloaded results, in Chromium."""
 
 import shlex
-import shutil
 import zipfile
 from pathlib import Path
 
@@ -13,8 +12,9 @@ from playwright.sync_api import expect
 import assortlab as al
 from tests.support.command import read_table, table
 from tests.support.dashboard import ROOT, choose, turn_to, visit, wait_idle
+from tests.support.downloads import assert_all_name, saved
 
-MARKUP = ROOT / "tests" / "inputs" / "cases" / "markup"
+MARKUP = ROOT / "tests" / "core" / "io" / "cases" / "markup"
 # The guarded page fails on a dialog or an outside request; this finds markup that merely became an element.
 INJECTED = "[onmouseover], [onerror], img[src=x], a[href*='example.invalid']"
 
@@ -26,8 +26,8 @@ def folder(tmp_path, monkeypatch):
 
 def upload(page, server, edges, nodes):
     visit(page, server.url("data"))
-    for key, path in (("edge_files", edges), ("node_files", nodes)):
-        page.locator(f".st-key-{key} input[type=file]").set_input_files(Path(path).resolve())
+    for box, path in enumerate((edges, nodes)):
+        page.locator("input[type=file]").nth(box).set_input_files(Path(path).resolve())
         expect(page.get_by_text(f"{Path(path).name}: ").first).to_be_visible()
         wait_idle(page)
 
@@ -60,7 +60,8 @@ def test_upload_correct_a_column_predict_and_download(page, server):
     expect(page.get_by_text("of the predictions to be right")).to_be_visible()
     wait_idle(page)
 
-    result = read_table(download(page, "Download the predictions").read_text("utf-8"))
+    result = read_table(download(page, "CSV", menu="Other formats").read_text("utf-8"))
+    assert list(al.io.read_table(download(page, "Download for Excel"))["predicted"]) == list(result["predicted"])
     truth = {f"m{node}": club.nodes[node]["club"] for node in hidden}
     assert set(result["node"]) == set(truth)
     assert (result["predicted"] == result["node"].map(truth)).sum() >= len(truth) - 1
@@ -74,12 +75,39 @@ def test_upload_correct_a_column_predict_and_download(page, server):
     pd.testing.assert_frame_equal(table(*shlex.split(command)[1:]), result)
 
 
-def markup_in_ids():
-    return [shutil.copy(MARKUP / name, name) for name in ("edges.csv", "nodes.csv")]
+def test_what_is_saved_is_what_is_shown_during_a_run_and_after_it(page, server):
+    visit(page, server.url("predict", dataset="karate", trial=True, ratio=0.5, classifier="harmonic"))
+    box = page.locator(".st-key-dataset input")
+    box.click()
+    box.fill("digits")
+    page.get_by_role("option", name="digits", exact=True).click()
+    expect(page.get_by_text("1,797 nodes")).to_be_visible()
+    assert_all_name(saved(page, suffixes=("csv",)), "digits")
+    wait_idle(page)
+    files = saved(page, suffixes=("csv", "svg", "zip"))
+    assert_all_name(files, "digits", "898 of 1797 labels known", "seed 0")
+
+    def named(start, suffix):
+        (content,) = (content for name, content in files.items() if name.startswith(start) and name.endswith(suffix))
+        return content.decode()
+
+    digits, shown = al.load("digits"), page.get_by_test_id("stMetricValue").all_inner_texts()
+    predictions, confusion = read_table(named("predictions", ".csv")), read_table(named("confusion", ".csv"))
+    right = predictions["predicted"] == digits.label_names[digits.index(predictions["node"])]
+    assert [f"{len(predictions):,}", f"{right.mean():.1%}"] == shown[:3:2]
+    headline = page.locator(".st-key-verdict strong").inner_text()
+    assert f"from {confusion.iloc[:, 1:].to_numpy().sum():,} held-out" in headline and headline in named("report", "")
+    predicting, checking = ({}, {})
+    for program, names in zip(
+        (text for name, text in files.items() if name.startswith("code-")), (predicting, checking), strict=True
+    ):
+        exec(program, names)
+    assert list(predicting["result"]["predicted"]) == list(predictions["predicted"])
+    assert checking["result"].expected().sentences()[0] == headline
 
 
 def markup_everywhere():
-    """The same ids with one more, and markup in the classes and in the names of the columns and the files too."""
+    """In the ids, the classes, and the names of the columns and the files."""
     tag, image = "<img src=x onerror=alert(1)>", "![a](http://example.invalid/a) [b](http://example.invalid)"
     edges, nodes = (pd.read_csv(MARKUP / name) for name in ("edges.csv", "nodes.csv"))
     edges.loc[len(edges)] = [tag, "=1+1", 2]
@@ -88,9 +116,8 @@ def markup_everywhere():
     return f"{tag}.csv", "nodes.csv"
 
 
-@pytest.mark.parametrize("files", [markup_in_ids, markup_everywhere])
-def test_markup_stays_text_on_every_page_and_in_every_export(page, server, files):
-    edges, nodes = files()
+def test_markup_stays_text_on_every_page_and_in_every_export(page, server):
+    edges, nodes = markup_everywhere()
     ids = list(al.load(edges, nodes=nodes).ids)
     upload(page, server, edges, nodes)
     expect(page.get_by_text("is ready")).to_be_visible()
@@ -98,8 +125,6 @@ def test_markup_stays_text_on_every_page_and_in_every_export(page, server, files
     # Papers is left out: it never shows a visitor's graph.
     for title in ("Predict", "Compare", "Transfer", "Learn", "Explore"):
         turn_to(page, title)
-        if title == "Predict":
-            page.get_by_text("click a node to see why").click()
         if title in ("Explore", "Predict"):
             page.locator(".graph-view[data-settled=true]").wait_for()
             for node in ids:

@@ -32,6 +32,11 @@ def opened(**settings):
     return app
 
 
+def pressed(app, key):
+    assert not app.button(key=key).click().run().exception
+    return app
+
+
 def figures(app):
     return {metric.label: metric.value for metric in app.metric}
 
@@ -46,15 +51,17 @@ def messages(app):
 
 
 def test_it_predicts_with_auto_and_says_what_to_expect(shared):
-    whole = al.load("fly-left")
+    whole = al.load("fly-left", directions=False)
     graph = knowing(whole, al.known_ids(whole, 0.4))
     app, held = opened(dataset=shared(graph)), al.trust.hold_out(graph, "auto")
     pd.testing.assert_frame_equal(table_with(app, "reached"), al.predict(graph, "auto"), check_dtype=False)
     pd.testing.assert_frame_equal(table_with(app, "recall"), held.per_class(), check_dtype=False)
-    assert list(table_with(app, "p_label")["node"]) == list(held.suspects()["node"])
+    assert list(table_with(app, "reason")["node"]) == list(al.suggest(graph, 20)["node"])
     assert figures(app)["Accuracy to expect"] == f"{held.expected().accuracy:.1%}"
     assert figures(app)["Nodes to label"] == "125"
     assert any("Auto relied on" in heading.value for heading in app.subheader)
+    app.segmented_control(key="tab").set_value("suspects").run()
+    assert list(table_with(app, "p_label")["node"]) == list(held.suspects()["node"])
 
 
 def test_a_score_that_hurts_is_called_so_and_its_unreached_nodes_are_counted():
@@ -70,9 +77,12 @@ def test_a_trial_hides_labels_and_its_code_repeats_it():
     app = opened(dataset="fly-left", classifier=VOTE, trial=True, ratio=0.2, seed=3)
     shown, names = table_with(app, "hidden"), {}
     assert figures(app)["Really right"] == f"{(shown['predicted'] == shown['hidden']).mean():.1%}"
-    (code,) = app.code
-    exec(code.value, names)
+    predictions, suspects = app.code
+    exec(predictions.value, names)
     pd.testing.assert_frame_equal(shown.drop(columns="hidden"), names["result"], check_dtype=False)
+    exec(suspects.value, names)
+    assert figures(app)["Accuracy to expect"] == f"{names['result'].expected().accuracy:.1%}"
+    assert "fly-left, 42 of 209 labels known" in predictions.value and "seed 3" in suspects.value
 
 
 def test_a_fully_labelled_graph_gets_its_labels_checked_and_every_score_tried():
@@ -81,10 +91,75 @@ def test_a_fully_labelled_graph_gets_its_labels_checked_and_every_score_tried():
     assert "8" in list(table_with(app, "p_label")["node"])
     scores = [score.name for score in al.list_scores()]
     expected = [al.trust.hold_out(al.load("karate"), VOTE, score=score).expected().accuracy for score in scores]
-    assert list(table_with(app, "verdict")["accuracy"] / 100) == pytest.approx(expected)
+    assert list(table_with(app, "verdict")["accuracy"] / 100) == pytest.approx(sorted(expected, reverse=True))
 
 
 @pytest.mark.parametrize(("known", "words"), [([], "nothing to learn from"), (["0", "1"], "two classes")])
 def test_too_few_labels_are_explained(shared, known, words):
     app = opened(dataset=shared(knowing(al.load("karate"), known)))
     assert words in messages(app) and not app.error and not app.success
+
+
+def test_a_score_that_nobody_chose_raises_no_alarm(shared):
+    graph = al.datasets.block_model(sizes=[150, 150], degree=5, homophily=0.9)
+    assert al.trust.assess(graph, VOTE, score="jaccard").comparison.tone == "hurts"
+    app = opened(dataset=shared(graph), classifier=VOTE)
+    assert not app.error
+
+
+def test_labels_on_the_hubs_are_not_shown_as_confident(shared):
+    whole = al.load("fly-left", directions=False)
+    app = opened(dataset=shared(knowing(whole, whole.ids[whole.degree > 75])))
+    table = table_with(app, "reached")
+    assert figures(app)["Accuracy to expect"] == "Unknown" and not app.success
+    assert figures(app)["Unfamiliar"] == str(table["confidence"].isna().sum()) != "0"
+    assert "more neighbours" in app.warning[0].value
+
+
+def test_unknown_can_be_made_unlabelled(shared):
+    whole = al.load("karate")
+    labels = {
+        node: "Unknown" if int(node) % 3 == 1 else name for node, name in zip(whole.ids, whole.label_names, strict=True)
+    }
+    app = opened(dataset=shared(whole.with_labels(labels)), classifier=VOTE)
+    assert "11 of 34 labels read “Unknown”" in messages(app) and not app.success
+    assert figures(pressed(app, "unlabel"))["Nodes to label"] == "11" and "Unknown" not in messages(app)
+
+
+def test_a_sample_is_drawn_uploaded_and_undone(shared):
+    whole = al.load("fly-left", directions=False)
+    app = opened(dataset=shared(knowing(whole, whole.ids[whole.degree > 75])), classifier=VOTE, tab="check")
+    left = int(figures(app)["Nodes to label"])
+    sample = table_with(pressed(app, "draw-sample"), "reason")
+    assert len(sample) == al.trust.sample_size(left) and sample["label"].isna().all() and "predicted" not in sample
+
+    def upload(table):
+        app.file_uploader[0].set_value(("list.csv", table.to_csv(index=False).encode(), "text/csv"))
+        assert not app.run().exception
+
+    upload(sample.assign(node="nobody", label="K"))
+    assert "no node 'nobody'" in app.error[0].value
+    upload(sample.assign(label=whole.label_names[whole.index(sample["node"])]))
+    assert f"a random sample of {len(sample)}" in messages(app)
+    assert figures(app)["Nodes to label"] == str(left - len(sample))
+    assert figures(pressed(app, "undo"))["Accuracy to expect"] == "Unknown"
+
+
+def test_a_selected_node_gets_a_label_and_loses_it(shared):
+    whole = al.load("karate")
+    app = opened(dataset=shared(knowing(whole, whole.ids[::2])), classifier=VOTE, node="1", tab="added")
+    next(box for box in app.selectbox if box.label == "Label of 1").set_value("Officer").run()
+    added = table_with(pressed(app, "save-node"), "chosen")
+    assert added[["node", "label"]].to_numpy().tolist() == [["1", "Officer"]] and figures(app)["Nodes to label"] == "16"
+    assert figures(pressed(app, "remove-node"))["Nodes to label"] == "17"
+
+
+def test_columns_are_weighed_and_unused_ones_named(tmp_path, shared):
+    whole = al.load("karate")
+    key = shared(knowing(whole, whole.ids[:24]))
+    nodes = pd.read_csv(tmp_path / "mine-nodes.csv").assign(contacts=whole.degree, club="karate")
+    nodes.to_csv(tmp_path / "mine-nodes.csv", index=False)
+    app = opened(dataset=key, classifier=VOTE)
+    assert list(table_with(app, "source")["source"]) == ["Columns alone", "Network alone", "Both"]
+    assert any("Left unused: 'club'" in caption.value for caption in app.caption)
+    assert "contacts" in table_with(app, "reached")

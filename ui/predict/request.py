@@ -2,76 +2,100 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 import assortlab as al
 
 from ..server import jobs
 from ..server.cache import cached
+from ..widgets.graph_picker import Picked
 from ..widgets.reweighting import reweighted
 
-
-@cached
-def _hold_out(
-    graph: al.Graph, classifier: str, *, score: str, seed: int, enough: int | None, progress: al.Progress, _chosen: bool
-) -> al.trust.HeldOut:
-    # A score that is only being tried is not worth the memory of keeping its graph.
-    after = (reweighted if _chosen else al.reweight)(graph, score)
-    return al.trust.hold_out(after, classifier, seed=seed, enough=enough, progress=progress)
+Question = tuple[al.Graph, str, str, int]
+"""The graph, the classifier, the score and the seed."""
 
 
 @cached
-def _classified(graph: al.Graph, classifier: str, score: str, seed: int) -> tuple[al.Classification, pd.DataFrame]:
-    result = al.classify(reweighted(graph, score), classifier, seed=seed)
-    return result, result.to_frame()
+def _predicted(question: Question) -> al.trust.Assessment:
+    graph, classifier, score, seed = question
+    return al.trust.predicted(graph, classifier, score=score, seed=seed)
+
+
+@cached
+def _cross_validated(question: Question, enough: int | None, progress: al.Progress) -> al.trust.Assessment:
+    return al.trust.cross_validated(_predicted(question), enough=enough, progress=progress)
+
+
+@cached
+def _with_comparisons(question: Question, enough: int | None, progress: al.Progress) -> al.trust.Assessment:
+    return al.trust.with_comparisons(_cross_validated(question, enough, progress), enough=enough, progress=progress)
+
+
+@cached
+def _held_out(question: Question, enough: int | None, progress: al.Progress) -> al.trust.HeldOut:
+    graph, classifier, score, seed = question
+    return al.trust.hold_out(graph, classifier, score=score, seed=seed, enough=enough, progress=progress)
+
+
+@cached
+def _suggested(graph: al.Graph, count: int, score: str, seed: int) -> pd.DataFrame:
+    return al.suggest(reweighted(graph, score), count, seed=seed)
 
 
 @dataclass(frozen=True)
 class Request:
-    whole: al.Graph
+    """The steps of `al.trust.assess`, each kept by itself, so that the page can draw what is ready."""
+
+    picked: Picked
     score: str
     classifier: str
     seed: int
     ratio: float | None = None
     """For a trial on a fully labelled graph, the share of the labels that stays known."""
-
-    @cached_property
-    def known(self) -> list[str] | None:
-        return None if self.ratio is None else list(al.known_ids(self.whole, self.ratio, seed=self.seed))
+    enough: int | None = None
 
     @cached_property
     def graph(self) -> al.Graph:
         """With only the labels that the classifier may see."""
-        if self.known is None:
-            return self.whole
-        shown = np.isin(np.arange(self.whole.node_count), self.whole.index(self.known))
-        return self.whole.with_labels(np.where(shown, self.whole.labels, -1))
+        whole = self.picked.graph
+        return al.trust.keeping(whole, None if self.ratio is None else al.known_ids(whole, self.ratio, seed=self.seed))
 
     @property
-    def unlabelled_count(self) -> int:
-        return self.graph.node_count - self.graph.labelled_count
+    def arguments(self) -> dict[str, Any]:
+        """For the Code menus."""
+        known = self.ratio and al.export.Expression(f"al.known_ids(graph, {self.ratio}, seed={self.seed})")
+        return {"classifier": self.classifier, "score": self.score, "known": known, "seed": self.seed}
 
-    def classified(self) -> tuple[al.Classification, pd.DataFrame]:
-        """The result, and its table of the unlabelled nodes."""
-        with jobs.job("Predicting", seconds=self.seconds(1)):
-            return _classified(self.graph, self.classifier, self.score, self.seed)
+    @property
+    def _question(self) -> Question:
+        return self.graph, self.classifier, self.score, self.seed
 
-    def held_out(self, score: str | None = None, *, every_label: bool = False) -> al.trust.HeldOut:
-        """Enough held-out labels for an estimate, under the request's score or another."""
-        many = self.graph.labelled_count > al.trust.ENOUGH
-        enough = al.trust.ENOUGH if many and not every_label else None
-        with jobs.job("Holding out known labels") as progress:
-            return _hold_out(
-                self.graph,
-                self.classifier,
-                score=score or self.score,
-                seed=self.seed,
-                enough=enough,
-                progress=progress,
-                _chosen=score in (None, self.score),
-            )
+    def predicted(self) -> al.trust.Assessment:
+        with jobs.job("Predicting", seconds=jobs.estimate(self.graph, self.classifier)):
+            return _predicted(self._question)
 
-    def seconds(self, splits: int) -> float:
-        return jobs.estimate(self.graph, self.classifier, splits=splits)
+    def cross_validated(self) -> al.trust.Assessment:
+        with jobs.job("Holding out known labels", memory=jobs.memory_needed(self.graph, self.classifier)) as progress:
+            return _cross_validated(self._question, self.enough, progress)
+
+    def with_comparisons(self) -> al.trust.Assessment:
+        with jobs.job(
+            "Trying the parts of the evidence apart", memory=jobs.memory_needed(self.graph, "auto")
+        ) as progress:
+            return _with_comparisons(self._question, self.enough, progress)
+
+    def held_out(self, score: str) -> al.trust.HeldOut:
+        """Under the chosen score or another."""
+        if score == self.score and (held := self.cross_validated().held_out):
+            return held
+        with jobs.job("Trying a score") as progress:
+            return _held_out((self.graph, self.classifier, score, self.seed), self.enough, progress)
+
+    def compared(self, score: al.ScoreSetting) -> al.trust.Comparison:
+        return al.trust.compare(self.held_out("none"), self.held_out(str(score)), score.title)
+
+    def suggested(self, count: int) -> pd.DataFrame:
+        with jobs.job("Choosing nodes to label", seconds=jobs.estimate(self.graph, "auto")):
+            return _suggested(self.graph, count, self.score, self.seed)
