@@ -16,17 +16,24 @@ PATIENCE = 600
 
 class Client:
     def __init__(
-        self, port: int, headers: dict[str, str] | None = None, on_frame: Callable[[bytes], object] = len
+        self,
+        port: int,
+        headers: dict[str, str] | None = None,
+        on_frame: Callable[[bytes], object] = len,
+        cookies: dict[str, str] | None = None,
     ) -> None:
+        """With a browser's `cookies`, it is that browser's visitor."""
         self._on_frame = on_frame
         self._site = f"http://127.0.0.1:{port}"
         self.http = requests.Session()
         self.http.trust_env = False
         self.http.get(f"{self._site}/_stcore/health", timeout=PATIENCE)
         address = f"ws://127.0.0.1:{port}/_stcore/stream"
-        self._connection = connect(
-            address, max_size=None, proxy=None, open_timeout=PATIENCE, ping_interval=None, additional_headers=headers
-        )
+        options: dict[str, Any] = {"max_size": None, "proxy": None, "open_timeout": PATIENCE, "ping_interval": None}
+        if cookies:
+            headers = {"Cookie": "; ".join(f"{name}={value}" for name, value in cookies.items()), **(headers or {})}
+            options |= {"origin": self._site, "subprotocols": ["streamlit", cookies["_streamlit_xsrf"]]}
+        self._connection = connect(address, additional_headers=headers, **options)
         self._page = self._query = self._session = ""
         self._widgets: dict[str, WidgetState] = {}
         self.elements: dict[tuple[int, ...], Any] = {}
