@@ -11,6 +11,7 @@ def explore() -> None:
     from ui.widgets import controls, graph_picker, homophily, reliance
 
     starts.show()
+    preloading = starts.preload_charts()
     graph = graph_picker.pick_graph()
     if graph.labelled_count < 2:
         st.info("Explore hides some labels and tries to find them again, so it needs two labelled nodes at least.")
@@ -27,6 +28,8 @@ def explore() -> None:
     left, right = st.container(key="picture-and-curves").columns([4, 3], gap="medium")
     with left:
         shown = picture.show(question)
+    schedule.let_the_answer_draw()
+    preloading.empty()
     with right:
         answer.show_curves(result)
         status = st.container()

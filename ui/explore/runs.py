@@ -15,10 +15,9 @@ from ..server import cache, jobs, shell
 from ..widgets.controls import SplitChoice
 from ..widgets.reweighting import reweighted
 
-_FIRST_SECONDS = 0.05
-_NEARLY_DONE = 0.1
-_DRAWING_SECONDS = 0.3
-"""A browser on the same machine needs the cores for this long to draw the first results."""
+_FIRST_SECONDS = 0.03
+_NEARLY_DONE = 0.06
+_DRAWING_SECONDS = 0.15
 _SLICE_SECONDS = 1.0
 """The page is drawn again this often, which is also when it answers a click on the graph."""
 
@@ -99,7 +98,7 @@ class Schedule:
         self._timed_runs, self._timed_seconds = 0, 0.0
         with jobs.job("Classifying", seconds=jobs.estimate(question.graph, question.classifier, splits=4)) as progress:
             self._advance(question, _FIRST_SECONDS, progress)
-        self._resume_at = time.monotonic() + _DRAWING_SECONDS
+        self._is_new = True
 
     def _advance(self, question: Question, seconds: float, progress: al.Progress) -> None:
         deadline = time.monotonic() + seconds
@@ -126,14 +125,17 @@ class Schedule:
         progress = (self._done / self._total, f"First results: adding more runs{left}") if self._waiting else None
         return Result(replace(question, splits=splits), table, progress)
 
+    def let_the_answer_draw(self) -> None:
+        """A browser draws all that has reached it before it shows any, and the charts take it longest."""
+        if self._is_new and st.context.url:
+            time.sleep(_DRAWING_SECONDS)
+        self._is_new = False
+
     def refine(self, question: Question) -> None:
         """Once the page is drawn: add runs for a moment, and draw it again."""
         if self._waiting:
             with shell.messages():
                 with jobs.job("Adding the remaining runs", seconds=self._seconds_left, bar=False) as progress:
-                    while time.monotonic() < self._resume_at:
-                        time.sleep(0.02)
-                        progress(0, 1)
                     # On a busy server, drawing the page again must not take most of the time.
                     self._advance(question, max(_SLICE_SECONDS, 2 * jobs.run_seconds()), progress)
                 st.rerun()
