@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import assortlab as al
-from tests.support.dashboard import choose, running, visit, wait_idle
+from tests.support.dashboard import choose, running, visit
 from tests.support.downloads import assert_all_name, saved
 from tests.support.graphs import REFERENCE
 from tests.support.picture import Picture
@@ -18,6 +18,32 @@ COLOURS_ON_CANVAS = """canvas => {
     const pixels = new Uint32Array(canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.buffer);
     return [...new Set(pixels)].map(pixel => pixel >>> 0);
 }"""
+IDS = [f"<img src=x onerror=alert({node})>" for node in range(310)]
+CLASSES = [f"<b>{node // 5}</b>" for node in range(310)]
+SLOW = """
+import time
+import numpy as np
+import assortlab as al
+
+@al.register_classifier("slow", title="Slow")
+def slow(graph):
+    return lambda known, seeds: time.sleep(0.1) or np.ones((*known.shape, len(graph.classes)))
+"""
+
+
+@pytest.fixture(scope="module")
+def fresh(chromium, tmp_path_factory):
+    """A second server. It has a classifier that takes its time, and a graph with markup in all its names."""
+    folder = tmp_path_factory.mktemp("host")
+    edges = [(IDS[one], IDS[other]) for one, other in nx.ring_of_cliques(60, 5).edges]
+    pd.DataFrame(edges, columns=["source", "target"]).to_csv(folder / "marked-edges.csv", index=False)
+    nodes = {"id": IDS, "class": CLASSES, "name": [f"<i>Firm {node}" for node in range(310)]}
+    pd.DataFrame(nodes | {"side": ["<u>east"] * 150 + ["<u>west"] * 160}).to_csv(
+        folder / "marked-nodes.csv", index=False
+    )
+    (folder / "slow.py").write_text(SLOW)
+    with running(env={"ASSORTLAB_FOLDER": folder, "ASSORTLAB_PLUGINS": folder / "slow.py"}) as server:
+        yield server
 
 
 def as_pixel(colour):
@@ -57,8 +83,8 @@ def test_pick_a_graph_a_score_and_a_classifier(server, page):
     assert as_pixel(al.distinct_colours(len(graph.classes))[pd.Series(predicted).mode()[0]]) in drawn
 
 
-def test_the_first_screen_and_what_is_saved_from_it_during_and_after_a_run(server, page):
-    visit(page, server.url(dataset="karate", runs=8))
+def test_the_first_screen_and_what_is_saved_from_it_during_and_after_a_run(fresh, page):
+    visit(page, fresh.url(dataset="karate", runs=8, ratios=0.5))
     for part in (
         ".st-key-starts",
         ".st-key-verdict",
@@ -73,15 +99,20 @@ def test_the_first_screen_and_what_is_saved_from_it_during_and_after_a_run(serve
     page.keyboard.press("Escape")
 
     choose(page, "dataset", "fly-left")
+    choose(page, "classifier", "Slow · your own")
     runs = page.locator(".st-key-runs input")
     runs.fill("10000")
     runs.press("Enter")
-    expect(page.get_by_test_id("stProgress")).to_be_visible()
-    assert not page.locator(".st-key-results").count()
-    runs.fill("9")
-    runs.press("Enter")
-    expect(page.get_by_text("9 runs, seed 0. Means")).to_be_visible()
-    wait_idle(page)
+    expect(page.get_by_role("button", name="Stop at")).to_be_visible()
+    during = saved(page, suffixes=("csv",))
+    assert_all_name(during, "fly-left")
+    assert not [name for name in during if name.startswith(("results", "report", "accuracy"))]
+    assert not [content for content in during.values() if b"al.evaluate" in content]
+    page.get_by_role("button", name="Stop at").click()
+    expect(page.locator(".st-key-results")).to_be_visible()
+    choose(page, "classifier", "Vote of friends · second paper")
+    done = int(runs.input_value())
+    expect(page.get_by_text(f"{done:,} runs, seed 0. Means")).to_be_visible()
 
     files = saved(page, suffixes=("csv", "zip"))
     assert_all_name(files, "fly-left")
@@ -91,7 +122,7 @@ def test_the_first_screen_and_what_is_saved_from_it_during_and_after_a_run(serve
     program = {}
     exec(next(content for name, content in files.items() if name.startswith("code")), program)
     assert program["result"]["accuracy"].tolist() == pytest.approx(table["accuracy"].tolist())
-    assert set(table["runs"]) == {9}
+    assert set(table["runs"]) == {done}
     report = next(content.decode() for name, content in files.items() if name.startswith("report"))
     assert page.locator(".st-key-verdict strong").inner_text() in html.unescape(report)
 
@@ -100,7 +131,7 @@ def test_the_first_screen_and_what_is_saved_from_it_during_and_after_a_run(serve
     expect(page.locator(".st-key-verdict")).to_contain_text("Clustering coefficient hurts")
 
 
-def test_a_link_on_a_fresh_server_and_a_users_own_names_and_columns(page, server, tmp_path):
+def test_a_link_on_a_fresh_server_and_a_users_own_names_and_columns(page, server, fresh):
     picture = Picture(page, server.url(dataset="karate", ratio=0.2, runs=2, ratios=""))
     picture.press("Both")
     picture.press("Pull apart")
@@ -113,33 +144,24 @@ def test_a_link_on_a_fresh_server_and_a_users_own_names_and_columns(page, server
     link, image, words = page.url, picture.image(), picture.root.inner_text()
     assert "Node 2" in words
 
-    network = nx.disjoint_union(nx.ring_of_cliques(60, 5), nx.empty_graph(10))
-    ids = [f"<img src=x onerror=alert({node})>" for node in network]
-    edges = pd.DataFrame([(ids[a], ids[b]) for a, b in network.edges], columns=["source", "target"])
-    edges.to_csv(tmp_path / "marked-edges.csv", index=False)
-    classes = [f"<b>{node // 5}</b>" for node in network]
-    nodes = {"id": ids, "class": classes, "name": [f"<i>Firm {node}" for node in network]}
-    nodes["side"] = ["<u>east" if node < 150 else "<u>west" for node in network]
-    pd.DataFrame(nodes).to_csv(tmp_path / "marked-nodes.csv", index=False)
-    with running(env={"ASSORTLAB_FOLDER": tmp_path}) as fresh:
-        picture = Picture(page, link.replace(f":{server.port}/", f":{fresh.port}/"))
-        assert picture.root.inner_text() == words
-        assert picture.image() == image
+    picture = Picture(page, link.replace(f":{server.port}/", f":{fresh.port}/"))
+    assert picture.root.inner_text() == words
+    assert picture.image() == image
 
-        picture.go(fresh.url(dataset="shared:marked", runs=2, ratios=""))
-        assert len(picture.places()) == 310
-        expect(picture.root.locator(".legend button")).to_have_text(sorted(set(classes)))
-        assert picture.canvases.last.bounding_box()["height"] > 280
-        picture.button("Find a node").click()
-        page.keyboard.type("firm 7")
-        expect(picture.root.locator(".matches button").first).to_have_text(f"<i>Firm 7{ids[7]} · side: <u>east")
-        page.keyboard.press("Enter")
-        expect(picture.card.locator("h4")).to_have_text(f"<i>Firm 7 ({ids[7]})")
-        expect(picture.card.locator(".facts")).to_have_text("side<u>east")
-        expect(picture.root.locator("img, u")).to_have_count(0)
+    picture.go(fresh.url(dataset="shared:marked", runs=2, ratios=""))
+    assert len(picture.places()) == 310
+    expect(picture.root.locator(".legend button")).to_have_text(sorted(set(CLASSES)))
+    assert picture.canvases.last.bounding_box()["height"] > 280
+    picture.button("Find a node").click()
+    page.keyboard.type("firm 7")
+    expect(picture.root.locator(".matches button").first).to_have_text(f"<i>Firm 7{IDS[7]} · side: <u>east")
+    page.keyboard.press("Enter")
+    expect(picture.card.locator("h4")).to_have_text(f"<i>Firm 7 ({IDS[7]})")
+    expect(picture.card.locator(".facts")).to_have_text("side<u>east")
+    expect(picture.root.locator("img, u")).to_have_count(0)
 
-        bars = page.locator(".st-key-columns .bars .point")
-        bars.first.scroll_into_view_if_needed()
-        box = bars.first.bounding_box()
-        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        expect(picture.root.locator(".legend button")).to_have_text(["<u>east", "<u>west"])
+    bars = page.locator(".st-key-columns .bars .point")
+    bars.first.scroll_into_view_if_needed()
+    box = bars.first.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    expect(picture.root.locator(".legend button")).to_have_text(["<u>east", "<u>west"])

@@ -8,7 +8,7 @@ import streamlit as st
 import assortlab as al
 
 from .. import charts
-from ..server import text
+from ..server import settings, text
 from ..widgets import controls, downloads, graph_picker
 from ..widgets.reweighting import reweighted
 from .runs import Result
@@ -90,9 +90,19 @@ def show_curves(result: Result) -> None:
     # The bar takes the very place of the menus, which removes those of the last result at once.
     if result.progress:
         st.progress(*result.progress)
+        if splits.splits is None:
+            label = f"Stop at {splits.runs:,} run{'s' * (splits.runs > 1)}"
+            about = "Take the result on the screen as the final one, so that it can be saved."
+            st.button(label, key="enough", type="tertiary", help=about, on_click=_settle_for, args=(splits,))
     else:
         with st.container(horizontal=True, key="results"):
             _offer_downloads(result, chart, metric)
+
+
+def _settle_for(splits: controls.SplitChoice) -> None:
+    settings.write("runs", splits.runs)
+    if splits.ratios:
+        settings.write("ratios", splits.ratios)
 
 
 def _offer_downloads(result: Result, chart: al.export.Chart | None, metric: str) -> None:

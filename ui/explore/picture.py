@@ -13,7 +13,7 @@ from ..server import cache, settings
 from ..widgets.controls import SplitChoice
 from .runs import Question
 
-_HEIGHT = "clamp(390px, 100vh - 390px, 800px)"
+_HEIGHT = "clamp(390px, 100vh - 390px, 45vw)"
 _SPLITS_TRIED = 100
 
 
@@ -46,8 +46,15 @@ def show(question: Question) -> Shown:
     # Fewer runs may have been chosen since, which is no reason for a warning.
     split = min(settings.read("split", usual, settings.number_from(1, 10**6)), splits.runs)
     known = _known(graph, splits, split)
+    about = splits.caption(graph.name, split=split)
     scene = graph_view.show(
-        graph, score=question.score, classifier=question.classifier, known=known, seed=splits.seed, height=_HEIGHT
+        graph,
+        score=question.score,
+        classifier=question.classifier,
+        known=known,
+        seed=splits.seed,
+        height=_HEIGHT,
+        about=about,
     )
 
     words = f"Split {split:,} of {splits.runs:,}, with {len(known):,} known node{'s' * (len(known) > 1)}"
@@ -60,4 +67,4 @@ def show(question: Question) -> Shown:
         if splits.runs > 1:
             following = ("split", split % splits.runs + 1)
             st.button("Next split", key="next-split", type="tertiary", on_click=settings.write, args=following)
-    return Shown(known, graph_view.classified(scene), splits.caption(graph.name, split=split))
+    return Shown(known, graph_view.classified(scene), about)

@@ -109,7 +109,7 @@ def _histogram(null: al.NullAssortativity, score: str) -> al.export.Chart:
     low, high = min(edges[0], null.observed), max(edges[-1], null.observed)
     places = [low - (high - low) / 30, edges[0], *(edges[:-1] + edges[1:]) / 2, edges[-1], high + (high - low) / 30]
     bins = pd.DataFrame({"score": score, "assortativity": places, "shuffles": np.pad(counts, 2)})
-    x_title = f"Edge assortativity of shuffled labels; the line is the real {null.observed:z.3f}"
+    x_title = f"Shuffled assortativity; the real one is {null.observed:z.3f}"
     return al.export.curves_chart(bins, metric="shuffles", x="assortativity", x_title=x_title)
 
 

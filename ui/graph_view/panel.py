@@ -45,16 +45,18 @@ def show(
     below: Callable[[str | None], object] | None = None,
     key: str = "graph",
     height: int | str = 440,
+    about: str = "",
 ) -> Scene:
     """The graph as classified from the `known` nodes, by default all the labelled ones.
 
     `result` is that classification, if the page has it. `below` draws under the picture, and is called again with
     the selected node after each click, which reruns nothing else. `height` is in pixels, or any CSS length.
+    `about` names the result in the files that are saved from it.
     """
     ids = graph.ids[graph.labels >= 0] if known is None else known
     method = {"score": str(score), "classifier": classifier, "seed": seed}
     scene = Scene.knowing(graph, ids, **method, given=result, doubtful=doubtful, alone="view" not in controls)
-    _fragment(scene, below, key=key, height=height, controls=controls)
+    _fragment(scene, below, key=key, height=height, controls=controls, about=about)
     return scene
 
 
@@ -76,9 +78,11 @@ def _fragment(scene: Scene, below: Callable[[str | None], object] | None, **look
             below(selected(scene.graph))
 
 
-def draw(scene: Scene, store: Store, *, key: str, height: int | str, controls: Sequence[str] = CONTROLS) -> None:
+def draw(
+    scene: Scene, store: Store, *, key: str, height: int | str, controls: Sequence[str] = CONTROLS, about: str = ""
+) -> None:
     """Draw a scene with some of the controls. With `flip` among them, a click adds a node to the state's `flip`."""
-    graph = scene.graph
+    graph, about = scene.graph, about or scene.graph.name
     browser: _Browser = st.session_state.setdefault(f"_{key}-browser", _Browser())
     subject = graph.structure_digest[:16] + str(hash((graph.classes, repr(store))))
     if browser.subject != subject:
@@ -117,13 +121,14 @@ def draw(scene: Scene, store: Store, *, key: str, height: int | str, controls: S
         subject=subject,
         answers=browser.question,
         state=asdict(state),
-        name=graph.name,
+        name=about,
         showing=f"{graph.name} {scene.score} {scene.classifier}",
         choices=CHOICES,
         controls=list(controls),
         known_unflipped=sorted(set(graph.ids[scene.known]) ^ set(state.flip)) if "flip" in controls else [],
         stepwise=scene.stepwise,
         compared=scene.compares,
+        alone=scene.alone,
         reweighted=scene.score != "none",
         height=height if isinstance(height, str) else f"{height}px",
     )
@@ -131,5 +136,5 @@ def draw(scene: Scene, store: Store, *, key: str, height: int | str, controls: S
         _canvas(key=key, data=message, on_change_change=take_change, on_lost_change=lambda: browser.stamps.clear())
     browser.stamps = stamps
     if state.table:
-        tables.show(scene, state, key)
+        tables.show(scene, state, key, about)
     settings.publish()

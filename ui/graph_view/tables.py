@@ -14,9 +14,11 @@ from .state import ViewState
 MOST_ROWS = 50_000
 
 
-def show(scene: Scene, state: ViewState, key: str) -> None:
+def show(scene: Scene, state: ViewState, key: str, about: str) -> None:
+    scene = scene.at(state.step)
+    about += "" if scene.step is None else f", step {scene.step}"
     frames = _frames(
-        scene.at(state.step),
+        scene,
         state.hide,
         state.colour == "predicted",
         state.view == "original",
@@ -27,7 +29,7 @@ def show(scene: Scene, state: ViewState, key: str) -> None:
             "Table", list(frames), default="Nodes", required=True, key=f"{key}-rows", label_visibility="collapsed"
         )
         frame = frames[name]
-        downloads.table(frame, f"{scene.graph.name}-{name.lower()}", f"{key}-download", label="Download")
+        downloads.table(frame, name.lower(), f"{key}-download", label="Download", about=about)
         st.caption(f"{len(frame):,} rows" + (f"; the first {MOST_ROWS:,} are shown" if len(frame) > MOST_ROWS else ""))
     st.dataframe(frame.head(MOST_ROWS), hide_index=True, height=300, placeholder="")
 

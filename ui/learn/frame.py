@@ -20,7 +20,7 @@ STEPS = {
     )
 }
 _NAMES = list(STEPS)
-_HEIGHT = "clamp(460px, 100vh - 160px, 1000px)"
+_HEIGHT = "clamp(460px, 100vh - 160px, 80vw)"
 # On a phone, Next is a screen below the start of the text.
 _BRING_TITLE_INTO_VIEW = 'document.querySelector(".st-key-lesson-title").scrollIntoView({ block: "nearest" });'
 

@@ -46,5 +46,6 @@ export function saveImage(view) {
     [context.globalAlpha, context.fillStyle] = [1, theme.ink];
     context.fillText(name, x + 15, y);
   }
-  element("a", { href: canvas.toDataURL("image/png"), download: `${view.message.name}.png` }).click();
+  const name = view.message.name.replace("%", "pct").replace(/[^\p{L}\p{N}.]+/gu, "-");
+  element("a", { href: canvas.toDataURL("image/png"), download: `${name}.png` }).click();
 }

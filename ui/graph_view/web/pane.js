@@ -55,7 +55,8 @@ export class Pane {
     const { structure, weights } = this.view.parts;
     const { shown, outcome } = this.look.nodes;
     const drawn = shown.reduce((sum, one) => sum + one, 0);
-    this.title = this.side === "before" ? structure.title : weights.title;
+    const { title } = this.side === "before" ? structure : weights;
+    this.title = this.view.message.alone ? "Predictions" : title;
     this.notes = [
       outcome.accuracy !== null && `${percent(outcome.accuracy)} right in this picture`,
       drawn < shown.length && `showing ${count(drawn)} of ${count(shown.length)} nodes`,

@@ -54,8 +54,10 @@ export class Toolbar {
     [this.wide.ariaPressed, this.table.ariaPressed] = [state.wide, state.table];
     for (const control of [...this.sides, apart]) control.disabled = !message.reweighted;
     const untested = this.view.parts.after.accuracy === null;
-    colour.querySelector("[value=right]").disabled = untested;
-    colour.querySelector("[value=change]").disabled = untested || !message.compared;
+    const meaningless = { right: untested, change: untested || !message.compared, deleted: !message.reweighted };
+    for (const option of [...colour.options, ...edges.options]) {
+      option.hidden = option.disabled = meaningless[option.value] ?? false;
+    }
     step.disabled = !message.stepwise;
     step.title = message.stepwise ? "Play collective inference step by step" : "This classifier does not work in steps";
   }
