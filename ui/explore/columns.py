@@ -24,14 +24,16 @@ _table = cached(al.column_assortativity)
 
 
 def show(graph: al.Graph, scores: list[str]) -> None:
-    if not graph.node_attributes.keys() - {graph.name_column}:
+    if not graph.node_attributes:
         return
-    st.subheader("What does this network sort by?", anchor=False, help=_ABOUT)
     seconds = _SECONDS_AN_EDGE * graph.edge_count * len(graph.node_attributes) * len(scores)
-    if not wanted("all_columns", "Measure every column", seconds):
+    if not wanted("all_columns", "Find out which columns this network sorts by", seconds):
         return
     with jobs.job("Measuring the columns"):
         table = _table(graph, scores)
+    if (table["kind"] == "class").all():
+        return
+    st.subheader("What does this network sort by?", anchor=False, help=_ABOUT)
     picked = graph_picker.picked()
     table["column"] = table["column"].mask(table["kind"] == "class", f"{picked.class_column or 'class'} (the class)")
     kinds = dict(zip(table["column"], table["kind"], strict=True))

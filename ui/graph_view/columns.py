@@ -1,5 +1,6 @@
 """The nodes' names and the user's own columns, as the view shows them."""
 
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -22,14 +23,9 @@ def names(graph: al.Graph, nodes: NDArray[np.integer] | slice = slice(None)) -> 
 
 
 def facts(graph: al.Graph, node: int, most: int) -> list[tuple[str, str]]:
-    """The first of a node's other columns that are filled, each with its value."""
-    found = []
-    for column, values in graph.node_attributes.items():
-        if column != graph.name_column and (value := _written(values[node])):
-            found.append((column, value))
-            if len(found) == most:
-                break
-    return found
+    """The node's value in each of the first `most` other columns, unless it has none."""
+    first = islice((column for column in graph.node_attributes if column != graph.name_column), most)
+    return [(column, value) for column in first if (value := _written(graph.node_attributes[column][node]))]
 
 
 def _written(value: Any) -> str:
