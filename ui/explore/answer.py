@@ -9,9 +9,10 @@ import assortlab as al
 
 from .. import charts
 from ..server import settings, text
+from ..server.cache import cached
 from ..widgets import controls, downloads, graph_picker
 from ..widgets.reweighting import reweighted
-from .runs import Result
+from .runs import Question, Result
 
 _LOOKS: dict[str, tuple[Any, str]] = {
     "helps": (st.success, "trending_up"),
@@ -23,9 +24,14 @@ ABOUT_NODE = "Like edge assortativity, but each class's links are divided among 
 ABOUT_KEPT = "An edge that scores 0 is deleted. A node that loses every edge is cut off, and can only be guessed."
 
 
+@cached
+def _verdict(question: Question, _table: pd.DataFrame) -> al.Verdict:
+    return al.verdict(_table, score=question.score, ratio=question.splits.ratio)
+
+
 def show_verdict(result: Result) -> None:
     question, rows = result.question, result.rows
-    verdict = al.verdict(result.table, score=question.score, ratio=question.splits.ratio)
+    verdict = _verdict(question, result.table)
     box, icon = _LOOKS[verdict.tone]
     with st.container(key="verdict"):
         notes = text.markdown(" ".join(verdict.notes))
@@ -70,6 +76,13 @@ def _before_and_after(place: Any, title: str, values: pd.Series, about: str) -> 
     )
 
 
+@cached
+def _chart(question: Question, metric: str, _table: pd.DataFrame) -> al.export.Chart:
+    if question.splits.ratio:
+        return al.export.curves_chart(_table, metric=metric)
+    return al.export.bars_chart(_table, "score", metric, metric=metric)
+
+
 def show_curves(result: Result) -> None:
     table, splits = result.table, result.question.splits
     metric = controls.pick_metric(default=table["metric"].iloc[0], label_visibility="collapsed")
@@ -77,13 +90,8 @@ def show_curves(result: Result) -> None:
     if table[metric].isna().all():
         st.info(f"{charts.METRICS[metric]} is undefined here, because the hidden nodes are all in one class.")
     else:
-        by_share = splits.ratio is not None
-        chart = (
-            al.export.curves_chart(table, metric=metric)
-            if by_share
-            else al.export.bars_chart(table, "score", metric, metric=metric)
-        )
-        charts.show(chart, "curves", mark=splits.ratio, height=320 if by_share else 200)
+        chart = _chart(result.question, metric, table)
+        charts.show(chart, "curves", mark=splits.ratio, height=320 if splits.ratio else 200)
     bands = ", with bands of one standard deviation" if splits.ratio else ""
     caption = f"{result.about}. Means{bands}. {graph_picker.picked().caption}"
     st.caption(text.markdown(caption), help=controls.ABOUT_METRICS)

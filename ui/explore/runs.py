@@ -103,7 +103,9 @@ class Schedule:
     def _advance(self, question: Question, seconds: float, progress: al.Progress) -> None:
         deadline = time.monotonic() + seconds
         while self._waiting and (
-            time.monotonic() < deadline or not self._done or 0 < self._seconds_left < _NEARLY_DONE
+            time.monotonic() < deadline + jobs.crowding_seconds()
+            or not self._done
+            or 0 < self._seconds_left < _NEARLY_DONE
         ):
             stage, started = self._waiting[0], time.monotonic()
             table = _table(replace(question, splits=stage.splits), progress)

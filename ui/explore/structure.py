@@ -42,8 +42,10 @@ def _side(graph: al.Graph, score: str) -> str:
 
 
 @cached
-def _null(graph: al.Graph, score: str, seed: int) -> al.NullAssortativity | None:
-    return al.null_assortativity(reweighted(graph, score), shuffles=_SHUFFLES, seed=seed)
+def _chance(graph: al.Graph, score: str, seed: int) -> tuple[al.NullAssortativity, al.export.Chart]:
+    null = al.null_assortativity(reweighted(graph, score), shuffles=_SHUFFLES, seed=seed)
+    assert null is not None, "Its assortativity is defined."
+    return null, _histogram(null, score)
 
 
 @cached
@@ -94,12 +96,12 @@ def show_chance(graph: al.Graph, scores: list[str], seed: int) -> None:
             if mixing.reason:
                 st.markdown(mixing.reason)
                 continue
-            with jobs.job("Shuffling the labels"):
-                null = _null(graph, score, seed) if shuffled else None
-            if null is not None:
+            if shuffled:
+                with jobs.job("Shuffling the labels"):
+                    null, histogram = _chance(graph, score, seed)
                 st.markdown(text.markdown(null.sentence))
                 key = f"chance-{'before' if score == 'none' else 'after'}"
-                charts.show(_histogram(null, score), key, mark=null.observed, height=170)
+                charts.show(histogram, key, mark=null.observed, height=170)
             st.markdown(f"Label informativeness is {mixing.informativeness:z.3f}.", help=_ABOUT_INFORMATIVENESS)
 
 
@@ -124,18 +126,25 @@ def _scores_to_measure(graph: al.Graph, chosen: str) -> list[str]:
     return list(dict.fromkeys(["none", *(name for name in unasked if name not in left_out), chosen]))
 
 
+@cached
+def _side_by_side(graph: al.Graph, scores: list[str]) -> tuple[pd.DataFrame, al.export.Chart]:
+    table = pd.concat([_score_row(graph, score) for score in scores])
+    table = table.sort_values(["edge", "score"], ascending=False, ignore_index=True)
+    return table, al.export.bars_chart(table, "score", ["edge", "node"], title_of_values="Assortativity")
+
+
 def show_scores(graph: al.Graph, score: str) -> None:
     st.subheader("Every score side by side", anchor=False)
     with st.container():
-        names, rows = _scores_to_measure(graph, score), []
+        names, measured = _scores_to_measure(graph, score), []
         with jobs.job("Scoring the edges") as progress:
             for done, name in enumerate(names):
                 progress(done, len(names))
                 # A user's own score may fail on this graph, and must not take the others with it.
                 with shell.messages():
-                    rows.append(_score_row(graph, name))
-    table = pd.concat(rows).sort_values(["edge", "score"], ascending=False, ignore_index=True)
-    chart = al.export.bars_chart(table, "score", ["edge", "node"], title_of_values="Assortativity")
+                    _score_row(graph, name)
+                    measured.append(name)
+    table, chart = _side_by_side(graph, sorted(measured))
     number = partial(st.column_config.NumberColumn, format="%.3f")
     columns = {
         "score": st.column_config.TextColumn("Score"),
