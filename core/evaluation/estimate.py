@@ -23,7 +23,7 @@ _DESIGN_EFFECT = 1.1
 """Folds share their training labels, so their errors vary more than independent ones (Bates et al. 2024)."""
 _MOST_UNMATCHED, _WIDEST = 0.25, 0.5
 """Where the known nodes clearly differ from the rest, no single figure is given beyond either of these."""
-_WORTH_SAYING, _WORTH_A_WORD = 0.05, 0.2
+_WORTH_SAYING, _WORTH_A_WORD = 0.05, 0.35
 _RARE = 0.25
 """If the smallest class has under this part of an equal share, accuracy says little about it."""
 

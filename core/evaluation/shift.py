@@ -93,7 +93,7 @@ def unfamiliar(graph: Graph, known: Flags) -> Flags:
 
 def _network_traits(graph: Graph, known: Flags, others: Floats) -> Iterator[Trait]:
     degree, weights = graph.degree, graph.weights
-    typical = f"neighbours (typically {np.median(degree[known]):,.0f} against {np.median(degree[~known]):,.0f})"
+    typical = f"neighbours ({degree[known].mean():,.1f} on average, against {degree[~known].mean():,.1f})"
     yield Trait(degree, f"have more {typical}", f"have fewer {typical}")
     links = sparse.csr_array((np.ones(weights.nnz, np.float32), weights.indices, weights.indptr), weights.shape)
     share = (1 / np.maximum(degree, 1)).astype(np.float32)[:, None]
@@ -145,10 +145,21 @@ def evidence(z: float, tests: int = 1) -> float:
 
 
 def _rank_sum(a: Floats, b: Floats) -> tuple[float, float]:
-    """Mann and Whitney's z, allowing for ties, and the Kolmogorov-Smirnov distance. scipy.stats is slow to import."""
+    """The z score of the rank-sum test, allowing for ties, and the Kolmogorov-Smirnov distance."""
     _, place, counts = np.unique(np.concatenate([a, b]), return_inverse=True, return_counts=True)
-    ranks = (np.cumsum(counts) - counts / 2)[place]
-    variance = ranks.var() / len(a) * len(b) / (len(ranks) - 1)
-    z = (ranks[: len(a)].mean() - ranks.mean()) / np.sqrt(variance) if variance else 0.0
-    in_a = np.bincount(place[: len(a)], minlength=len(counts))
-    return float(z), float(np.abs(np.cumsum(in_a / len(a) - (counts - in_a) / len(b))).max())
+    in_a, shares = np.bincount(place[: len(a)], minlength=len(counts)), counts / len(place)
+    distance = float(np.abs(np.cumsum(in_a / len(a) - (counts - in_a) / len(b))).max())
+    if not distance:
+        return 0.0, 0.0
+    ranks = np.cumsum(shares) - shares / 2 - 0.5
+    ranks /= np.sqrt(shares @ ranks**2)
+    total, smaller = in_a @ ranks, min(len(a), len(b))
+    mean = (total if len(a) == smaller else -total) / smaller
+    rate = mean**2 / 2
+    if smaller * rate > 1:
+        # The normal curve is far off for a few labels or a rare value, where the saddlepoint approximation holds.
+        tilts = mean * np.geomspace(0.01, 100, 81)
+        exponents = np.outer(tilts, ranks)
+        tops = exponents.max(axis=1)
+        rate = np.max(tilts * mean - tops - np.log(np.exp(exponents - tops[:, None]) @ shares))
+    return float(np.sign(total) * np.sqrt(2 * rate * smaller * (len(place) - 1) / (len(place) - smaller))), distance

@@ -193,8 +193,18 @@ def test_random_labels_raise_no_alarm(seed):
 def test_the_rank_sum_and_the_distance_are_scipys():
     a, b = np.random.default_rng(0).poisson([[3], [4]], size=(2, 80))
     z, distance = _rank_sum(a[:50], b)
-    assert 2 * norm.cdf(z) == pytest.approx(mannwhitneyu(a[:50], b, use_continuity=False).pvalue)
-    assert distance == pytest.approx(ks_2samp(a[:50], b).statistic)
+    assert z == pytest.approx(norm.ppf(mannwhitneyu(a[:50], b).pvalue / 2), rel=0.05)
+    assert distance == pytest.approx(ks_2samp(a[:50], b).statistic) and _rank_sum(b, a[:50])[0] == pytest.approx(-z)
+    top, rest = np.arange(96, 100), np.arange(96)
+    assert _rank_sum(top, rest)[0] == pytest.approx(
+        norm.isf(mannwhitneyu(top, rest, method="exact").pvalue / 2), rel=0.05
+    )
+
+
+def test_one_known_node_with_a_rare_value_is_no_bias():
+    graph = keeping(random_graph(0, nodes=400, density=0.03), np.random.default_rng(0).choice(400, 10, replace=False))
+    flag = np.arange(400) == np.argmax(graph.labels >= 0)
+    assert "random sample" not in str(al.trust.hold_out(graph.with_features(flag[:, None]), VOTE).expected())
 
 
 @pytest.mark.parametrize("column", ["age", "office"])
