@@ -35,15 +35,20 @@ ORDERS: dict[str, Order] = {
 }
 
 
-def catalogue(most_edges: int = 100_000) -> list[str]:
-    """The graphs on disk, with one of Reality Mining's many."""
-    names = [name for name in al.datasets.catalogue() if al.datasets.available(name) and "mining-" not in name]
-    edges = al.datasets.table().set_index("name")["edges"]
-    return [name for name in names if edges[name] <= most_edges]
+def add_graph_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--only", nargs="+", metavar="NAME", help="by default, all on disk with at most 100,000 edges")
+    parser.add_argument("--edges-only", action="store_true", help="without features and directions, which take longer")
 
 
-def cases(name: str, classifier: str, draws: int) -> Iterator[tuple[object, ...]]:
-    graph = al.load(name)
+def graphs(args: argparse.Namespace) -> Iterator[al.Graph]:
+    """Of Reality Mining's many graphs, only the whole."""
+    table = al.datasets.table()
+    names = table["name"][table["available"] & (table["edges"] <= 100_000) & ~table["name"].str.contains("mining-")]
+    for graph in map(al.load, args.only or names):
+        yield graph.with_features(None).with_directions(False) if args.edges_only else graph
+
+
+def cases(graph: al.Graph, classifier: str, draws: int) -> Iterator[tuple[object, ...]]:
     for number, (way, order) in enumerate(ORDERS.items()):
         for ratio in RATIOS:
             # The hubs and the fringe are nearly the same nodes in every draw.
@@ -56,7 +61,7 @@ def cases(name: str, classifier: str, draws: int) -> Iterator[tuple[object, ...]
                     continue
                 real = np.mean((al.classify(partly, classifier).predicted == graph.labels)[hidden])
                 accuracy, low, high = al.trust.hold_out(partly, classifier, enough=al.trust.ENOUGH).expected()[:3]
-                yield name, way, ratio, real, accuracy, low, high
+                yield graph.name, way, ratio, real, accuracy, low, high
 
 
 def summary(results: pd.DataFrame) -> Iterator[str]:
@@ -71,13 +76,13 @@ def summary(results: pd.DataFrame) -> Iterator[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.estimate", description=__doc__)
-    parser.add_argument("--only", nargs="+", metavar="NAME", help="by default, all on disk with at most 100,000 edges")
+    add_graph_options(parser)
     parser.add_argument("--classifier", default="auto")
     parser.add_argument("--draws", type=int, default=3, help="for each graph, way of picking and share (default: 3)")
     parser.add_argument("-o", "--output", metavar="FILE.csv", help="save every case")
     args = parser.parse_args()
     results = pd.DataFrame(
-        [row for name in args.only or catalogue() for row in cases(name, args.classifier, args.draws)], columns=COLUMNS
+        [row for graph in graphs(args) for row in cases(graph, args.classifier, args.draws)], columns=COLUMNS
     )
     if args.output:
         results.to_csv(args.output, index=False)

@@ -7,7 +7,7 @@ import pandas as pd
 
 import assortlab as al
 
-from .estimate import catalogue
+from .estimate import add_graph_options, graphs
 
 FIRST, ROUNDS, EACH_ROUND = 20, 4, 20
 
@@ -32,7 +32,7 @@ def trial(whole: al.Graph, seed: int) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.suggestions", description=__doc__)
-    parser.add_argument("--only", nargs="+", metavar="NAME", help="by default, all on disk with at most 100,000 edges")
+    add_graph_options(parser)
     parser.add_argument("--draws", type=int, default=10, help="of the first labels, for each graph (default: 10)")
     args, rows = parser.parse_args(), {}
 
@@ -41,13 +41,12 @@ def main() -> None:
         return f"| {name} | {100 * row['random']:.1f} | {gains} | {row['held']:.0%} |"
 
     print("| Graph | Random | Suggested | Twice as many at random | Range holds |\n|---|--:|--:|--:|--:|")
-    for name in args.only or catalogue():
-        graph = al.load(name)
+    for graph in graphs(args):
         # A person could label any node, so the nodes whose class the dataset lacks are left out.
         whole = graph.subgraph(graph.labels >= 0)
         if whole.node_count >= 4 * FIRST:
-            rows[name] = pd.DataFrame([trial(whole, seed) for seed in range(args.draws)]).mean()
-            print(line(name, rows[name]), flush=True)
+            rows[graph.name] = pd.DataFrame([trial(whole, seed) for seed in range(args.draws)]).mean()
+            print(line(graph.name, rows[graph.name]), flush=True)
     print(line(f"**Mean of {len(rows)}**", pd.DataFrame(rows).mean(axis=1)))
 
 

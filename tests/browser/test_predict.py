@@ -13,6 +13,7 @@ import assortlab as al
 from tests.support.command import read_table, table
 from tests.support.dashboard import ROOT, choose, turn_to, visit, wait_idle
 from tests.support.downloads import assert_all_name, saved
+from tests.support.picture import Picture
 
 MARKUP = ROOT / "tests" / "core" / "io" / "cases" / "markup"
 # The guarded page fails on a dialog or an outside request; this finds markup that merely became an element.
@@ -36,7 +37,8 @@ def download(page, button, menu=None):
     if menu:
         page.get_by_test_id("stPopoverButton").filter(has_text=menu, visible=True).first.click()
     with page.expect_download() as arrival:
-        page.get_by_role("button", name=button).locator("visible=true").first.click()
+        place = page.get_by_test_id("stPopoverBody") if menu else page
+        place.get_by_role("button", name=button).locator("visible=true").first.click()
     arrival.value.save_as(path := Path("downloads", arrival.value.suggested_filename).resolve())
     page.keyboard.press("Escape")
     expect(page.get_by_test_id("stPopoverBody").locator("visible=true")).to_have_count(0)
@@ -73,6 +75,50 @@ def test_upload_correct_a_column_predict_and_download(page, server):
     command = page.locator("code.language-bash:visible").inner_text()
     assert "--target friend" in command
     pd.testing.assert_frame_equal(table(*shlex.split(command)[1:]), result)
+    page.keyboard.press("Escape")
+    label_in_three_ways(page, truth)
+
+
+def left_to_label(page, count):
+    expect(page.get_by_test_id("stMetricValue").first).to_have_text(str(count))
+    wait_idle(page)
+
+
+def label_in_three_ways(page, truth):
+    asked = al.io.read_table(download(page, "Excel", menu="Download the list"))
+    first, second, *others = asked["node"]
+    # The grid is a canvas, so it is worked by keyboard from its first cell.
+    grid, cell = page.locator(".st-key-labelling .dvn-scroller"), page.locator("[role=gridcell][aria-selected=true]")
+    grid.hover(position={"x": 20, "y": 50})
+    wait_idle(page)
+    grid.click(position={"x": 20, "y": 50}, delay=100)
+    expect(cell).to_have_text(first)
+    page.keyboard.press("ArrowRight")
+    expect(cell).to_have_attribute("aria-readonly", "false")
+    page.keyboard.press("Enter")
+    page.get_by_role("option", name=truth[first]).click()
+    expect(cell).to_have_text(truth[first])
+    page.get_by_role("button", name="Save these labels").click()
+    left_to_label(page, 10)
+
+    page.locator(".graph-view").scroll_into_view_if_needed()
+    Picture(page).click(second)
+    box = page.locator(".st-key-node-label input")
+    box.fill("Guest")
+    box.press("Enter")
+    page.get_by_role("button", name="Save", exact=True).click()
+    left_to_label(page, 9)
+    page.get_by_role("button", name="Undo 1 label").click()
+    left_to_label(page, 10)
+
+    al.export.save_table(asked.assign(label=asked["node"][:5].map(truth)), "filled.xlsx")
+    page.get_by_role("button", name="Upload it filled in").locator("visible=true").click()
+    page.locator("input[type=file]").set_input_files(Path("filled.xlsx").resolve())
+    left_to_label(page, 6)
+    page.reload()
+    left_to_label(page, 6)
+    report = download(page, "Report").read_text("utf-8")
+    assert page.locator(".st-key-verdict strong").inner_text() in report and others[-1] in report
 
 
 def test_what_is_saved_is_what_is_shown_during_a_run_and_after_it(page, server):
