@@ -278,7 +278,7 @@ def _verdict(metrics: dict[str, float | None], task: TransferTask, margin: float
 
 def _notes(test: Graph, task: TransferTask, unseen: list[str], copied: bool) -> Iterator[str]:
     if copied:
-        yield f"{test.name} is also a training graph, or a copy or part of one, so this says nothing about others."
+        yield f"{test.name} is also a training graph, in whole or in part, so this says nothing about another network."
     elif task == "across-layer":
         yield "The graphs have the same nodes. This across-layer task is easier than moving to another network."
     if unseen:

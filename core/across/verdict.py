@@ -12,16 +12,21 @@ _MOSTLY = 0.9
 
 
 def is_copy(test: Graph, train: Graph, *, same_nodes: bool) -> bool:
-    """Whether the test graph is the training graph under any ids and weights, or is cut out of it."""
+    """Whether the two are one graph under any ids and weights, or one is cut out of the other."""
     if np.array_equal(np.sort(test.degree), np.sort(train.degree)):
         return True
-    # Layers over the same nodes are expected to share edges, and a dense graph holds any other's by chance.
-    if same_nodes or not test.edge_count or train.edge_count > train.node_count**2 / 4:
+    # Layers over the same nodes are expected to share edges.
+    return not same_nodes and (_is_part(test, train) or _is_part(train, test))
+
+
+def _is_part(part: Graph, whole: Graph) -> bool:
+    # A dense graph holds the edges of any other by chance.
+    if whole.edge_count > whole.node_count**2 / 4:
         return False
-    place = pd.Index(train.ids).get_indexer(pd.Index(test.ids))
-    ends = np.stack([place[test.source], place[test.target]])
+    place = pd.Index(whole.ids).get_indexer(pd.Index(part.ids))
+    ends = np.stack([place[part.source], place[part.target]])
     ends = ends[:, (ends >= 0).all(axis=0)]
-    return bool(ends.size and np.count_nonzero(train.weights[ends[0], ends[1]]) >= _MOSTLY * test.edge_count)
+    return bool(ends.size and np.count_nonzero(whole.weights[ends[0], ends[1]]) >= _MOSTLY * part.edge_count)
 
 
 def auc_margin(truth: Integers) -> float:

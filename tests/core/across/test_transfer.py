@@ -224,7 +224,7 @@ def test_the_features_and_homophily_commands():
     pd.testing.assert_frame_equal(table("homophily", "karate"), al.homophily(karate), check_dtype=False)
 
 
-@pytest.mark.parametrize("how", ["itself", "unweighted", "renamed", "part"])
+@pytest.mark.parametrize("how", ["itself", "unweighted", "renamed", "part", "whole"])
 def test_a_test_on_the_training_graph_gets_no_verdict(how):
     karate = al.load("karate")
     test = {
@@ -232,8 +232,9 @@ def test_a_test_on_the_training_graph_gets_no_verdict(how):
         "unweighted": al.load("karate", weight="none"),
         "renamed": al.Graph.from_scipy(karate.weights[::-1, ::-1], labels=karate.label_names[::-1]),
         "part": karate.subgraph(np.arange(34) % 9 > 0),
+        "whole": karate,
     }[how]
-    result = al.transfer(karate, test, "refex1")
+    result = al.transfer(karate.subgraph(np.arange(34) < 25) if how == "whole" else karate, test, "refex1")
     assert result.verdict == "This is no test of transfer." and "says nothing" in result.notes[0]
     assert set(result.features["fate"]) <= {"", "weak"}
 
