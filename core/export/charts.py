@@ -186,6 +186,10 @@ def bars_chart(
     columns = [values] if isinstance(values, str) else list(values)
     titles = values if isinstance(values, Mapping) else {column: column_title(column) for column in columns}
     _require(frame, names, by, notes, *columns)
+    if by and not frame.duplicated([by, names]).any():
+        # Every series needs a place for every name.
+        places = pd.MultiIndex.from_product([frame[by].unique(), frame[names].unique()], names=[by, names])
+        frame = frame.set_index([by, names]).reindex(places).reset_index()
     series = [
         Series(
             name or column,
@@ -193,7 +197,7 @@ def bars_chart(
             [value_title(value, names) for value in rows[names]],
             _numbers(rows[column]),
             published=_published(rows),
-            notes=rows[notes].tolist() if notes else (),
+            notes=rows[notes].fillna("").tolist() if notes else (),
         )
         for name, title, rows in _groups(frame, by)
         for column in columns

@@ -19,7 +19,7 @@ Origin: TypeAlias = tuple[str | Sequence[str], Mapping[str, Any]]
 _FUNCTIONS = {"assortativity": "assortativity_table", "suspects": "trust.hold_out"}
 _WHOLE = "result.to_string(index=False)"
 _PRINTED = {
-    "evaluate": 'result[["score", "classifier", "ratio", "accuracy", "accuracy_sd", "gain"]].to_string(index=False)',
+    "evaluate": 'result[["score", "classifier", "ratio", "accuracy", "gain", "auc"]].to_string(index=False)',
     "assortativity": _WHOLE,
     "column_assortativity": _WHOLE,
     "homophily": _WHOLE,

@@ -19,6 +19,7 @@ import streamlit as st
 import assortlab as al
 
 from ..server import text
+from ..server.cache import cached
 from . import graph_picker
 
 _TYPES = {
@@ -36,6 +37,9 @@ _TYPES = {
 }
 """HTML has no type here: a page of a visitor's making should be saved, and never open under the server's address."""
 _TABLES = {"xlsx": "Excel", "csv": "CSV", "parquet": "Parquet", "tex": "LaTeX", "md": "Markdown", "json": "JSON"}
+
+_MOST_EXCEL_CELLS = 2_000_000
+"""A workbook is built in memory, and this many take about ten seconds."""
 
 Make = Callable[[], bytes | str]
 
@@ -74,7 +78,7 @@ def _table_file(frame: pd.DataFrame, suffix: str, about: str, decimals: int = 4)
 
 
 def _fits_a_sheet(frame: pd.DataFrame) -> bool:
-    return len(frame) <= al.export.MOST_SHEET_ROWS
+    return len(frame) <= al.export.MOST_SHEET_ROWS and frame.size <= _MOST_EXCEL_CELLS
 
 
 def table(
@@ -90,7 +94,7 @@ def table_button(
     frame: pd.DataFrame, name: str, label: str, *, about: str = "", format: str = "xlsx", key: str = "download-main"
 ) -> None:
     """One click to a file, for a page's main result."""
-    suffix = format if about and _fits_a_sheet(frame) else "csv"
+    suffix = format if _fits_a_sheet(frame) else "csv"
     note = al.export.guard_note(frame) if suffix == "csv" else None
     look = {"type": "primary", "icon": ":material/download:", "help": note and text.markdown(note)}
     button(label, _table_file(frame, suffix, about), name, suffix, key, about=about, **look)
@@ -107,16 +111,11 @@ def chart(
     """The chart that is on the screen, drawn for print."""
 
     def make(format: str) -> bytes:
-        return al.export.chart_bytes(name() if callable(name) else al.export.figure(chart, title=about), format)
+        return al.export.chart_bytes(al.export.figure(chart, title=about), format)
 
-    stem = str(chart) if callable(name) else name
     makers = {format: partial(make, format) for format in ("svg", "png", "pdf")}
     note = "Drawn for print, and readable in black and white."
-    files(label, makers, stem, key or f"download-chart-{stem}", about=about, note=note)
-
-
-def curves(summary: pd.DataFrame, metric: str, name: str = "curves", by: str = "score", key: str | None = None) -> None:
-    chart(al.export.curves_chart(summary, metric=metric, by=by), name, key)
+    files(label, makers, name, key or f"download-chart-{name}", about=about, note=note)
 
 
 def graph(
@@ -149,8 +148,13 @@ def graph(
             for title, suffix, use in kinds:
                 make = partial(_graph_file, original, score, predicted, suffix, directed)
                 button(title, make, name, suffix, key, about=about, help=use, disabled=too_large and suffix == "html")
-        if note := al.export.guard_note(al.export.node_table(original)):
+        if note := _guard_note(original):
             st.caption(text.markdown(note))
+
+
+@cached
+def _guard_note(graph: al.Graph) -> str | None:
+    return al.export.guard_note(al.export.node_table(graph))
 
 
 def _graph_file(

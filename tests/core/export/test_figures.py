@@ -98,3 +98,11 @@ def test_the_heat_map_keeps_the_baselines_accuracies_and_its_caption_names_the_r
     assert al.export.caption_of(sweep.table()) == (
         "karate, 50% labelled, 3 runs, seed 2, against Vote of friends of friends with the same score"
     )
+
+
+def test_a_series_that_lacks_a_name_keeps_its_other_bars_in_place():
+    table = pd.DataFrame(
+        {"score": ["none", "none", "jaccard"], "column": ["age", "team", "team"], "r": [0.1, 0.2, 0.3]}
+    )
+    _, jaccard = al.export.bars_chart(table, "column", "r", by="score").panels[0].series
+    assert (jaccard.x, jaccard.labels) == (["age", "team"], ["", "0.300"])
