@@ -15,11 +15,14 @@ FAMILIES = (
 )
 
 
-def evaluate(graph: al.Graph, name: str) -> int:
-    """One batch of splits at 35% labelled, on a copy from which nothing is derived yet. Returns their number."""
-    runs = 16 if name.endswith("relaxation") else 2
-    al.evaluate(replace(graph), scores="none", classifiers=name, ratios=0.35, runs=runs)
-    return runs
+def runs(name: str) -> int:
+    """Enough splits to fill a batch."""
+    return 16 if name.endswith("relaxation") else 2
+
+
+def evaluate(graph: al.Graph, name: str) -> None:
+    """At 35% labelled, on a copy from which nothing is derived yet."""
+    al.evaluate(replace(graph), scores="none", classifiers=name, ratios=0.35, runs=runs(name))
 
 
 def _pair(name: str, small: al.Graph, large: al.Graph) -> tuple[str, float]:

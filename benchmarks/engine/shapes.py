@@ -1,6 +1,7 @@
 """Graphs of awkward shapes, at any size."""
 
 import numpy as np
+import pandas as pd
 
 import assortlab as al
 
@@ -42,8 +43,12 @@ def make(shape: str, nodes: int, classes: int | None = None) -> al.Graph:
     )
 
 
-def with_columns(graph: al.Graph) -> al.Graph:
-    """With ten features that say a little about the class."""
+def columns(graph: al.Graph) -> np.ndarray:
+    """Ten numbers for each node, which say a little about its class."""
     random = np.random.default_rng(1)
     centres = random.normal(size=(len(graph.classes), 10))
-    return graph.with_features(0.3 * centres[graph.labels] + random.normal(size=(graph.node_count, 10)))
+    return 0.3 * centres[graph.labels] + random.normal(size=(graph.node_count, 10))
+
+
+def with_columns(graph: al.Graph) -> al.Graph:
+    return graph.with_features(pd.DataFrame(columns(graph), graph.ids).add_prefix("x"))

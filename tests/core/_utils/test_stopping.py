@@ -1,4 +1,4 @@
-"""Work ends when it is told to, on every thread. How soon is measured in benchmarks/engine/matrix.py."""
+"""Work ends when it is told to, on every thread. How soon is measured in benchmarks/engine/stopping.py."""
 
 import signal
 import subprocess
