@@ -43,9 +43,9 @@ def run(options: Options) -> Iterator[Row]:
         ours, theirs, one_ours, one_theirs = _compare(al.load(dataset), runs)
         many.append(theirs / ours)
         single[dataset] = (one_ours, one_theirs)
-        yield faster(f"{dataset}, {runs} splits", ours, theirs, 10)
+        yield faster(f"{dataset}, {runs} splits", ours, theirs, 25)
     mean = geometric_mean(many)
-    yield Row(f"**Geometric mean of the {len(many)}**", "", f"**{times(mean)}**", "25×", mean >= 25)
+    yield Row(f"**Geometric mean of the {len(many)}**", "", f"**{times(mean)}**", "50×", mean >= 50)
     worst = min(single, key=lambda dataset: single[dataset][1] / single[dataset][0])
     yield faster(f"One split, at our worst ({worst})", *single[worst], 1)
     for dataset in ("karate",) if options.quick else ("polblogs", "amherst41", "berkeley13"):
