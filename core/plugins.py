@@ -139,10 +139,11 @@ def _execute(module: ModuleType, code: bytes) -> None:
 
 
 def _protected(entry: Any, path: Path, version: str) -> Any:
+    entry = replace(entry, version=version, cost=_guarded(entry.cost, path))
     if isinstance(entry, Classifier):
         prepare = _guarded(entry.prepare, path)
-        return replace(entry, version=version, prepare=lambda graph: _guarded(prepare(graph), path))
-    return replace(entry, version=version, compute=_guarded(entry.compute, path), worked=_guarded(entry.worked, path))
+        return replace(entry, prepare=lambda graph: _guarded(prepare(graph), path))
+    return replace(entry, compute=_guarded(entry.compute, path), worked=_guarded(entry.worked, path))
 
 
 def _guarded(function: Callable[..., Any], path: Path) -> Callable[..., Any]:

@@ -47,7 +47,7 @@ def _score(name: str) -> Work:
         return expected.seconds(), expected.memory
 
     page = "", {"score": name, "runs": 2, "ratios": 0.1}
-    return Work(partial(al.reweight, score=name), cost, ("assortativity", "--score", name), page)  # type: ignore[arg-type]
+    return Work(partial(al.reweight, score=name), cost, ("assortativity", "--score", name), page)
 
 
 def _classifier(name: str) -> Work:
@@ -57,7 +57,7 @@ def _classifier(name: str) -> Work:
 
     command = ("evaluate", "--score", "none", "--classifier", name, "--ratio", 0.35, "--runs", growth.runs(name))
     page = "", {"score": "none", "classifier": name, "runs": 2, "ratios": 0.1}
-    return Work(partial(growth.evaluate, name=name), cost, command, page)  # type: ignore[arg-type]
+    return Work(partial(growth.evaluate, name=name), cost, command, page)
 
 
 def _known(graph: al.Graph) -> object:
@@ -154,7 +154,7 @@ def _save(folder: Path, nodes: int) -> None:
 def _command(folder: Path, file: str, name: str, command: tuple[object, ...]) -> float:
     features = ["--features", "all"] * name.endswith("with columns")
     words = [sys.executable, "-c", "import assortlab, sys; sys.exit(assortlab.main())", command[0], folder / file]
-    words += [*(folder / word if word == "report.html" else word for word in command[1:]), *features]  # type: ignore[operator]
+    words += [*(folder / word if word == "report.html" else word for word in command[1:]), *features]
     taken, done = timed(lambda: subprocess.run(list(map(str, words)), cwd=ROOT, capture_output=True), repeats=1)
     agree(done.returncode == 0, f"{name} failed on {file}: {done.stderr.decode()}")
     return taken

@@ -26,7 +26,7 @@ from .linalg import (
 from .logistic.regression import fit_logistic, logistic_cost
 from .priors import known_shares, scaled
 from .registry import register_classifier
-from .terms import plain_votes
+from .terms import Votes, plain_votes
 
 ALPHA = 0.9
 """In `spreading`, the part of a node's value that comes from its neighbours."""
@@ -109,6 +109,10 @@ def _fading_solution(
     raise ConvergenceError("The spreading of the labels")
 
 
+def _harmonic_votes(graph: Graph, known: Integers, seeds: Integers) -> Votes:
+    return plain_votes(graph, known, harmonic(graph)(known, seeds)[0])
+
+
 @register_classifier(
     "harmonic",
     title="Harmonic function",
@@ -117,8 +121,8 @@ def _fading_solution(
     formula="p(U) = (D − W)(U, U)⁻¹ W(U, L) y(L), for the unknown nodes U and the known nodes L",
     citation="Zhu, Ghahramani and Lafferty (2003), ICML",
     group=OTHER_METHODS,
-    cost=_cost(products=150, copies=10),
-    votes=lambda graph, known, seeds: plain_votes(graph, known, harmonic(graph)(known, seeds)[0]),
+    cost=_cost(products=90, copies=10),
+    votes=_harmonic_votes,
 )
 def harmonic(graph: Graph) -> Model:
     weights = unit_weights(graph)
@@ -151,7 +155,7 @@ def harmonic(graph: Graph) -> Model:
     formula="p ∝ (I − 0.9 D^-½ W D^-½)⁻¹ y",
     citation="Zhou, Bousquet, Lal, Weston and Schölkopf (2004), NIPS 16",
     group=OTHER_METHODS,
-    cost=_cost(products=80, copies=8),
+    cost=_cost(products=40, copies=8),
 )
 def spreading(graph: Graph) -> Model:
     fading = ALPHA * normalised(unit_weights(graph))[0]
@@ -184,7 +188,7 @@ def compatibilities(symmetric: sparse.csr_array, labels: Floats) -> tuple[Floats
     citation="Gatterbauer, Günnemann, Koutra and Faloutsos (2015), PVLDB 8(5)",
     group=OTHER_METHODS,
     cost=lambda graph: (
-        _cost(products=60, copies=10)(graph)
+        _cost(products=35, copies=10)(graph)
         + logistic_cost(graph, graph.node_count * len(graph.classes), len(graph.classes))
     ),
 )

@@ -44,11 +44,14 @@ def _rehearsal() -> Iterator[Callable[[], object]]:
     """A kernel is compiled for the types that it first meets, so everything is done once on small graphs."""
     from .. import datasets, explain, export
     from ..across.transfer import transfer
+    from ..classifiers.laplacian import harmonic_extension
     from ..classifiers.registry import list_classifiers
     from ..evaluation.evaluate import evaluate
     from ..evaluation.prediction import classify
     from ..evaluation.splits import known_ids
-    from ..mixing import assortativity_table, homophily
+    from ..evaluation.suggestions import suggest
+    from ..evaluation.trust import assess
+    from ..mixing import assortativity_table, homophily, null_assortativity
     from ..scores.reweighting import reweight
 
     # Two classes and more than two, and a graph large enough for the layout's full method.
@@ -56,6 +59,7 @@ def _rehearsal() -> Iterator[Callable[[], object]]:
     for graph in (karate, fly, datasets.load("digits")):
         yield partial(assortativity_table, graph)
         yield partial(homophily, graph)
+        yield partial(null_assortativity, graph, shuffles=100)
         yield partial(lambda g: explain.layout(reweight(g, "jaccard"), start=explain.layout(g)), graph)
     yield partial(reweight, datasets.load("sbm"), "cn")  # Large and dense enough for rows of bits.
     for entry in list_classifiers():
@@ -63,6 +67,10 @@ def _rehearsal() -> Iterator[Callable[[], object]]:
             graph = graph.with_features(graph.weights) if entry.needs_features else graph
             yield partial(evaluate, graph, scores=["none", "cc"], classifiers=[entry.name], ratios=[0.5], runs=2)
             yield partial(classify, graph, entry.name, known=known_ids(graph, 0.5))
+    yield partial(assess, fly, "auto", known=known_ids(fly, 0.5))
+    yield partial(suggest, fly, known=known_ids(fly, 0.5))
+    yield partial(harmonic_extension, karate.weights, karate.labels == 0, karate.labels[:, None] / 1.0)
+    yield partial(datasets.load, "sbm", sizes=[50, 50], degree=6, closure=0.3)
     for name in ("refex1", "link"):
         yield partial(transfer, [karate], karate, name, same_nodes=True)
     # matplotlib lists the machine's fonts when it first draws.

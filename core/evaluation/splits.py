@@ -142,7 +142,6 @@ class FixedSplits:
 
 
 AnySplits: TypeAlias = RandomSplits | FixedSplits
-Splits = RandomSplits
 
 
 def _share(known: float, labelled: Flags) -> float:

@@ -89,5 +89,5 @@ def clique_cost(graph: Graph) -> Cost:
     edges, scanned = max(len(graph.source), 1), scanned_neighbours(graph)
     degree = scanned / edges
     triangles = scanned / 3 * min(0.1 + degree / graph.node_count, 1)
-    seconds = 1e-7 * edges + 5e-10 * scanned + triangles * (5e-9 + 1e-12 * degree)
+    seconds = 5e-8 * edges + 5e-10 * scanned + triangles * (5e-9 + 1e-12 * degree)
     return count_cost(graph) + Cost(once=seconds / min(parallel.thread_count(), 4), memory=120 * edges)

@@ -12,7 +12,7 @@ from ..graph import Graph
 _STRIDE = 8
 _EDGES_PER_TASK = 50_000
 """Fewer take a millisecond, which is worth neither a second thread nor compiling a second kernel."""
-_WORDS_PER_TASK = 10_000_000
+_WORDS_PER_TASK = 2_000_000
 
 
 @kernel(allocates=False)
@@ -99,7 +99,7 @@ def _count_shared_bits(source: Integers, target: Integers, rows: Integers, count
 def _words(graph: Graph) -> int:
     """The length of a node's row of bits, or 0 if the graph is too sparse for that to beat its list of neighbours."""
     words, edges = -(-graph.node_count // 512) * 8, len(graph.source)
-    return 0 if edges < _EDGES_PER_TASK or words * graph.node_count > 2 * edges else words
+    return 0 if edges < _EDGES_PER_TASK or words * graph.node_count > 5 * edges else words
 
 
 def count_common(graph: Graph) -> Integers:
@@ -128,7 +128,7 @@ def edge_cost(graph: Graph) -> Cost:
 
 def common_cost(graph: Graph) -> Cost:
     """Of `sum_over_common`."""
-    seconds = 6e-10 * scanned_neighbours(graph) + 1e-7 * len(graph.source)
+    seconds = 4e-10 * scanned_neighbours(graph) + 4e-8 * len(graph.source)
     return edge_cost(graph) + Cost(once=seconds / parallel.thread_count())
 
 

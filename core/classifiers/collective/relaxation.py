@@ -277,8 +277,8 @@ def _classes_in_lanes(rule: Rule, known: Integers, number: int) -> tuple[Rule, F
     bias = np.pad(rule.bias[:, number], spare, constant_values=-np.inf)
     layers = aligned_zeros(2 * len(labels) * size)
     layers.reshape(2, -1, size)[:] = np.where(labels < 0, local.astype(np.float32), labels == np.arange(size))
-    parts = map(_aligned, (matrix, bias.reshape(-1, WIDTH), local.reshape(-1, WIDTH)))
-    return Rule(rule.form, *parts, across=True), layers, labels.repeat(WIDTH, axis=1)  # type: ignore[misc]
+    matrix, bias, local = map(_aligned, (matrix, bias.reshape(-1, WIDTH), local.reshape(-1, WIDTH)))
+    return Rule(rule.form, matrix, bias, local, across=True), layers, _aligned(labels.repeat(WIDTH, axis=1))
 
 
 def _side_by_side(graph: Graph, rule: Rule, known: Integers, numbers: Integers, steps: int) -> Floats:

@@ -148,7 +148,7 @@ def _sweep(
     among = Links(np.empty(nodes + 1, np.uint32), np.empty(entries, np.uint32), np.empty(entries))
     listed = np.empty(nodes + 1, np.uint32)
     # `place_of` goes by node, and the others by place in the order of visits, so that a pass reads them in order.
-    order, place_of, labels = np.empty(nodes, np.uint32), np.empty(nodes, np.uint32), np.empty(nodes, np.int16)
+    order, place_of, labels = np.empty(nodes, np.uint32), np.empty(nodes, np.uint32), np.empty(nodes, np.int64)
     votes, stale, scores = np.empty((nodes, classes + 1)), np.empty(nodes, np.uint8), np.empty(classes)
     conditionals, sums = np.empty((nodes if sample else 0, classes)), np.empty((nodes, classes), np.float32)
     for split in range(len(held)):
@@ -168,7 +168,7 @@ def _sweep(
         while done < last:
             draws, counts = scramble(seeds[split], 3 + done), done >= int(BURN_IN * passes)
             for place in range(count):
-                old = new = np.int64(labels[place])
+                old = new = labels[place]
                 if stale[place]:
                     if is_set(stop):
                         return

@@ -64,9 +64,8 @@ def _survivors(kept: Features, candidates: Features, tolerance: int) -> Features
     names = sorted(pool, key=_precedence)
     alike = np.zeros((len(names), len(names)), np.bool_)
     _mark_alike(np.stack([pool[name] for name in names]), tolerance, alike)
-    firsts = np.sort(
-        np.unique(components(*(frozen(ends, np.int32) for ends in np.nonzero(alike)), len(names)), return_index=True)[1]
-    )
+    source, target = (frozen(ends, np.int32) for ends in np.nonzero(alike))
+    firsts = np.unique(components(source, target, len(names)), return_index=True)[1]
     return {names[first]: pool[names[first]] for first in firsts if names[first] not in kept}
 
 

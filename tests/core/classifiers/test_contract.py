@@ -6,7 +6,7 @@ import pytest
 
 import assortlab as al
 from assortlab.classifiers.runner import Prepared
-from assortlab.evaluation.splits import Splits
+from assortlab.evaluation.splits import RandomSplits
 from tests.support.graphs import from_matrix, random_graph
 
 GRAPH = random_graph(1, nodes=45, density=0.1)
@@ -45,7 +45,7 @@ def test_the_table_does_not_depend_on_the_threads(name, monkeypatch):
 
 
 def test_a_split_does_not_depend_on_its_batch(name):
-    prepared, (known, seeds) = Prepared(GRAPH, name), Splits(GRAPH.labels, 0.3, seed=2).draw(0, 10)
+    prepared, (known, seeds) = Prepared(GRAPH, name), RandomSplits(GRAPH.labels, 0.3, seed=2).draw(0, 10)
     together = prepared(known, seeds)
     for split in (0, 9):
         alone = prepared(known[[split]], seeds[[split]])

@@ -31,6 +31,8 @@ for entry in al.list_classifiers():
 for name in ("auto", "prior-wvrn-iterative"):
     al.trust.hold_out(graph, name)
     al.evaluate(graph, classifiers=[name], ratios=[0.1], runs=3)
+al.null_assortativity(graph), al.suggest(graph, known=known)
+al.classify(graph.with_weights(10.0 ** (graph.target % 13)), "harmonic", known=known[:5])
 al.explain.steps(graph, "prior-wvrn-relaxation", known=known)
 al.transfer([al.load("fly-left")], other, "refex2", score="jaccard")
 print(json.dumps([len(prepared), sorted(compiled() - prepared)]))
