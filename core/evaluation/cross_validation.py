@@ -14,8 +14,9 @@ from ..errors import InputError
 from ..graph import UNLABELLED, Graph
 from ..scores.reweighting import ScoreLike, reweight
 from . import shift
-from .estimate import Estimate, Outcomes, estimate, fold_count, situations
+from .estimate import Estimate, estimate
 from .prediction import Known, keeping, with_node_columns
+from .ranges import Outcomes, fold_count, situations
 
 ENOUGH = 2000
 """Held-out labels that pin the accuracy down to about two points either way."""

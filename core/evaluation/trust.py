@@ -16,9 +16,10 @@ from ..graph import Graph
 from ..io.tables.cells import listed
 from ..scores.reweighting import NO_REWEIGHTING, ScoreLike, ScoreSetting
 from .cross_validation import ENOUGH, HeldOut, hold_out, obstacle
-from .estimate import FOLDS, Estimate, sample_size
+from .estimate import Estimate, sample_size
 from .labelling import placeholder_classes, read_labels, spelled_as_classes
 from .prediction import Classification, Known, classify, keeping, with_node_columns
+from .ranges import FOLDS
 from .shift import PICKED, SAMPLED, SUGGESTED, picked
 from .suggestions import drawn_sample
 from .verdict import Change, Tone, beyond_chance, judge

@@ -78,7 +78,10 @@ def editor(picked: Picked, table: pd.DataFrame, column: str, columns: Mapping[st
 
     with st.form(f"{name}-form", border=False):
         st.data_editor(table, key=key, disabled=table.columns.drop(column).tolist(), **tables.look(table, columns))
-        st.form_submit_button("Save these labels", key=f"{name}-save", icon=":material/check:", on_click=save)
+        where = text.markdown(label_edits.where(picked))
+        st.form_submit_button(
+            "Save these labels", key=f"{name}-save", icon=":material/check:", help=where, on_click=save
+        )
 
 
 def _add(picked: Picked, rows: pd.DataFrame) -> None:

@@ -1,16 +1,20 @@
 """The accuracy to expect, against the truth that was hidden from it."""
 
+from dataclasses import replace
+
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 from scipy.special import erf
 from scipy.stats import binomtest, ks_2samp, mannwhitneyu, norm
 from sklearn.metrics import confusion_matrix, f1_score, precision_recall_fscore_support
 
 import assortlab as al
 from assortlab.evaluation.shift import _rank_sum
-from tests.support.graphs import as_networkx, from_matrix, random_graph
+from tests.support.graphs import as_networkx, from_matrix, graphs, random_graph
 
 VOTE = "prior-wvrn-relaxation"
 
@@ -289,3 +293,17 @@ def test_tables_carry_names_and_the_users_own_columns():
         assert list(frame)[:2] == ["node", "name"] and list(frame["name"]) == list("Member " + frame["node"])
         assert list(frame["age"]) == list(frame["node"].astype(int) + 20) and len(frame)
         assert set(frame["predicted (input)"]) == {"earlier"} and set(frame["predicted"]) <= set(graph.classes)
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(graphs(loops=True), st.integers(0, 1000), st.sampled_from([0.2, 0.6, 1]), st.sampled_from([0, 0.3, 1]))
+def test_any_labels_give_a_range_that_holds_its_figure(graph, seed, share, marked):
+    random, count = np.random.default_rng(seed), graph.node_count
+    marks = np.where(random.random(count) < marked, random.choice(["suggested", "random sample"], count), None)
+    graph = replace(keeping(graph, np.flatnonzero(random.random(count) < share)), node_attributes={"picked": marks})
+    assume(not al.trust.obstacle(graph))
+    with np.errstate(divide="raise", invalid="raise"):
+        result = al.trust.assess(graph, VOTE, score="jaccard")
+    accuracy, low, high = result.expected[:3]
+    assert 0 <= low <= (low if accuracy is None else accuracy) <= high <= 1
+    assert "nan" not in f"{result.expected} {result.comparison.sentence} {result.suspects_note}"
