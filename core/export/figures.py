@@ -164,7 +164,7 @@ def _bars(axes: Axes, panel: Panel) -> dict[str, Any]:
         if series.published is None:
             axes.bar_label(bars, series.labels, padding=2, fontsize=8)
         else:
-            axes.plot(series.published, rows, color="black", **dict(_PUBLISHED, markerfacecolor="white"))
+            axes.plot(series.published, rows, color="black", **_PUBLISHED)[0].set_markerfacecolor("white")
         handles[_text(series.title)] = bars
     if panel.baseline is not None:
         axes.axvline(start, **_BASELINE)
@@ -189,8 +189,8 @@ def _heat_map(chart: HeatMap) -> Figure:
     axes.spines[:].set_visible(True)
     drawn.colorbar(mesh, label=_text(chart.label))
     if across <= 20 and down <= 80:
-        for (row, column), value in np.ndenumerate(chart.values):
-            ink = "white" if np.isfinite(value) and np.greater(mesh.norm(float(value)), 0.58) else "black"
+        for (row, column), is_dark in np.ndenumerate(np.ma.filled(mesh.norm(shaded), 0) > 0.58):
+            ink = "white" if is_dark else "black"
             axes.text(column + 0.5, row + 0.5, chart.texts[row][column], ha="center", va="center", color=ink, size=8)
     return drawn
 

@@ -54,6 +54,11 @@ def test_without_the_data_the_published_values_and_a_download_are_offered(no_dat
     assert [trace["x"][0] for trace in traces(app)[-1] if trace["type"] == "scatter"] == [0.494, 0.491, 0.488, 0.477]
 
 
+@pytest.mark.parametrize("part", ["table1", "edge", "node", "table4", "loops"])
+def test_every_table_can_be_saved(netkit_folder, part):
+    assert {"Excel", "LaTeX"} <= {button.proto.label for button in opened("Papers", part=part).get("download_button")}
+
+
 def test_figure_1_has_a_plainly_named_panel_for_each_classifier(netkit_folder):
     al.paper1.run()
     titles = [

@@ -191,8 +191,8 @@ def _draw_part(part: str, structure: Structure, accuracy: Accuracy) -> None:
         _draw_table4(accuracy)
     elif part == "figure1":
         _draw_figure(accuracy.cells[True])
-    else:
-        paper1_tables.self_loops(structure.sizes, structure.mixing, accuracy.cells)
+    elif (table := paper1_tables.self_loops(structure.sizes, structure.mixing, accuracy.cells)) is not None:
+        downloads.table(table, "paper1-self-loops", about=accuracy.about or graphs)
 
 
 def _draw_table4(accuracy: Accuracy) -> None:

@@ -108,12 +108,14 @@ def _spearman_cell(row: Mapping[Any, Any], measure: str) -> str:
     return f'<td class="{"different" if ours <= 0 else ""}">{_pair(ours, paper, ".4f")}{difference}</td>'
 
 
-def self_loops(graphs: pd.DataFrame, mixing: Mapping[bool, pd.DataFrame], cells: Mapping[bool, pd.DataFrame]) -> None:
-    """`graphs` is Table 1. The other two hold a table with self-loops, and one without."""
+def self_loops(
+    graphs: pd.DataFrame, mixing: Mapping[bool, pd.DataFrame], cells: Mapping[bool, pd.DataFrame]
+) -> pd.DataFrame | None:
+    """`graphs` is Table 1. The other two hold a table with self-loops, and one without. Returns what it shows."""
     looped = graphs[graphs["self_loops"].fillna(0) > 0]
     if looped.empty:
         st.info("None of the graphs on this machine has self-loops.")
-        return
+        return None
     st.caption(
         "A loop always agrees with itself, so it raises assortativity while telling a classifier nothing. It also "
         "makes a node its own neighbour, which changes the scores. Other pages leave loops out. "
@@ -127,13 +129,15 @@ def self_loops(graphs: pd.DataFrame, mixing: Mapping[bool, pd.DataFrame], cells:
             means = table.groupby(["dataset", "score"])["accuracy"].mean()
             values[loops] |= pd.concat({"accuracy": means}).to_dict()
     measures = {"edge": "Edge assortativity", "node": "Node assortativity", "accuracy": "Mean accuracy"}
-    rows = []
+    rows, shown = [], []
     for dataset, count in zip(looped["dataset"], looped["self_loops"], strict=True):
         for measure, title in measures.items():
             layout = ".1%" if measure == "accuracy" else ".3f"
             keys = [(measure, dataset, score) for score in al.paper1.SCORES]
+            shown += [(*key, values[False].get(key), values[True].get(key)) for key in keys]
             pairs = "".join(f"<td>{_pair(values[False].get(key), values[True].get(key), layout)}</td>" for key in keys)
             name = f"{dataset}, {count} loop{'s' * int(count > 1)}" if measure == "edge" else ""
             rows.append(row_name(name) + row_name(title) + pairs)
     header = headings("Graph", "Measure", *map(al.export.score_title, al.paper1.SCORES))
     html_tables.show("beside", "Without and with self-loops", header, rows)
+    return pd.DataFrame(shown, columns=["measure", "dataset", "score", "without_loops", "with_loops"])
