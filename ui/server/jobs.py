@@ -38,7 +38,7 @@ class _Run:
     started: float = field(default_factory=time.monotonic)
     expected: float = 0
     """The estimated seconds of the job in hand."""
-    label: str = ""
+    progress: "_Progress | None" = None
     """That of the job in hand."""
     limit_from: float = field(default_factory=time.monotonic)
     """The start of the job in hand, or the end of the last."""
@@ -57,7 +57,10 @@ class _Run:
         internals.stop_if_moved_on()
         if time.monotonic() - self.limit_from > host.job_seconds():
             self.limit_from = time.monotonic()
-            raise OutOfTime(f"{self.label or 'The work'} was stopped, because {_time_limit()}")
+            label = self.progress.label if self.progress else "The work"
+            raise OutOfTime(f"{label} was stopped, because {_time_limit()}")
+        if self.progress:
+            self.progress.show_if_silent()
         self._give_way()
 
     def _is_in_the_way(self) -> bool:
@@ -191,11 +194,11 @@ def _resources(run: _Run, memory: int, progress: "_Progress") -> Iterator[None]:
     with waiting():
         while not _reserve(run, memory, allowed):
             progress.wait()
-    run.label, run.limit_from = progress.label, time.monotonic()
+    run.progress, run.limit_from = progress, time.monotonic()
     try:
         yield
     finally:
-        run.label, run.limit_from, run.reserved = "", time.monotonic(), None
+        run.progress, run.limit_from, run.reserved = None, time.monotonic(), None
 
 
 def _reserve(run: _Run, memory: int, allowed: int) -> bool:
@@ -210,15 +213,24 @@ class _Progress:
         self.label, self._expected = label, seconds
         self._started = time.monotonic()
         self._next_bar = self._started + _BAR_AFTER if bar else float("inf")
-        self._place, self._shown = st.empty(), False
+        self._place, self._shown, self._reported = st.empty(), False, False
         if bar and seconds > QUICK:
             self._show(0, duration(seconds))
 
     def __call__(self, done: int, total: int) -> None:
+        self._reported = True
         al.checkpoint()
         if time.monotonic() > self._next_bar and done < total:
             left = (time.monotonic() - self._started) * (total - done) / done if done else self._expected
             self._show(done / total, f"{duration(left)} left" if left else "starting")
+
+    def show_if_silent(self) -> None:
+        """Work that reports no progress gets a bar from its estimate, for as long as that holds."""
+        if not self._reported and time.monotonic() > self._next_bar:
+            elapsed = time.monotonic() - self._started
+            left = self._expected - elapsed
+            note = f"{duration(left)} left" if left > 0 else f"{elapsed:.0f} s so far"
+            self._show(elapsed / max(self._expected, elapsed + QUICK), note)
 
     def wait(self) -> None:
         self._show(0, "waiting for other visitors' work to free some memory")

@@ -96,3 +96,11 @@ def test_long_work_does_not_give_way_to_a_run_that_waits_for_it(monkeypatch):
         other.start()
         other.join(timeout=30)
         assert not other.is_alive()
+
+
+def test_work_that_reports_no_progress_still_shows_that_it_runs(monkeypatch):
+    shown = []
+    monkeypatch.setattr(jobs._Progress, "_show", lambda self, share, note: shown.append(note))
+    with jobs.job("Predicting", memory=0):
+        until(lambda: al.checkpoint() or shown, seconds=30)
+    assert shown[0].endswith("s so far")
