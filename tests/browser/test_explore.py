@@ -9,10 +9,10 @@ import pytest
 from playwright.sync_api import expect
 
 import assortlab as al
-from tests.support.dashboard import choose, running, visit
+from tests.support.dashboard import choose, running
 from tests.support.downloads import assert_all_name, saved
 from tests.support.graphs import REFERENCE
-from tests.support.picture import Picture
+from tests.support.picture import in_url, shared_tab
 
 COLOURS_ON_CANVAS = """canvas => {
     const pixels = new Uint32Array(canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.buffer);
@@ -33,7 +33,7 @@ def slow(graph):
 
 @pytest.fixture(scope="module")
 def fresh(chromium, tmp_path_factory):
-    """A second server. It has a classifier that takes its time, and a graph with markup in all its names."""
+    """A tab on a second server, which has a slow classifier and a graph with markup in all its names."""
     folder = tmp_path_factory.mktemp("host")
     edges = [(IDS[one], IDS[other]) for one, other in nx.ring_of_cliques(60, 5).edges]
     pd.DataFrame(edges, columns=["source", "target"]).to_csv(folder / "marked-edges.csv", index=False)
@@ -42,8 +42,11 @@ def fresh(chromium, tmp_path_factory):
         folder / "marked-nodes.csv", index=False
     )
     (folder / "slow.py").write_text(SLOW)
-    with running(env={"ASSORTLAB_FOLDER": folder, "ASSORTLAB_PLUGINS": folder / "slow.py"}) as server:
-        yield server
+    with (
+        running(env={"ASSORTLAB_FOLDER": folder, "ASSORTLAB_PLUGINS": folder / "slow.py"}) as server,
+        shared_tab(chromium, server) as opened,
+    ):
+        yield opened
 
 
 def as_pixel(colour):
@@ -51,8 +54,8 @@ def as_pixel(colour):
 
 
 @pytest.mark.data
-def test_pick_a_graph_a_score_and_a_classifier(server, page):
-    visit(page, server.url(runs=16))
+def test_pick_a_graph_a_score_and_a_classifier(opened):
+    page = opened(runs=16).page
     expect(page.locator(".st-key-verdict")).to_contain_text("Jaccard helps")
     choose(page, "dataset", "cornell-cocite")
     choose(page, "score", "Adamic–Adar")
@@ -83,8 +86,8 @@ def test_pick_a_graph_a_score_and_a_classifier(server, page):
     assert as_pixel(al.distinct_colours(len(graph.classes))[pd.Series(predicted).mode()[0]]) in drawn
 
 
-def test_the_first_screen_and_what_is_saved_from_it_during_and_after_a_run(fresh, page):
-    visit(page, fresh.url(dataset="karate", runs=8, ratios=0.5))
+def test_the_first_screen_and_what_is_saved_from_it_during_and_after_a_run(fresh):
+    page = fresh(dataset="karate", runs=8, ratios=0.5).page
     for part in (
         ".st-key-starts",
         ".st-key-verdict",
@@ -131,8 +134,8 @@ def test_the_first_screen_and_what_is_saved_from_it_during_and_after_a_run(fresh
     expect(page.locator(".st-key-verdict")).to_contain_text("Clustering coefficient hurts")
 
 
-def test_a_link_on_a_fresh_server_and_a_users_own_names_and_columns(page, server, fresh):
-    picture = Picture(page, server.url(dataset="karate", ratio=0.2, runs=2, ratios=""))
+def test_a_link_on_a_fresh_server_and_a_users_own_names_and_columns(opened, fresh):
+    picture = opened(dataset="karate", ratio=0.2, runs=2, ratios="")
     picture.press("Both")
     picture.press("Pull apart")
     picture.choose("Colour nodes by", "Fixed or broken")
@@ -141,14 +144,14 @@ def test_a_link_on_a_fresh_server_and_a_users_own_names_and_columns(page, server
     picture.settle()
     picture.press("Zoom in")
     picture.click("2")
-    link, image, words = page.url, picture.image(), picture.root.inner_text()
+    link, image, words = in_url(picture.page), picture.image(), picture.root.inner_text()
     assert "Node 2" in words
 
-    picture = Picture(page, link.replace(f":{server.port}/", f":{fresh.port}/"))
+    picture = fresh(**link)
     assert picture.root.inner_text() == words
     assert picture.image() == image
 
-    picture.go(fresh.url(dataset="shared:marked", runs=2, ratios=""))
+    page = fresh(dataset="shared:marked", runs=2, ratios="").page
     assert len(picture.places()) == 310
     expect(picture.root.locator(".legend button")).to_have_text(sorted(set(CLASSES)))
     assert picture.canvases.last.bounding_box()["height"] > 280

@@ -8,19 +8,13 @@ from playwright.sync_api import expect
 
 import assortlab as al
 from tests.support.dashboard import choose, turn_to, until
-from tests.support.picture import Picture, in_url, shared_tab
+from tests.support.picture import in_url
 from ui.charts.colours import class_colours
 
 VOTE = "prior-wvrn-relaxation"
 LINK = {"dataset": "karate", "score": "jaccard", "classifier": VOTE, "ratio": 0.2, "runs": 6, "ratios": ""}
 KARATE = al.load("karate")
 BELOW_NAME = np.array([0, 7])
-
-
-@pytest.fixture(scope="module")
-def opened(chromium, shared_server):
-    with shared_tab(chromium, shared_server) as opened:
-        yield opened
 
 
 def classified(score, **options):
@@ -187,19 +181,26 @@ def test_it_follows_a_change_of_theme(opened):
     light = picture.image()
     picture.page.emulate_media(color_scheme="dark")
     until(lambda: picture.image() != light)
+    picture.settle()
     switched = picture.image()
-    assert Picture(picture.page, picture.page.url).image() == switched
+    opened(**LINK)
+    ink = "label => getComputedStyle(label).fill == getComputedStyle(document.querySelector('.stApp')).color"
+    assert picture.page.locator(".heatmap-label text").first.evaluate(ink)
+    assert opened("learn", lesson="voting").image() == switched
     picture.page.emulate_media(color_scheme="light")
 
 
-def test_only_what_changed_is_sent_again(page, server):
-    sizes = []
-    page.on("websocket", lambda link: link.on("framereceived", lambda frame: sizes.append(len(frame))))
-    picture = Picture(page, server.url("learn", lesson="reweighting"))
+def test_only_what_changed_is_sent_again(opened):
+    sizes, page = [], opened("learn", lesson="voting").page
+    network = page.context.new_cdp_session(page)
+    network.on("Network.webSocketFrameReceived", lambda frame: sizes.append(len(frame["response"]["payloadData"])))
+    network.send("Network.enable")
+    picture = opened("learn", lesson="reweighting")
     first = max(sizes)
     sizes.clear()
     picture.click("100")
     expect(picture.card).to_be_visible()
+    network.detach()
     assert max(sizes) < first / 10
 
 

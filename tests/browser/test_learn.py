@@ -8,9 +8,11 @@ from tests.support.picture import Picture, in_url
 from ui.learn import STEPS
 
 
-def test_a_student_goes_through_it_and_opens_a_step_in_explore(page, server):
+def test_a_student_goes_through_it_and_opens_a_step_in_explore(opened):
     earlier = {"weight": "none", "seed": 5, "hide": "Officer", "runs": 2, "ratios": ""}
-    picture = Picture(page, server.url(dataset="karate", **earlier))
+    opened("learn")
+    picture = opened(dataset="karate", **earlier)
+    page = picture.page
     turn_to(page, "Learn")
     images, finding = [], page.locator(".st-key-finding")
     for name, step in STEPS.items():

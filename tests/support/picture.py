@@ -23,22 +23,30 @@ _FORWARD = """url => {
     History.prototype.pushState.call(history, {}, "", url);
     dispatchEvent(new PopStateEvent("popstate"));
 }"""
+_STILL = "* { animation: none !important; transition: none !important; }"
+"""Without a GPU, Streamlit's fades and spinners take much of a test's time."""
 
 
 @contextmanager
 def shared_tab(browser, server):
-    """For a fixture: gives a function from a link's page and settings to its Picture, always in the same tab."""
+    """Gives a function from a link's page and settings to its Picture. It follows each link as Forward would."""
     with guarded_page(browser) as page:
 
         def opened(path="", **settings):
             url = server.url(path, **settings)
-            return Picture(page, url) if page.url == "about:blank" else Picture(page).go(url)
+            if page.url == "about:blank":
+                page.goto(url)
+                page.add_style_tag(content=_STILL)
+            else:
+                page.evaluate(_FORWARD, url)
+            page.evaluate("document.querySelector('[data-testid=stMain]')?.scrollTo(0, 0)")
+            return Picture(page)
 
         yield opened
 
 
 def in_url(page):
-    return parse_qs(urlsplit(page.url).query)
+    return parse_qs(urlsplit(page.url).query, keep_blank_values=True)
 
 
 class Picture:
@@ -48,12 +56,6 @@ class Picture:
         if url:
             page.goto(url)
         self.settle()
-
-    def go(self, url):
-        """Open another link in the same session, as Forward would, which spares the browser a whole start."""
-        self.page.evaluate(_FORWARD, url)
-        self.settle()
-        return self
 
     def settle(self):
         """Wait until the server has answered and nothing moves."""

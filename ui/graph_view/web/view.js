@@ -44,6 +44,9 @@ export class View {
       else if (key === "Escape" && this.state.wide) this.set({ wide: false });
     };
     addEventListener("keydown", this.escape);
+    // Names that were drawn before their font arrived are drawn again.
+    this.fontArrived = () => this.redraw(true);
+    document.fonts.addEventListener("loadingdone", this.fontArrived);
   }
 
   close() {
@@ -52,6 +55,7 @@ export class View {
     [this.resting, this.telling, this.noticing].forEach(clearTimeout);
     cancelAnimationFrame(this.frame);
     removeEventListener("keydown", this.escape);
+    document.fonts.removeEventListener("loadingdone", this.fontArrived);
     this.root.remove();
   }
 
