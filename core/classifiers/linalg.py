@@ -123,7 +123,8 @@ def conjugate_gradients(
 
     `apply` is symmetric and positive definite. SciPy's version can only stop on the size of the plain residual.
     """
-    solution, residual, direction, previous = np.zeros_like(right), right.copy(), np.zeros_like(right), np.inf
+    solution, residual, direction = np.zeros_like(right), right.copy(), np.zeros_like(right)
+    previous: Any = np.inf
     while True:
         checkpoint()
         yield solution, (preconditioned := precondition(residual))
