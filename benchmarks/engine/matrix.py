@@ -1,7 +1,7 @@
 """Every score, family of classifiers and feature, on awkward shapes at two sizes; and the worst cells of that matrix.
 
 The library runs every cell. The command line and the pages call the library, so they run each piece of work on the
-shape on which it was slowest there, and their own paths on every shape.
+shape on which it was slowest there, and their own paths on every shape at both sizes. Times are the processor's.
 """
 
 import subprocess
@@ -18,15 +18,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
+import psutil
 
 import assortlab as al
-from tests.support.dashboard import running
+from tests.support.dashboard import Server, running
 
 from ..client import Client
-from ..harness import ROOT, Options, Row, agree, seconds, size, timed, times
+from ..harness import ROOT, Options, Row, agree, seconds, size, times
 from . import growth, shapes
 
-PATIENCE = 20
+PATIENCE = 10
 """Seconds of the processor after which a cell is stopped."""
 _WORST = 3
 _NOTICEABLE = 0.05
@@ -44,7 +45,7 @@ class Work(NamedTuple):
 def _score(name: str) -> Work:
     def cost(graph: al.Graph) -> tuple[float, float]:
         expected = al.estimate_cost(graph, scores=[name])
-        return expected.seconds(), expected.memory
+        return expected.once, expected.memory
 
     page = "", {"score": name, "runs": 2, "ratios": 0.1}
     return Work(partial(al.reweight, score=name), cost, ("assortativity", "--score", name), page)
@@ -53,7 +54,7 @@ def _score(name: str) -> Work:
 def _classifier(name: str) -> Work:
     def cost(graph: al.Graph) -> tuple[float, float]:
         expected = al.estimate_cost(graph, [name])
-        return expected.seconds(growth.runs(name)), expected.memory
+        return expected.once + expected.per_split * growth.runs(name), expected.memory
 
     command = ("evaluate", "--score", "none", "--classifier", name, "--ratio", 0.35, "--runs", growth.runs(name))
     page = "", {"score": "none", "classifier": name, "runs": 2, "ratios": 0.1}
@@ -91,18 +92,19 @@ def graph_for(name: str, graph: al.Graph) -> al.Graph:
     return shapes.with_columns(replace(graph)) if name.endswith("with columns") else replace(graph)
 
 
-def _measure(work: Work, graph: Callable[[], al.Graph]) -> dict[str, float]:
-    def call(given: al.Graph) -> tuple[float, float]:
-        started, clock = time.process_time(), time.perf_counter()
-        with al.stop_when(lambda: time.process_time() > started + PATIENCE), suppress(al.Stopped):
-            work.call(given)
-        return time.process_time() - started, time.perf_counter() - clock
+def _time(work: Work, graph: al.Graph) -> float:
+    started = time.process_time()
+    with al.stop_when(lambda: time.process_time() > started + PATIENCE), suppress(al.Stopped):
+        work.call(graph)
+    return time.process_time() - started
 
-    cell = dict(zip(("time", "wall"), call(graph()), strict=True))
-    if work.cost and cell["time"] < PATIENCE:
+
+def _measure(work: Work, graph: Callable[[], al.Graph], with_memory: bool) -> dict[str, float]:
+    cell = {"time": _time(work, graph())}
+    if with_memory and work.cost and cell["time"] < PATIENCE:
         given = graph()
         tracemalloc.start()
-        call(given)
+        _time(work, given)
         cell["memory"] = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         cell["expected_time"], cell["expected_memory"] = work.cost(given)
@@ -111,14 +113,13 @@ def _measure(work: Work, graph: Callable[[], al.Graph]) -> dict[str, float]:
 
 def library_cells(sizes: tuple[int, int], chosen: dict[str, Work]) -> pd.DataFrame:
     for name, shape in product(chosen, ("plain", "chains")):
-        chosen[name].call(graph_for(name, shapes.make(shape, 1000)))
+        chosen[name].call(graph_for(name, shapes.make(shape, 300)))
     cells = []
     for shape, nodes in product(shapes.SHAPES, sizes):
         graph = shapes.make(shape, nodes)
         for name, work in chosen.items():
-            cells.append(
-                {"work": name, "shape": shape, "nodes": nodes, **_measure(work, partial(graph_for, name, graph))}
-            )
+            cell = _measure(work, partial(graph_for, name, graph), nodes == sizes[-1])
+            cells.append({"work": name, "shape": shape, "nodes": nodes, **cell})
     return pd.DataFrame(cells)
 
 
@@ -135,8 +136,8 @@ def _library_rows(cells: pd.DataFrame) -> Iterator[Row]:
     yield _worst("Slowest", large["time"], seconds)
     yield _worst("Ten times the size", long["time"] / small["time"])
     yield _worst("Against the plain shape", long["time"].drop("many classes", level="shape").div(plain, level="work"))
-    yield _worst("Time beyond the estimate", long["wall"] / long["expected_time"])
-    yield _worst("Time short of the estimate", long["expected_time"] / long["wall"])
+    yield _worst("Time beyond the estimate", long["time"] / long["expected_time"])
+    yield _worst("Time short of the estimate", long["expected_time"] / long["time"])
     yield _worst("Memory beyond the estimate", long["memory"] / long["expected_memory"])
     yield _worst("Most memory", large["memory"], size)
 
@@ -155,41 +156,43 @@ def _command(folder: Path, file: str, name: str, command: tuple[object, ...]) ->
     features = ["--features", "all"] * name.endswith("with columns")
     words = [sys.executable, "-c", "import assortlab, sys; sys.exit(assortlab.main())", command[0], folder / file]
     words += [*(folder / word if word == "report.html" else word for word in command[1:]), *features]
-    taken, done = timed(lambda: subprocess.run(list(map(str, words)), cwd=ROOT, capture_output=True), repeats=1)
+    before = sum(psutil.Process().cpu_times()[2:4])
+    done = subprocess.run(list(map(str, words)), cwd=ROOT, capture_output=True)
     agree(done.returncode == 0, f"{name} failed on {file}: {done.stderr.decode()}")
-    return taken
+    return sum(psutil.Process().cpu_times()[2:4]) - before
 
 
-def _page(port: int, file: str, name: str, page: tuple[str, dict[str, object]]) -> float:
-    features = {"features": "all"} if name.endswith("with columns") else {}
-    with Client(port) as client:
-        taken = client.visit(page[0], dataset=f"shared:{Path(file).stem}", **page[1], **features)  # type: ignore[arg-type]
+def _page(server: Server, file: str, name: str, page: tuple[str, dict[str, object]]) -> float:
+    features, process = {"features": "all"} if name.endswith("with columns") else {}, psutil.Process(server.process.pid)
+    before = sum(process.cpu_times()[:2])
+    with Client(server.port) as client:
+        client.visit(page[0], dataset=f"shared:{Path(file).stem}", **page[1], **features)  # type: ignore[arg-type]
         agree(not client.errors(), f"{name} failed on {file}: {client.errors()}")
         agree(client.settings["dataset"].startswith("shared:"), f"The page did not open {file}.")
-    return taken
+    return sum(process.cpu_times()[:2]) - before
 
 
 def _other_routes(cells: pd.DataFrame, chosen: dict[str, Work]) -> Iterator[Row]:
-    slowest = cells.loc[cells.groupby("work")["time"].idxmax()]
-    pairs = {
-        *zip(slowest["work"], slowest["shape"], strict=True),
-        *product(["`jaccard`", list(chosen)[-1]], shapes.SHAPES),
-    }
+    slowest = cells.loc[cells[cells["time"] < PATIENCE].groupby("work")["time"].idxmax()]
+    own_paths = set(product(["`jaccard`", list(chosen)[-1]], shapes.SHAPES))
+    small, large = cells["nodes"].unique().tolist()
+    plan = {small: own_paths, large: own_paths | set(zip(slowest["work"], slowest["shape"], strict=True))}
     with tempfile.TemporaryDirectory() as name:
-        folder, sizes = Path(name), cells["nodes"].unique().tolist()
-        for nodes in sizes:
+        folder = Path(name)
+        for nodes in plan:
             _save(folder, nodes)
         with running(env={"ASSORTLAB_FOLDER": folder}) as server, Client(server.port) as first:
             first.visit(dataset="karate")
-            for nodes in sizes:
+            for nodes, pairs in plan.items():
                 commands, pages = {}, {}
                 for work, shape in sorted(pairs):
                     file, (_, _, command, page) = f"{shape}-{nodes}.graphml", chosen[work]
                     if command:
                         commands[work, shape] = _command(folder, file, work, command)
                     if page:
-                        pages[work, shape] = _page(server.port, file, work, page)
+                        pages[work, shape] = _page(server, file, work, page)
                 for route, taken in {"command": commands, "page": pages}.items():
+                    print(f"\nEach {route} at {nodes:,} nodes:\n{pd.Series(taken).round(2).to_string()}", flush=True)
                     yield _worst(f"Slowest {route} of {len(taken)}, at {nodes:,} nodes", pd.Series(taken), seconds)
 
 
