@@ -10,7 +10,7 @@ import assortlab as al
 
 from ..harness import Options, Row, timed
 
-SPLITS, STEPS = 8, 20
+SPLITS, STEPS = 16, 20
 
 
 def _operations_a_second() -> float:

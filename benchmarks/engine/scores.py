@@ -13,15 +13,9 @@ import assortlab as al
 from ..harness import Options, Row, agree, faster, seconds, timed, times
 
 
-def _ours(graph: al.Graph, score: str, *, indexed: bool = True) -> float:
-    """On a fresh copy each time, so that no count is reused. `indexed` gives it its neighbour lists beforehand."""
-    taken = []
-    for _ in range(15):
-        copy = replace(graph)
-        if indexed:
-            _ = copy.neighbours
-        taken.append(timed(partial(al.reweight, copy, score), repeats=1)[0])
-    return min(taken)
+def _ours(graph: al.Graph, score: str) -> float:
+    """On a fresh copy each time, so that no count and no neighbour list is reused."""
+    return min(timed(partial(al.reweight, replace(graph), score), repeats=1)[0] for _ in range(15))
 
 
 def _against_peers(graph: al.Graph) -> Iterator[Row]:
@@ -34,10 +28,9 @@ def _against_peers(graph: al.Graph) -> Iterator[Row]:
     places = [network.edgeId(source, target) for source, target in pairs.tolist()]
     agree(np.array_equal(np.take(triangles.scores(), places), al.edge_scores(graph, "cn")), "The triangles differ.")
     yield faster(f"`jaccard` on {graph.name}, against NetworKit", ours, theirs, 4)
-    yield faster("The same, with our neighbour lists still to build", _ours(graph, "jaccard", indexed=False), theirs)
 
     other, listed = igraph.Graph(graph.node_count, pairs.tolist()), pairs.tolist()
-    theirs, values = timed(partial(other.similarity_jaccard, pairs=listed, loops=False))
+    theirs, values = timed(partial(other.similarity_jaccard, pairs=listed, loops=False), repeats=2)
     agree(np.allclose(values, al.edge_scores(graph, "jaccard")), "igraph's Jaccard differs.")
     yield faster(f"`jaccard` on {graph.name}, against igraph", ours, theirs, 20)
 
@@ -52,7 +45,10 @@ def _against_jaccard(graph: al.Graph, score: str, at_most: int | None = None) ->
 
 
 def run(options: Options) -> Iterator[Row]:
-    schools = [al.load(name) for name in ("amherst41", "berkeley13")[: 1 if options.quick else None]]
+    schools = [
+        al.load(name)
+        for name in ("amherst41", "mich67", "american75", "mit8", "berkeley13")[: 1 if options.quick else None]
+    ]
     for graph in schools:
         yield from _against_peers(graph)
     for dataset in al.datasets.PAPER_GRAPHS:
