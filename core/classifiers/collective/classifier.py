@@ -24,6 +24,7 @@ class Inference(Method):
     run: Callable[[Graph, Rule, Integers, Integers, int], Floats]
     steps: int
     cost: Callable[[Graph, int, int], tuple[float, float]]
+    """From the graph, the form and the steps to the seconds of a split and the bytes of a batch."""
     last_step: Callable[[Graph, Rule, Integers, Integers, int], tuple[Floats, Floats, Floats]] | None = None
     batch_size: Callable[[Graph], int] = relaxation.batch_size
 
