@@ -1,5 +1,10 @@
 """Graphs as plain values, and files from text, for the tests of the readers."""
 
+import io
+import zipfile
+
+import openpyxl
+
 import assortlab as al
 
 EDGES = {("ann", "bo"): 9.0, ("bo", "cy"): 1.0, ("cy", "di"): 9.0, ("ann", "cy"): 0.5}
@@ -40,3 +45,26 @@ def renamed(names, edges=EDGES, classes=CLASSES):
         {tuple(sorted(map(new.get, pair))): weight for pair, weight in edges.items()},
         {new[node]: name for node, name in classes.items()},
     )
+
+
+def saved(write, *values, **options):
+    stream = io.BytesIO()
+    write(stream, *values, **options)
+    return stream.getvalue()
+
+
+def zipped(files):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    return saved(book.save)

@@ -74,7 +74,7 @@ def test_answers_do_not_carry_over_to_other_files():
 def test_each_of_several_files_has_its_own_columns():
     files = {"calls.csv": "from,to,via\na,b,c\nb,c,a\n", "log.txt": "20 1 2\n40 2 3\n60 3 1\n"}
     app = uploaded(files)
-    assert "calls.csv: 'via' also holds nodes" in app.warning[0].value
+    assert "there are nodes in 'via'" in app.warning[0].value
     assert "under **One end** and **The other end**" in "".join(caption.value for caption in app.caption)
     app.selectbox("import_source_1").set_value("column 2").run()
     app.selectbox("import_target_0").set_value("via").run()

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from ..._utils.arrays import Array, Flags, Integers
 from ...errors import InputError
-from ..tables.cells import Column, counted, flags, is_in, listed, quoted
+from ..tables.cells import Column, flags, listed, quoted
 from ..tables.network import EdgeList, NodeList, is_called
 from ..tables.numbering import number_ids
 from .labels import Listed
@@ -32,26 +32,12 @@ class Joined:
     @classmethod
     def joined(cls, name: str, layers: Sequence[EdgeList], lists: Sequence[NodeList]) -> Self:
         """Number the nodes of all the lists alike."""
-        lists, notes = list(lists), list[str]()
-
-        def united() -> tuple[Column, list[Integers]]:
-            ids, places = unite([edges.ids for edges in layers] + [nodes.ids for nodes in lists])
-            in_tables = any(edges.ends for edges in layers) or any(nodes.id_column for nodes in lists)
-            if not in_tables or (usual := usual_spellings(ids, places[len(layers) :])) is None:
-                return ids, places
-            notes[:] = usual[1:]
+        ids, places = unite([each.ids for each in (*layers, *lists)])
+        notes = []
+        in_tables = any(edges.ends for edges in layers) or any(nodes.id_column for nodes in lists)
+        if in_tables and (usual := usual_spellings(ids, places[len(layers) :])):
             ids, (place,) = unite(usual[:1])
-            return ids, [np.append(place, np.int32(-1))[each] for each in places]
-
-        ids, places = united()
-        in_edges = membership(len(ids), places[: len(layers)])
-        for number, nodes in enumerate(lists):
-            in_table = membership(len(ids), [places[len(layers) + number]])
-            # A graph file's own nodes need no matching.
-            if nodes.id_column and (other := respelt(nodes, ids, in_edges, in_table, layers[0].table.name)):
-                lists[number] = other
-                ids, places = united()
-                in_edges = membership(len(ids), places[: len(layers)])
+            places, notes = [np.append(place, np.int32(-1))[each] for each in places], [usual[1]]
         source = cls(
             name=name,
             ids=ids.to_numpy(),
@@ -97,47 +83,7 @@ def membership(count: int, places: Sequence[Integers]) -> Flags:
     return member[:-1]
 
 
-def respelt(nodes: NodeList, ids: Column, in_edges: Flags, in_table: Flags, edges_name: str) -> NodeList | None:
-    """The node table with ids spelt as the edges spell them, where only letter case differs; None if none does.
-
-    Ids are text, so two spellings are one node only when each file has just one of them.
-    """
-    strangers, unused = ids.filter(in_edges & ~in_table), ids.filter(in_table & ~in_edges)
-    if not len(strangers):
-        return None
-    listed_ids = ids.filter(in_table)
-    twin = pc.index_in(_folded(strangers), value_set=_folded(listed_ids).combine_chunks())
-    if twin.null_count == len(twin):
-        if not (in_edges & in_table).any() and len(unused):
-            raise InputError(
-                f"No id in {nodes.table.name} ({listed(unused[:3].to_pylist())}) is a node in {edges_name} "
-                f"({listed(strangers[:3].to_pylist())}). Choose other columns, or write the ids alike in both."
-            )
-        return None
-    as_in_edges, as_listed = strangers.filter(twin.is_valid()), listed_ids.take(twin.drop_null())
-    single = len(as_listed.unique()) == len(as_listed) and len(_folded(listed_ids).unique()) == len(listed_ids)
-    free = is_in(as_listed, unused)
-    if single and free.all():
-        swap = pc.index_in(nodes.ids, value_set=as_listed.combine_chunks())
-        note = f"{counted(len(as_listed), 'id')} matched but for letter case, such as {quoted(as_listed[0])}."
-        table = nodes.table.noting(f"{nodes.table.name}: {note}")
-        return replace(nodes, table=table, ids=pc.coalesce(as_in_edges.take(swap), nodes.ids))
-    first = int(np.argmin(free))
-    doubt = (
-        f"{edges_name} has the node {quoted(as_in_edges[first])}, and {nodes.table.name} has only "
-        f"{quoted(as_listed[first])}, which differs in letter case."
-    )
-    # Where many nodes are unlisted, some short ids are bound to differ only in case.
-    if len(as_in_edges) < len(strangers) / 2:
-        return replace(nodes, table=nodes.table.noting(f"{doubt} They were read as two nodes."))
-    raise InputError(f"{doubt} Spell them alike if they are one node, or list both in the node table if they are two.")
-
-
 def renumbered(edges: EdgeList, place: Integers, ids: Column) -> EdgeList:
     if len(place) == len(ids) and np.array_equal(place, np.arange(len(ids))):
         return replace(edges, ids=ids)
     return replace(edges, ids=ids, source=place.take(edges.source), target=place.take(edges.target))
-
-
-def _folded(ids: Column) -> Column:
-    return pc.utf8_lower(pc.utf8_normalize(ids, "NFKD"))

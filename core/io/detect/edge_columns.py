@@ -4,19 +4,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, combinations, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 
 from ... import limits
+from ..._utils.arrays import Floats
 from ...errors import InputError
 from ..options import Layout
 from ..tables import names
 from ..tables.cells import Column, as_text, counted, is_in, listed, matches, quoted
 from ..tables.network import EdgeList
 from ..tables.numbering import number_ids
-from ..tables.numbers import DATE, distinct_cells, has_fractions, looks_like_time, mostly_numbers, sample
+from ..tables.numbers import DATE, distinct_cells, has_fractions, looks_like_time, mostly_numbers, numbers, sample
 from ..tables.problems import Question, false_ends, misshapen
 from ..tables.table import Table
 from .separators import SPACES
@@ -133,6 +134,11 @@ class _Ends(NamedTuple):
     def support(self) -> float:
         return max(self.overlap, self.cover)
 
+    def beats(self, other: Self) -> bool:
+        """By more than chance gives in a small table."""
+        has_more = self.shared > 1.25 * other.shared + 2 * bool(other.shared)
+        return self.support >= 0.4 and (has_more or (self.shared >= 8 and self.overlap > 1.25 * other.overlap))
+
 
 def _ends_by_values(table: Table, named: list[tuple[str, str]], known: Column | None) -> tuple[str, str]:
     """The first two columns, unless two others join clearly better, as in a log whose rows are `time i j`."""
@@ -153,9 +159,7 @@ def _ends_by_values(table: Table, named: list[tuple[str, str]], known: Column | 
     first, *others = map(weighed, pairs)
     others.sort(key=lambda ends: (ends.listed >= 0.9, ends.overlap + ends.cover), reverse=True)
     best, mixed = others[0], len({mostly_numbers(table.columns[name]) for name in first.columns}) > 1
-    rivals = [
-        ends for ends in others if ends.support >= 0.4 and ends.shared > 1.25 * first.shared + 2 * bool(first.shared)
-    ]
+    rivals = [ends for ends in others if ends.beats(first)]
     is_joined = best.listed >= 0.9 > first.listed and best.support >= 0.4 and best.shared >= first.shared
     if is_joined or (mixed and not first.shared and best.shared and not mostly_numbers(table.columns[best.columns[0]])):
         if not any(ends.listed >= best.listed and ends.support > 0.8 * best.support for ends in others[1:]):
@@ -192,9 +196,11 @@ def _weights(table: Table, others: list[str], ends: tuple[str, str]) -> tuple[st
         return ()
     order = list(table.columns)
     after = [name for name in numeric if order.index(name) > max(map(order.index, ends))]
+    # A sorted column before the ends is a time or the number of the row.
+    possible = [name for name in numeric if name in after or np.any(_steps(table.columns[name]) < 0)]
     # Only `i j weight` is a convention; a number after `time i j` is as often a class or a place.
     is_sure = not is_named and len(after) == len(numeric) == 1 and not _only_rises(table.columns[after[0]])
-    return tuple(after) if is_sure or not after else ("none", *after)
+    return tuple(possible) if is_sure or not possible else ("none", *possible)
 
 
 def _may_be_title(table: Table) -> bool:
@@ -203,12 +209,13 @@ def _may_be_title(table: Table) -> bool:
     return table.delimiter == SPACES and not (names.known_words(header) or names.end_pairs(header))
 
 
+def _steps(column: Column) -> Floats:
+    return np.diff(numbers(Table.of("", {"cells": sample(column)}, 0), "cells", "."))
+
+
 def _only_rises(column: Column) -> bool:
     """As the seconds since the start of a log do."""
-    try:
-        steps = np.diff(as_text(sample(column)).cast(pa.float64()).to_numpy())
-    except pa.ArrowInvalid:
-        return False
+    steps = _steps(column)
     return bool(np.all(steps >= 0) and np.count_nonzero(steps) >= 4 and steps.sum() > 10 * np.count_nonzero(steps))
 
 

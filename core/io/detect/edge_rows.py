@@ -171,20 +171,23 @@ def _check_lists(edges: EdgeList, known: Column | None, everyone: Column) -> Non
 
 def _check_unused(edges: EdgeList, nodes: NodeList | None, ends: list[str], everyone: Column) -> None:
     """Columns full of node ids. Small numbers are often ids by chance, so those must name many of the nodes."""
-    table, unused = edges.table, []
+    table, unused, is_sure = edges.table, [], False
     columns = {name: table.columns[name] for name in edges.attributes[:50] if not is_time(table, name)}
+    copies = [edges.ids.take(end[:99]) for end in (edges.source, edges.target)]
+    copies += [numbered(min(len(table), 99), first) for first in (0, 1)]
+    is_survey = len(ends) > 2 or is_key(column_of(edges.source))
+    many = max(4 if is_survey else 8, min(len(edges.ids), len(table), 20_000) / 2)
     for name, column in (columns | (nodes.table.columns if nodes else {})).items():
-        values = column_of(sorted(distinct_cells(column) - {*NO_VALUE}))
-        if len(values) < 2 or names.first_named([name], (*names.WEIGHTS, *names.IDS)):
+        values, is_numeric = column_of(sorted(distinct_cells(column) - {*NO_VALUE})), mostly_numbers(column)
+        if not len(values) or names.first_named([name], (*names.WEIGHTS, *names.IDS)):
             continue
-        is_copy = any(as_text(column[:99]).equals(edges.ids.take(end[:99])) for end in (edges.source, edges.target))
-        share, many = is_in(values, everyone).mean(), max(8, min(len(edges.ids), len(column), 20_000) / 2)
-        counts_rows = any(as_text(column[:99]).equals(numbered(min(len(column), 99), first)) for first in (0, 1))
-        if not is_copy and (
-            share >= 0.9 and len(values) >= many and not counts_rows if mostly_numbers(column) else share >= 0.5
+        if is_in(values, everyone).mean() >= (0.9 if is_numeric else 0.5) and not any(
+            map(as_text(column[:99]).equals, copies)
         ):
-            unused.append(name)
-    if unused:
-        doubt = f"{table.name}: {listed(unused)} also holds nodes, besides {listed(ends)}. Are they ends of edges?"
+            has_many = len(values) >= (many if is_numeric else 2)
+            unused += [name] if has_many or is_survey else []
+            is_sure |= has_many
+    if is_sure:
+        doubt = f"{table.name}: besides {listed(ends)}, there are nodes in {listed(unused)}. Are they ends of edges?"
         ways = {"Further targets": [*ends[1:], *unused], "Leave them out": ends[1:]}
         raise Question(doubt, "target", {way: {"source": ends[0], "target": "+".join(to)} for way, to in ways.items()})

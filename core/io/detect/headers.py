@@ -56,7 +56,8 @@ def _is_title(grid: Table, rows: list[list[str]], place: int, others: Sequence[C
     # R's write.table leaves out the header's cell above the row names.
     is_short_header = len(cells) == below - 1 > 1 and not gaps[0] and _is_distinct(_cells(grid, place + 1)[0])
     if not cells or is_number[0] or is_short_header:
-        return False
+        # word2vec starts with the numbers of rows and columns.
+        return cells == [str(len(grid) - 1), str(below - 1)] and below > 2
     stands_out = (
         len(cells) == 1
         or (gaps[0] and len(cells) != below)
@@ -105,6 +106,11 @@ def with_fixed_header(grid: Table, header: Sequence[str], others: Sequence[Colum
 
 
 def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes: bool) -> bool:
+    # Nodes may be called user1 and user2, and then each stands in the other's column too.
+    if names.end_pairs(first[:2]) and any(
+        occurs(cell, _cells(body)[1 - n : 2 - n]) for n, cell in enumerate(first[:2])
+    ):
+        return False
     if names.known_words(first) > 1 or (names.is_header(first) and not occurs(first[0] or "?", _cells(body))):
         return True
     if not len(body) or (len(first) == 1 and not of_nodes):

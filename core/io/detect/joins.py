@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from ...errors import InputError
 from ..files import stem
 from ..options import MATCHES, Layout
 from ..tables import names
-from ..tables.cells import Column, as_text, chained, column_of, flags, is_blank, is_in, matches, quoted
+from ..tables.cells import Column, as_text, chained, flags, is_blank, is_in, listed, matches, quoted
 from ..tables.network import NodeList
 from ..tables.numbers import is_key, mostly_numbers
 from ..tables.problems import Question
@@ -23,8 +22,8 @@ from ..tables.table import Table
 from .matrices import numbered
 from .node_columns import likely_id, node_list
 
-# Zeros and punctuation go on both sides, a prefix or a suffix on one side at a time.
-_AFFIXES = (r"^.*[^\pN](\pN+)$", r"^.*[:/._#|-](.+)$", r"^(.+?)[@.(].*$")
+# What is left of an id without its prefix or its suffix.
+_AFFIXES = (r"^.*\PN(\pN+)$", r"^.*[:/._#|-](.+)$", r"^(.+?)[@.(].*$")
 _SHIFTS = {"plus-one": 1, "minus-one": -1}
 
 
@@ -37,10 +36,8 @@ class Join(NamedTuple):
     """How many nodes of the edges get a row."""
 
     @property
-    def title(self) -> str:
-        return (
-            MATCHES[self.match].capitalize() if "row" in self.match else f"{quoted(self.column)} {MATCHES[self.match]}"
-        )
+    def is_by_row(self) -> bool:
+        return self.match.startswith("row")
 
 
 class Joiner:
@@ -48,57 +45,49 @@ class Joiner:
 
     def __init__(self, name: str, ids: Column, lists: Sequence[NodeList], *, are_rows: bool) -> None:
         self.name, self.ids, self.lists, self.are_rows = name, ids, list(lists), are_rows
+        self._keys = _keys(ids)
         self.rename: Callable[[Column], Column] | None = None
         """Gives the nodes the ids of the first node table, where the edges only have numbers for them."""
 
-    @cached_property
-    def _keys(self) -> Column:
-        return _keys(self.ids)
-
-    @cached_property
-    def _numbers(self) -> Integers | None:
-        return _whole_numbers(self._keys)
-
     def add(self, table: Table, layout: Layout, *, is_only: bool) -> None:
         """Append the table to `lists`. Among several tables, an option holds for those that it suits."""
-        if not table.filled():
-            table = replace(table, columns=table.columns or {"row": pa.chunked_array([pa.repeat("", len(table))])})
-        wanted = layout.id if is_only or (layout.id is not None and table.find(layout.id)) else None
-        join = self._chosen(table, wanted, layout.match, is_only)
-        written, column = as_text(table.columns[join.column]), join.column
+        table = replace(table, columns=table.columns or {"": chained([pa.repeat("", len(table))])})
+        join = self._chosen(table, layout.id if is_only else table.find(layout.id or ""), layout.match, is_only)
+        written = as_text(table.columns[join.column])
+        if not join.found and len(table) and len(self.ids):
+            raise InputError(
+                f"No id in {table.name} ({listed(written[:3].to_pylist())}) is a node in {self.name} "
+                f"({listed(self.ids[:3].to_pylist())}). Choose other columns, or write the ids alike in both."
+            )
         if join.match != "exact":
             table = table.noting(f"{table.name} was matched with {self.name} {MATCHES[join.match]}.")
-        if join.match.startswith("row") and not _holds_names(table, column):
-            column = "row number"
-            title = stem(table.name) if len(table.columns) == 1 and table.header is None else None
-            columns = {title: written} if title else table.columns
-            table = replace(
-                table, columns=columns | {column: join.ids}, header=table.header and (*table.header, column)
-            )
-        elif join.match.startswith("row"):
-            self.rename = self.rename or (lambda ids: _looked_up(ids, join.ids, written))
-        elif step := _SHIFTS.get(join.match):
+        nodes = self._ignoring_case(node_list(table, join.column, self.ids, join.ids))
+        if step := _SHIFTS.get(join.match):
             self.rename = self.rename or (lambda ids: _shifted(ids, step))
-        self.lists.append(node_list(table, column, self.ids, join.ids))
+        elif join.is_by_row and _holds_names(table, join.column):
+            self.rename = self.rename or (lambda ids: _looked_up(ids, join.ids, written))
+        elif join.is_by_row:
+            is_bare = len(table.columns) == 1 and table.header is None
+            nodes = replace(nodes, id_column="row number", table=table.titled([stem(table.name)]) if is_bare else table)
+        self.lists.append(nodes)
 
     def _chosen(self, table: Table, wanted: str | int | None, match: str | None, is_only: bool) -> Join:
         likely = likely_id(table, wanted)
         usual = self._join(likely, "exact", as_text(table.columns[likely]))
-        is_named = wanted is not None or names.key(likely) in names.IDS
+        is_named = wanted is not None or names.is_id(likely)
         if not (len(table) and len(self.ids)) or (is_named and usual.found == len(self.ids) and not match):
             return usual
-        rivals = [name for name in table.filled()[:50] if name != likely and is_key(table.columns[name])]
-        joins = [usual, *self._joins(table, likely, [] if wanted is not None else rivals, match)]
-        if match:
-            asked = max((join for join in joins if join.match == match), key=lambda join: join.found, default=None)
-            if asked and (is_only or asked.found >= usual.found):
-                return asked
-            if is_only:
-                raise InputError(f"{table.name} cannot be matched with {self.name} {MATCHES[match]}.")
-        joins.sort(key=lambda join: -join.found)
+        others = [name for name in table.filled()[:50] if wanted is None and is_key(table.columns[name])]
+        joins = [usual, *self._joins(table, list(dict.fromkeys([likely, *others])), match)]
+        joins.sort(key=lambda join: (-join.found, join.is_by_row, not names.is_id(join.column)))
+        asked = next((join for join in joins if join.match == match), None)
+        if asked and (is_only or asked.found >= usual.found):
+            return asked
+        if match and is_only:
+            raise InputError(f"{table.name} cannot be matched with {self.name} {MATCHES[match]}.")
         if not self._is_clear(table, joins, usual, is_named):
             raise self._question(table, joins, usual)
-        if self.are_rows and not is_in(_keys(joins[0].ids), chained([self._keys, column_of([""])])).all():
+        if self.are_rows and not (is_in(_keys(joins[0].ids), self._keys) | is_blank(joins[0].ids)).all():
             raise InputError(
                 f"{self.name} has {len(self.ids):,} rows without names, and {table.name} lists {len(table):,} nodes. "
                 "List one node for each row, in order, or use the rows' numbers as ids."
@@ -106,116 +95,133 @@ class Joiner:
         return joins[0]
 
     def _join(self, column: str, match: str, ids: Column) -> Join:
-        found = int(np.count_nonzero(is_in(self._keys, keys := _keys(ids))))
-        return Join(column, match, ids if match == "exact" else _looked_up(keys, self._keys, self.ids, ids), found)
+        return Join(column, match, ids, int(np.count_nonzero(is_in(self._keys, _keys(ids)))))
 
-    def _joins(self, table: Table, likely: str, rivals: list[str], match: str | None) -> Iterator[Join]:
+    def _joins(self, table: Table, columns: list[str], match: str | None) -> Iterator[Join]:
         """The likelier come first, and so win a tie."""
-        columns = {name: as_text(table.columns[name]) for name in (likely, *rivals)}
-        yield from (self._join(name, "exact", columns[name]) for name in rivals)
-        ends = self._numbers
-        for name, ids in list(columns.items())[:5]:
-            if len(table.columns) == 1 and not is_key(ids):
-                continue
-            if ends is not None and (own := _whole_numbers(_keys(ids))) is not None:
+        cells, ends = {name: as_text(table.columns[name]) for name in columns}, _whole_numbers(self._keys)
+        yield from (self._join(name, "exact", cells[name]) for name in columns[1:])
+        for name in (name for name in columns[:5] if len(table.columns) > 1 or is_key(cells[name])):
+            if ends is not None and (own := _whole_numbers(_keys(cells[name]))) is not None:
                 for shift, step in _SHIFTS.items():
-                    moved = step * (own.min() - ends.min()) > 0 < step * (own.max() - ends.max())
-                    if match == shift or self.are_rows or (moved and min(own.min(), ends.min()) <= 1):
-                        yield self._join(name, shift, _shifted(ids, -step))
-            for other_names, nodes in self._other_names():
-                yield self._join(name, "name", _looked_up(_keys(ids), _keys(other_names), nodes, ids))
-            yield from (self._join(name, "alike", twins) for twins in self._twins(ids))
+                    is_moved = step * (own.min() - ends.min()) > 0 < step * (own.max() - ends.max())
+                    if match == shift or self.are_rows or is_moved:
+                        yield self._join(name, shift, _shifted(cells[name], -step))
+            for nodes in self.lists:
+                texts = [column for column in list(nodes.table.columns.values())[:20] if not mostly_numbers(column)]
+                for known in filter(_is_distinct, filter(None, [nodes.file_ids, *map(as_text, texts)])):
+                    yield self._join(name, "name", _looked_up(_keys(cells[name]), _keys(known), nodes.ids, cells[name]))
+            yield from (self._join(name, "alike", twins) for twins in self._twins(cells[name]))
+        named = next((name for name in columns if _holds_names(table, name)), None)
         firsts = [n for n in (0, 1) if ends is not None and n <= ends.min() and ends.max() < len(table) + n]
-        yield from (self._join(likely, f"row-from-{first}", numbered(len(table), first)) for first in firsts)
-        if not firsts and not _holds_names(table, likely):
-            in_order = [nodes.ids for nodes in self.lists if len(nodes.ids) == len(table)]
-            yield from (self._join(likely, "row-from-0", ids) for ids in in_order[:1])
-
-    def _other_names(self) -> Iterator[tuple[Column, Column]]:
-        """What else a graph file or an earlier table calls the nodes, with their ids."""
-        for nodes in self.lists:
-            texts = [cells for cells in list(nodes.table.columns.values())[:20] if not mostly_numbers(cells)]
-            for cells in filter(None, [nodes.file_ids, *map(as_text, texts)]):
-                if len(cells.unique()) == len(cells):
-                    yield cells, nodes.ids
+        orders = [(first, numbered(len(table), first)) for first in firsts]
+        if not (orders or named):
+            orders = [(0, nodes.ids) for nodes in self.lists if len(nodes.ids) == len(table)][:1]
+        yield from (self._join(named or columns[0], f"row-from-{first}", ids) for first, ids in orders)
 
     def _twins(self, ids: Column) -> Iterator[Column]:
         """The ids, with those that no edge names replaced by unlisted nodes that look like them."""
-        keys = _keys(ids)
-        unlisted, unused = self.ids.filter(~is_in(self._keys, keys)), ids.filter(~is_in(keys, self._keys))
-        if not (len(unlisted) and len(unused)):
-            return
-        for one, other in [(None, None), *((affix, None) for affix in _AFFIXES), *((None, a) for a in _AFFIXES)]:
+        unlisted, unused = self.ids.filter(~is_in(self._keys, _keys(ids))), ids.filter(~is_in(_keys(ids), self._keys))
+        one_side = [sides for affix in _AFFIXES for sides in ((affix, ""), ("", affix))]
+        for one, other in [("", ""), *one_side] if len(unlisted) and len(unused) else []:
             theirs, ours = _bare(unlisted, one), _bare(unused, other)
-            twins = np.count_nonzero(is_in(ours.unique(), theirs))
-            if twins >= (max(min(len(unlisted), len(unused)) / 2, 1) if one or other else 1):
+            if is_in(ours, theirs).sum() >= (min(len(unlisted), len(unused)) / 2 if one or other else 1):
                 yield _looked_up(ids, unused, _looked_up(ours, theirs, unlisted, unused))
 
     def _is_clear(self, table: Table, joins: list[Join], usual: Join, is_named: bool) -> bool:
         """Whether the first join, which finds the most nodes, can be taken without asking."""
         best = joins[0]
-        others = [j for j in joins if not j.ids.equals(best.ids) and is_key(table.columns[j.column]) and j.found]
-        is_whole, is_close = (
-            best.found == len(self.ids),
-            any(2 * j.found > best.found for j in others if "row" not in j.match),
-        )
-        if best.match == "exact":
-            if len(table.filled()) > 2 and any(j.found == best.found and j.match == "exact" for j in others):
-                return is_named and best is usual
-            if is_named:
-                return best is usual or (is_whole and names.key(best.column) in names.IDS and not usual.found)
-            return best is usual or not is_close or (is_whole and usual.column in table.untitled())
-        if best.match.startswith("row"):
-            rows = [join for join in joins if join.match.startswith("row")]
-            has_numbers = is_named and mostly_numbers(table.columns[usual.column])
+        close = [join for join in joins if 2 * join.found > best.found and not join.ids.equals(best.ids)]
+        close = [join for join in close if join.is_by_row or is_key(table.columns[join.column])]
+        if best.is_by_row:
             is_last_used = is_in(best.ids[-1:], self.ids)[0] or any(len(each.ids) == len(table) for each in self.lists)
-            return self.are_rows or bool(len(rows) == 1 and is_last_used and not has_numbers and not is_close)
+            has_numbers = is_named and mostly_numbers(table.columns[usual.column])
+            return self.are_rows or bool(is_last_used and not has_numbers and not close)
         if best.match == "name":
             return not usual.found and 2 * best.found >= min(len(table), len(self.ids))
-        return self.are_rows and best.match in _SHIFTS
+        if best.match != "exact" and not (self.are_rows and best.match in _SHIFTS):
+            return False
+        if best.column != usual.column and is_named:
+            return names.is_id(best.column) and not usual.found
+        if is_named or names.is_id(best.column) or len(table.filled()) <= 2:
+            return True
+        # The first column is the id by custom. Any other may only count the rows, or rank them.
+        is_custom = best.column == usual.column and names.key(best.column) not in ("rank", "order")
+        rivals = [join for join in close if join.match != "alike" and not (join.is_by_row and is_custom)]
+        return not any(
+            join.is_by_row or (join.column != best.column and join.found >= 0.9 * best.found) for join in rivals
+        )
 
     def _question(self, table: Table, joins: list[Join], usual: Join) -> Question:
-        offered: dict[str, Join] = {}
-        for join in [*(join for join in joins if 2 * join.found > joins[0].found), usual]:
-            if join is usual or (len(offered) < 3 and not any(join.ids.equals(j.ids) for j in offered.values())):
-                offered.setdefault(join.title, join)
-        best, written = joins[0], as_text(table.columns[joins[0].column])
-        doubt = f"Which rows of {table.name} are which nodes of {self.name}?"
-        if best.match in _SHIFTS and self._numbers is not None:
-            first, other = self._numbers.min() + np.array([0, _SHIFTS[best.match]])
-            doubt = f"{self.name} seems to count its nodes from {first}, and {table.name} from {other}."
+        best, offered = joins[0], list[Join]()
+        for join in [*(join for join in joins if 2 * join.found > best.found), usual]:
+            if (len(offered) < 4 or join is usual) and not any(join.ids.equals(other.ids) for other in offered):
+                offered.append(join)
+        doubt, written = (
+            f"Which rows of {table.name} are which nodes of {self.name}?",
+            as_text(table.columns[best.column]),
+        )
+        if step := _SHIFTS.get(best.match):
+            first = pc.min(self._keys.cast(pa.int64())).as_py()
+            doubt = f"{self.name} seems to count its nodes from {first}, and {table.name} from {first + step}."
         elif best.match == "alike":
             row = int(np.argmax(flags(pc.not_equal(best.ids, written))))
             doubt = f"{table.where(row)} has {quoted(written[row])}, where {self.name} has {quoted(best.ids[row])}."
-        counts = "; ".join(f"{title} finds {join.found:,}" for title, join in offered.items())
-        varies = {"id": len({join.column for join in offered.values()}) > 1}
-        varies["match"] = any(join.match != "exact" for join in offered.values())
+        has_id = any(join.column != usual.column for join in offered)
+        has_match = any(join.match != "exact" for join in offered)
+        titles = [f"{'' if join.is_by_row else quoted(join.column)} {MATCHES[join.match]}".strip() for join in offered]
+        counts = "; ".join(f"{title} finds {join.found:,}" for title, join in zip(titles, offered, strict=True))
         answers = {
-            title: {option: value for option, value in (("id", join.column), ("match", join.match)) if varies[option]}
-            for title, join in offered.items()
+            title[0].upper() + title[1:]: dict([("id", join.column)] * has_id + [("match", join.match)] * has_match)
+            for title, join in zip(titles, offered, strict=True)
         }
-        option = "id" if varies["id"] else "match"
-        return Question(f"{doubt} Of the {len(self.ids):,} nodes in the edges, {counts}.", option, answers)
+        doubt = f"{doubt} Of the {len(self.ids):,} nodes in the edges, {counts}."
+        return Question(doubt, "id" if has_id else "match", answers)
+
+    def _ignoring_case(self, nodes: NodeList) -> NodeList:
+        """Ids are text, so two spellings are one node only when each file has just one of them."""
+        unlisted, lower = self.ids.filter(~is_in(self.ids, nodes.ids)), pc.utf8_lower
+        if not (len(unlisted) and len(twins := unlisted.filter(is_in(lower(unlisted), lower(nodes.ids))))):
+            return nodes
+        as_listed = _looked_up(lower(twins), lower(nodes.ids), nodes.ids)
+        taken = is_in(as_listed, self.ids)
+        if not taken.any() and _is_distinct(as_listed) and _is_distinct(lower(chained([nodes.ids.unique()]))):
+            note = f"{nodes.table.name}: ids such as {quoted(as_listed[0])} matched but for letter case."
+            return replace(nodes, table=nodes.table.noting(note), ids=_looked_up(nodes.ids, as_listed, twins))
+        # Where many nodes are unlisted, some short ids are bound to differ only in case.
+        if 2 * len(twins) < len(unlisted):
+            return nodes
+        raise InputError(
+            f"{self.name} has the node {quoted(twins[taken.argmax()])}, and {nodes.table.name} has only "
+            f"{quoted(as_listed[taken.argmax()])}, which differs in letter case. "
+            "Spell them alike if they are one node, or list both in the node table if they are two."
+        )
+
+
+def _is_distinct(cells: Column) -> bool:
+    return len(cells.unique()) == len(cells)
 
 
 def _holds_names(table: Table, column: str) -> bool:
-    cells, key = as_text(table.columns[column]), names.key(column)
-    is_distinct = len(cells.unique()) == len(cells) and not is_blank(cells).any()
-    return is_distinct and key not in names.CLASSES and (key in names.IDS or not mostly_numbers(cells))
+    cells = as_text(table.columns[column])
+    is_text = names.is_id(column) or not (mostly_numbers(cells) or names.key(column) in names.CLASSES)
+    return is_text and _is_distinct(cells) and not is_blank(cells).any()
 
 
 def _keys(ids: Column) -> Column:
-    """Ids in the form in which they are equal without asking: in lower case, and 7.0 as 7."""
+    """Ids in the form in which they are equal without asking: in lower case, with whole accents, and 7.0 as 7."""
     with suppress(pa.ArrowInvalid):
         if matches(ids[:100], r"^\d+\.0+$|e\+\d\d$").any():
             return as_text(ids.cast(pa.float64()))
-    return pc.utf8_lower(ids)
+    return (
+        pc.ascii_lower(ids) if flags(pc.string_is_ascii(ids)).all() else pc.utf8_lower(pc.utf8_normalize(ids, "NFKD"))
+    )
 
 
-def _bare(ids: Column, affix: str | None) -> Column:
-    ids = pc.replace_substring_regex(ids, affix, r"\1") if affix else ids
-    digits = pc.replace_substring_regex(pc.utf8_lower(pc.utf8_normalize(ids, "NFKD")), r"(^|\PN)0+(\pN)", r"\1\2")
-    bare = pc.replace_substring_regex(digits, r"[^\pL\pN]", "")
+def _bare(ids: Column, affix: str) -> Column:
+    """Without the affix, leading zeros, accents and punctuation."""
+    ids = _keys(pc.replace_substring_regex(ids, affix, r"\1") if affix else ids)
+    bare = pc.replace_substring_regex(pc.replace_substring_regex(ids, r"(^|\PN)0+(\pN)", r"\1\2"), r"[^\pL\pN]", "")
     return pc.if_else(pc.equal(bare, ""), ids, bare)
 
 
@@ -226,8 +232,7 @@ def _whole_numbers(ids: Column) -> Integers | None:
 
 
 def _shifted(ids: Column, step: int) -> Column:
-    keys = _keys(ids)
-    numbers = pc.if_else(matches(keys, r"^-?\d{1,16}$"), keys, None).cast(pa.int64())
+    numbers = pc.if_else(matches(keys := _keys(ids), r"^-?\d{1,16}$"), keys, None).cast(pa.int64())
     return pc.coalesce(pc.add(numbers, step).cast(pa.string()), ids)
 
 

@@ -101,7 +101,9 @@ class _Open:
         """By how it joins the `nodes` of the edges."""
         table = self.table
         keys = [values for values, column in zip(self.values, self._columns, strict=True) if is_key(column)]
-        joins = any(3 * len(values & nodes) >= min(len(values), len(nodes)) > 0 for values in keys)
+        # A few counts in a summary may be ids by chance.
+        least = min(len(nodes) / 3, 10) if table.is_part else 0
+        joins = any(len(values & nodes) > max(least, min(len(values), len(nodes)) / 3) for values in keys)
         links = self._links(nodes)
         if self.title == "features":
             return "features"

@@ -30,6 +30,10 @@ def first_named(names: Sequence[str], wanted: Sequence[str]) -> str | None:
     return next((keys[word] for word in wanted if word in keys), None)
 
 
+def is_id(name: str) -> bool:
+    return key(name) in IDS or bool(re.search(r"(?i:[\W_]id)$|[a-z]I[Dd]$", name))
+
+
 def end_pairs(names: Sequence[str], *, letters: bool = True) -> list[tuple[str, str]]:
     """Pairs of columns whose names say that they are the two ends of an edge, such as FromNodeId and ToNodeId."""
     keys = {key(name): name for name in reversed(names[:100])}

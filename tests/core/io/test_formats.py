@@ -3,7 +3,6 @@
 import io
 import pickle
 import tarfile
-import zipfile
 
 import networkx as nx
 import numpy as np
@@ -25,7 +24,9 @@ from tests.support.files import (
     load,
     read,
     renamed,
+    saved,
     upload,
+    zipped,
 )
 
 NETWORK = nx.Graph([(*pair, {"weight": weight}) for pair, weight in EDGES.items()])
@@ -35,20 +36,6 @@ ARFF = (
     "@nodetype n\n@attribute id KEY\n@attribute class CATEGORICAL\n@nodedata {}\n\n"
     "@edgetype link n n\n@reversible\n@edgedata g.rn\n"
 )
-
-
-def saved(write, *values, **options):
-    stream = io.BytesIO()
-    write(stream, *values, **options)
-    return stream.getvalue()
-
-
-def zipped(files):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return stream.getvalue()
 
 
 @pytest.mark.parametrize("suffix", ["", ".gz"])

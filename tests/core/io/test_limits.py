@@ -13,8 +13,7 @@ import pytest
 from pyarrow import parquet
 
 import assortlab as al
-from tests.core.io.test_formats import saved, zipped
-from tests.support.files import EDGE_TEXT, load
+from tests.support.files import EDGE_TEXT, load, saved, zipped
 
 
 def path(edges):

@@ -20,8 +20,8 @@ from assortlab.io.build.pairs import Pairs
 from assortlab.io.files import File
 from assortlab.io.formats import delimited
 from assortlab.io.tables import cells, numbering
-from tests.core.io.test_formats import MATRIX, NETWORK, saved, zipped
-from tests.support.files import EDGE_TEXT, NODE_TEXT, contents, edges_of, load
+from tests.core.io.test_formats import MATRIX, NETWORK
+from tests.support.files import EDGE_TEXT, NODE_TEXT, contents, edges_of, load, saved, zipped
 
 ids = st.text("ab07é名,;|\"' .#&<\\[]", min_size=1, max_size=5).filter(
     lambda text: text == text.strip() and not text.startswith("#")

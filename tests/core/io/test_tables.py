@@ -4,7 +4,6 @@ import io
 
 import networkx as nx
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 
@@ -22,6 +21,7 @@ from tests.support.files import (
     read,
     renamed,
     upload,
+    workbook,
 )
 
 BODY = EDGE_TEXT.partition("\n")[2]
@@ -168,7 +168,7 @@ def test_accents_in_any_encoding_match_those_in_utf8(encoding):
     "ids",
     [["#a", "#b", "#c", "d"], ["a b", "c d", "e f", "g h"], ["u", "v", "i", "j"], [3, 1, 0, 2], ["1.1", "1.10", 2, "x"],
      [2125550101, 2125550102, 2125550103, 2125550104], ["a;b", "c|d", "e,f", 'g"h'], ["0x10", 16, "+16", "016"],
-     ["name", "id", "node", "key"]],
+     ["name", "id", "node", "key"], ["user1", "user2", "user3", "user4"]],
     ids=str,
 )  # fmt: skip
 @pytest.mark.parametrize("header", [True, False])
@@ -241,16 +241,6 @@ def test_a_short_edge_list_is_no_matrix(text):
 def test_numbers_in_any_style(cells, delimiter, values):
     rows = [("source", "target", "weight"), ("a", "b", cells[0]), ("b", "c", cells[1])]
     assert load("\n".join(map(delimiter.join, rows))).weight.tolist() == values
-
-
-def workbook(**sheets):
-    book, saved = openpyxl.Workbook(), io.BytesIO()
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(saved)
-    return saved.getvalue()
 
 
 def test_a_workbook_with_both_tables_and_notes():
