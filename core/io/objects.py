@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -341,5 +341,6 @@ def from_pyg(data: Any, **options: Any) -> Graph:
     return replace(graph, splits=Splits(*(masks[rows].T for masks in np.broadcast_arrays(train, validation, test))))
 
 
+_constructor: Callable[..., Graph]
 for _constructor in (from_networkx, from_igraph, from_pandas, from_scipy, from_pyg):
     setattr(Graph, _constructor.__name__, staticmethod(_constructor))

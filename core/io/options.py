@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from numbers import Integral, Real
 from typing import Any, Literal, TypeVar
+
+import numpy as np
 
 from ..errors import InputError
 from .tables.cells import listed
@@ -81,11 +82,11 @@ class Options:
             values = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
             object.__setattr__(self, name, tuple(map(str, values)))
         _check("decimal", self.decimal, (".", ","))
-        bins = None if self.bins in (0, "none") else self.bins
-        is_cuts = isinstance(bins, list | tuple) and all(isinstance(cut, Real) for cut in bins)
-        if not (bins is None or is_cuts or (isinstance(bins, Integral) and bins > 1)):
+        bins: Any = None if np.isscalar(self.bins) and self.bins in (0, "none") else self.bins
+        is_cuts = np.ndim(bins) == 1 and np.asarray(bins).dtype.kind in "iuf"
+        if not (bins is None or is_cuts or (isinstance(bins, int | np.integer) and bins > 1)):
             raise InputError(f"The option bins takes a number of bins from 2, or a list of cut points, not {bins!r}.")
-        object.__setattr__(self, "bins", bins)
+        object.__setattr__(self, "bins", bins if bins is None else np.asarray(bins).tolist())
         _check("directions", self.directions, (True, False))
 
 

@@ -55,7 +55,7 @@ def _classes(source: al.io.Source, now: al.io.Options, said: Answers) -> None:
         values_of("Treat as unlabelled", "missing", "Empty, ? and NA")
         with st.popover("More", key="import_more_classes"):
             values_of("Keep as classes, just as written", "keep_class", "None")
-            if not isinstance(now.bins, list | tuple):
+            if now.bins is None or isinstance(now.bins, int):
                 details: dict[str, Any] = {
                     "options": [0, *sorted({2, 3, 4, 5, 10, now.bins or 2})],
                     "help": ABOUT["bins"],

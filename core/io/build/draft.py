@@ -66,7 +66,7 @@ class Draft:
         if not own and not any(len(edges.table) or len(edges.ids) for edges in layers):
             raise InputError(f"{layers[0].table.name} has no edges.")
         if tables.nodes:
-            ids = chained([each.ids for each in (*layers, *own)])
+            ids = chained([edges.ids for edges in layers] + [nodes.ids for nodes in own])
             ids = ids if len(layers) + len(own) == 1 else chained([ids.unique()])
             are_rows = all(edges.first_number is not None for edges in layers)
             joiner = Joiner(layers[0].table.name, ids.filter(~is_blank(ids)), own, are_rows=are_rows)
@@ -76,7 +76,7 @@ class Draft:
                 if is_features:
                     joiner.lists[-1] = as_features(joiner.lists[-1], chosen.decimal)
             own = joiner.lists
-            if rename := joiner.rename:
+            for rename in joiner.renamings:
                 layers = [replace(edges, ids=rename(edges.ids)) for edges in layers]
                 own = [replace(nodes, ids=rename(nodes.ids)) for nodes in own]
         source = Source.joined(self.name, layers, own)

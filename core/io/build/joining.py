@@ -32,7 +32,7 @@ class Joined:
     @classmethod
     def joined(cls, name: str, layers: Sequence[EdgeList], lists: Sequence[NodeList]) -> Self:
         """Number the nodes of all the lists alike."""
-        ids, places = unite([each.ids for each in (*layers, *lists)])
+        ids, places = unite([edges.ids for edges in layers] + [nodes.ids for nodes in lists])
         notes = []
         in_tables = any(edges.ends for edges in layers) or any(nodes.id_column for nodes in lists)
         if in_tables and (usual := usual_spellings(ids, places[len(layers) :])):

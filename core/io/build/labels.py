@@ -1,7 +1,6 @@
 """The class of each node, from the node lists."""
 
 from collections.abc import Sequence
-from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
@@ -137,11 +136,11 @@ def _binned(table: Table, column: str, options: Options) -> Classes:
     table.columns[column] = pc.if_else(pc.is_in(cells, as_text(column_of(gaps))), "", cells)
     if (values := numbers_or_none(table, column, options.decimal)) is None:
         raise InputError(f"The column {quoted(column)} of {table.name} holds more than numbers, so it has no bins.")
-    known, bins = np.isfinite(values), options.bins
-    limits.check_classes(int(bins) if isinstance(bins, Integral) else np.size(bins) + 1)
+    known, bins = np.isfinite(values), options.bins or []
+    limits.check_classes(bins if isinstance(bins, int) else len(bins) + 1)
     cuts: Floats = np.sort(np.array(bins, float).ravel())
-    if isinstance(bins, Integral):
-        cuts = np.quantile(values[known], np.arange(1, int(bins)) / int(bins), method="higher")
+    if isinstance(bins, int):
+        cuts = np.quantile(values[known], np.arange(1, bins) / bins, method="higher")
         # A cut at the lowest value would leave the first bin empty, so the next value starts one.
         cuts = np.maximum(cuts, np.unique(values[known])[:2].max())
     codes = np.full(len(values), UNLABELLED, np.int16)

@@ -17,7 +17,16 @@ from ..tables import names
 from ..tables.cells import Column, as_text, counted, is_in, listed, matches, quoted
 from ..tables.network import EdgeList
 from ..tables.numbering import number_ids
-from ..tables.numbers import DATE, distinct_cells, has_fractions, looks_like_time, mostly_numbers, numbers, sample
+from ..tables.numbers import (
+    DATE,
+    distinct_cells,
+    has_fractions,
+    is_key,
+    looks_like_time,
+    mostly_numbers,
+    numbers,
+    sample,
+)
 from ..tables.problems import Question, false_ends, misshapen
 from ..tables.table import Table
 from .separators import SPACES
@@ -145,6 +154,10 @@ def _ends_by_values(table: Table, named: list[tuple[str, str]], known: Column | 
     usable = _usable(table, known)
     if len(usable) == 2 and (odd := names.first_named(usable, ("weight", "date", "time", "timestamp"))):
         raise Question(f"{table.name} has no second column of nodes, unless {quoted(odd)} is one.", "source", usable)
+    is_keyed = known is None and names.key(usable[0]) in ("id", "nodeid") and is_key(table.columns[usable[0]])
+    if is_keyed and not any(_overlap(table, pair) > 0.4 for pair in combinations(usable[:12], 2)):
+        doubt = f"{table.name} seems to list nodes, not edges. Add an edge list, unless {listed(usable[:2])} are ends."
+        raise Question(doubt, "source", {"They are the ends": {"source": usable[0], "target": usable[1]}})
     if len(pairs := named or list(combinations(usable[:12], 2))) == 1:
         return pairs[0]
     values = {name: distinct_cells(table.columns[name]) for name in {*chain(*pairs)}}
@@ -159,7 +172,9 @@ def _ends_by_values(table: Table, named: list[tuple[str, str]], known: Column | 
     first, *others = map(weighed, pairs)
     others.sort(key=lambda ends: (ends.listed >= 0.9, ends.overlap + ends.cover), reverse=True)
     best, mixed = others[0], len({mostly_numbers(table.columns[name]) for name in first.columns}) > 1
-    rivals = [ends for ends in others if ends.beats(first)]
+    # In a survey every column beside the first is an end, which is asked about later.
+    is_survey = first.overlap >= 0.5 and is_key(table.columns[first.columns[0]])
+    rivals = [ends for ends in others if ends.beats(first) and not (is_survey and ends.columns[0] == first.columns[0])]
     is_joined = best.listed >= 0.9 > first.listed and best.support >= 0.4 and best.shared >= first.shared
     if is_joined or (mixed and not first.shared and best.shared and not mostly_numbers(table.columns[best.columns[0]])):
         if not any(ends.listed >= best.listed and ends.support > 0.8 * best.support for ends in others[1:]):

@@ -140,7 +140,9 @@ def _two_modes(table: Table) -> Table:
 
 def _check_ragged(table: Table, known: Column | None) -> None:
     columns = [as_text(sample(column)) for column in list(table.columns.values())[:50]]
-    is_titled = table.header is not None and (all(table.header) or names.end_pairs(table.header))
+    is_titled = table.header is not None and (
+        not {*table.untitled()} & {*table.filled()[2:]} or names.end_pairs(table.header)
+    )
     if is_titled or len(columns) < 3 or len(np.unique(sum(~is_blank(column) for column in columns))) < 2:
         return
     more = column_of(sorted(distinct_cells(chained(columns[2:]))))

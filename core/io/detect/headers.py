@@ -24,7 +24,7 @@ def without_titles(grid: Table, others: Sequence[Column] = ()) -> Table:
     if grid.header is not None or len(grid.columns) > 200:
         return grid
     rows = [grid.row(place) for place in range(min(len(grid), _MOST_TITLES))]
-    sure = [place for place, row in enumerate(rows) if names.is_header(row)]
+    sure = [place for place, row in enumerate(rows) if names.is_header(row) and not _names_nodes(row, grid)]
     # A title may look like a header too, as "Name,Survey" does, but less so than the header.
     start = max(sure, key=lambda place: min(names.known_words(rows[place]), 2), default=None)
     if start is None or any(occurs(row[0], _cells(grid, start)) for row in rows[:start] if row[0]):
@@ -106,10 +106,7 @@ def with_fixed_header(grid: Table, header: Sequence[str], others: Sequence[Colum
 
 
 def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes: bool) -> bool:
-    # Nodes may be called user1 and user2, and then each stands in the other's column too.
-    if names.end_pairs(first[:2]) and any(
-        occurs(cell, _cells(body)[1 - n : 2 - n]) for n, cell in enumerate(first[:2])
-    ):
+    if _names_nodes(first, body):
         return False
     if names.known_words(first) > 1 or (names.is_header(first) and not occurs(first[0] or "?", _cells(body))):
         return True
@@ -145,6 +142,13 @@ def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes
     raise Question(doubt, "header", {"A header": True, "An edge": False})
 
 
+def _names_nodes(row: list[str], table: Table) -> bool:
+    """Nodes may be called user1 and user2, and then they stand in other columns too."""
+    columns = [column[:20_000] for column in _cells(table)]
+    ends = [(cell, row.index(cell)) for pair in names.end_pairs(row)[:1] for cell in pair]
+    return any(occurs(cell, columns[:place] + columns[place + 1 :]) for cell, place in ends)
+
+
 def _shape(text: str) -> str:
     """What n12 and n7, or a and b, have in common."""
     return "a" if len(text) == 1 and text.isalpha() else re.sub(r"\d+", "0", text)
@@ -169,8 +173,12 @@ def _commented_header(grid: Table) -> list[str] | None:
     last = grid.comment.rpartition("\n")[2].lstrip("#% \t")
     for delimiter in filter(None, (grid.delimiter, separators.SPACES)):
         cells = [cell.strip() for cell in next(separators.reader([last], delimiter), [])]
-        are_words = delimiter != separators.SPACES and len(cells) > 1 and all(map(str.isidentifier, cells))
-        if len(cells) == len(grid.filled()) and (names.is_header(cells) or names.end_pairs(cells) or are_words):
+        are_words = (
+            delimiter != separators.SPACES and len(cells) > 1 and all(map(str.isidentifier, filter(None, cells)))
+        )
+        if len(cells) in (len(grid.filled()), len(grid.columns)) and (
+            names.is_header(cells) or names.end_pairs(cells) or are_words
+        ):
             return cells
     return None
 

@@ -46,8 +46,8 @@ class Joiner:
     def __init__(self, name: str, ids: Column, lists: Sequence[NodeList], *, are_rows: bool) -> None:
         self.name, self.ids, self.lists, self.are_rows = name, ids, list(lists), are_rows
         self._keys = _keys(ids)
-        self.rename: Callable[[Column], Column] | None = None
-        """Gives the nodes the ids of the first node table, where the edges only have numbers for them."""
+        self.renamings: list[Callable[[Column], Column]] = []
+        """Give the nodes the ids of the first node table, where the edges have numbers or other spellings for them."""
 
     def add(self, table: Table, layout: Layout, *, is_only: bool) -> None:
         """Append the table to `lists`. Among several tables, an option holds for those that it suits."""
@@ -61,11 +61,12 @@ class Joiner:
             )
         if join.match != "exact":
             table = table.noting(f"{table.name} was matched with {self.name} {MATCHES[join.match]}.")
-        nodes = self._ignoring_case(node_list(table, join.column, self.ids, join.ids))
+        nodes = self._ignoring_case(node_list(table, join.column, self.ids, join.ids), layout.match)
+        is_first = not any(each.id_column for each in self.lists)
         if step := _SHIFTS.get(join.match):
-            self.rename = self.rename or (lambda ids: _shifted(ids, step))
+            self.renamings += [lambda ids: _shifted(ids, step)] * is_first
         elif join.is_by_row and _holds_names(table, join.column):
-            self.rename = self.rename or (lambda ids: _looked_up(ids, join.ids, written))
+            self.renamings += [lambda ids: _looked_up(_keys(ids), join.ids, written, ids)] * is_first
         elif join.is_by_row:
             is_bare = len(table.columns) == 1 and table.header is None
             nodes = replace(nodes, id_column="row number", table=table.titled([stem(table.name)]) if is_bare else table)
@@ -83,7 +84,7 @@ class Joiner:
         asked = next((join for join in joins if join.match == match), None)
         if asked and (is_only or asked.found >= usual.found):
             return asked
-        if match and is_only:
+        if match and match != "alike" and is_only:
             raise InputError(f"{table.name} cannot be matched with {self.name} {MATCHES[match]}.")
         if not self._is_clear(table, joins, usual, is_named):
             raise self._question(table, joins, usual)
@@ -134,7 +135,9 @@ class Joiner:
         close = [join for join in joins if 2 * join.found > best.found and not join.ids.equals(best.ids)]
         close = [join for join in close if join.is_by_row or is_key(table.columns[join.column])]
         if best.is_by_row:
-            is_last_used = is_in(best.ids[-1:], self.ids)[0] or any(len(each.ids) == len(table) for each in self.lists)
+            is_last_used = is_in(best.ids[-1:], self._keys)[0] or any(
+                len(each.ids) == len(table) for each in self.lists
+            )
             has_numbers = is_named and mostly_numbers(table.columns[usual.column])
             return self.are_rows or bool(is_last_used and not has_numbers and not close)
         if best.match == "name":
@@ -178,24 +181,30 @@ class Joiner:
         doubt = f"{doubt} Of the {len(self.ids):,} nodes in the edges, {counts}."
         return Question(doubt, "id" if has_id else "match", answers)
 
-    def _ignoring_case(self, nodes: NodeList) -> NodeList:
-        """Ids are text, so two spellings are one node only when each file has just one of them."""
-        unlisted, lower = self.ids.filter(~is_in(self.ids, nodes.ids)), pc.utf8_lower
-        if not (len(unlisted) and len(twins := unlisted.filter(is_in(lower(unlisted), lower(nodes.ids))))):
+    def _ignoring_case(self, nodes: NodeList, match: str | None) -> NodeList:
+        """Ids are text, so two spellings are one node unasked only when each file has just one of them."""
+        unlisted = self.ids.filter(~is_in(self.ids, chained(each.ids for each in [nodes, *self.lists])))
+        if not (len(unlisted) and len(twins := unlisted.filter(is_in(_lower(unlisted), _lower(nodes.ids))))):
             return nodes
-        as_listed = _looked_up(lower(twins), lower(nodes.ids), nodes.ids)
+        as_listed = _looked_up(_lower(twins), _lower(nodes.ids), nodes.ids)
         taken = is_in(as_listed, self.ids)
-        if not taken.any() and _is_distinct(as_listed) and _is_distinct(lower(chained([nodes.ids.unique()]))):
+        if not taken.any() and _is_distinct(as_listed) and _is_distinct(_lower(chained([nodes.ids.unique()]))):
             note = f"{nodes.table.name}: ids such as {quoted(as_listed[0])} matched but for letter case."
             return replace(nodes, table=nodes.table.noting(note), ids=_looked_up(nodes.ids, as_listed, twins))
+        if match == "alike":
+            self.renamings.insert(0, lambda ids: _looked_up(ids, twins, as_listed))
         # Where many nodes are unlisted, some short ids are bound to differ only in case.
-        if 2 * len(twins) < len(unlisted):
-            return nodes
-        raise InputError(
-            f"{self.name} has the node {quoted(twins[taken.argmax()])}, and {nodes.table.name} has only "
-            f"{quoted(as_listed[taken.argmax()])}, which differs in letter case. "
-            "Spell them alike if they are one node, or list both in the node table if they are two."
-        )
+        elif match is None and 2 * len(twins) >= len(unlisted):
+            one, other = quoted(twins[taken.argmax()]), quoted(as_listed[taken.argmax()])
+            doubt = (
+                f"{self.name} has {one}, and {nodes.table.name} only {other}. Does letter case or a full stop matter?"
+            )
+            raise Question(doubt, "match", {"They are one node": "alike", "They are two": "exact"})
+        return nodes
+
+
+def _lower(ids: Column) -> Column:
+    return pc.utf8_rtrim(pc.utf8_lower(ids), ".")
 
 
 def _is_distinct(cells: Column) -> bool:
@@ -211,7 +220,7 @@ def _holds_names(table: Table, column: str) -> bool:
 def _keys(ids: Column) -> Column:
     """Ids in the form in which they are equal without asking: in lower case, with whole accents, and 7.0 as 7."""
     with suppress(pa.ArrowInvalid):
-        if matches(ids[:100], r"^\d+\.0+$|e\+\d\d$").any():
+        if matches(ids[:100], r"(?i)^\d+\.0+$|e\+\d\d$").any():
             return as_text(ids.cast(pa.float64()))
     return (
         pc.ascii_lower(ids) if flags(pc.string_is_ascii(ids)).all() else pc.utf8_lower(pc.utf8_normalize(ids, "NFKD"))

@@ -92,15 +92,10 @@ def table_matrix(grid: Table, decimal: str | None) -> EdgeList | None:
     edges = _square(_as_digits(grid), decimal) if len(grid) <= len(grid.columns) + 1 else None
     if edges is None and _is_cross_table(grid):
         across, down = grid.row(0)[1:], next(iter(grid.columns.values()))[1:].to_pylist()
-        odd = sorted(set(across) ^ set(down))
+        odd = "" if number_like(column_of(across)).any() else listed(sorted(set(across) ^ set(down)), most=3)
         raise InputError(
-            f"{grid.name} looks like a matrix, but its {len(down):,} rows are not named as its {len(across):,} columns "
-            f"are{f': only one side has {listed(odd, most=3)}' if odd else ''}. Give both sides the same nodes."
-        )
-    if edges is None and _is_incidence(grid):
-        raise InputError(
-            f"{grid.name} looks like a matrix of {len(grid):,} rows by {len(grid.filled()):,} columns, which is not "
-            "square. Give its filled cells as an edge list, with different ids for the rows and the columns."
+            f"{grid.name} looks like a matrix, but its rows are not the same nodes as its columns"
+            f"{odd and f': only one side has {odd}'}. Give both sides the same nodes, or list its cells as edges."
         )
     return edges
 
@@ -113,26 +108,17 @@ def _as_digits(grid: Table) -> Table:
     return replace(grid, columns={name: digits(cells) for name, cells in grid.columns.items()}) if has_truths else grid
 
 
-def _is_incidence(grid: Table) -> bool:
-    """Columns of 0 and 1, or of counts with many zeros, where the ends of an edge would be."""
-    body = _as_digits(grid.select(slice(1, 2000)))
-    if len(columns := [body.columns[name] for name in body.filled()[:50]]) < 3 or len(body) < 4:
-        return False
-    cells = columns[is_key(columns[0]) :]
-    return not names.end_pairs(grid.row(0)) and all(
-        number_like(column).any() and (is_in(column, _BINARY).all() or is_in(column, _BINARY[:3]).mean() > 0.3)
-        for column in cells
-    )
-
-
 def _is_cross_table(grid: Table) -> bool:
-    """An empty corner, names along both sides, and only numbers within; an edge list with an index has few zeros."""
-    titles = list(grid.columns)
-    if len(titles) < 4 or (top := grid.row(0))[0] or not all(top[1:]) or names.end_pairs(top):
+    """Numbers below an empty corner and beside names; or, where the ends of an edge would be, 0 and 1 or many zeros."""
+    body, top = _as_digits(grid.select(slice(1, 2000))), grid.row(0)
+    if len(columns := [body.columns[name] for name in body.filled()[:50]]) < 3 or names.end_pairs(top):
         return False
-    body = grid.select(slice(1, 200))
-    zeros = np.mean([is_in(body.columns[title], _BINARY[:3]) for title in titles[1:50]])
-    return _numeric(body, titles[1:]) and (not number_like(body.columns[titles[0]]).any() or float(zeros) > 0.4)
+    if len(top) > 3 and not top[0] and all(top[1:]) and _numeric(body, list(body.columns)[1:]):
+        return not number_like(columns[0]).any() or is_in(chained(columns[1:]), _BINARY[:3]).mean() > 0.4
+    return len(body) > 3 and all(
+        number_like(column).any() and (is_in(column, _BINARY).all() or is_in(column, _BINARY[:3]).mean() > 0.3)
+        for column in columns[is_key(columns[0]) :]
+    )
 
 
 def _square(grid: Table, decimal: str | None) -> EdgeList | None:

@@ -111,7 +111,9 @@ class _Open:
             return "unused"
         if self.title == "nodes" or self.as_nodes:
             return "nodes" if joins or not table.is_part or 0 <= len(table) - len(nodes) <= 1 else "unused"
-        if links and (table.is_part or joins) and not (joins and len(self._columns) > 3):
+        if links and not joins and ", sheet " not in table.name:
+            return "edges"
+        if links and not (joins and len(self._columns) > 3):
             if not ask:
                 return "unused"
             answers = {f"It lists {role}": {"roles": {table.name: role}} for role in ("edges", "nodes")}

@@ -46,11 +46,11 @@ def _parts(name: str, graph: Any) -> tuple[dict[str, Any], list[dict[str, str]],
         is_edge = [not set(_ENDS[0]).isdisjoint(each.get("data", each)) for each in parts]
         nodes, links = ([each for each, edge in zip(parts, is_edge, strict=True) if edge == kind] for kind in (0, 1))
         parts = {"nodes": nodes, "edges": links} if links else {}
-    if not isinstance(parts, dict) or not isinstance(links := parts.get("links", parts.get("edges")), list):
+    if not isinstance(parts, dict) or not isinstance(edges := parts.get("links", parts.get("edges")), list):
         raise InputError(f"{name} is JSON of a kind that is not read. Save it as node-link or Cytoscape JSON.")
     nodes = parts.get("nodes", [])
     nodes = [{"id": key} | node for key, node in nodes.items()] if isinstance(nodes, dict) else nodes
-    return graph, [_record(node if isinstance(node, dict) else {"id": node}) for node in nodes], [*map(_record, links)]
+    return graph, [_record(node if isinstance(node, dict) else {"id": node}) for node in nodes], [*map(_record, edges)]
 
 
 def _record(element: dict[str, Any]) -> dict[str, str]:

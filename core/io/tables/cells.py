@@ -117,7 +117,9 @@ def equal_to(column: Column, text: str) -> Flags:
 
 
 def is_in(column: Column, values: Any) -> Flags:
-    return flags(pc.is_in(column, value_set=values if isinstance(values, Column) else pa.array(values, pa.string())))
+    return flags(
+        pc.is_in(column, value_set=values if isinstance(values, pa.ChunkedArray) else pa.array(values, pa.string()))
+    )
 
 
 def chained(columns: Iterable[Column]) -> Column:
@@ -142,7 +144,7 @@ def quoted(value: Any) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
-def listed(values: Sequence[Any], word: str = "and", most: int = 6) -> str:
+def listed(values: Sequence[Any] | Array, word: str = "and", most: int = 6) -> str:
     """Values for a message: 'a', 'b' and 'c'."""
     parts = [quoted(value) for value in values[:most]]
     if len(values) > most:

@@ -1,5 +1,6 @@
 """From the values of a column to classes."""
 
+import re
 import unicodedata
 from collections.abc import Container, Iterable
 from typing import Any, NamedTuple
@@ -12,8 +13,9 @@ from ..._utils.arrays import Integers
 from ...graph import UNLABELLED
 from .cells import as_text, column_of, listed
 
+SHEET_ERRORS = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"]
 # How people, R, pandas and Excel write "no value". "None" and "Unknown" are often real classes, so they stay.
-BLANKS = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"})
+BLANKS = frozenset({"", "?", "na", "n/a", "nan", "null", "<na>", *map(str.lower, SHEET_ERRORS)})
 
 
 class Classes(NamedTuple):
@@ -28,8 +30,11 @@ def plain(text: str) -> str:
 
 
 def _whole(text: str) -> str:
-    """pandas writes the class 1 as 1.0 as soon as one node has none."""
-    return text[:-2] if text.endswith(".0") and text[:-2].removeprefix("-").isdecimal() else text
+    """pandas writes the class 1 as 1.0 as soon as one node has none, and NumPy as 1.000e+00."""
+    if match := re.fullmatch(r"[-−]?(\d{1,15}\.0+|\d(\.\d+)?[eE]\+0\d)|−\d{1,15}", text):
+        number = float(match[0].replace("−", "-"))
+        return str(int(number)) if number.is_integer() else text
+    return text
 
 
 def classes_of(
@@ -48,7 +53,7 @@ def classes_of(
         kept = _whole(spelling.strip()) in keep
         groups.setdefault(f"kept\0{_whole(spelling.strip())}" if kept else plain(spelling), []).append(place)
     # scikit-learn and PyG write -1 for unlabelled, but -1 and 1 alone are two classes.
-    if (others := groups.keys() - absent - {"-1"}) - {"1"} and all(map(str.isdecimal, others)):
+    if any(key.isdecimal() and key != "1" for key in groups) and not any(re.match(r"-(?!1$)", key) for key in groups):
         absent |= {"-1"}
     unlabelled = [place for key in sorted(absent) for place in groups.pop(key, [])]
     limits.check_classes(len(groups), where)

@@ -13,11 +13,11 @@ import pyarrow.compute as pc
 
 from ..._utils.arrays import Integers
 from ...errors import InputError
-from .cells import Column, flags, is_blank, listed, number_like, occurs, quoted
+from .cells import Column, chained, flags, is_blank, is_in, listed, number_like, occurs, quoted
+from .classes import SHEET_ERRORS
 from .table import Table
 
 NO_VALUE = ["NA", "N/A", "n/a", "NaN", "nan", "<NA>", "NULL", "null", "None", "?", "-"]
-_SHEET_ERRORS = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"]
 _ROUNDED = r"^\d([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)$"
 _TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt):?")
 
@@ -87,10 +87,15 @@ def false_ends(
 ) -> list[Fault]:
     """Edges with an end that is no node. NA is one if the node table lists it, or if other ids are words too."""
     unlisted = pa.chunked_array([], pa.string())
-    if len(doubtful := ids.filter(pc.is_in(ids, value_set=pa.array(NO_VALUE + _SHEET_ERRORS)))):
+    if len(doubtful := ids.filter(pc.is_in(ids, value_set=pa.array(NO_VALUE + SHEET_ERRORS)))):
         unlisted = doubtful if known is None else doubtful.filter(~flags(pc.is_in(doubtful, value_set=known)))
         if known is None and np.count_nonzero(number_like(ids) | is_blank(ids)) + len(doubtful) < len(ids):
-            unlisted = unlisted.filter(pc.is_in(unlisted, value_set=pa.array(_SHEET_ERRORS)))
+            unlisted = unlisted.filter(pc.is_in(unlisted, value_set=pa.array(SHEET_ERRORS)))
+    # A word or two among many numbers is a heading or a mark for "nobody", unless such words fill a whole column.
+    words = ~flags(pc.ascii_is_decimal(ids)) & ~is_blank(ids)
+    if len(ids) > 100 and 0 < words.sum() <= 3 and not any(words[end].all() for end in places):
+        strays = ids.filter(words & flags(pc.ascii_is_alpha(ids)))
+        unlisted = chained([unlisted, strays if known is None else strays.filter(~is_in(strays, known))])
     rounded = flags(pc.match_substring(ids, "E+"))
     rounded[rounded] = flags(pc.match_substring_regex(ids.filter(rounded), _ROUNDED))
     both_nodes = "Give each edge both of its nodes"

@@ -40,7 +40,7 @@ class Table:
     """A sheet of a workbook or a member of an archive, which may have nothing to do with the graph."""
     matrix: Any = None
     """Features, with a row for each row of the table."""
-    splits: tuple[Flags, Flags, Flags] | None = None
+    splits: tuple[Flags, ...] | None = None
     """The training, validation and test masks, each splits by rows."""
 
     @staticmethod

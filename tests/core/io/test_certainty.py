@@ -91,8 +91,10 @@ GEXF = (
         ("g.npz", saved(np.savez, edges=[[0, 1], [1, 7], [2, 0]], y=[0, 1, 0]), "node 7"),
         ("t.csv", "person,may,june\nann,1,0\nbo,0,1\ncy,1,1\ndi,0,1\neve,1,0\n", "matrix"),
         ("t.csv", "may,june,july\n2,0,0\n0,3,0\n0,0,1\n4,1,0\n0,0,7\n", "matrix"),
+        ("t.csv", "Id,Label,size\n1,Oak,10\n2,Elm,20\n", "seems to list nodes"),
+        ("t.txt", "".join(f"GRAPH {n}\n{n} {n + 1}\n" for n in range(200)), "line 1.*'GRAPH'"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_construct_that_is_not_supported_is_refused(name, content, words):
     with pytest.raises(al.InputError, match=words):
@@ -139,6 +141,11 @@ def test_a_tu_dataset_in_its_archive():
     assert contents(load(zipped(files), name="T.zip")) == renamed(
         "1234", UNWEIGHTED, dict(zip(CLASSES, "0011", strict=True))
     )
+
+
+def test_edge_lists_in_an_archive_are_layers():
+    files = {f"{month}.txt": EDGE_TEXT.partition("\n")[2] for month in ("may", "june")}
+    assert read(zipped(files), name="all.zip").layer_names == ["june.txt", "may.txt"]
 
 
 def test_a_survey_gives_its_own_classes_and_keeps_who_named_nobody():
@@ -204,6 +211,8 @@ def test_minus_one_is_unlabelled_only_where_that_is_sure():
         return load(EDGE_TEXT, "id,class\n" + "".join(map("{},{}\n".format, CLASSES, values)), **options).classes
 
     assert classes(-1, 1, 1, -1) == ("-1", "1")
+    assert classes("-1.000e+00", "0.000e+00", "1.000e+00", "2.000e+00") == classes("−1", 0, 1, 2) == ("0", "1", "2")
+    assert classes(-2, -1, 0, 1) == ("-1", "-2", "0", "1")
     assert classes(-1.0, 0.0, 1.0, 2.0) == ("0", "1", "2")
     with pytest.raises(al.io.Question) as asked:
         classes(-1, 0, 1, 1)
@@ -234,6 +243,20 @@ def test_on_the_command_line_the_remedy_is_one_option_and_unmatched_ids_are_list
     assert "--match plus-one, or --match exact" in refusal(*words)
     assert table(*words, "--match", "plus-one").labelled[0] == table(*words, "--match", "plus-one").nodes[0] == 4
     assert table(*words, "--match", "exact", "--unmatched").to_numpy().tolist() == [["0", "edges"], ["4", "node table"]]
+
+
+@pytest.mark.parametrize("slip", ["Ann", "ann."])
+def test_a_second_spelling_in_the_edges_is_asked_about(slip):
+    edges = EDGE_TEXT.replace("ann,cy", f"{slip},cy")
+    with pytest.raises(al.io.Question, match="--match alike"):
+        load(edges, NODE_TEXT)
+    assert contents(load(edges, NODE_TEXT, match="alike")) == (EDGES, CLASSES)
+    assert load(edges, NODE_TEXT, match="exact").node_count == 5
+
+
+def test_row_numbers_that_were_saved_as_floats():
+    edges = "from,to,weight\n1.0,2.0,9\n2.0,3.0,1\n3.0,4.0,9\n1.0,3.0,0.5\n"
+    assert contents(load(edges, NODE_TEXT.replace("id", "name"))) == (EDGES, CLASSES)
 
 
 def test_a_partial_list_of_labels_is_no_shift():
