@@ -15,19 +15,59 @@ from .io.loading import Given, read_files
 def load(graph: Given | Sequence[Given], /, *, nodes: Given | Sequence[Given] | None = None, **options: Any) -> Graph:
     """Load a dataset by its name, or a graph from one file or from several over the same nodes.
 
-    `nodes` is a table of nodes and their classes. A column is given by its name or its number from 1, and is guessed
-    if it is not given; where two readings are plausible, the `InputError` names the option that settles it.
+    A column is given by its name or its number from 1. Whatever is not given is guessed; where several readings are
+    plausible, the `InputError` names the options that settle it.
 
-    source, target, id, label: the columns of the two ends, and of a node's id and class. For several files,
-        source and target may list a column for each, as in "2,1".
-    weight: a column, "count" for the number of rows, or "none". log_weights: use ln(1 + w).
-    missing: class values that mean "unlabelled", besides empty, ?, NA, N/A, NaN and null.
-    keep_self_loops, drop_unlabelled, largest_component: applied in this order.
-    drop_bad_rows: leave out the rows that an error would name.
-    layers: of several edge files, the names of those to use. All are combined by default.
-    header, node_header: whether the first row names the columns. decimal: "." or ",".
+    Parameters
+    ----------
+    graph : str, path, or list of paths
+        A dataset's name, a `.assortlab` project, or files of edges or whole graphs.
+    nodes : path or list of paths, optional
+        Tables of nodes and their classes. Several add up.
+    **options
+        label, id, source, target : column
+            The class, a node's id, and an edge's ends. `target` may be a list. For several files of edges, `source`
+            and `target` may give a column for each, as in "2,1".
+        weight : column, "count" or "none"; log_weights : bool
+            What an edge weighs, and whether to use ln(1 + weight).
+        features : "all", "none", or a list of node columns and of files with a row for each node
+            None by default, but for the datasets that come with features.
+        directions : bool
+            Whether edges run from source to target. By default only where the format declares it.
+        missing, keep_class : str or list of str
+            Further values that mean unlabelled, and values that are classes just as they are written.
+        bins : int or list of float
+            Cut a class column of numbers into so many bins of equal size, or at these points.
+        roles : dict
+            For a file's or sheet's name, "edges", "nodes", "features" or "unused".
+        match : {"exact", "alike", "plus-one", "minus-one", "row-from-0", "row-from-1", "name"}
+            How the rows of a node table are matched with the ids in the edges.
+        adjacency_list : bool; split : str
+            Whether a row lists a node and its neighbours, and the mark between several targets in one cell.
+        header, node_header : bool; decimal : {".", ","}
+            Whether the first row names the columns, and the decimal mark.
+        layers : str or list of str
+            Which files, sheets or relations of edges to use. By default they add up.
+        drop_bad_rows, keep_self_loops, drop_unlabelled, largest_component : bool
+            Applied in this order.
 
-    `assortlab.io.read(...).report()` gives the same graph with an account of every row.
+    Returns
+    -------
+    Graph
+
+    See Also
+    --------
+    assortlab.io.read : The same graph, with an account of every row.
+
+    Examples
+    --------
+    >>> import assortlab as al, pathlib
+    >>> _ = pathlib.Path("edges.csv").write_text("source,target\\nann,bo\\nbo,cy\\n")
+    >>> _ = pathlib.Path("nodes.csv").write_text("id,team\\nann,sales\\nbo,\\ncy,design\\n")
+    >>> al.load("edges.csv", nodes="nodes.csv", label="team").label_names.tolist()
+    ['sales', None, 'design']
+    >>> al.load("karate").node_count
+    34
     """
     return read(graph, nodes=nodes, **options).graph()
 

@@ -341,6 +341,6 @@ def from_pyg(data: Any, **options: Any) -> Graph:
     return replace(graph, splits=Splits(*(masks[rows].T for masks in np.broadcast_arrays(train, validation, test))))
 
 
-_constructor: Callable[..., Graph]
-for _constructor in (from_networkx, from_igraph, from_pandas, from_scipy, from_pyg):
+_CONSTRUCTORS: list[Callable[..., Graph]] = [from_networkx, from_igraph, from_pandas, from_scipy, from_pyg]
+for _constructor in _CONSTRUCTORS:
     setattr(Graph, _constructor.__name__, staticmethod(_constructor))

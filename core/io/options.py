@@ -13,8 +13,8 @@ ROLES = ("edges", "nodes", "features", "unused")
 MATCHES = {
     "exact": "as written",
     "alike": "ignoring zeros, prefixes and punctuation",
-    "plus-one": "adding 1 to the ids of the edges",
-    "minus-one": "taking 1 from the ids of the edges",
+    "plus-one": "after adding 1 to the ids of the edges",
+    "minus-one": "after taking 1 from the ids of the edges",
     "row-from-0": "by row number from 0",
     "row-from-1": "by row number from 1",
     "name": "by the nodes' other names",

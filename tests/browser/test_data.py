@@ -61,3 +61,23 @@ def test_a_bad_row_is_named_dropped_and_reported(page, server):
     page.get_by_role("button", name="Drop this row").click()
     expect(page.get_by_text("3 nodes and 2 edges")).to_be_visible()
     expect(page.get_by_text("Dropped 1 row, starting with edges.csv, line 3")).to_be_visible()
+
+
+_CUT_OFF = """() => [...document.querySelectorAll('[class*=st-key-import_] :is(input, div, p)')]
+    .filter(part => part.checkVisibility() && !part.children.length && part.scrollWidth > part.clientWidth + 1)
+    .map(part => part.value || part.textContent).filter(Boolean)"""
+
+
+def test_no_control_is_cut_off_and_unmatched_ids_can_be_downloaded(page, server):
+    visit(page, server.url("data"))
+    drop(page, "edge_files", texts=TEXTS)
+    drop(page, "node_files", people="id,class\na,x\nb,x\nc,y\nd,y\nzoe,y\n")
+    page.get_by_role("button", name="Unmatched ids (2)").click()
+    with page.expect_download() as download:
+        page.get_by_test_id("stPopoverBody").get_by_role("button", name="CSV").click()
+    assert download.value.path().read_text("utf-8-sig").split() == ["id,only_in", "e,edges", "zoe,node", "table"]
+    page.keyboard.press("Escape")
+    for width in (1280, 390):
+        page.set_viewport_size({"width": width, "height": 768})
+        wait_idle(page)
+        assert page.evaluate(_CUT_OFF) == []

@@ -3,7 +3,7 @@
 import pytest
 
 import assortlab as al
-from tests.support.files import CLASSES, EDGE_TEXT, EDGES, NODE_TEXT, classes_of, contents, edges_of, upload
+from tests.support.files import CLASSES, EDGE_TEXT, EDGES, NODE_TEXT, classes_of, contents, edges_of, upload, workbook
 from tests.support.uploads import graph, press, stored, uploaded
 from ui.data import guide
 
@@ -89,3 +89,52 @@ def test_each_of_several_files_has_its_own_columns():
 def test_an_answer_about_one_file_s_header_leaves_the_others_alone():
     app = press(uploaded({"a.csv": "person,friend\nann,bo\nann,bo\n", "b.csv": "1,2\n2,3\n3,2\n2,1\n"}), "A header")
     assert set(edges_of(graph(app))) == {("ann", "bo"), ("1", "2"), ("2", "3")}
+
+
+def rows(text):
+    return [line.split(",") for line in text.split()]
+
+
+def test_each_sheet_can_be_given_another_role_or_left_out():
+    book = workbook(
+        Employees=rows(NODE_TEXT), Edges=rows(EDGE_TEXT), Lunch=rows("host,guest ann,di bo,di di,cy cy,ann")
+    )
+    app = uploaded({"book.xlsx": book})
+    assert "sheet Lunch" in app.warning[0].value and "--" not in app.warning[0].value
+    assert contents(graph(press(app, "Leave it out"))) == (EDGES, CLASSES)
+    assert [app.selectbox(f"import_role_{n}").value for n in range(3)] == ["edges", "nodes", "unused"]
+    app.selectbox("import_role_2").set_value("edges").run()
+    press(app, "A header")
+    assert ("ann", "di") in edges_of(graph(app))
+    app.selectbox("import_role_2").set_value("unused").run()
+    assert not graph(app).labelled_count
+
+
+def test_a_shift_is_mended_by_one_click_and_can_be_taken_back():
+    app = uploaded("from,to\n0,1\n1,2\n2,3\n", "id,class\n1,x\n2,x\n3,y\n4,y\n")
+    assert not app.success and "from 0" in app.warning[0].value
+    assert graph(app.button("answer_0").click().run()).ids.tolist() == list("1234")
+    app.selectbox("import_more_match").set_value("exact").run()
+    assert graph(app).ids.tolist() == list("01234")
+
+
+def test_usable_columns_are_ticked_and_directions_are_a_switch():
+    nodes = "id,class,name,age,floor\nann,x,A,30,1\nbo,x,B,45,2\ncy,y,C,30,2\ndi,y,D,45,1\n"
+    app = uploaded(EDGE_TEXT, nodes)
+    assert [app.checkbox(f"import_feature_{n}").value for n in range(3)] == [False, True, True]
+    assert "identifies the nodes" in "".join(caption.value for caption in app.caption)
+    app.checkbox("import_feature_1").uncheck().run()
+    assert (list(graph(app).features.columns), graph(app).arcs) == (["floor"], None)
+    app.checkbox("import_directions").check().run()
+    app.selectbox("import_label").set_value("floor").run()
+    assert not app.error and graph(app).features is None and graph(app).arcs.nnz == 4
+
+
+def test_features_past_the_limit_can_be_left_out(monkeypatch):
+    def refuse(*_):
+        raise al.limits.LimitError("There are too many features.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(al.limits, "check_features", lambda width, _: width and refuse())
+        app = uploaded(EDGE_TEXT, "id,class,height\nann,x,1.5\nbo,x,1.7\ncy,y,1.6\ndi,y,1.9\n")
+        assert press(app, "Use no features").success

@@ -17,7 +17,7 @@ _OF_NODES = ("node_header", "id", "match", "label", *_OF_CLASSES, "drop_unlabell
 _DEPENDENTS = {
     "edges": (*_OF_EDGES, "roles", "id", "match", "features", "drop_bad_rows"),
     "nodes": (*_OF_NODES, "roles", "drop_bad_rows"),
-    "roles": (*_OF_EDGES, *_OF_NODES, "drop_bad_rows"),
+    "roles": (*_OF_EDGES[1:], *_OF_NODES, "drop_bad_rows"),
     "header": ("source", "target", "weight"),
     "node_header": ("id", "match", "label", *_OF_CLASSES),
     "id": ("match", "features"),

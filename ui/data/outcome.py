@@ -25,6 +25,10 @@ def problem(error: al.InputError, said: Answers, *, several_tables: bool = False
             st.button(f"Drop {rows}", "drop_bad_rows", about, said.set, ("drop_bad_rows", True), type="primary")
         else:
             st.error(text.markdown(error), icon=":material/error:")
+            if "feature" in str(error) and said.options.get("features", "none") != "none":
+                st.button(
+                    "Use no features", "no_features", on_click=said.set, args=("features", "none"), type="primary"
+                )
         if said.options and said.options != NEW:
             about = "Forget your choices, and guess the columns again."
             st.button("Start again", "guess_again", about, said.clear, type="tertiary")

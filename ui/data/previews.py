@@ -26,17 +26,15 @@ def show(previews: list[al.io.Preview], source: al.io.Source | al.InputError, sa
         titles = [
             text.markdown(f"{p.file}: {'left out' if p.role == 'unused' else f'{p.rows:,} rows'}") for _, p in shown
         ]
-        if len(shown) == 1:
-            column.caption(titles[0])
-        for (number, preview), place in zip(shown, column.tabs(titles) if shown[1:] else [column], strict=False):
+        for (number, preview), place in zip(shown, column.tabs(titles) if shown else [], strict=True):
             place.dataframe(preview.head.head(_ROWS), row_height=26)
             with place.container(horizontal=True, vertical_alignment="bottom"):
+                if several and (preview.is_table or preview.role != "nodes"):
+                    _role(preview, number, said)
                 if preview.guess is not None and is_edges:
                     _edge_columns(preview, [each is preview for each in edge_tables], doubted, said)
                 elif preview.guess is not None:
                     _node_columns(preview, previews, source, doubted, said)
-                if several and (preview.is_table or preview.role != "nodes"):
-                    _role(preview, number, said)
 
 
 def _choose(label: str, key: str, value: Any, on_change: Any, options: Any, about: str | None = None) -> None:

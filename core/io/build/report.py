@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from .spellings import case_note
 
 if TYPE_CHECKING:
     import pandas as pd
+
+Read = TypeVar("Read", bound=Joined)
 
 
 class RowCounts(NamedTuple):
@@ -32,9 +34,9 @@ class RowCounts(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Report:
+class Report(Generic[Read]):
     graph: Graph
-    source: Joined
+    source: Read
     options: Options
     rows: tuple[RowCounts, ...]
     edges_before_filters: int

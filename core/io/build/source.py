@@ -59,11 +59,45 @@ class Source(Joined):
         return replace(self, name=name or self.name, population=population or self.population, defaults=defaults)
 
     def graph(self, **options: Any) -> Graph:
-        """The graph under these options, which are those of `load`."""
+        """Build the graph.
+
+        Parameters
+        ----------
+        **options
+            Those of `load`, but for the layout of the tables, which is settled.
+
+        Returns
+        -------
+        Graph
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> al.io.read("karate").graph(weight="none").edge_count
+        78
+        """
         return self.report(**options).graph
 
     def report(self, **options: Any) -> Report:
-        """The graph, with an account of what became of every row."""
+        """Build the graph, and account for every row.
+
+        Parameters
+        ----------
+        **options
+            As for `graph`.
+
+        Returns
+        -------
+        Report
+            With `graph`, the sentences in `notes`, the counts in `to_frame()` (columns `of`, `what` and `count`), and
+            the ids that only one side has in `unmatched()` (columns `id` and `only_in`).
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> al.io.read("karate").report().totals["nodes"]
+        34
+        """
         return build(self, changed(self.defaults, options))
 
     @property

@@ -123,11 +123,18 @@ class Joiner:
     def _twins(self, ids: Column) -> Iterator[Column]:
         """The ids, with those that no edge names replaced by unlisted nodes that look like them."""
         unlisted, unused = self.ids.filter(~is_in(self._keys, _keys(ids))), ids.filter(~is_in(_keys(ids), self._keys))
-        one_side = [sides for affix in _AFFIXES for sides in ((affix, ""), ("", affix))]
-        for one, other in [("", ""), *one_side] if len(unlisted) and len(unused) else []:
-            theirs, ours = _bare(unlisted, one), _bare(unused, other)
-            if is_in(ours, theirs).sum() >= (min(len(unlisted), len(unused)) / 2 if one or other else 1):
-                yield _looked_up(ids, unused, _looked_up(ours, theirs, unlisted, unused))
+        if not (len(unlisted) and len(unused)):
+            return
+        theirs, ours = _bare(unlisted), _bare(unused)
+        pairs = [(theirs, ours, 1.0)]
+        for affix in _AFFIXES:
+            one, other = (pc.replace_substring_regex(side, affix, r"\1") for side in (unlisted, unused))
+            half = min(len(unlisted), len(unused)) / 2
+            pairs += [] if one.equals(unlisted) else [(_bare(one), ours, half)]
+            pairs += [] if other.equals(unused) else [(theirs, _bare(other), half)]
+        for one, other, least in pairs:
+            if is_in(other, one).sum() >= least:
+                yield _looked_up(ids, unused, _looked_up(other, one, unlisted, unused))
 
     def _is_clear(self, table: Table, joins: list[Join], usual: Join, is_named: bool) -> bool:
         """Whether the first join, which finds the most nodes, can be taken without asking."""
@@ -172,13 +179,13 @@ class Joiner:
             doubt = f"{table.where(row)} has {quoted(written[row])}, where {self.name} has {quoted(best.ids[row])}."
         has_id = any(join.column != usual.column for join in offered)
         has_match = any(join.match != "exact" for join in offered)
-        titles = [f"{'' if join.is_by_row else quoted(join.column)} {MATCHES[join.match]}".strip() for join in offered]
-        counts = "; ".join(f"{title} finds {join.found:,}" for title, join in zip(titles, offered, strict=True))
+        ways = {f"{f'in {quoted(j.column)} ' * (has_id and not j.is_by_row)}{MATCHES[j.match]}": j for j in offered}
+        counts = "; ".join(f"{join.found:,} {way}" for way, join in ways.items())
         answers = {
-            title[0].upper() + title[1:]: dict([("id", join.column)] * has_id + [("match", join.match)] * has_match)
-            for title, join in zip(titles, offered, strict=True)
+            f"Match ids {way}": dict([("id", join.column)] * has_id + [("match", join.match)] * has_match)
+            for way, join in ways.items()
         }
-        doubt = f"{doubt} Of the {len(self.ids):,} nodes in the edges, {counts}."
+        doubt = f"{doubt} Of the {len(self.ids):,} nodes in the edges, these are found: {counts}."
         return Question(doubt, "id" if has_id else "match", answers)
 
     def _ignoring_case(self, nodes: NodeList, match: str | None) -> NodeList:
@@ -227,10 +234,10 @@ def _keys(ids: Column) -> Column:
     )
 
 
-def _bare(ids: Column, affix: str) -> Column:
-    """Without the affix, leading zeros, accents and punctuation."""
-    ids = _keys(pc.replace_substring_regex(ids, affix, r"\1") if affix else ids)
-    bare = pc.replace_substring_regex(pc.replace_substring_regex(ids, r"(^|\PN)0+(\pN)", r"\1\2"), r"[^\pL\pN]", "")
+def _bare(ids: Column) -> Column:
+    """Without leading zeros, accents and punctuation."""
+    digits = pc.replace_substring_regex(_keys(ids), r"(^|\PN)0+(\pN)", r"\1\2")
+    bare = pc.replace_substring_regex(digits, r"[^\pL\pN]", "")
     return pc.if_else(pc.equal(bare, ""), ids, bare)
 
 
