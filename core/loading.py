@@ -91,7 +91,7 @@ def read(graph: Given | Sequence[Given], /, *, nodes: Given | Sequence[Given] | 
     >>> al.io.read("karate").graph(weight="none").edge_count
     78
     """
-    only = graph[0] if isinstance(graph, list | tuple) and len(graph) == 1 else graph
+    only: Any = graph[0] if isinstance(graph, list | tuple) and len(graph) == 1 else graph
     if projects.is_project(only):
         if nodes is not None:
             raise InputError("A project has its own node files. Add yours to it on the Data page.")

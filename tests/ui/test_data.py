@@ -104,10 +104,9 @@ def test_each_sheet_can_be_given_another_role_or_left_out():
     assert contents(graph(press(app, "Leave it out"))) == (EDGES, CLASSES)
     assert [app.selectbox(f"import_role_{n}").value for n in range(3)] == ["edges", "nodes", "unused"]
     app.selectbox("import_role_2").set_value("edges").run()
-    press(app, "A header")
     assert ("ann", "di") in edges_of(graph(app))
     app.selectbox("import_role_2").set_value("unused").run()
-    assert not graph(app).labelled_count
+    assert not graph(press(app, "A header")).labelled_count
 
 
 def test_a_shift_is_mended_by_one_click_and_can_be_taken_back():

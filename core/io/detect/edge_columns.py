@@ -14,7 +14,7 @@ from ..._utils.arrays import Floats
 from ...errors import InputError
 from ..options import Layout
 from ..tables import names
-from ..tables.cells import Column, as_text, counted, is_in, listed, matches, quoted
+from ..tables.cells import Column, as_text, chained, counted, is_in, listed, matches, quoted
 from ..tables.network import EdgeList
 from ..tables.numbering import number_ids
 from ..tables.numbers import (
@@ -29,6 +29,7 @@ from ..tables.numbers import (
 )
 from ..tables.problems import Question, false_ends, misshapen
 from ..tables.table import Table
+from .matrices import numbered
 from .separators import SPACES
 
 
@@ -112,6 +113,7 @@ def _usable(table: Table, known: Column | None) -> list[str]:
         lambda name: names.first_named([name], (*names.WEIGHTS, *names.TIMES)),
         lambda name: has_fractions(table.columns[name]),
         is_time,
+        lambda name: _numbers_the_edges(table, name, known),
     ):
         if len(usable) > 2 and len(likely := [name for name in usable[:50] if not unlikely(name)]) >= 2:
             usable = likely if unlikely is not is_time or _times_stand_apart(table, usable, likely) else usable
@@ -121,6 +123,15 @@ def _usable(table: Table, known: Column | None) -> list[str]:
             "Separate them with commas, semicolons, tabs or spaces."
         )
     return usable
+
+
+def _numbers_the_edges(table: Table, name: str, known: Column | None) -> bool:
+    """A titled column that counts the rows, and so far beyond the node table that it cannot count the nodes."""
+    if table.header is None or known is None or len(known) > 0.5 * len(table) or not is_key(table.columns[name]):
+        return False
+    others = chained(column for other, column in list(table.columns.items())[:12] if other != name)
+    is_counter = as_text(table.columns[name]) in [numbered(len(table), first) for first in (0, 1)]
+    return is_counter and is_in(known, others).mean() >= 0.8
 
 
 def _times_stand_apart(table: Table, usable: list[str], likely: list[str]) -> bool:

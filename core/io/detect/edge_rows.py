@@ -9,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ... import limits
+from ...errors import InputError
 from ..options import Layout
 from ..tables import names
-from ..tables.cells import Column, as_text, chained, column_of, flags, is_blank, is_in, listed, quoted
+from ..tables.cells import Column, as_text, chained, column_of, flags, is_blank, is_in, listed, matches, quoted
 from ..tables.network import EdgeList, Network, NodeList
 from ..tables.numbers import distinct_cells, is_key, mostly_numbers, sample
 from ..tables.problems import NO_VALUE, Question
@@ -20,6 +21,8 @@ from .edge_columns import edge_list, find_ends, is_time
 from .matrices import numbered
 
 _OF_EDGES = (*names.WEIGHTS, "interaction", "type")
+SIF = ("source", "interaction")
+"""The columns before the targets in a file of Cytoscape's."""
 _BRACKETS = " []{}()'\""
 
 
@@ -57,7 +60,7 @@ def end_columns(table: Table, layout: Layout, known: Column | None) -> list[str]
         return [find_ends(table, replace(layout, target=targets[0]), known)[0], *targets]
     stems: dict[str, list[str]] = {}
     for name in table.columns if table.header and layout.target is None else ():
-        stems.setdefault(re.sub(r"\d+", "", names.key(name)), []).append(name)
+        stems.setdefault(re.sub(r"\d+(st|nd|rd|th)?", "", names.key(name)), []).append(name)
     pairs = names.end_pairs(list(table.columns))
     for stem, group in stems.items():
         if len(group) < 2 or stem in ("", "v", "x", "column", "unnamed"):
@@ -81,7 +84,12 @@ def end_columns(table: Table, layout: Layout, known: Column | None) -> list[str]
 def as_adjacency_list(table: Table, first: Sequence[str] = ("source",)) -> Table:
     """A node and its neighbours in each row, titled as a survey would be."""
     cells = [*table.columns.values(), *[pa.chunked_array([pa.repeat("", len(table))])] * 3]
-    cells[0] = pc.utf8_rtrim(as_text(cells[0]), ":")
+    if matches(cells[0], r"^\S+:( |$)").all():
+        node, neighbour = pc.extract_regex(cells[0], r"^(?P<node>\S+):\s*(?P<neighbour>.*)").flatten()
+        cells[:1] = node, neighbour
+    kinds = distinct_cells(cells[1])
+    if not mostly_numbers(cells[1]) and 0 < 10 * len(kinds) <= len(table) and not is_in(cells[0], list(kinds)).any():
+        first = SIF
     titles = (*first, "target", *(f"target {number}" for number in range(2, len(cells) - len(first) + 1)))
     return replace(table, columns=dict(zip(titles, cells, strict=True)), header=titles, widths=None)
 
@@ -95,7 +103,11 @@ def _one_edge_a_row(
     if split not in (None, "none"):
         lists = pc.split_pattern(cells.combine_chunks(), split)
         rows, cells = rows[lists.value_parent_indices()], column_of(pc.utf8_trim(lists.flatten(), _BRACKETS))
-    named = ~is_blank(cells) & ~(is_in(cells, NO_VALUE) & ~is_in(cells, sources))
+    # A code for "nobody", such as 0 or 99, is no respondent and fills the last columns of some rows.
+    last = [as_text(table.columns[name]) for name in targets[-2:]]
+    codes = last[0].filter(pc.equal(*last)).unique().to_pylist() if last[1:] else []
+    is_nobody = is_in(cells, [*NO_VALUE, *filter(str.isdecimal, codes)]) | matches(cells, r"^-\d+$")
+    named = ~is_blank(cells) & ~(is_nobody & ~is_in(cells, sources))
     others = {name: column for name, column in table.columns.items() if name != source and name not in targets}
     own = {name: column for name, column in others.items() if not names.first_named([name], _OF_EDGES)}
     own = own if len(sources.unique()) == len(sources) else {}
@@ -108,26 +120,35 @@ def _one_edge_a_row(
 
 
 def _without_sizes(table: Table) -> tuple[Table, list[Column]]:
-    """A first line of `nodes edges`, or `rows columns entries` as in Matrix Market, if those counts are right."""
-    first, body = [cell for cell in table.row(0) if cell], table.select(slice(1, None))
-    if not (len(first) in (2, 3) and len(body) > 2 and all(cell.isdecimal() and len(cell) < 10 for cell in first)):
+    """Without a first line of `nodes`, `nodes edges` or `rows columns entries`, if those counts are right."""
+    top = [[cell for cell in table.row(row) if cell] for row in range(min(len(table), 2))]
+    top = top if all(len(row) == 1 for row in top) else top[:1]
+    first, body = [cell for row in top for cell in row], table.select(slice(len(top), None))
+    if (
+        len(first) > 3
+        or len(body) < 3
+        or len(body.columns) < 2
+        or not all(re.fullmatch("[0-9]{1,9}", n) for n in first)
+    ):
         return table, []
-    *sizes, count = map(int, first)
-    ends = [as_text(column) for column in list(body.columns.values())[:2]]
-    if len(body) not in (count, 2 * count) or not all(flags(pc.ascii_is_decimal(end)).all() for end in ends):
+    *sizes, count = [*map(int, first), *[len(body)] * (len(first) == 1)]
+    if len(body) not in (count, 2 * count):
+        if len(body) <= sizes[0] and sum((~is_blank(cells)).sum() for cells in body.columns.values()) == 2 * count:
+            raise InputError(f"{table.name} is in the format METIS, which is not read. Write it as an edge list.")
         return table, []
-    (low, high), (other_low, other_high) = (pc.min_max(end.cast(pa.float64())).as_py().values() for end in ends)
-    is_zero, is_market = min(low, other_low) == 0, ".mtx" in table.name or "MatrixMarket" in table.comment
-    # Without the suffix, the first line of a plain edge list can pass for sizes only if it has the last node.
-    if high > sizes[0] or other_high > sizes[-1] or not (is_market or sizes[-1] <= 1.1 * max(high, other_high) + 1):
+    ends = chained(list(body.columns.values())[:2])
+    is_market = ".mtx" in table.name or "MatrixMarket" in table.comment
+    is_numbered = flags(pc.ascii_is_decimal(ends)).all()
+    low, high = pc.min_max(ends.cast(pa.float64())).as_py().values() if is_numbered else (1, len(ends.unique()))
+    # The first row of a plain edge list can pass for sizes only by a double coincidence.
+    if high > max(sizes) or not (is_market or (sizes[0] == sizes[-1] <= 1.1 * high + 1)):
         return table, []
-    body = body.noting(f"{table.where(0)} was read as the numbers of nodes and edges.")
+    body = body.noting(f"{table.where(0)} was read as the size of the graph.")
     if sizes[0] != sizes[-1]:
-        return (replace(body, comment="% bip"), []) if is_market else (table, [])
+        return replace(body, comment="% bip"), []
     limits.check_nodes(sizes[0], table.name)
-    last = max(high, other_high)
-    is_sure = is_zero != (last == sizes[0]) or (is_market and not is_zero)
-    return body, [numbered(sizes[0], int(not is_zero))] if is_sure else []
+    is_sure = is_numbered and ((low == 0) != (high == sizes[0]) or (is_market and low > 0))
+    return body, [numbered(sizes[0], int(low > 0))] if is_sure else []
 
 
 def _two_modes(table: Table) -> Table:
@@ -157,12 +178,12 @@ def _check_lists(edges: EdgeList, known: Column | None, everyone: Column) -> Non
     """Ids that are no known node, but whose parts are."""
     ids = edges.ids.filter(~flags(pc.ascii_is_alnum(edges.ids)))
     ids = ids if known is None else ids.filter(~is_in(ids, known))
-    for mark in "|;, ":
+    for mark in "|;,/ ":
         if not len(marked := ids.filter(pc.match_substring(ids, mark))[:1000].combine_chunks()):
             continue
         parts = pc.split_pattern(marked, mark).flatten()
         parts = chained([column_of(parts), column_of(pc.utf8_trim(parts, _BRACKETS))])
-        is_listing = mark != " " and known is None and 3 * len(marked) > len(edges.ids)
+        is_listing = mark in "|;," and known is None and 3 * len(marked) > len(edges.ids)
         if is_in(parts, everyone).reshape(2, -1).any(axis=0).mean() >= (0.3 if is_listing else 0.7):
             is_list = is_in(edges.ids, marked.to_pylist())
             row = int(np.argmax(is_list[edges.source] | is_list[edges.target]))

@@ -1,8 +1,10 @@
 """How the rows of a node table belong to the nodes of the edges. Each plausible way counts the nodes it finds."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +26,7 @@ from .node_columns import likely_id, node_list
 
 # What is left of an id without its prefix or its suffix.
 _AFFIXES = (r"^.*\PN(\pN+)$", r"^.*[:/._#|-](.+)$", r"^(.+?)[@.(].*$")
+_NUMBERED = r"^(?P<prefix>\D*)(?P<digits>\d{1,16})$"
 _SHIFTS = {"plus-one": 1, "minus-one": -1}
 
 
@@ -49,12 +52,19 @@ class Joiner:
         self.renamings: list[Callable[[Column], Column]] = []
         """Give the nodes the ids of the first node table, where the edges have numbers or other spellings for them."""
 
+    @cached_property
+    def _numbers(self) -> tuple[str | None, Integers]:
+        return _numbers(self._keys)
+
     def add(self, table: Table, layout: Layout, *, is_only: bool) -> None:
         """Append the table to `lists`. Among several tables, an option holds for those that it suits."""
         table = replace(table, columns=table.columns or {"": chained([pa.repeat("", len(table))])})
         join = self._chosen(table, layout.id if is_only else table.find(layout.id or ""), layout.match, is_only)
         written = as_text(table.columns[join.column])
         if not join.found and len(table) and len(self.ids):
+            if not any(map(is_key, table.columns.values())):
+                sizes = f"{table.name} has no ids and {len(table):,} rows, and {self.name} has {len(self.ids):,} nodes"
+                raise InputError(f"{sizes}. Give each row the id of its node, or number the nodes by their rows.")
             raise InputError(
                 f"No id in {table.name} ({listed(written[:3].to_pylist())}) is a node in {self.name} "
                 f"({listed(self.ids[:3].to_pylist())}). Choose other columns, or write the ids alike in both."
@@ -79,6 +89,10 @@ class Joiner:
         if not (len(table) and len(self.ids)) or (is_named and usual.found == len(self.ids) and not match):
             return usual
         others = [name for name in table.filled()[:50] if wanted is None and is_key(table.columns[name])]
+        counters = [numbered(len(table), first) for first in (0, 1)]
+        others = [name for name in others if name not in table.untitled() or table.columns[name] not in counters]
+        if len(table.columns) == 1 and not is_named and not is_key(usual.ids):
+            usual = usual._replace(found=0)
         joins = [usual, *self._joins(table, list(dict.fromkeys([likely, *others])), match)]
         joins.sort(key=lambda join: (-join.found, join.is_by_row, not names.is_id(join.column)))
         asked = next((join for join in joins if join.match == match), None)
@@ -100,22 +114,28 @@ class Joiner:
 
     def _joins(self, table: Table, columns: list[str], match: str | None) -> Iterator[Join]:
         """The likelier come first, and so win a tie."""
-        cells, ends = {name: as_text(table.columns[name]) for name in columns}, _whole_numbers(self._keys)
+        cells, (prefix, ends) = {name: as_text(table.columns[name]) for name in columns}, self._numbers
         yield from (self._join(name, "exact", cells[name]) for name in columns[1:])
         for name in (name for name in columns[:5] if len(table.columns) > 1 or is_key(cells[name])):
-            if ends is not None and (own := _whole_numbers(_keys(cells[name]))) is not None:
-                for shift, step in _SHIFTS.items():
-                    is_moved = step * (own.min() - ends.min()) > 0 < step * (own.max() - ends.max())
-                    if match == shift or self.are_rows or is_moved:
-                        yield self._join(name, shift, _shifted(cells[name], -step))
+            own_prefix, own = _numbers(_keys(cells[name]))
+            for shift, step in _SHIFTS.items() if prefix is not None and own_prefix == prefix else ():
+                is_moved = step * (own.min() - ends.min()) > 0 < step * (own.max() - ends.max())
+                if match == shift or self.are_rows or is_moved:
+                    yield self._join(name, shift, _shifted(cells[name], -step))
             for nodes in self.lists:
                 texts = [column for column in list(nodes.table.columns.values())[:20] if not mostly_numbers(column)]
                 for known in filter(_is_distinct, filter(None, [nodes.file_ids, *map(as_text, texts)])):
                     yield self._join(name, "name", _looked_up(_keys(cells[name]), _keys(known), nodes.ids, cells[name]))
             yield from (self._join(name, "alike", twins) for twins in self._twins(cells[name]))
         named = next((name for name in columns if _holds_names(table, name)), None)
-        firsts = [n for n in (0, 1) if ends is not None and n <= ends.min() and ends.max() < len(table) + n]
-        orders = [(first, numbered(len(table), first)) for first in firsts]
+        rows: list[Integers] = [np.arange(len(table))]
+        if len(table.columns) == 1 and table.unit == "line":
+            # With one label a line, an empty line is a node without one.
+            rows.append(table.lines - 1 - (table.header is not None))
+        fitting = [
+            (n, row) for row in rows for n in (0, 1) if prefix == "" and n <= ends.min() and ends.max() <= row[-1] + n
+        ]
+        orders = [(n, chained([row + n])) for n, row in fitting if row is fitting[0][1]]
         if not (orders or named):
             orders = [(0, nodes.ids) for nodes in self.lists if len(nodes.ids) == len(table)][:1]
         yield from (self._join(named or columns[0], f"row-from-{first}", ids) for first, ids in orders)
@@ -127,7 +147,10 @@ class Joiner:
             return
         theirs, ours = _bare(unlisted), _bare(unused)
         pairs = [(theirs, ours, 1.0)]
-        for affix in _AFFIXES:
+        # The first and the last id share what all of them share.
+        extremes = ("\n".join(pc.min_max(side).as_py().values()) for side in (unlisted, unused))
+        shared = filter(None, (re.match(r"([A-Za-z]+).*\n\1", both) for both in extremes))
+        for affix in (*_AFFIXES, *(f"^{start[1]}(.+)$" for start in shared)):
             one, other = (pc.replace_substring_regex(side, affix, r"\1") for side in (unlisted, unused))
             half = min(len(unlisted), len(unused)) / 2
             pairs += [] if one.equals(unlisted) else [(_bare(one), ours, half)]
@@ -164,15 +187,18 @@ class Joiner:
 
     def _question(self, table: Table, joins: list[Join], usual: Join) -> Question:
         best, offered = joins[0], list[Join]()
-        for join in [*(join for join in joins if 2 * join.found > best.found), usual]:
+        for join in [
+            *(join for join in joins if 2 * join.found > best.found),
+            *[usual] * (not best.is_by_row or usual.found > 0),
+        ]:
             if (len(offered) < 4 or join is usual) and not any(join.ids.equals(other.ids) for other in offered):
                 offered.append(join)
         doubt, written = (
-            f"Which rows of {table.name} are which nodes of {self.name}?",
+            f"Which of the {len(table):,} rows of {table.name} are which nodes of {self.name}?",
             as_text(table.columns[best.column]),
         )
         if step := _SHIFTS.get(best.match):
-            first = pc.min(self._keys.cast(pa.int64())).as_py()
+            first = self._numbers[1].min()
             doubt = f"{self.name} seems to count its nodes from {first}, and {table.name} from {first + step}."
         elif best.match == "alike":
             row = int(np.argmax(flags(pc.not_equal(best.ids, written))))
@@ -181,10 +207,12 @@ class Joiner:
         has_match = any(join.match != "exact" for join in offered)
         ways = {f"{f'in {quoted(j.column)} ' * (has_id and not j.is_by_row)}{MATCHES[j.match]}": j for j in offered}
         counts = "; ".join(f"{join.found:,} {way}" for way, join in ways.items())
-        answers = {
+        answers: dict[str, dict[str, object]] = {
             f"Match ids {way}": dict([("id", join.column)] * has_id + [("match", join.match)] * has_match)
             for way, join in ways.items()
         }
+        if best.is_by_row and table.header is None:
+            answers[f"The first row of {table.name} is a header"] = {"node_header": True}
         doubt = f"{doubt} Of the {len(self.ids):,} nodes in the edges, these are found: {counts}."
         return Question(doubt, "id" if has_id else "match", answers)
 
@@ -225,13 +253,17 @@ def _holds_names(table: Table, column: str) -> bool:
 
 
 def _keys(ids: Column) -> Column:
-    """Ids in the form in which they are equal without asking: in lower case, with whole accents, and 7.0 as 7."""
+    """Ids in the form in which they are equal without asking: in lower case, with accents alike, and 7.0 as 7."""
+    if flags(pc.string_is_ascii(ids := _without_floats(ids))).all():
+        return pc.ascii_lower(ids)
+    return pc.utf8_lower(pc.utf8_normalize(ids, "NFKD"))
+
+
+def _without_floats(ids: Column) -> Column:
     with suppress(pa.ArrowInvalid):
         if matches(ids[:100], r"(?i)^\d+\.0+$|e\+\d\d$").any():
             return as_text(ids.cast(pa.float64()))
-    return (
-        pc.ascii_lower(ids) if flags(pc.string_is_ascii(ids)).all() else pc.utf8_lower(pc.utf8_normalize(ids, "NFKD"))
-    )
+    return ids
 
 
 def _bare(ids: Column) -> Column:
@@ -241,15 +273,21 @@ def _bare(ids: Column) -> Column:
     return pc.if_else(pc.equal(bare, ""), ids, bare)
 
 
-def _whole_numbers(ids: Column) -> Integers | None:
+def _numbers(ids: Column) -> tuple[str | None, Integers]:
+    """The prefix and the numbers of ids such as 7, n7 or P007, if all are of one such kind; or else None."""
     ids = ids.filter(~is_blank(ids))
-    is_plain = len(ids) and all(matches(part, r"^(0|[1-9]\d{0,15})$").all() for part in (ids[:100], ids))
-    return ids.cast(pa.int64()).to_numpy() if is_plain else None
+    if not len(ids) or not matches(ids[:100], _NUMBERED).all():
+        return None, np.zeros(0, int)
+    prefix, digits = pc.extract_regex(ids, _NUMBERED).flatten()
+    is_one_kind = not digits.null_count and len(prefix.unique()) == 1
+    return prefix[0].as_py() if is_one_kind else None, digits.drop_null().cast(pa.int64()).to_numpy()
 
 
 def _shifted(ids: Column, step: int) -> Column:
-    numbers = pc.if_else(matches(keys := _keys(ids), r"^-?\d{1,16}$"), keys, None).cast(pa.int64())
-    return pc.coalesce(pc.add(numbers, step).cast(pa.string()), ids)
+    prefix, digits = pc.extract_regex(_without_floats(ids), _NUMBERED).flatten()
+    width = pc.max(pc.binary_length(digits.filter(pc.starts_with(digits, "0")))).as_py() or 0
+    moved = pc.ascii_lpad(pc.add(digits.cast(pa.int64()), step).cast(pa.string()), width, "0")
+    return pc.coalesce(pc.binary_join_element_wise(prefix, moved, ""), ids)
 
 
 def _looked_up(wanted: Column, keys: Column, values: Column, otherwise: Column | None = None) -> Column:

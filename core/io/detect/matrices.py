@@ -16,7 +16,7 @@ from ..tables.numbers import is_key, numbers
 from ..tables.problems import Fault
 from ..tables.table import Table
 
-_TRUTHS = pa.array(["false", "true"])
+_TRUTHS = pa.array(["false", "true", "x"])
 _BINARY = ("", "0", "0.0", "1", "1.0")
 
 
@@ -87,6 +87,11 @@ def distinct_ids(name: str, ids: Any) -> Column:
 
 def table_matrix(grid: Table, decimal: str | None) -> EdgeList | None:
     """The matrix in a table, with names along its top, its side, both or neither; None if the table is no matrix."""
+    if grid.is_typed and 3 < len(grid) <= len(grid.columns) <= len(grid) + 1:
+        # Parquet names the columns apart from the rows, and has the index last.
+        titles = sorted(grid.columns, key=lambda name: name not in grid.untitled())
+        cells = [chained([["" if name in grid.untitled() else name], grid.columns[name]]) for name in titles]
+        grid = replace(Table.of(grid.name, [("", column) for column in cells], len(grid) + 1), header=None)
     if grid.header is not None or len(grid) < 2:
         return None
     edges = _square(_as_digits(grid), decimal) if len(grid) <= len(grid.columns) + 1 else None
@@ -102,9 +107,9 @@ def table_matrix(grid: Table, decimal: str | None) -> EdgeList | None:
 
 def _as_digits(grid: Table) -> Table:
     def digits(column: Column) -> Column:
-        return pc.coalesce(pa.array(["0", "1"]).take(pc.index_in(pc.ascii_lower(column), _TRUTHS)), column)
+        return pc.coalesce(pa.array(["0", "1", "1"]).take(pc.index_in(pc.ascii_lower(column), _TRUTHS)), column)
 
-    has_truths = any(cell.lower() in ("false", "true") for cell in grid.row(len(grid) - 1)[1:])
+    has_truths = is_in(pc.ascii_lower(chained([grid.row(len(grid) - 1)[1:]])), ["", *_TRUTHS.to_pylist()]).all()
     return replace(grid, columns={name: digits(cells) for name, cells in grid.columns.items()}) if has_truths else grid
 
 

@@ -71,6 +71,7 @@ class _Open:
         self.lists_classes = (has_ids and names.first_named(top, names.CLASSES[:3])) or (
             len(top) < 2 and table.header is not None
         )
+        self.lists_classes = self.lists_classes and not (len(top) > 3 and self._links(set()))
         self.title = ""
         """The role that the header or the name of the file states."""
         if table.matrix is not None and not table.columns:

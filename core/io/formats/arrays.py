@@ -17,7 +17,7 @@ from ...errors import InputError
 from ..detect.matrices import matrix_edges, numbered
 from ..files import File, checked_zip, stem
 from ..tables.cells import as_text, column_of, listed, one_cell
-from ..tables.names import first_named
+from ..tables.names import end_pairs, first_named
 from ..tables.network import EdgeList, Network, NodeList
 from ..tables.numbers import has_fractions
 from ..tables.problems import reading_as
@@ -26,7 +26,7 @@ from ..tables.table import Table
 FACEBOOK_COLUMNS = ("status", "gender", "major", "minor", "dorm", "year", "high_school")
 _ADJACENCY = ("a", "w", "network", "adjacency", "adj", "adjmatrix")
 _EDGES = ("edgeindex", "edges", "edgelist")
-_LABELS = ("labels", "label", "nodelabels", "nodelabel", "y", "class", "gnd", "group")
+_LABELS = ("labels", "label", "nodelabels", "nodelabel", "y", "class", "gnd", "group", "target", "targets")
 _FEATURES = ("x", "features", "nodefeatures", "nodefeat", "feat", "feats", "fea", "attr", "attrmatrix", "attributes")
 _MASK = re.compile(
     r"(?i)(?=.*(?:mask|idx|ind))(?:idx_?)?(train|val|test)(?:id|idation)?_?(?:masks?|idx|index|indices)?"
@@ -120,11 +120,13 @@ def _without_objects(file: File) -> bytes:
 def _lone(file: File, array: Any, of_nodes: bool, first_number: int) -> Network | Table:
     """An array without a name is told by its shape and by the name of its file."""
     name = stem(file.name)
-    is_features = re.search(r"(?i)feat|attr|embed|^x$", name)
-    if array.ndim == 1 or of_nodes or is_features or re.search(r"(?i)label|class|^y$", name):
+    is_features, is_labels = (
+        re.search(f"(?i){words}", name) for words in ("feat|attr|embed|^x$", "label|class|target|^y$")
+    )
+    if array.ndim == 1 or of_nodes or is_features or is_labels:
         array = array.T if array.ndim == 2 and array.shape[0] == 1 else array
         is_matrix = array.ndim == 2 and array.shape[1] > 1
-        is_classes = not is_features and (not is_matrix or re.search(r"(?i)label|class|^y$", name))
+        is_classes = not is_features and (not is_matrix or is_labels)
         return _node_table(file.name, {"labels" if is_classes else "x": array}, array.shape[0])
     if _lists_edges(array) and array.shape[0] != array.shape[1] and not sparse.issparse(array):
         return _edge_table(file.name, array, None)
@@ -136,6 +138,8 @@ def _from_variables(
 ) -> Network | Table:
     """An adjacency matrix or an array of edges, and whatever has a value for each node."""
     variables = {key: _checked(values) for key, values in variables.items()}
+    for one, other in end_pairs(list(variables), letters=False)[:1]:
+        variables["edge_index"] = np.stack([variables.pop(one).ravel(), variables.pop(other).ravel()])
     per_node = [variables[key] for kind in (_FEATURES, _LABELS) if (key := first_named(list(variables), kind))]
     sizes = [values.shape[values.shape[:1] == (1,) and values.ndim > 1] for values in per_node if values.ndim]
     sizes += [int(values.item()) for key, values in variables.items() if key == "num_nodes"]

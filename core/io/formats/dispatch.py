@@ -55,7 +55,6 @@ _REFUSED = {
     ".xls .xlsb .ods .numbers": ("a spreadsheet in a format other than .xlsx", "Save it as .xlsx or CSV"),
     ".rds .rdata .rda .dta .sav": ("a data file of R, Stata or SPSS", "Save its tables as CSV"),
     ".7z .rar": ("an archive other than zip and tar", "Unpack it"),
-    ".clu": ("a Pajek partition without its network", "Give it together with its .net file"),
 }
 
 

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from ... import limits
 from ..._utils.stopping import checkpoint
 from ...errors import InputError
-from ..detect.edge_rows import as_adjacency_list
+from ..detect.edge_rows import SIF, as_adjacency_list
 from ..files import File, checked_zip
 from ..tables.cells import cell_text, quoted
 from ..tables.problems import reading_as
@@ -26,13 +26,13 @@ _MOST_SHEET_CELLS = 30_000_000
 
 
 def read_text(file: File) -> Table:
-    data = file.utf8()
+    data = re.sub(rb"(?m)^\*", b"% ", file.utf8()) if file.suffix == ".clu" else file.utf8()
     last = data[-4096:].rstrip().splitlines()[-1:]
     if last and _DICTIONARY.fullmatch(last[0].decode(errors="ignore")):
         return _with_dictionaries(file.name, data)
     table = read_delimited(file.name, data)
     if file.suffix == ".sif":
-        return as_adjacency_list(table, ("source", "interaction"))
+        return as_adjacency_list(table, SIF)
     return as_adjacency_list(table) if file.suffix == ".adjlist" else table
 
 

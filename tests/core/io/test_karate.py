@@ -1,0 +1,132 @@
+"""The karate club as people would save it: relatives of the files in cases/, at a size where chance matters."""
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+import assortlab as al
+from tests.support.files import saved, upload, workbook, zipped
+
+CLUB = nx.Graph(nx.karate_club_graph().edges)
+SIDES = np.array([side == "Officer" for _, side in nx.karate_club_graph().nodes(data="club")], int)
+MATRIX, ENDS = nx.to_numpy_array(CLUB, range(34)), np.array(CLUB.edges)
+NAMES = [a + b for a in ("Ann", "Bob", "Cy", "Di", "Eve", "Fay") for b in ("Lee", "Kim", "Roy", "Poe", "Orr", "Day")][
+    :34
+]
+NEIGHBOURS = {node: list(CLUB[node]) for node in range(34)}
+named = NAMES.__getitem__
+
+
+def from_one(node):
+    return str(node + 1)
+
+
+def edges(spell=str, top="source,target\n", mark=","):
+    return top + "".join(f"{spell(one)}{mark}{spell(other)}\n" for one, other in CLUB.edges)
+
+
+def nodes(spell=str, top="id,class\n"):
+    return top + "".join(f"{spell(node)},{'xy'[side]}\n" for node, side in enumerate(SIDES))
+
+
+def lists(spell, after, between, fill=None):
+    rows = ((one, ([*map(spell, others)] + [fill] * 17 * bool(fill))[:17]) for one, others in NEIGHBOURS.items())
+    return "".join(f"{spell(one)}{after}{between.join(others)}\n" for one, others in rows)
+
+
+def rows(text):
+    return [line.split(",") for line in text.splitlines()]
+
+
+def matrix(cells):
+    return pd.DataFrame(cells, NAMES, NAMES)
+
+
+FRIENDS = "id," + ",".join(f"friend{n}" for n in range(17)) + "\n"
+LINES = "\n".join(map(str, SIDES))
+CERTAIN = {
+    "labels from savetxt": (saved(np.savetxt, ENDS), saved(np.savetxt, SIDES)),
+    "a partition beside an edge list": (edges(from_one), {"y.clu": "*Vertices 34\n" + LINES}),
+    "one column a class": ({"a.npy": saved(np.save, MATRIX)}, {"targets.npy": saved(np.save, np.eye(2)[SIDES])}),
+    "arrays of ends": ({"g.npz": saved(np.savez, src=ENDS[:, 0], dst=ENDS[:, 1], label=SIDES)}, None),
+    "ends from 1 in an array": ({"g.npz": saved(np.savez, edges=ENDS + 1, target=SIDES)}, None),
+    "0 for nobody": (FRIENDS + lists(from_one, ",", ",", "0"), nodes(from_one)),
+    "-99 for nobody": (FRIENDS + lists(from_one, ",", ",", "-99"), nodes(from_one)),
+    "an id for each edge": ("id,a,b\n" + "".join(f"{n},{a},{b}\n" for n, (a, b) in enumerate(ENDS)), nodes()),
+    "only the number of nodes": (edges(top="34\n", mark=" "), nodes()),
+    "sizes on two lines": (edges(top="34\n78\n", mark=" "), nodes()),
+    "sizes above names": (edges(named, "34 78\n", " "), nodes(named)),
+    "R's row names": (edges(from_one), nodes(lambda node: f"{node + 1},{NAMES[node]}", ",name,club\n")),
+    "crosses": (matrix(np.where(MATRIX, "x", "")).to_csv(), nodes(named)),
+    "a matrix in Parquet": ({"m.parquet": saved(matrix(MATRIX).to_parquet)}, nodes(named)),
+    "a matrix on a sheet": (
+        {"b.xlsx": workbook(Staff=rows(nodes(named, "Who,Team\n")), Advice=rows(matrix(MATRIX).to_csv()))},
+        None,
+    ),
+    "Netzschleuder's archive": (
+        {
+            "k.zip": zipped(
+                {
+                    "edges.csv": edges(top="# source, target\n"),
+                    "gprops.csv": "# prop_name, value\nname,karate\ndescription,A club\n",
+                    "nodes.csv": nodes(lambda node: f"{node},{node + 1}", "# index, name, groups\n"),
+                }
+            )
+        },
+        None,
+    ),
+}
+ASKED = {
+    "a shift behind a prefix": (edges("n{}".format), nodes(lambda node: f"n{node + 1}")),
+    "a shift behind zeros": (edges("P{:03}".format), nodes(lambda node: f"P{node + 1:03}")),
+    "a letter before some ids": (edges(lambda node: "X" * (node < 20) + NAMES[node]), nodes(named)),
+    "a sign before some ids": (edges(lambda node: "@" * (node % 2) + NAMES[node]), nodes(named)),
+    "slashes in a cell": ("from,to\n" + lists(named, ",", "/"), nodes(named)),
+    "colons and commas": (lists(str, ": ", ", "), nodes()),
+    "SIF under another name": (lists(named, " pp ", " "), nodes(named)),
+}
+
+
+def load(graph, table, **options):
+    def files(given, name):
+        return [upload(content, key) for key, content in (given if isinstance(given, dict) else {name: given}).items()]
+
+    return al.load(files(graph, "edges.csv"), nodes=table and files(table, "nodes.csv"), **options)
+
+
+def check(graph):
+    assert (graph.node_count, graph.edge_count, graph.labelled_count) == (34, 78, 34)
+    expected = nx.attribute_assortativity_coefficient(nx.karate_club_graph(), "club")
+    assert al.assortativity(graph).edge == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("files", CERTAIN.values(), ids=CERTAIN)
+def test_no_question_is_needed(files):
+    check(load(*files))
+
+
+@pytest.mark.parametrize("files", ASKED.values(), ids=ASKED)
+def test_the_first_answer_is_right(files):
+    with pytest.raises(al.io.Question) as asked:
+        load(*files)
+    check(load(*files, **next(iter(asked.value.answers.values()))))
+
+
+def test_an_empty_line_among_the_labels_is_a_node_without_one():
+    graph = load(edges(), LINES[:10] + LINES[11:])
+    assert graph.label_names[graph.index(range(34))].tolist() == [None if n == 5 else str(SIDES[n]) for n in range(34)]
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ((edges(), LINES[:-8]), "no ids and 30 rows"),
+        ((edges(), pd.DataFrame(SIDES).to_csv(index=False)), "35 rows.*--node-header yes"),
+        (("34 78\n" + "".join(" ".join(map(from_one, each)) + "\n" for each in NEIGHBOURS.values()), None), "METIS"),
+    ],
+    ids=["too few labels", "one label too many", "METIS"],
+)
+def test_what_cannot_be_right_stops(files, words):
+    with pytest.raises(al.InputError, match=words):
+        load(*files)
