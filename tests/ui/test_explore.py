@@ -199,5 +199,5 @@ def test_a_score_that_is_slow_on_this_graph_waits_to_be_asked(tmp_path, monkeypa
 def test_published_splits_with_the_benchmarks_own_metric():
     app = app_test(dataset="minesweeper", splits="published+validation", classifier="vote1")
     table = al.evaluate(al.load("minesweeper"), classifiers="vote1", splits="published+validation")
-    assert chart(app, "curves")["data"][0]["x"] == pytest.approx((table["auc"] - 0.5).tolist())
+    assert [bar["x"][0] for bar in chart(app, "curves")["data"]] == pytest.approx(table["auc"].tolist())
     assert "published+validation splits, 10 runs" in said(app)

@@ -80,7 +80,7 @@ def _before_and_after(place: Any, title: str, values: pd.Series, about: str) -> 
 def _chart(question: Question, metric: str, _table: pd.DataFrame) -> al.export.Chart:
     if question.splits.ratio:
         return al.export.curves_chart(_table, metric=metric)
-    return al.export.bars_chart(_table, "score", metric, metric=metric)
+    return al.export.bars_chart(_table, "classifier", metric, by="score")
 
 
 def show_curves(result: Result) -> None:

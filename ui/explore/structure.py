@@ -130,7 +130,7 @@ def _scores_to_measure(graph: al.Graph, chosen: str) -> list[str]:
 def _side_by_side(graph: al.Graph, scores: list[str]) -> tuple[pd.DataFrame, al.export.Chart]:
     table = pd.concat([_score_row(graph, score) for score in scores])
     table = table.sort_values(["edge", "score"], ascending=False, ignore_index=True)
-    return table, al.export.bars_chart(table, "score", ["edge", "node"], title_of_values="Assortativity")
+    return table, al.export.bars_chart(table, "score", "edge")
 
 
 def show_scores(graph: al.Graph, score: str) -> None:

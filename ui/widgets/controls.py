@@ -255,7 +255,7 @@ def pick_splits(
 ) -> SplitChoice:
     """How the known labels are chosen, with the controls that this way needs. The arguments are their defaults."""
     given = _given_splits(graph)
-    ways = {"share": "A random share", "per_class": "So many a class"}
+    ways = {"share": "A random share", "per_class": "A number per class"}
     for name in given:
         title = name.removesuffix("+validation")
         title = "The published splits" if _is_published(name) else f"Column {title}"
@@ -276,7 +276,7 @@ def pick_splits(
         usual = int(np.clip(graph.class_sizes[graph.class_sizes > 0].min(initial=40) // 2, 1, 20))
         about = "This many nodes of each class are known, and all others are tested."
         per_class = settings.number(
-            "per_class", "Nodes a class", low=1, high=_MOST_PER_CLASS, default=usual, help=about
+            "per_class", "Known nodes per class", low=1, high=_MOST_PER_CLASS, default=usual, help=about
         )
     left, right = st.columns(2)
     with left:
