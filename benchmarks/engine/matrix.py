@@ -163,7 +163,10 @@ def _command(folder: Path, file: str, name: str, command: tuple[object, ...]) ->
 
 
 def _page(server: Server, file: str, name: str, page: tuple[str, dict[str, object]]) -> float:
-    features, process = {"features": "all"} if name.endswith("with columns") else {}, psutil.Process(server.process.pid)
+    features, process = (
+        {"features": "true"} if name.endswith("with columns") else {},
+        psutil.Process(server.process.pid),
+    )
     before = sum(process.cpu_times()[:2])
     with Client(server.port) as client:
         client.visit(page[0], dataset=f"shared:{Path(file).stem}", **page[1], **features)  # type: ignore[arg-type]
