@@ -53,7 +53,7 @@ def main() -> None:
         for row in importlib.import_module(_modules()[name]).run(options):
             lines.append(_line(row))
             print(lines[-1] + _aim(row), flush=True)
-        if args.write:
+        if args.write and lines:
             _write(name, lines)
 
 
