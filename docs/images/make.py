@@ -89,6 +89,9 @@ def main() -> None:
         choose(page, "score", al.get_score("cc").title)
         picture.choose("Draw edges by", "Deleted edges")
         film.shoot("When reweighting hurts, it says so, and shows why", 3)
+
+        Picture(page, server.url("predict", dataset="digits", trial="true"))
+        film.shoot("Predict the missing labels, and see how far to trust them", 3)
         film.save(FOLDER / "tour.gif")
 
 

@@ -67,8 +67,8 @@ def _before_and_after(place: Any, title: str, values: pd.Series, about: str) -> 
     change = values.iloc[-1] - values.iloc[0]
     place.metric(
         title,
-        " → ".join("undefined" if pd.isna(value) else f"{value:.3f}" for value in values),
-        None if pd.isna(change) or len(values) == 1 else f"{change:+.3f}",
+        " → ".join("undefined" if pd.isna(value) else f"{value:z.3f}" for value in values),
+        None if pd.isna(change) or len(values) == 1 else f"{change:+z.3f}",
         # Only the verdict judges: a rise in assortativity, or even in accuracy, may be bad news.
         delta_color="off",
         delta_arrow="auto" if abs(change) >= 0.0005 else "off",

@@ -34,9 +34,7 @@ def preload_charts() -> internals.DeltaGenerator:
 
 def show() -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="starts"):
-        st.markdown(
-            "Predict nodes' classes from their links, and test whether reweighting the edges helps.", help=_ABOUT
-        )
+        st.markdown("Predict nodes' classes from their links, and see if reweighting helps.", help=_ABOUT)
         with st.container(horizontal=True, vertical_alignment="center", width="content", gap="small"):
             with st.popover("See an example", type="tertiary"):
                 for label, settings in _EXAMPLES.items():
