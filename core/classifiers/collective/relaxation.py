@@ -79,8 +79,11 @@ def relax(graph: Graph, rule: Rule, known: Integers, seeds: Integers, steps: int
 
 
 def _visiting_order(graph: Graph) -> Integers:
-    """The nodes with a neighbour. Nearby ones of equal degree come together, so that the loops' ends are predicted."""
-    order = np.lexsort((graph.degree, np.arange(graph.node_count) >> 8))
+    """The nodes with a neighbour. Nearby ones of equal low degree come together, so that the loops' ends are predicted.
+
+    Long rows stay in order, since they are read faster so.
+    """
+    order = np.lexsort((np.minimum(graph.degree, 12), np.arange(graph.node_count) >> 8))
     return order[graph.degree[order] > 0].astype(np.uint32)
 
 
