@@ -63,11 +63,16 @@ def this_tab() -> Tab | None:
         return None
     server, session = runtime.get_instance(), context.session_id
     loop = server.stopped.get_loop()  # type: ignore[attr-defined]
-    return Tab(
-        session,
-        lambda: server.is_active_session(session),
-        lambda: loop.call_soon_threadsafe(server.close_session, session),
-    )
+    state, fragments = context.session_state._state, context.fragment_storage
+
+    def close() -> None:
+        server.close_session(session)
+        # The server keeps a reference to the last session that it served, whose callbacks may hold a visitor's graph.
+        state.clear()
+        state._new_widget_state.widget_metadata.clear()
+        fragments.clear()
+
+    return Tab(session, lambda: server.is_active_session(session), lambda: loop.call_soon_threadsafe(close))
 
 
 def release(upload: UploadedFile) -> None:

@@ -13,6 +13,7 @@ from starlette.formparsers import MultiPartParser
 from streamlit import net_util, runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import ScriptRunContext
+from streamlit.runtime.state import SafeSessionState, SessionState
 from streamlit.testing.v1 import AppTest
 from streamlit.web.server.starlette import starlette_routes
 
@@ -23,7 +24,8 @@ from ui.server import internals
 def test_what_the_adapter_reaches_for_is_still_there():
     fields = {field.name for field in dataclasses.fields(ScriptRunContext)} | set(dir(ScriptRunContext))
     wanted = {"is_history_navigation", "yield_check", "run_with_active_hash", "page_script_hash", "uploaded_file_mgr"}
-    assert wanted | {"session_id"} <= fields
+    assert wanted | {"session_id", "session_state", "fragment_storage"} <= fields
+    assert SafeSessionState(SessionState(), print)._state._new_widget_state.widget_metadata == {}
     assert {"stopped", "is_active_session", "close_session"} <= set(dir(runtime.Runtime))
     assert list(inspect.signature(MemoryUploadedFileManager.remove_file).parameters)[1:] == ["session_id", "file_id"]
     assert {"get_external_ip", "get_internal_ip"} <= set(dir(net_util))
