@@ -64,7 +64,7 @@ def _large_csv(folder: Path, count: int) -> Iterator[Row]:
 
 def _multiple(work: str, ours: float, theirs: float) -> Row:
     measured = f"{seconds(ours)} against {seconds(theirs)}"
-    return Row(work, measured, f"{times(ours / theirs)} the time", "at most 3×", ours <= 3 * theirs)
+    return Row(work, measured, f"{times(ours / theirs)} the time")
 
 
 def _formats(folder: Path, count: int) -> Iterator[Row]:

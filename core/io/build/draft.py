@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ...errors import InputError
 from ..detect.edge_rows import end_columns, table_network
 from ..detect.headers import with_header, without_titles
-from ..detect.joins import Joiner
+from ..detect.joins import Nodes
 from ..detect.matrices import table_matrix
 from ..detect.node_columns import likely_id
 from ..detect.roles import with_roles
@@ -69,14 +69,14 @@ class Draft:
             ids = chained([edges.ids for edges in layers] + [nodes.ids for nodes in own])
             ids = ids if len(layers) + len(own) == 1 else chained([ids.unique()])
             are_rows = all(edges.first_number is not None for edges in layers)
-            joiner = Joiner(layers[0].table.name, ids.filter(~is_blank(ids)), own, are_rows=are_rows)
+            joined = Nodes(layers[0].table.name, ids.filter(~is_blank(ids)), own, are_rows=are_rows)
             for number, table in enumerate(tables.nodes):
                 is_features = number >= len(contents.node_tables)
-                joiner.add(table, layout, is_only=len(contents.node_tables) == 1 and not is_features)
+                joined.join(table, layout, is_only=len(contents.node_tables) == 1 and not is_features)
                 if is_features:
-                    joiner.lists[-1] = as_features(joiner.lists[-1], chosen.decimal)
-            own = joiner.lists
-            for rename in joiner.renamings:
+                    joined.lists[-1] = as_features(joined.lists[-1], chosen.decimal)
+            own = joined.lists
+            for rename in joined.renamings:
                 layers = [replace(edges, ids=rename(edges.ids)) for edges in layers]
                 own = [replace(nodes, ids=rename(nodes.ids)) for nodes in own]
         source = Source.joined(self.name, layers, own)

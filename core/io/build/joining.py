@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 
 from ..._utils.arrays import Array, Flags, Integers
 from ...errors import InputError
+from ..detect.spellings import usual_spellings
 from ..tables.cells import Column, flags, listed, quoted
 from ..tables.network import EdgeList, NodeList, is_called
 from ..tables.numbering import number_ids
 from .labels import Listed
-from .spellings import usual_spellings
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

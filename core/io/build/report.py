@@ -10,10 +10,10 @@ import numpy as np
 
 from ..._utils.arrays import Flags
 from ...graph import Graph
+from ..detect.spellings import case_note
 from ..options import Options
 from ..tables.cells import column_of, counted, listed
 from .joining import Joined, membership
-from .spellings import case_note
 
 if TYPE_CHECKING:
     import pandas as pd

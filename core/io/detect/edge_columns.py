@@ -32,6 +32,10 @@ from ..tables.table import Table
 from .matrices import numbered
 from .separators import SPACES
 
+# As SNAP, KONECT and Matrix Market say it in a comment.
+_DIRECTED = re.compile(r"(?im)^# *directed\b|^% *asym\b")
+_UNDIRECTED = re.compile(r"(?i)\bundirected\b|^% *(sym|bip)\b|MatrixMarket.*symmetric")
+
 
 def edge_list(table: Table, layout: Layout, known: Column | None = None, loners: Sequence[Column] = ()) -> EdgeList:
     """The edges in a table whose header is settled. `known` holds the ids of the node table, `loners` other nodes."""
@@ -40,14 +44,9 @@ def edge_list(table: Table, layout: Layout, known: Column | None = None, loners:
     ids, (source, target, *_) = number_ids([*(table.columns[name] for name in ends), *loners], table.name)
     others = [name for name in table.filled() if name not in ends and name not in table.untitled()]
     gephi_type = names.first_named(others, ["type"])
-    kinds = (
-        {names.key(kind) for kind in as_text(table.columns[gephi_type]).unique().to_pylist()} if gephi_type else {""}
-    )
+    kinds = set(map(names.key, as_text(table.columns[gephi_type]).unique().to_pylist())) if gephi_type else {""}
     if kinds <= {"directed", "undirected", "mixed"}:
         others = [name for name in others if names.key(name) not in ("type", "id", "label")]
-    undirected = kinds == {"undirected"} or re.search(
-        r"(?i)\bundirected\b|^% *(sym|bip)\b|MatrixMarket.*symmetric", table.comment
-    )
     faults = (*false_ends(table, ends, ids, [source, target], known), *misshapen(table, known))
     weights = _weights(table, others, ends)
     if not weights and (empty := names.first_named(list(table.columns), ["weight"])) and empty not in ends:
@@ -62,8 +61,8 @@ def edge_list(table: Table, layout: Layout, known: Column | None = None, loners:
         attributes=tuple(others),
         ends=ends,
         weights=weights,
-        directed=not undirected,
-        declares_directions=kinds == {"directed"} or bool(re.search(r"(?im)^# *directed\b|^% *asym\b", table.comment)),
+        directed=kinds != {"undirected"} and not _UNDIRECTED.search(table.comment),
+        declares_directions=kinds == {"directed"} or bool(_DIRECTED.search(table.comment)),
         faults=faults,
     )
 
@@ -75,14 +74,9 @@ def find_ends(table: Table, layout: Layout, known: Column | None) -> tuple[str, 
         raise InputError(f"{table.name}: the source and the target are both {quoted(source)}. Choose two columns.")
     if source and target:
         return source, target
-    # "from" and "to" may be the dates of a period.
     pairs = names.end_pairs(list(table.columns))
-    if (
-        pairs
-        and len(table)
-        and len(table.columns) > 3
-        and matches(as_text(table.columns[pairs[0][0]][:100]), DATE).all()
-    ):
+    if pairs and len(table.columns) > 3 and matches(as_text(table.columns[pairs[0][0]][:1]), DATE).any():
+        # "from" and "to" are the dates of a period.
         pairs = names.end_pairs([name for name in table.columns if name not in pairs[0]])
     if given := source or target:
         partners = [name for pair in pairs if given in pair for name in pair]
@@ -186,6 +180,7 @@ def _ends_by_values(table: Table, named: list[tuple[str, str]], known: Column | 
     # In a survey every column beside the first is an end, which is asked about later.
     is_survey = first.overlap >= 0.5 and is_key(table.columns[first.columns[0]])
     rivals = [ends for ends in others if ends.beats(first) and not (is_survey and ends.columns[0] == first.columns[0])]
+    # The first two lose unasked to the only pair that the node table lists, or to two columns of the same names.
     is_joined = best.listed >= 0.9 > first.listed and best.support >= 0.4 and best.shared >= first.shared
     if is_joined or (mixed and not first.shared and best.shared and not mostly_numbers(table.columns[best.columns[0]])):
         if not any(ends.listed >= best.listed and ends.support > 0.8 * best.support for ends in others[1:]):

@@ -12,7 +12,19 @@ from ... import limits
 from ...errors import InputError
 from ..options import Layout
 from ..tables import names
-from ..tables.cells import Column, as_text, chained, column_of, flags, is_blank, is_in, listed, matches, quoted
+from ..tables.cells import (
+    Column,
+    as_text,
+    chained,
+    column_of,
+    flags,
+    is_blank,
+    is_distinct,
+    is_in,
+    listed,
+    matches,
+    quoted,
+)
 from ..tables.network import EdgeList, Network, NodeList
 from ..tables.numbers import distinct_cells, is_key, mostly_numbers, sample
 from ..tables.problems import NO_VALUE, Question
@@ -110,7 +122,7 @@ def _one_edge_a_row(
     named = ~is_blank(cells) & ~(is_nobody & ~is_in(cells, sources))
     others = {name: column for name, column in table.columns.items() if name != source and name not in targets}
     own = {name: column for name, column in others.items() if not names.first_named([name], _OF_EDGES)}
-    own = own if len(sources.unique()) == len(sources) else {}
+    own = own if is_distinct(sources) else {}
     columns = {source: sources.take(rows[named]), targets[0]: cells.filter(named)}
     columns |= {name: column.take(rows[named]) for name, column in others.items() if name not in own}
     edges = replace(table, columns=columns, header=tuple(columns), lines=table.lines[rows[named]], widths=None)

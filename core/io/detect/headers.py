@@ -10,7 +10,18 @@ import pyarrow.compute as pc
 
 from ...errors import InputError
 from ..tables import names
-from ..tables.cells import Column, as_text, counted, equal_to, is_blank, listed, number_like, occurs, quoted
+from ..tables.cells import (
+    Column,
+    as_text,
+    counted,
+    equal_to,
+    is_blank,
+    is_distinct,
+    listed,
+    number_like,
+    occurs,
+    quoted,
+)
 from ..tables.numbers import mostly_numbers
 from ..tables.problems import Question
 from ..tables.table import Table
@@ -54,7 +65,7 @@ def _is_title(grid: Table, rows: list[list[str]], place: int, others: Sequence[C
         return all(numbers if number else not occurs(word, known) for word, number in zip(words, numeric, strict=True))
 
     # R's write.table leaves out the header's cell above the row names.
-    is_short_header = len(cells) == below - 1 > 1 and not gaps[0] and _is_distinct(_cells(grid, place + 1)[0])
+    is_short_header = len(cells) == below - 1 > 1 and not gaps[0] and is_distinct(_cells(grid, place + 1)[0][:10_000])
     if not cells or is_number[0] or is_short_header:
         # word2vec starts with the numbers of rows and columns.
         return cells == [str(len(grid) - 1), str(below - 1)] and below > 2
@@ -115,7 +126,7 @@ def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes
     if len(first) == 1 and names.key(first[0]) in (*names.IDS, *names.CLASSES):
         return not occurs(first[0], _cells(body))
     filled = {name: cell for name, cell in zip(body.columns, first, strict=True) if cell}
-    if not first[0] and len(filled) >= 2 - of_nodes and _is_distinct(body.columns["column 1"]):
+    if not first[0] and len(filled) >= 2 - of_nodes and is_distinct(body.columns["column 1"][:10_000]):
         return len(body.columns) > 2 or not occurs(first[1], _cells(body))
     numeric = dict(zip(filled, number_like(pa.chunked_array([list(filled.values())], pa.string())), strict=True))
     over_numbers = {name: mostly_numbers(body.columns[name]) for name in filled}
@@ -163,11 +174,6 @@ def _cells(table: Table, start: int = 0) -> list[Column]:
     return [column[start:] for column in list(table.columns.values())[:8]]
 
 
-def _is_distinct(column: Column) -> bool:
-    start = column[:10_000]
-    return len(start.unique()) == len(start)
-
-
 def _commented_header(grid: Table) -> list[str] | None:
     """SNAP and NumPy write the header as the last comment."""
     last = grid.comment.rpartition("\n")[2].lstrip("#% \t")
@@ -189,7 +195,7 @@ def _has_row_names(header: list[str], width: int, body: Table) -> bool:
         return False
     first, last = body.columns["column 1"], body.columns[f"column {width + 1}"]
     numbered = not names.is_header(header) or number_like(first[:1000]).all()
-    return bool(numbered and _is_distinct(first) and not is_blank(last).all())
+    return bool(numbered and is_distinct(first[:10_000]) and not is_blank(last).all())
 
 
 def _without_repeats(table: Table) -> Table:

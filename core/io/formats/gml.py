@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from ... import limits
 from ...errors import InputError
 from ..files import File
-from ..tables.cells import is_in, one_cell, quoted
+from ..tables.cells import one_cell, quoted
 from ..tables.network import Network
-from .listing import Listing, listed_network, with_real_ids
+from .listing import Listing, check_ends, listed_network, with_real_ids
 
 _ENTRY = re.compile(r'\s*+(?:#[^\r\n]*+|(\])|([^\s"\[\]]++)\s*+(?:(\[)|"([^"]*+)"|([^\s"\[\]]++))|(\S))')
 _ENTITY = re.compile(r"&#?\w+;")
@@ -27,11 +27,8 @@ def read_gml(file: File) -> Network:
             graphs.append(record)
     if len(graphs) != 1:
         raise InputError(f"{file.name} holds {len(graphs)} graphs. A GML file needs exactly one `graph [ ... ]`.")
-    listed = nodes.finished()
-    network = listed_network(listed, edges.finished(), directed=graphs[0].get("directed") == "1", display=("label",))
-    ends = network.edges.ids
-    if len(strays := ends.filter(~is_in(ends, listed[1][0]))):
-        raise InputError(f"{file.name} has an edge to {quoted(strays[0])}, which is no node's id. Add that node.")
+    directed = graphs[0].get("directed") == "1"
+    network = check_ends(listed_network(nodes.finished(), edges.finished(), directed=directed, display=("label",)))
     return with_real_ids(network, ("name", "label")).with_label("value")
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from ...errors import InputError
 from ..files import File
-from ..tables.cells import cell_text, is_in, one_cell, quoted
+from ..tables.cells import cell_text, one_cell
 from ..tables.network import Network
 from ..tables.problems import reading_as
-from .listing import Listing, listed_network
+from .listing import Listing, check_ends, listed_network
 
 _ENDS = (("source", "from"), ("target", "to"))
 
@@ -32,9 +32,7 @@ def read_json(file: File) -> Network:
             edge_list.add({key: value for key, value in link.items() if key not in ("id", "key")}, source, target)
         directed = graph.get("directed") is True or graph.get("options", {}).get("type") == "directed"
     network = listed_network(node_list.finished(), edge_list.finished(), directed=directed, display=("label",))
-    if nodes and len(strays := network.edges.ids.filter(~is_in(network.edges.ids, ids))):
-        raise InputError(f"{file.name} has an edge to {quoted(strays[0])}, which is no node's id. Add that node.")
-    return network if nodes else Network(network.edges)
+    return check_ends(network) if nodes else Network(network.edges)
 
 
 def _parts(name: str, graph: Any) -> tuple[dict[str, Any], list[dict[str, str]], list[dict[str, str]]]:

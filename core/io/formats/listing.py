@@ -12,7 +12,7 @@ from ..._utils.stopping import checkpoint
 from ...errors import InputError
 from ..detect.matrices import distinct_ids
 from ..tables import names
-from ..tables.cells import Column, as_text, is_blank
+from ..tables.cells import Column, as_text, is_blank, is_distinct, is_in, quoted
 from ..tables.network import EdgeList, Network, NodeList
 from ..tables.numbering import number_ids
 from ..tables.table import Table
@@ -90,6 +90,16 @@ def listed_network(
     )
 
 
+def check_ends(network: Network) -> Network:
+    """For formats in which every node must be declared."""
+    edges, nodes, _ = network
+    if nodes and len(strays := edges.ids.filter(~is_in(edges.ids, nodes.ids))):
+        raise InputError(
+            f"{edges.table.name} has an edge to {quoted(strays[0])}, which is no node's id. Add that node."
+        )
+    return network
+
+
 def with_real_ids(network: Network, titles: Sequence[str], prefix: str = "") -> Network:
     """Some writers number the nodes from 0, after `prefix`, and keep their real ids in one of these attributes."""
     edges, nodes, _ = network
@@ -100,7 +110,7 @@ def with_real_ids(network: Network, titles: Sequence[str], prefix: str = "") -> 
     for title in titles:
         others = dict(nodes.table.columns)
         real = as_text(others.pop(title)) if title in others else None
-        if real is not None and len(real.unique()) == len(real) and not is_blank(real).any():
+        if real is not None and is_distinct(real) and not is_blank(real).any():
             ids = pc.coalesce(real.take(pc.index_in(edges.ids, value_set=numbers)), edges.ids)
             nodes = replace(nodes, ids=real, file_ids=nodes.ids, table=replace(nodes.table, columns=others))
             return Network(replace(edges, ids=ids), nodes)

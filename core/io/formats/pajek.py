@@ -6,9 +6,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import groupby, takewhile
-from operator import itemgetter
-from typing import Any
+from itertools import dropwhile, groupby, takewhile
 
 import numpy as np
 
@@ -64,17 +62,19 @@ class _Network:
             relation = named[1]
             self.titles[relation] = named[2] or self.titles.get(relation, f"relation {relation}")
         directed = kind.startswith("*arcs") or (kind == "*matrix" and not self.first_mode)
+        is_list, place = kind.endswith("list"), self.place
         for line, words in self._entries(rows) if kind == "*matrix" else rows:
-            links = self.relations[words.pop(0)[:-1] if words[0].endswith(":") else relation]
-            source, *others = words or [""]
-            weight = "" if kind.endswith("list") else "".join(others[1:2])
-            for target in others if kind.endswith("list") else others[:1] or [""]:
-                links.ends.extend((self.place(line, source), self.place(line, target)))
+            links = self.relations[words.pop(0)[:-1] if words[0][-1:] == ":" else relation]
+            source, target, weight = (*words, "", "", "")[:3]
+            # A drawing parameter or a period in brackets may stand where the weight would.
+            weight = "" if is_list or weight[:1].isalpha() or weight[:1] == "[" else weight
+            for other in words[1:] if is_list else (target,):
+                links.ends.extend((place(line, source), place(line, other)))
                 links.lines.append(line)
-                # A drawing parameter or a period in brackets may stand where the weight would.
-                links.weights.append("" if weight[:1].isalpha() or weight[:1] == "[" else weight)
-                links.directed.add(directed)
-            limits.check_rows(len(links.lines), self.file)
+                links.weights.append(weight)
+            links.directed.add(directed)
+            if is_list or kind == "*matrix":
+                limits.check_rows(len(links.lines), self.file)
 
     def _entries(self, rows: Lines) -> Lines:
         """A two-mode matrix has the first mode as its rows and the second as its columns."""
@@ -157,22 +157,25 @@ def _nodes(name: str, titles: list[str], clusters: dict[str, list[str]]) -> Node
 def _sections(file: File) -> Iterator[tuple[tuple[int, list[str]], Lines]]:
     """Each heading with the lines below it. The `*Vertices` of a partition or a vector starts no section."""
 
-    def below_headings() -> Iterator[tuple[Any, tuple[int, list[str]]]]:
-        heading, above = None, ""
-        for line, words in _lines(file):
-            if words[0][:1] == "*" and not (above in _LISTS and words[0].lower() == "*vertices"):
-                heading = line, words
-            above = words[0].lower()
-            if heading:
-                yield heading, (line, words)
+    heading, above = (0, [""]), ""
 
-    for heading, rows in groupby(below_headings(), itemgetter(0)):
-        yield heading, (row for _, row in rows if row[1][0][:1] != "*")
+    def section(row: tuple[int, list[str]]) -> tuple[int, list[str]]:
+        nonlocal heading, above
+        word = row[1][0].lower()
+        if word[:1] == "*" and not (above in _LISTS and word == "*vertices"):
+            heading = row
+        above = word
+        return heading
+
+    for start, rows in groupby(_lines(file), section):
+        if start[0]:
+            yield start, dropwhile(lambda row: row[1][0][:1] == "*", rows)
 
 
 def _lines(file: File) -> Lines:
     for number, line in enumerate(io.TextIOWrapper(io.BytesIO(file.utf8()), encoding="utf-8"), 1):
-        checkpoint()
+        if not number % 4096:
+            checkpoint()
         if not (words := line.split()) or words[0][0] == "%":
             continue
         if '"' in line:

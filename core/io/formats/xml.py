@@ -21,7 +21,7 @@ from ..tables.problems import reading_as
 from .listing import Listing, listed_network, with_real_ids
 
 _FLOATS = ("float", "double")
-_SURROGATES = re.compile(rb"(?i)&#(xd[89ab]..|5[56]\d{3});&#(xd[c-f]..|5[67]\d{3});")
+_SURROGATES = re.compile(rb"&#((?i:xd[89ab]..)|5[56]\d{3});&#((?i:xd[c-f]..)|5[67]\d{3});")
 
 
 class _Keys:
@@ -46,7 +46,7 @@ class _Keys:
                 title = self.titles.get(key) or str(key)
                 value = _whole(text.strip()) if title in self.floats else text.strip()
                 record[title] = one_cell([*record[title].split(SEVERAL), value]) if title in record else value
-        return self.defaults | record
+        return self.defaults | record if self.defaults else record
 
 
 def _whole(text: str) -> str:

@@ -116,6 +116,10 @@ def equal_to(column: Column, text: str) -> Flags:
     return flags(pc.equal(as_text(column), text))
 
 
+def is_distinct(column: Column) -> bool:
+    return len(column.unique()) == len(column)
+
+
 def is_in(column: Column, values: Any) -> Flags:
     return flags(
         pc.is_in(column, value_set=values if isinstance(values, pa.ChunkedArray) else pa.array(values, pa.string()))

@@ -121,7 +121,7 @@ def test_an_empty_line_among_the_labels_is_a_node_without_one():
 @pytest.mark.parametrize(
     ("files", "words"),
     [
-        ((edges(), LINES[:-8]), "no ids and 30 rows"),
+        ((edges(), LINES[:-8]), "30 rows that do not name the 34 nodes"),
         ((edges(), pd.DataFrame(SIDES).to_csv(index=False)), "35 rows.*--node-header yes"),
         (("34 78\n" + "".join(" ".join(map(from_one, each)) + "\n" for each in NEIGHBOURS.values()), None), "METIS"),
     ],
