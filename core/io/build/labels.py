@@ -42,25 +42,9 @@ Label = tuple[Listed, str]
 def find_label(lists: Sequence[Listed], wanted: str | int | None) -> list[Label]:
     """The lists and columns that give the class. Node tables add up, and come before a graph file's own attributes."""
     lists = [each for each in lists if not each.nodes.is_features]
-    for group in ([each for each in lists if bool(each.nodes.id_column) == is_table] for is_table in (True, False)):
-        named = [(each, name) for each in group if wanted is not None and (name := each.nodes.table.find(wanted))]
-        if wanted is not None and (not named or len(named) == len(group)):
-            if named:
-                return named
-            continue
-        possible = [(each, name) for each in group for name in label_candidates(each.nodes)]
-        if not (named or possible):
-            continue
-        first = (named or [label for label in possible if names.key(label[1]) in names.CLASSES[:3]] or possible)[0]
-        found = named or [(each, name) for each in group if (name := each.nodes.table.find(first[1]))]
-        for label in possible:
-            found += [label] if all(label[0] is not each for each, _ in found) and _continues(label, first) else []
-        rivals = [name for each, name in possible if not any(each is other and name == own for other, own in found)]
-        if rivals and not named and names.key(first[1]) not in names.CLASSES[:3]:
-            columns = list(dict.fromkeys([first[1], *rivals]))
-            files = " and ".join(dict.fromkeys(each.nodes.table.name for each, _ in possible))
-            raise Question(f"{files}: which column is the class, {listed(columns, 'or', 20)}?", "label", columns[:20])
-        return found
+    for is_table in (True, False):
+        if found := _label_among([each for each in lists if bool(each.nodes.id_column) == is_table], wanted):
+            return found
     if wanted is None or plain(str(wanted)) == NO_LABEL:
         return []
     if not lists:
@@ -68,13 +52,33 @@ def find_label(lists: Sequence[Listed], wanted: str | int | None) -> list[Label]
     return [(lists[-1], lists[-1].nodes.table.get(wanted, "class"))]
 
 
+def _label_among(lists: list[Listed], wanted: str | int | None) -> list[Label]:
+    def called(name: str | int) -> list[Label]:
+        return [(each, column) for each in lists if (column := each.nodes.table.find(name))]
+
+    if wanted is not None and len(found := called(wanted)) in (0, len(lists)):
+        return found
+    possible = [(each, name) for each in lists for name in label_candidates(each.nodes)]
+    sure = wanted or names.first_named([name for _, name in possible], names.CLASSES[:3])
+    if not (sure or possible):
+        return []
+    found = called(sure or possible[0][1])
+    for label in possible:
+        if not any(label[0] is each for each, _ in found) and _continues(label, found[0]):
+            found.append(label)
+    rivals = [name for each, name in possible if not any(each is other and name == own for other, own in found)]
+    if rivals and not sure:
+        columns = list(dict.fromkeys([possible[0][1], *rivals]))
+        files = " and ".join(dict.fromkeys(each.nodes.table.name for each, _ in possible))
+        raise Question(f"{files}: which column is the class, {listed(columns, 'or', 20)}?", "label", columns[:20])
+    return found
+
+
 def _continues(label: Label, first: Label) -> bool:
     """Whether a column of another name gives classes of the same kind to other nodes."""
     one, other = (distinct_values(each.nodes.table.columns[name]) for each, name in (label, first))
-    are_classes = all(names.key(name) in names.CLASSES for _, name in (label, first))
-    return bool(
-        (are_classes or 2 * len(one & other) >= len(one)) and np.isin(label[0].places, first[0].places).mean() < 0.5
-    )
+    is_alike = all(names.key(name) in names.CLASSES for _, name in (label, first)) or 2 * len(one & other) >= len(one)
+    return is_alike and bool(np.isin(label[0].places, first[0].places).mean() < 0.5)
 
 
 def label_nodes(found: Sequence[Label], count: int, options: Options) -> tuple[Classes, list[Fault]]:

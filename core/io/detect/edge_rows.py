@@ -99,8 +99,9 @@ def as_adjacency_list(table: Table, first: Sequence[str] = ("source",)) -> Table
     if matches(cells[0], r"^\S+:( |$)").all():
         node, neighbour = pc.extract_regex(cells[0], r"^(?P<node>\S+):\s*(?P<neighbour>.*)").flatten()
         cells[:1] = node, neighbour
-    kinds = distinct_cells(cells[1])
-    if not mostly_numbers(cells[1]) and 0 < 10 * len(kinds) <= len(table) and not is_in(cells[0], list(kinds)).any():
+    kinds = list(distinct_cells(cells[1]))
+    are_nodes = mostly_numbers(cells[1]) or is_in(chained([cells[0], cells[2]]), kinds).any()
+    if not are_nodes and 0 < 10 * len(kinds) <= len(table):
         first = SIF
     titles = (*first, "target", *(f"target {number}" for number in range(2, len(cells) - len(first) + 1)))
     return replace(table, columns=dict(zip(titles, cells, strict=True)), header=titles, widths=None)
@@ -136,12 +137,8 @@ def _without_sizes(table: Table) -> tuple[Table, list[Column]]:
     top = [[cell for cell in table.row(row) if cell] for row in range(min(len(table), 2))]
     top = top if all(len(row) == 1 for row in top) else top[:1]
     first, body = [cell for row in top for cell in row], table.select(slice(len(top), None))
-    if (
-        len(first) > 3
-        or len(body) < 3
-        or len(body.columns) < 2
-        or not all(re.fullmatch("[0-9]{1,9}", n) for n in first)
-    ):
+    are_counts = 0 < len(first) <= 3 and all(re.fullmatch("[0-9]{1,9}", cell) for cell in first)
+    if not are_counts or len(body) < 3 or len(body.columns) < 2:
         return table, []
     *sizes, count = [*map(int, first), *[len(body)] * (len(first) == 1)]
     if len(body) not in (count, 2 * count):
@@ -152,9 +149,11 @@ def _without_sizes(table: Table) -> tuple[Table, list[Column]]:
     is_market = ".mtx" in table.name or "MatrixMarket" in table.comment
     is_numbered = flags(pc.ascii_is_decimal(ends)).all()
     low, high = pc.min_max(ends.cast(pa.float64())).as_py().values() if is_numbered else (1, len(ends.unique()))
-    # The first row of a plain edge list can pass for sizes only by a double coincidence.
     if high > max(sizes) or not (is_market or (sizes[0] == sizes[-1] <= 1.1 * high + 1)):
         return table, []
+    if is_numbered and len(top[0]) == len(body.filled()) == 2 and max(sizes[0], count) <= high:
+        doubt = f"{table.where(0)}: is {listed(first)} an edge, or the numbers of nodes and edges?"
+        raise Question(doubt, "header", {"The numbers": True, "An edge": False})
     body = body.noting(f"{table.where(0)} was read as the size of the graph.")
     if sizes[0] != sizes[-1]:
         return replace(body, comment="% bip"), []
@@ -208,6 +207,7 @@ def _check_unused(edges: EdgeList, nodes: NodeList | None, ends: list[str], ever
     """Columns full of node ids. Small numbers are often ids by chance, so those must name many of the nodes."""
     table, unused, is_sure = edges.table, [], False
     columns = {name: table.columns[name] for name in edges.attributes[:50] if not is_time(table, name)}
+    # A column may repeat an end, or count the rows.
     copies = [edges.ids.take(end[:99]) for end in (edges.source, edges.target)]
     copies += [numbered(min(len(table), 99), first) for first in (0, 1)]
     is_survey = len(ends) > 2 or is_key(column_of(edges.source))
@@ -216,9 +216,8 @@ def _check_unused(edges: EdgeList, nodes: NodeList | None, ends: list[str], ever
         values, is_numeric = column_of(sorted(distinct_cells(column) - {*NO_VALUE})), mostly_numbers(column)
         if not len(values) or names.first_named([name], (*names.WEIGHTS, *names.IDS)):
             continue
-        if is_in(values, everyone).mean() >= (0.9 if is_numeric else 0.5) and not any(
-            map(as_text(column[:99]).equals, copies)
-        ):
+        is_copy = as_text(column[:99]) in copies
+        if is_in(values, everyone).mean() >= (0.9 if is_numeric else 0.5) and not is_copy:
             has_many = len(values) >= (many if is_numeric else 2)
             unused += [name] if has_many or is_survey else []
             is_sure |= has_many

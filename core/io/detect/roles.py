@@ -15,10 +15,10 @@ from ..tables.problems import Question
 from ..tables.table import Table
 from .headers import without_titles
 
-_NODE_FILE = re.compile(r"(?i)(?<![a-z])(node|vert|label|class|attr|meta|people)|nodes|labels|\.content$")
+_NODE_FILE = re.compile(r"(?i)(?<![a-z])(node|vert|label|class|attr|meta|people)|nodes|labels")
 _EDGE_FILE = re.compile(r"(?i)edge|(?<![a-z])link|matrix|adjacency")
-_ROWS = 200_000
 _FEATURE_FILE = re.compile(r"(?i)(?<![a-z])(feat|embed)")
+_ROWS = 200_000
 
 
 def with_roles(contents: Contents, said: Mapping[str, str], *, ask: bool = True) -> Contents:
@@ -65,30 +65,28 @@ class _Open:
     def __init__(self, table: Table, *, as_nodes: bool = False) -> None:
         self.table, self.as_nodes, self._body = table, as_nodes, without_titles(table)
         self._columns = list(self._body.columns.values())[:12]
-        top = list(self._body.header or self._body.row(0))
+        self._top = top = list(self._body.header or self._body.row(0))
+        self._has_ids = bool(names.first_named(top, names.IDS)) and names.is_header(top)
+        has_classes = self._has_ids and names.first_named(top, names.CLASSES[:3])
+        is_survey = has_classes and len(top) > 3 and self._links(set())
+        self.lists_classes = bool(has_classes and not is_survey) or (len(top) < 2 and table.header is not None)
+
+    @cached_property
+    def title(self) -> str:
+        """The role that the header or the name of the file states, if any."""
+        table, top = self.table, self._top
         name = table.name.rpartition(", sheet ")[2] if ", sheet " in table.name else stem(table.name)
-        has_ids = names.first_named(top, names.IDS) and names.is_header(top)
-        self.lists_classes = (has_ids and names.first_named(top, names.CLASSES[:3])) or (
-            len(top) < 2 and table.header is not None
-        )
-        self.lists_classes = self.lists_classes and not (len(top) > 3 and self._links(set()))
-        self.title = ""
-        """The role that the header or the name of the file states."""
+        is_of_nodes = _NODE_FILE.search(name) or table.name.endswith(".content")
         if table.matrix is not None and not table.columns:
-            self.title = "features"
-        elif names.end_pairs(top) and not (has_ids and _NODE_FILE.search(name)):
-            self.title = "edges"
-        elif (
-            _EDGE_FILE.search(name)
-            and len(top) > 1
-            and not self.lists_classes
-            and not (table.is_part and _NODE_FILE.search(name))
-        ):
-            self.title = "edges" if not table.is_part or len(name.split()) == 1 else ""
-        elif _FEATURE_FILE.search(name) and number_like(column_of(top[1:])).all():
-            self.title = "features"
-        elif _NODE_FILE.search(name) or table.name.endswith(".content") or has_ids:
-            self.title = "nodes"
+            return "features"
+        if names.end_pairs(top) and not (self._has_ids and is_of_nodes):
+            return "edges"
+        if _EDGE_FILE.search(name) and len(top) > 1 and not self.lists_classes and not (table.is_part and is_of_nodes):
+            # "Group Edges" and "Top links" are summaries.
+            return "" if table.is_part and " " in name else "edges"
+        if _FEATURE_FILE.search(name) and number_like(column_of(top[1:])).all():
+            return "features"
+        return "nodes" if is_of_nodes or self._has_ids else ""
 
     @cached_property
     def values(self) -> list[set[str]]:
@@ -114,11 +112,12 @@ class _Open:
             return "nodes" if joins or not table.is_part or 0 <= len(table) - len(nodes) <= 1 else "unused"
         if links and not joins and ", sheet " not in table.name:
             return "edges"
-        if links and not (joins and len(self._columns) > 3):
+        is_matrix = 2 * len(nodes.intersection(self._top)) > len(self._top) > 3
+        if is_matrix or (links and not (joins and len(self._columns) > 3)):
             if not ask:
                 return "unused"
             answers = {f"It lists {role}": {"roles": {table.name: role}} for role in ("edges", "nodes")}
-            doubt = f"{table.name} has two columns of nodes. Does it list further edges, or describe nodes?"
+            doubt = f"{table.name} names nodes in more than one column. Does it list further edges, or describe nodes?"
             raise Question(doubt, "roles", answers | {"Leave it out": {"roles": {table.name: "unused"}}})
         if joins or table.is_part:
             return "nodes" if joins else "unused"

@@ -106,8 +106,7 @@ def false_ends(
     )
     faults = []
     for is_false, what, remedy in kinds:
-        if is_false.any():
-            rows = np.flatnonzero(is_false[places[0]] | is_false[places[1]])
+        if is_false.any() and len(rows := np.flatnonzero(is_false[places[0]] | is_false[places[1]])):
             end = 0 if is_false[places[0][rows[0]]] else 1
             value = ids[places[end][rows[0]]].as_py()
             beside = listed([cell for cell in table.row(rows[0]) if cell and cell != value]) or "nothing"

@@ -1,11 +1,14 @@
 """Features, directions and splits, from every format that has them."""
 
+import argparse
+
 import numpy as np
 import pytest
 from scipy import io as scipy_io
 from scipy import sparse
 
 import assortlab as al
+from assortlab.cli import common
 from tests.support.files import EDGE_TEXT, NODE_TEXT, load, saved, upload, zipped
 
 SIZE = 12
@@ -148,3 +151,15 @@ def test_directions_count_where_they_are_declared_or_asked_for(name, content, de
 
 def test_a_symmetric_matrix_has_no_directions():
     assert load(saved(sparse.save_npz, MATRIX + MATRIX.T), name="g.npz", directions=True).arcs is None
+
+
+def test_the_command_line_takes_the_same_options(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, content in {"e.csv": EDGE_TEXT, "n.csv": COLUMNS, "old.csv": "id,class\nann,y\n"}.items():
+        (tmp_path / name).write_text(content)
+    np.save("x.npy", X[:4])
+    common.add_graph(parser := argparse.ArgumentParser())
+    words = "e.csv --nodes n.csv --nodes old.csv --role old=unused --features zip --features x.npy --directions"
+    graph = common.load_graph(parser.parse_args(words.split()))
+    assert graph.digest == al.load("e.csv", nodes="n.csv", features=["zip", "x.npy"], directions=True).digest
+    assert (graph.features.width, graph.arcs.nnz) == (4, 4)

@@ -113,6 +113,19 @@ def test_the_first_answer_is_right(files):
     check(load(*files, **next(iter(asked.value.answers.values()))))
 
 
+def test_a_second_matrix_is_no_table_of_nodes():
+    book = workbook(Staff=rows(nodes(named)), **dict.fromkeys(("Advice", "Lunch"), rows(matrix(MATRIX).to_csv())))
+    with pytest.raises(al.io.Question, match="further edges"):
+        load({"b.xlsx": book}, None)
+
+
+def test_a_first_edge_that_could_be_the_sizes_is_asked_about():
+    ring = "".join(f"{node} {node - 1 or 20}\n" for node in range(20, 0, -1))
+    with pytest.raises(al.io.Question, match="an edge, or the numbers"):
+        load(ring, None)
+    assert load(ring, None, header=False).edge_count == 20
+
+
 def test_an_empty_line_among_the_labels_is_a_node_without_one():
     graph = load(edges(), LINES[:10] + LINES[11:])
     assert graph.label_names[graph.index(range(34))].tolist() == [None if n == 5 else str(SIDES[n]) for n in range(34)]

@@ -3,6 +3,7 @@
 import json
 import random
 from collections import Counter
+from itertools import zip_longest
 
 import networkx as nx
 import numpy as np
@@ -155,7 +156,7 @@ def neighbours(case):
 
 
 def survey(case):
-    frame = pd.DataFrame(neighbours(case))
+    frame = pd.DataFrame(zip_longest(*neighbours(case))).T
     titles = case.random.choice([[f"friend{n}" for n in range(1, 30)], [f"the {'very ' * n}best" for n in range(30)]])
     return case.with_nodes(case.text(frame.set_axis(["respondent", *titles][: frame.shape[1]], axis=1)))
 

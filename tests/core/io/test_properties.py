@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 from collections import Counter
 from contextlib import suppress
 
@@ -202,6 +203,9 @@ SAMPLES = {
     "g.edgelist": "\n".join(nx.generate_edgelist(NETWORK)).encode(),
     "g.mtx": saved(scipy_io.mmwrite, MATRIX),
     "g.npz": saved(sparse.save_npz, MATRIX, compressed=False),
+    "arrays.npz": saved(np.savez, edges=[[0, 1], [1, 2], [2, 0]], y=[0, 1, 1], x=np.eye(3), train_mask=[1, 0, 0]),
+    "g.json": json.dumps(nx.node_link_data(NETWORK)).encode(),
+    "survey.csv": b"name,friend1,friend2\nann,bo,cy\nbo,cy,\ncy,ann,di\ndi,,\n",
     "g.zip": zipped({"e.csv": EDGE_TEXT}),
     "g.parquet": saved(nx.to_pandas_edgelist(NETWORK).to_parquet),
     "g.xlsx": saved(nx.to_pandas_edgelist(NETWORK).to_excel),
