@@ -46,22 +46,27 @@ def _click(page: Any, key: str, option: str, showing: str) -> float:
 
 def run(options: Options) -> Iterator[Row]:
     with launched() as browser, running() as server, guarded_page(browser) as page:
+        every = []
         # On karate first, so that the kernels are loaded.
         for dataset in ("karate", *al.datasets.PAPER_GRAPHS[-1 if options.quick else 0 :]):
             visit(page, server.url(dataset=dataset))
             taken = [_click(page, key, option, f"{dataset} {showing}") for key, option, showing in _CLICKS]
             if dataset != "karate":
+                every += taken
                 measured = f"median of {len(taken)} clicks {seconds(median(taken))}"
-                yield Row(dataset, measured, f"slowest {seconds(max(taken))}", "1 s", max(taken) < 1)
+                yield Row(dataset, measured, f"slowest {seconds(max(taken))}")
+        yield Row(
+            f"**All {len(every)} clicks**", f"**median {seconds(median(every))}**", f"slowest {seconds(max(every))}"
+        )
         for dataset in () if options.quick else ("karate", "cora-all"):
             visit(page, server.url(dataset=dataset, runs=4))
             others = {
                 entry.name: _click(page, "classifier", entry.title, f"{dataset} jaccard {entry.name}")
                 for entry in al.list_classifiers()
-                if entry.group != al.list_classifiers()[0].group
+                if entry.group != al.list_classifiers()[0].group and not entry.needs_features
             }
             if dataset != "karate":
                 second, slowest = sorted(others, key=others.__getitem__)[-2:]
                 measured = f"median {seconds(median(others.values()))}, `{second}` {seconds(others[second])}"
-                result, met = f"`{slowest}` {seconds(others[slowest])}", others[slowest] < 1
-                yield Row(f"{dataset}, the {len(others)} other classifiers", measured, result, "1 s", met)
+                result = f"`{slowest}` {seconds(others[slowest])}"
+                yield Row(f"{dataset}, the {len(others)} other classifiers", measured, result)

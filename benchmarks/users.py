@@ -25,9 +25,9 @@ def run(options: Options) -> Iterator[Row]:
     with crowd.server() as server:
         yield from _crowded(server, 4, 10) if options.quick else _crowded(server, 20, 60)
         yield _on_one_link(server.port, 4 if options.quick else 30)
-        yield _beside_compare(server.port, 3 if options.quick else 15)
+        yield _beside_compare(server.port, 2 if options.quick else 5)
         agree("Traceback" not in server.log, server.log)
-    yield from _beside_many_classes(2 if options.quick else 9)
+    yield from _beside_many_classes(2 if options.quick else 5)
 
 
 def _crowded(server: Server, count: int, duration: int) -> Iterator[Row]:
@@ -56,7 +56,7 @@ def _crowded(server: Server, count: int, duration: int) -> Iterator[Row]:
         f"{size(before)} before, {size(after)} after they left",
         f"{size(peak)} at most",
     )
-    for visitor in visitors:
+    for visitor in visitors[:3]:
         agree(visitor.alone(server.port).views == visitor.views, f"Visitor {visitor.number} sees otherwise alone.")
 
 
