@@ -1,6 +1,5 @@
 """Classify the nodes of a network from its structure, and see whether reweighting its edges helps."""
 
-import lazy_loader
+from ._utils.lazy import attach
 
-# The public names are listed in __init__.pyi, and load on first use because numba is slow to import.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, __all__ = attach(__name__, __file__)

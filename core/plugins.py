@@ -23,7 +23,7 @@ from .classifiers.registry import CLASSIFIERS
 from .errors import InputError, Stopped
 from .scores.registry import SCORES
 
-__all__ = ["load", "loaded", "unload"]
+__all__ = ["load"]
 
 _REGISTRIES: tuple[Registry[Any], ...] = (SCORES, CLASSIFIERS)
 

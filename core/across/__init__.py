@@ -2,4 +2,5 @@
 
 from .transfer import Transfer, admissible, companions, same_population
 
+# Internal: for the dashboard and the benchmarks.
 __all__ = ["Transfer", "admissible", "companions", "same_population"]

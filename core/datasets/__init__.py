@@ -1,5 +1,5 @@
 """The catalogue of graphs that load by name."""
 
-import lazy_loader
+from .._utils.lazy import attach
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, __all__ = attach(__name__, __file__)

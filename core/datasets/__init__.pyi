@@ -1,3 +1,9 @@
+from .generators import block_model as block_model
+from .loading import table as table
+from .storage import download as download
+
+# Internal: for the dashboard and the benchmarks.
+# isort: split
 from .entries import AIRPORTS as AIRPORTS
 from .entries import BENCHMARKS as BENCHMARKS
 from .entries import DEFAULT as DEFAULT
@@ -9,12 +15,9 @@ from .entries import Dataset as Dataset
 from .entries import catalogue as catalogue
 from .entries import find as find
 from .entries import get as get
-from .generators import block_model as block_model
 from .generators import clustering_coefficient as clustering_coefficient
 from .loading import load as load
 from .loading import source as source
-from .loading import table as table
 from .storage import available as available
 from .storage import cache_folder as cache_folder
-from .storage import download as download
 from .storage import local_files as local_files

@@ -1,5 +1,5 @@
 """Splits, metrics, evaluation, prediction, cross-validation and verdicts."""
 
-import lazy_loader
+from .._utils.lazy import attach
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, __all__ = attach(__name__, __file__)

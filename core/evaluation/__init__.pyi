@@ -1,3 +1,4 @@
+# Internal: for the dashboard and the benchmarks.
 from . import trust as trust
 from .masks import split_choices as split_choices
 from .pairing import ASSUMPTIONS as ASSUMPTIONS

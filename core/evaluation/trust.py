@@ -16,39 +16,21 @@ from ..graph import Graph
 from ..io.tables.cells import listed
 from ..scores.reweighting import NO_REWEIGHTING, ScoreLike, ScoreSetting
 from .cross_validation import ENOUGH, HeldOut, hold_out, obstacle
-from .estimate import Estimate, sample_size
-from .labelling import placeholder_classes, read_labels, spelled_as_classes
-from .prediction import Classification, Known, classify, keeping, with_node_columns
-from .ranges import FOLDS
-from .shift import PICKED, SAMPLED, SUGGESTED, picked
-from .suggestions import drawn_sample
+from .estimate import Estimate
+from .estimate import sample_size as sample_size
+from .labelling import placeholder_classes
+from .labelling import read_labels as read_labels
+from .labelling import spelled_as_classes as spelled_as_classes
+from .prediction import Classification, Known, classify, keeping
+from .prediction import with_node_columns as with_node_columns
+from .ranges import FOLDS as FOLDS
+from .shift import PICKED, SAMPLED, picked
+from .shift import SUGGESTED as SUGGESTED
+from .suggestions import drawn_sample as drawn_sample
 from .verdict import Change, Tone, beyond_chance, judge
 
-__all__ = [
-    "ENOUGH",
-    "FOLDS",
-    "SAMPLED",
-    "SUGGESTED",
-    "Assessment",
-    "Comparison",
-    "Estimate",
-    "HeldOut",
-    "assess",
-    "compare",
-    "cross_validated",
-    "drawn_sample",
-    "hold_out",
-    "keeping",
-    "obstacle",
-    "placeholder_classes",
-    "predicted",
-    "read_labels",
-    "sample_size",
-    "score_to_judge",
-    "spelled_as_classes",
-    "with_comparisons",
-    "with_node_columns",
-]
+# The other names are internal: for the dashboard.
+__all__ = ["Assessment", "Comparison", "Estimate", "HeldOut", "assess", "compare", "hold_out"]
 
 _SOUND = 0.85
 """Few labels are wrong in most data, so below this accuracy most suspects are the classifier's own errors."""

@@ -1,5 +1,5 @@
 """Writing results: tables, graphs, charts, a stand-alone page, and the code that reproduces them."""
 
-import lazy_loader
+from .._utils.lazy import attach
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, __all__ = attach(__name__, __file__)

@@ -1,3 +1,18 @@
+from .figures import bars_figure as bars_figure
+from .figures import curves_figure as curves_figure
+from .figures import heat_map_figure as heat_map_figure
+from .figures import save_chart as save_chart
+from .figures import scatter_figure as scatter_figure
+from .graphs import save_graph as save_graph
+from .methods import MethodsTable as MethodsTable
+from .methods import methods_table as methods_table
+from .report.prediction import prediction_report as prediction_report
+from .report.reweighting import reweighting_report as reweighting_report
+from .tables import save_table as save_table
+from .titles import caption as caption
+
+# Internal: for the dashboard and the benchmarks.
+# isort: split
 from .charts import Chart as Chart
 from .charts import HeatMap as HeatMap
 from .charts import Panel as Panel
@@ -7,35 +22,23 @@ from .charts import curves_chart as curves_chart
 from .charts import gains_chart as gains_chart
 from .charts import heat_map_chart as heat_map_chart
 from .charts import scatter_chart as scatter_chart
-from .figures import bars_figure as bars_figure
 from .figures import chart_bytes as chart_bytes
-from .figures import curves_figure as curves_figure
 from .figures import figure as figure
-from .figures import heat_map_figure as heat_map_figure
-from .figures import save_chart as save_chart
-from .figures import scatter_figure as scatter_figure
 from .graph_tables import MOST_PAGE_NODES as MOST_PAGE_NODES
 from .graph_tables import edge_table as edge_table
 from .graph_tables import node_table as node_table
 from .graphs import graph_text as graph_text
-from .graphs import save_graph as save_graph
-from .methods import MethodsTable as MethodsTable
-from .methods import methods_table as methods_table
 from .page import graph_page as graph_page
 from .recipes import Expression as Expression
 from .recipes import Recipe as Recipe
 from .recipes import recipe as recipe
-from .report.prediction import prediction_report as prediction_report
-from .report.reweighting import reweighting_report as reweighting_report
 from .tables import guard_note as guard_note
-from .tables import save_table as save_table
 from .tables import table_bytes as table_bytes
 from .tables import table_format as table_format
 from .tables import table_text as table_text
 from .tables import write as write
 from .titles import METRIC_TITLES as METRIC_TITLES
 from .titles import baseline_title as baseline_title
-from .titles import caption as caption
 from .titles import caption_of as caption_of
 from .titles import classifier_title as classifier_title
 from .titles import score_title as score_title

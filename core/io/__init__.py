@@ -3,9 +3,9 @@
 import importlib
 from typing import Any
 
-import lazy_loader
+from .._utils.lazy import attach
 
-_own, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_own, _, __all__ = attach(__name__, __file__)
 __all__.append("read")
 
 

@@ -5,6 +5,7 @@ from .project import LONGEST_NAME, Chosen, LabelEdit, Project, Role, StoredFile
 from .reading import ProjectSource, amended, class_column, parse, source
 from .store import FolderStore, MemoryStore, ProjectNotFound, Store, default_folder
 
+# Internal: for the dashboard and the benchmarks.
 __all__ = [
     "LONGEST_NAME",
     "SUFFIX",

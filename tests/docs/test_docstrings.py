@@ -1,4 +1,4 @@
-"""What the manual names has a docstring that teaches, and its examples run, each in an empty folder."""
+"""What is public has a docstring that teaches, and its examples run, each in an empty folder."""
 
 import doctest
 import importlib
@@ -31,16 +31,25 @@ def test_examples(module, tmp_path, monkeypatch):
     assert attempted and not failed
 
 
-def in_the_manual():
+def public(module=al, prefix=""):
+    for name in module.__all__:
+        yield prefix + name
+        if inspect.ismodule(named := getattr(module, name)):
+            yield from public(named, f"{prefix}{name}.")
+
+
+def test_the_manual_names_only_what_is_public():
     text = "".join(page.read_text("utf-8") for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")])
-    return sorted(set(re.findall(r"\bal\.(\w+(?:\.\w+)*)", text)))
+    named = {name for name in re.findall(r"\bal\.(\w+(?:\.\w+)*)", text) if attrgetter(name)(al) is not None}
+    assert len(named) > 50 and not {name for name in named if not name.startswith("Graph.")} - set(public())
 
 
-@pytest.mark.parametrize("name", in_the_manual())
-def test_what_the_manual_names_is_documented(name):
+@pytest.mark.parametrize(
+    "name", [*public(), *(f"Graph.{name}" for name in dir(al.Graph) if re.match("from_|to_|with_", name))]
+)
+def test_what_is_public_is_documented(name):
     named = attrgetter(name)(al)
+    assert inspect.getdoc(named)
     if inspect.isfunction(named):
-        wanted = ["Parameters"] * bool(inspect.signature(named).parameters) + ["Examples"]
+        wanted = ["Parameters"] * bool(set(inspect.signature(named).parameters) - {"self"}) + ["Examples"]
         assert [title for title in wanted if f"{title}\n---" not in inspect.getdoc(named)] == []
-    else:
-        assert inspect.getdoc(named)
