@@ -160,7 +160,7 @@ def _ends_by_values(table: Table, named: list[tuple[str, str]], known: Column | 
     if len(usable) == 2 and (odd := names.first_named(usable, ("weight", "date", "time", "timestamp"))):
         raise Question(f"{table.name} has no second column of nodes, unless {quoted(odd)} is one.", "source", usable)
     is_keyed = known is None and names.key(usable[0]) in ("id", "nodeid") and is_key(table.columns[usable[0]])
-    if is_keyed and not any(_overlap(table, pair) > 0.4 for pair in combinations(usable[:12], 2)):
+    if is_keyed and (len(table) < 4 or not any(_overlap(table, pair) > 0.4 for pair in combinations(usable[:12], 2))):
         doubt = f"{table.name} seems to list nodes, not edges. Add an edge list, unless {listed(usable[:2])} are ends."
         raise Question(doubt, "source", {"They are the ends": {"source": usable[0], "target": usable[1]}})
     if len(pairs := named or list(combinations(usable[:12], 2))) == 1:

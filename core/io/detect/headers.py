@@ -117,8 +117,8 @@ def with_fixed_header(grid: Table, header: Sequence[str], others: Sequence[Colum
 
 
 def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes: bool) -> bool:
-    if _names_nodes(first, body):
-        return False
+    if not of_nodes and _names_nodes(first, body):
+        raise _header_or_edge(first, body)
     if names.known_words(first) > 1 or (names.is_header(first) and not occurs(first[0] or "?", _cells(body))):
         return True
     if not len(body) or (len(first) == 1 and not of_nodes):
@@ -149,14 +149,18 @@ def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes
         return not _alike(first, body) or [names.key(cell) for cell in first[:2]] in (["v1", "v2"], ["x1", "x2"])
     if _alike(first, body):
         return False
-    doubt = f"{body.name}: is the first row, {listed(list(filled.values()))}, a header or an edge?"
-    raise Question(doubt, "header", {"A header": True, "An edge": False})
+    raise _header_or_edge(first, body)
+
+
+def _header_or_edge(first: list[str], body: Table) -> Question:
+    doubt = f"{body.name}: is the first row, {listed([cell for cell in first if cell])}, a header or an edge?"
+    return Question(doubt, "header", {"A header": True, "An edge": False})
 
 
 def _names_nodes(row: list[str], table: Table) -> bool:
     """Nodes may be called user1 and user2, and then they stand in other columns too."""
     columns = [column[:20_000] for column in _cells(table)]
-    ends = [(cell, row.index(cell)) for pair in names.end_pairs(row)[:1] for cell in pair]
+    ends = [(cell, row.index(cell)) for pair in names.end_pairs(row, letters=False)[:1] for cell in pair]
     return any(occurs(cell, columns[:place] + columns[place + 1 :]) for cell, place in ends)
 
 

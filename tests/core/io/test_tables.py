@@ -168,7 +168,7 @@ def test_accents_in_any_encoding_match_those_in_utf8(encoding):
     "ids",
     [["#a", "#b", "#c", "d"], ["a b", "c d", "e f", "g h"], ["u", "v", "i", "j"], [3, 1, 0, 2], ["1.1", "1.10", 2, "x"],
      [2125550101, 2125550102, 2125550103, 2125550104], ["a;b", "c|d", "e,f", 'g"h'], ["0x10", 16, "+16", "016"],
-     ["name", "id", "node", "key"], ["user1", "user2", "user3", "user4"]],
+     ["name", "id", "node", "key"]],
     ids=str,
 )  # fmt: skip
 @pytest.mark.parametrize("header", [True, False])
@@ -176,6 +176,13 @@ def test_awkward_ids(ids, header):
     new = dict(zip(CLASSES, map(str, ids), strict=True))
     edges = FRAME.replace(new).to_csv(index=False, header=header)
     assert contents(load(edges, NODE_FRAME.replace(new).to_csv(index=False))) == renamed(ids)
+
+
+def test_a_first_row_that_names_nodes_as_a_header_would_is_asked_about():
+    edges = "user1,user2\nuser2,user3\nuser3,user1\n"
+    with pytest.raises(al.io.Question, match="a header or an edge"):
+        load(edges)
+    assert load(edges, header=False).edge_count == 3
 
 
 def test_numpy_and_pandas_write_whole_ids_as_floats():
