@@ -75,6 +75,11 @@ def checked_baseline(text: object, graph: Graph | None, own: Iterable[str] = ())
     if not isinstance(text, str):
         raise InputError(f"The baseline is a method's name, such as none, auto or auto+jaccard, not {text!r}.")
     score, classifier = Baseline.parse(text, {*own, *CLASSIFIERS.all()})
+    if score and graph is not None:
+        try:
+            ScoreSetting.parse(score, graph).score(graph)
+        except InputError as error:
+            raise InputError(f"The baseline must be a classifier, a score, or CLASSIFIER+SCORE. {error}") from None
     return Baseline(score and str(ScoreSetting.parse(score, graph)), classifier)
 
 
@@ -141,7 +146,7 @@ def evaluate(
         - ``accuracy``, ``auc``, ``macro_f1``, ``error_reduction``: the metrics, each with its deviation in ``*_sd``.
         - ``gain``, ``auc_gain``, ``macro_f1_gain``: the paired differences from the baseline, each with a 95% interval
           from ``*_low`` to ``*_high`` that allows for overlapping splits; ``gain_sd``.
-        - ``won``, ``lost``, ``macro_f1_won``, ``macro_f1_lost``: the shares of splits above and below the baseline.
+        - ``won``, ``lost``, also as ``auc_*`` and ``macro_f1_*``: the shares of splits above and below the baseline.
         - ``unreached``, ``top_share``: the shares of tested nodes with no path to a known one, and in the class that
           was predicted most. ``majority``: the largest class's share of the labelled nodes.
         - ``known``, ``tested``, ``nodes``, ``classes``: counts.

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -25,7 +26,7 @@ _PER_SPLIT = (
 SUMMARY = (
     *("runs", "accuracy", "accuracy_sd", "gain", "won", "auc", "macro_f1", "error_reduction", "unreached", "auc_gain"),
     *("majority", "top_share", "lost", "gain_sd", "auc_sd", "macro_f1_sd", "error_reduction_sd"),
-    *("gain_low", "gain_high", "auc_gain_low", "auc_gain_high"),
+    *("gain_low", "gain_high", "auc_gain_low", "auc_gain_high", "auc_won", "auc_lost"),
     *("macro_f1_gain", "macro_f1_gain_low", "macro_f1_gain_high", "macro_f1_won", "macro_f1_lost", *COUNTS),
 )
 _SPLITS_AT_ONCE = 50_000
@@ -67,12 +68,24 @@ class Baseline(NamedTuple):
 
 def is_baseline(table: pd.DataFrame) -> pd.Series:
     """For each row of a summary, whether it is its own baseline, so that its gains say nothing."""
-    classifiers, rows = (
-        set(table["classifier"]),
-        zip(table["baseline"], table["score"], table["classifier"], strict=True),
-    )
+    classifiers, rows = set(table["classifier"]), table[["baseline", "score", "classifier"]].to_numpy()
     flags = [Baseline.parse(baseline, classifiers).of(*method) == tuple(method) for baseline, *method in rows]
     return pd.Series(flags, table.index, bool)
+
+
+def metric_of(cells: pd.DataFrame) -> str:
+    """The metric that one dataset's rows go by: a sweep's table names it, and any other goes by accuracy."""
+    return str(cells["metric"].iloc[0]) if "metric" in cells and len(cells) else "accuracy"
+
+
+def against_baseline(row: Any, metric: str) -> dict[str, float]:
+    """A row's `gain`, `gain_low`, `gain_high`, `won` and `lost` in this metric, or a table's columns of them."""
+    return {name: row[GAINS[metric].replace("gain", name)] for name in ("gain", "gain_low", "gain_high", "won", "lost")}
+
+
+def guessing(row: Any, metric: str) -> float:
+    """What always naming the largest class scores in accuracy or AUC."""
+    return 0.5 if metric == "auc" else row["majority"]
 
 
 def paired(measured: Measured, baseline: Measured) -> dict[str, Floats]:
@@ -103,20 +116,27 @@ def _statistics(values: Floats) -> dict[str, Floats]:
         squares = np.sum((values - means[..., None]) ** 2, axis=2, where=defined)
         deviations = np.sqrt(squares / np.maximum(counts - 1, 0))
         found = dict(zip(_PER_SPLIT, means, strict=True))
-        margins = corrected_margin(deviations[gains], counts[gains], found["tested"] / found["known"])
+        # Nadeau and Bengio's (2003) correction for splits that overlap.
+        errors = deviations[gains] * np.sqrt(1 / counts[gains] + found["tested"] / found["known"])
+        margins = np.vectorize(critical_t)(counts[gains] - 1) * errors
         won, lost = (flags.sum(axis=2) / counts[gains] for flags in (values[gains] > 0, values[gains] < 0))
     found |= {f"{name}_sd": deviation for name, deviation in zip(_PER_SPLIT, deviations, strict=True)}
     for place, gain in enumerate(GAINS.values()):
-        found |= {f"{gain}_low": found[gain] - margins[place], f"{gain}_high": found[gain] + margins[place]}
+        ends = np.clip([found[gain] - margins[place], found[gain] + margins[place]], -1, 1)
+        found[f"{gain}_low"], found[f"{gain}_high"] = ends
         found |= {gain.replace("gain", "won"): won[place], gain.replace("gain", "lost"): lost[place]}
     return found
 
 
-def corrected_margin(deviation: Floats, runs: Array, tested_per_known: Floats) -> Floats:
-    """Half the 95% interval of a mean over overlapping splits (Nadeau and Bengio 2003); NaN for a single split."""
-    from scipy.special import stdtrit
-
-    return stdtrit(runs - 1, 0.975) * deviation * np.sqrt(1 / runs + tested_per_known)
+@cache
+def critical_t(freedom: int) -> float:
+    """Student's t for a 95% interval. SciPy has it too, but `scipy.special` is slow to import."""
+    if freedom < 1:
+        return np.nan
+    # The angle whose tangent is t / √freedom has a density of cos ** (freedom - 1), which is summed at midpoints.
+    angles, step = np.linspace(0, min(np.pi / 2, 8 / freedom**0.5), 2**13, retstep=True)
+    mass = np.append(0, np.cumsum(np.cos(angles[1:] - step / 2) ** (freedom - 1)))
+    return float(freedom**0.5 * np.tan(np.interp(0.95 * mass[-1], mass, angles)))
 
 
 def summarise(per_split: pd.DataFrame, *, baseline: str | None = None) -> pd.DataFrame:

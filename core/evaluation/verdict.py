@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from .._utils.validation import percent
 from ..classifiers.registry import CLASSIFIERS
 from ..errors import InputError
 from ..scores.reweighting import ScoreSetting
-from .pairing import NO_SCORE, SUMMARY
+from .pairing import NO_SCORE, SUMMARY, against_baseline, guessing, metric_of
 
 Tone = Literal["helps", "hurts", "unclear"]
 
@@ -66,9 +67,9 @@ class Change(NamedTuple):
 
 def beyond_chance(better: int, worse: int) -> bool:
     """Whether a fair coin would divide the cases so unevenly less than 5% of the time: the exact sign test."""
-    from scipy.special import bdtr
-
-    return better + worse > 0 and bool(2 * bdtr(min(better, worse), better + worse, 0.5) < 0.05)
+    cases, fewer = better + worse, np.arange(min(better, worse))
+    log_binomials = np.append(0, np.cumsum(np.log((cases - fewer) / (fewer + 1))))
+    return bool(2 * np.exp(log_binomials - cases * np.log(2)).sum() < 0.05)
 
 
 def collapsed(top_share: float, majority: float) -> bool:
@@ -109,8 +110,9 @@ def judge(
         clause = f"{subject} only goes {accuracy.span}, where always naming the largest class scores {majority:.3f}"
         loss = f"AUC {auc}" if auc_falls else f"{_MACRO_F1} {macro_f1}" if by_class < 0 else ""
         return ("hurts", f"{clause}, and {loss}") if loss else ("unclear", clause)
-    if auc_falls:
-        return "unclear" if overall > 0 or by_class > 0 else "hurts", f"{clause}, and AUC {auc}"
+    if auc is not None and auc.before - auc.after >= LEAST_AUC_CHANGE:
+        # A fall that may be chance is enough to withhold "helps", and too little for "hurts".
+        return "hurts" if auc_falls and overall <= 0 and by_class <= 0 else "unclear", f"{clause}, and AUC {auc}"
     if direction > 0 and is_useful:
         return "helps", clause
     clause += ", and neither is clearly above guessing" * (direction > 0)
@@ -119,19 +121,18 @@ def judge(
     return "unclear", clause
 
 
-def _change(after: Any, metric: str, prefix: str) -> Change:
+def _change(after: Any, metric: str) -> Change:
     """From a row's own paired columns, so that both values are of the same splits."""
-    value, gain, won, lost = after[metric], *(after[prefix + name] for name in ("gain", "won", "lost"))
+    gain, _, _, won, lost = against_baseline(after, metric).values()
     agree, disagree = (won, lost) if gain > 0 else (lost, won)
     is_clear = agree > ODDS * disagree and beyond_chance(round(won * after.runs), round(lost * after.runs))
-    return Change(value - gain, value, is_clear)
+    return Change(after[metric] - gain, after[metric], is_clear)
 
 
 def _judged(row: Any) -> tuple[Tone, str]:
-    accuracy, macro_f1 = _change(row, "accuracy", ""), _change(row, "macro_f1", "macro_f1_")
+    accuracy, macro_f1, auc = (_change(row, metric) for metric in ("accuracy", "macro_f1", "auc"))
     if row.runs < FEWEST_SPLITS:
         return "unclear", f"{_subject(row)} goes {accuracy.span} in only {_count(row.runs, 'split')}"
-    auc = Change(row.auc - row.auc_gain, row.auc)
     return judge(accuracy, macro_f1, majority=row.majority, classes=row.classes, auc=auc, subject=_subject(row))
 
 
@@ -258,8 +259,8 @@ def verdict(
     # Where every node has a label, the share needs no explaining.
     share = [share_of(after)] if after.known + after.tested < after.nodes else []
     if score == NO_SCORE:
-        guessing = f"always naming the largest class scores {before.majority:.2f}"
-        sentence = f"Without reweighting, {_subject(before)} is {before.accuracy:.2f}; {guessing}."
+        guess = f"always naming the largest class scores {before.majority:.2f}"
+        sentence = f"Without reweighting, {_subject(before)} is {before.accuracy:.2f}; {guess}."
         return Verdict("unclear", sentence, (*_on_collapse(before, before), *share))
 
     tone, outcome = _judged(after)
@@ -288,39 +289,38 @@ def _method(row: Any) -> str:
 
 
 def best_verdict(cells: pd.DataFrame) -> Verdict:
-    """Which of the cells of one dataset and ratio is best and, if they can tell, whether reweighting pays."""
+    """Which of the cells of one dataset and ratio is best in its usual metric, and whether reweighting pays."""
     if cells.empty:
         return Verdict("unclear", "There are no results yet.")
     # Of equals, the one without reweighting is the best.
-    ordered = _complete(cells).assign(is_plain=cells["score"] == NO_SCORE)
-    ordered = ordered.sort_values(["accuracy", "is_plain"], ascending=False, kind="stable")
+    metric, ordered = metric_of(cells), _complete(cells).assign(is_plain=cells["score"] == NO_SCORE)
+    ordered = ordered.sort_values([metric, "is_plain"], ascending=False, kind="stable")
     rows: list[Any] = [row for _, row in ordered.iterrows()]
     best, is_whole = rows[0], not (ordered["finished"] == 0).any()
     plain, reweighted = [row for row in rows if row.is_plain], [row for row in rows if not row.is_plain]
-    leader = f"{_method(best)}, at {best.accuracy:.1%}"
+    by_auc, guess = metric == "auc", guessing(best, metric)
+    leader = f"{_method(best)}, at {best[metric]:.1%}" + " AUC" * by_auc
     if not is_whole:
         return Verdict("unclear", f"Best so far: {leader}.", ("Some results are missing, so there is no verdict yet.",))
-    if not any(beats_guessing(row.accuracy, row.macro_f1, majority=row.majority, classes=row.classes) for row in rows):
-        guess = f"always naming the largest class, which gets {best.majority:.1%} right"
-        return Verdict("unclear", f"Nothing here clearly beats {guess}.")
+    useful = (beats_guessing(row.accuracy, row.macro_f1, majority=row.majority, classes=row.classes) for row in rows)
+    if not (best.auc >= guess + LEAST_AUC_CHANGE if by_auc else any(useful)):
+        result = f"{guess:.1%} {'AUC' if by_auc else 'right'}"
+        return Verdict("unclear", f"Nothing here clearly beats always naming the largest class, which gets {result}.")
     if not (plain and reweighted):
         absent = "No score was tried" if plain else "Nothing was tried without a score"
         return Verdict("unclear", f"Best: {leader}.", (f"{absent}, so this says nothing about reweighting.",))
     if best.runs < FEWEST_SPLITS:
         return Verdict("unclear", f"Best in only {_count(best.runs, 'split')}: {leader}.", (_on_splits(best),))
-
-    def helps(row: Any) -> bool:
-        return _is_against_no_score(row) and _judged(row)[0] == "helps"
-
     if not best.is_plain:
-        lead = f"{100 * (best.accuracy - plain[0].accuracy):.1f} points above the best without reweighting"
-        margin = Change(plain[0].accuracy, best.accuracy).direction(ABOVE_GUESSING * (1 - best.majority))
-        if margin and helps(best):
+        lead = f"{100 * (best[metric] - plain[0][metric]):.1f} points above the best without reweighting"
+        margin = Change(plain[0][metric], best[metric]).direction(ABOVE_GUESSING * (1 - guess))
+        helps = _change(best, metric).clear if by_auc else _judged(best)[0] == "helps"
+        if margin and helps and _is_against_no_score(best):
             return Verdict("helps", f"Best: {leader}, {lead}.")
         return Verdict("unclear", f"Best: {leader}, {lead}.", ("That lead may be chance.",))
     fairest = max(reweighted, key=lambda row: row.macro_f1)
     by_class = Change(max(row.macro_f1 for row in plain), fairest.macro_f1)
-    if by_class.direction(LEAST_MACRO_F1_GAIN) > 0:
+    if not by_auc and by_class.direction(LEAST_MACRO_F1_GAIN) > 0:
         note = f"Small classes fare better under {_method(fairest)}: the best {_MACRO_F1} {by_class}."
         return Verdict("unclear", f"Most accurate: {leader}.", (note,))
     return Verdict("unclear", f"Reweighting does not pay: the best is {leader}.")

@@ -9,7 +9,7 @@ import pandas as pd
 
 from .._utils.arrays import Floats
 from ..errors import InputError
-from ..evaluation.pairing import is_baseline
+from ..evaluation.pairing import GAINS, is_baseline, metric_of
 from .titles import classifier_title, column_title, score_title, value_title
 
 _GUESSING = "Always the largest class"
@@ -233,15 +233,16 @@ def heat_map_chart(matrix: pd.DataFrame, *, label: str = "", top: float | None =
 
 
 def gains_chart(cells: pd.DataFrame, scores: Sequence[str], classifiers: Sequence[str]) -> HeatMap:
-    """Classifiers × scores for one dataset and ratio: the gain in points, or for a baseline its accuracy."""
-    values = np.full((len(classifiers), len(scores)), np.nan)
+    """Classifiers × scores for one dataset and ratio: the gain in points, or for a baseline its usual metric."""
+    metric, values = metric_of(cells), np.full((len(classifiers), len(scores)), np.nan)
     texts = [[""] * len(scores) for _ in classifiers]
     for row, is_base in zip(cells.to_dict("records"), is_baseline(cells), strict=True):
         down, across = classifiers.index(row["classifier"]), scores.index(row["score"])
         if is_base:
-            texts[down][across] = f"{row['accuracy']:.1%}"
+            texts[down][across] = f"{row[metric]:.1%}"
         else:
-            values[down, across] = points = 100 * row["gain"]
+            values[down, across] = points = 100 * row[GAINS[metric]]
             texts[down][across] = f"{points:+.1f}".replace("-", "−") if round(points, 1) else "0"
     rows, columns = list(map(classifier_title, classifiers)), list(map(score_title, scores))
-    return HeatMap(values=values, texts=texts, rows=rows, columns=columns, label="Points gained over the baseline")
+    label = f"Points{' of AUC' * (metric == 'auc')} gained over the baseline"
+    return HeatMap(values=values, texts=texts, rows=rows, columns=columns, label=label)

@@ -3,9 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from ..evaluation.pairing import metric_of
+
 
 def leaderboard(cells: pd.DataFrame) -> pd.DataFrame:
-    """Order the cells of one dataset and ratio by accuracy.
+    """Order the cells of one dataset and ratio by accuracy, or by the dataset's usual ``metric`` if they name one.
 
     Parameters
     ----------
@@ -26,9 +28,9 @@ def leaderboard(cells: pd.DataFrame) -> pd.DataFrame:
     0     1     none
     1     2  jaccard
     """
-    ranked = cells.sort_values("accuracy", ascending=False, kind="stable", ignore_index=True)
-    ranks = ranked["accuracy"].rank(method="min", ascending=False).astype(int)
-    return ranked.assign(rank=ranks, behind=ranked["accuracy"].max() - ranked["accuracy"])
+    ranked = cells.sort_values(metric := metric_of(cells), ascending=False, kind="stable", ignore_index=True)
+    ranks = ranked[metric].rank(method="min", ascending=False, na_option="bottom").astype(int)
+    return ranked.assign(rank=ranks, behind=ranked[metric].max() - ranked[metric])
 
 
 def spearman(first: pd.Series, second: pd.Series) -> float | None:

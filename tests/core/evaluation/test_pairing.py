@@ -10,6 +10,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 
 import assortlab as al
+from assortlab.evaluation.pairing import critical_t
 from assortlab.evaluation.ranks import holm
 from tests.support.graphs import random_graph
 
@@ -64,6 +65,21 @@ def test_pairing_does_not_depend_on_the_order_of_the_rows():
     pd.testing.assert_frame_equal(shuffled, al.summarise(splits, baseline="vote1").sort_values(keys, ignore_index=True))
     with pytest.raises(al.InputError, match="no method 'auto'"):
         al.summarise(splits, baseline="auto")
+
+
+def test_the_critical_value_is_scipys():
+    freedoms = [*range(1, 120), 999, 10**6]
+    assert [critical_t(freedom) for freedom in freedoms] == pytest.approx(stats.t.ppf(0.975, freedoms), rel=1e-6)
+
+
+def test_no_interval_passes_a_hundred_points():
+    table = al.evaluate(al.load("karate"), ratios=0.05, runs=10)
+    assert table[["gain_low", "gain_high"]].iloc[1].tolist() == [-1, 1]
+
+
+def test_an_unknown_baseline_is_not_taken_for_a_score_alone():
+    with pytest.raises(al.InputError, match="must be a classifier, a score"):
+        al.evaluate(GRAPH, baseline="harmonc")
 
 
 def test_one_split_has_no_interval():

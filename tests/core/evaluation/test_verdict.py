@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy import stats
 
@@ -20,6 +20,7 @@ MIXING = pd.DataFrame(
 def rows(before, after, *, ratio=0.35, won=0.9, lost=0.1, auc=(0.7, 0.7), majority=0.4):
     shared = {"ratio": ratio, "runs": 100, "majority": majority}
     paired = {"gain": after - before, "auc_gain": auc[1] - auc[0], "won": won, "lost": lost}
+    paired |= {"auc_won": float(auc[1] > auc[0]), "auc_lost": float(auc[1] < auc[0])}
     return [
         shared | {"score": "none", "accuracy": before, "auc": auc[0]},
         shared | {"score": "jaccard", "accuracy": after, "auc": auc[1]} | paired,
@@ -113,6 +114,8 @@ def test_accuracy_is_weighed_against_macro_f1(accuracy, macro_f1, majority, tone
 
 
 @given(st.integers(0, 40), st.integers(1, 40))
+@example(49_690, 50_310)
+@example(49_689, 50_311)
 def test_the_sign_test_is_scipys(better, worse):
     assert beyond_chance(better, worse) == (stats.binomtest(better, better + worse).pvalue < 0.05)
 
@@ -121,6 +124,26 @@ def test_a_few_splits_are_no_evidence():
     for runs, won in ((1, 1), (5, 1), (100, 0.03)):
         assert judge([row | {"runs": runs} for row in rows(0.6, 0.66, won=won, lost=0)]).tone == "unclear"
     assert "cannot be judged" in judge([row | {"runs": 1} for row in rows(0.6, 0.4, won=0, lost=1)]).sentence
+
+
+def test_a_change_in_auc_needs_evidence_too():
+    def by_chance(*accuracy, **options):
+        return judge([row | {"auc_won": 0.45, "auc_lost": 0.55} for row in rows(*accuracy, **options)])
+
+    assert by_chance(0.6, 0.6, won=0, lost=0, auc=(0.8, 0.7)).tone == "unclear"
+    assert by_chance(0.6, 0.66, auc=(0.8, 0.7)).tone == "unclear"
+    assert "ranked better" not in str(by_chance(0.6, 0.6, won=0, lost=0, auc=(0.7, 0.8)))
+
+
+def test_a_dataset_that_goes_by_auc_is_judged_and_ranked_by_it():
+    cells = pd.DataFrame(rows(0.8, 0.79, won=0, lost=1, auc=(0.6, 0.7), majority=0.8))
+    cells = cells.assign(classifier="vote1", baseline="none", metric="auc")
+    verdict = al.evaluation.best_verdict(cells)
+    assert verdict.tone == "helps" and "with Jaccard, at 70.0% AUC, 10.0 points above" in verdict.sentence
+    assert "may be chance" in str(al.evaluation.best_verdict(cells.assign(auc_won=0.55, auc_lost=0.45)))
+    assert "which gets 50.0% AUC" in str(al.evaluation.best_verdict(cells.assign(auc=0.505)))
+    assert al.sweeps.leaderboard(cells)["behind"].tolist() == pytest.approx([0, 0.1])
+    assert al.export.gains_chart(cells, ["none", "jaccard"], ["vote1"]).texts == [["60.0%", "+10.0"]]
 
 
 def test_it_says_what_the_share_is_a_share_of_and_names_a_collapse():
