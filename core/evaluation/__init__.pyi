@@ -2,6 +2,9 @@
 from . import trust as trust
 from .masks import split_choices as split_choices
 from .pairing import ASSUMPTIONS as ASSUMPTIONS
+from .pairing import against_baseline as against_baseline
+from .pairing import guessing as guessing
 from .pairing import is_baseline as is_baseline
+from .pairing import metric_of as metric_of
 from .verdict import best_verdict as best_verdict
 from .verdict import share_of as share_of
