@@ -190,6 +190,8 @@ def _ends_by_values(table: Table, named: list[tuple[str, str]], known: Column | 
     offered = {listed(ends.columns): ends for ends in [*(rivals or others)[:3], first]}
     counts = "; ".join(f"{title} share {counted(ends.shared, 'id')}" for title, ends in offered.items())
     answers = {title: dict(zip(("source", "target"), ends.columns, strict=True)) for title, ends in offered.items()}
+    if is_survey:
+        answers[f"{quoted(usable[0])} and all the others"] = {"source": usable[0], "target": "+".join(usable[1:])}
     raise Question(f"{table.name}: which columns hold the two nodes? {counts}.", "source", answers)
 
 

@@ -61,7 +61,11 @@ def _fit(rows: list[list[str]]) -> float:
     for place, row in enumerate(rows[:20]):
         below = rows[place + 1 : place + 6]
         cells = [cell.strip() for cell in row]
-        if names.is_header(cells) and "\t" not in "".join(cells) and all(len(other) > 1 for other in below[:1]):
+        if (
+            names.is_header(cells)
+            and not re.search(r"[\t,;|]", cells[0])
+            and all(len(other) > 1 for other in below[:1])
+        ):
             return 1 + _regularity(rows[place:])
     # The first lines may be a title.
     return _regularity(rows[min(3, len(rows) // 3) :])
