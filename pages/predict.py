@@ -80,8 +80,7 @@ def draw(request: Request) -> None:
     with right, shell.messages():
         if request.classifier == "auto":
             reliance.show(request.graph, score=request.score, known=None, seed=request.seed)
-        result = request.with_comparisons()
-        trust.sources(result)
+        result = trust.sources(request, result)
     with figures:
         trust.report(request, result)
     with left:

@@ -9,7 +9,7 @@ from .._utils.arrays import Flags, Integers
 from ..graph import UNLABELLED
 from . import ranges, shift
 from .ranges import FOLDS, Outcomes, Range, fold_count
-from .verdict import beats_guessing
+from .verdict import beats_guessing, in_words
 
 Tone = Literal["good", "caution"]
 
@@ -139,7 +139,7 @@ def _from_all_labels(held: Outcomes) -> Estimate:
     low, high = max(low, 0.0), min(high, 1.0)
 
     if evidence == 1:
-        clauses = _in_words(list(dict.fromkeys(one.clause for one in found if one.evidence == 1))[:3])
+        clauses = in_words(list(dict.fromkeys(one.clause for one in found if one.evidence == 1))[:3])
         notes.insert(0, f"The known nodes are no random sample: compared with the rest, they {clauses}.")
         if unmatched >= _WORTH_SAYING:
             notes.insert(1, f"{unmatched:.0%} of the unlabelled nodes are like hardly any that could be tested.")
@@ -166,7 +166,7 @@ def _from_all_labels(held: Outcomes) -> Estimate:
 def _against_guessing(held: Outcomes, rows: Flags, least: float, majority: float) -> tuple[bool, list[str]]:
     """Whether the classifier beats naming the largest class, with a sentence on that and on any missed class."""
     recall, counts = held.recall(rows)
-    guess, present = f"Always naming the largest class would get {_percent(majority)}", np.flatnonzero(counts)
+    guess, present = f"On those, always naming the largest class would get {_percent(majority)}", np.flatnonzero(counts)
     beats, notes = least > majority, [f"{guess}."]
     if len(present) > 1 and counts[present].min() < _RARE * counts[present].mean():
         balanced = float(recall[present].mean())
@@ -177,7 +177,7 @@ def _against_guessing(held: Outcomes, rows: Flags, least: float, majority: float
     if not beats:
         notes = [f"{guess}, so this is not clearly better than guessing."]
     if lost := [repr(held.graph.classes[code]) for code in np.flatnonzero((counts >= _FEW) & (recall < 0.1))]:
-        named = _in_words(lost) if len(lost) <= 3 else f"{len(lost)} of the classes"
+        named = in_words(lost) if len(lost) <= 3 else f"{len(lost)} of the classes"
         notes.append(f"It finds hardly any nodes of {named}.")
     return bool(beats), notes
 
@@ -207,8 +207,3 @@ def _advice(unlabelled: int) -> list[str]:
 def _percent(share: float) -> str:
     """Nearly all must not read as all."""
     return f"{math.floor(1000 * share) / 10}%" if 0.99 < share < 1 else f"{share:.0%}"
-
-
-def _in_words(items: list[str]) -> str:
-    *first, last = items
-    return f"{', '.join(first)} and {last}" if first else last

@@ -200,15 +200,17 @@ def cross_validated(result: Assessment, *, enough: int | None, progress: paralle
     return replace(result, held_out=held, expected=expected)
 
 
-def with_comparisons(result: Assessment, *, enough: int | None, progress: parallel.Progress | None) -> Assessment:
-    """The third step: the same folds without the score, without the features and without the edges."""
+def with_comparisons(
+    result: Assessment, *, enough: int | None, progress: parallel.Progress | None, by_source: bool = True
+) -> Assessment:
+    """The third step: the same folds without the score and, `by_source`, without the features or the edges."""
     if (held := result.held_out) is None:
         return result
     run = partial(hold_out, seed=result.seed, enough=enough, progress=progress)
     graph, setting = result.classification.graph, ScoreSetting.parse(result.score, result.graph)
     if setting != NO_REWEIGHTING:
         result = replace(result, comparison=compare(run(result.graph, result.classifier), held, setting.title))
-    if graph.features is None:
+    if graph.features is None or not by_source:
         return result
     both = held if result.classifier == "auto" else run(graph, "auto")
     # Known nodes that differ in their features are no random sample, whether or not the classifier reads those.

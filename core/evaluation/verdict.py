@@ -182,7 +182,7 @@ def _on_assortativity(before: float, after: float) -> str:
     return f"{'raises' if after > before else 'lowers'} assortativity {Change(before, after).span}"
 
 
-def _in_words(items: Iterable[str]) -> str:
+def in_words(items: Iterable[str]) -> str:
     *first, last = items
     return f"{', '.join(first)} and {last}" if first else last
 
@@ -193,7 +193,7 @@ def _across_ratios(tones: dict[float, Tone]) -> list[str]:
     verbs = {"helps": "helps", "unclear": "brings no clear gain", "hurts": "hurts"}
     ordered = dict(sorted(tones.items()))
     parts = [
-        f"{verbs[tone]} at {_in_words(percent(ratio) for ratio in ordered if ordered[ratio] == tone)}"
+        f"{verbs[tone]} at {in_words(percent(ratio) for ratio in ordered if ordered[ratio] == tone)}"
         for tone in dict.fromkeys(ordered.values())
     ]
     return [f"The answer changes with the labelled share: it {'; it '.join(parts)}."]

@@ -159,7 +159,7 @@ def test_columns_are_weighed_and_unused_ones_named(tmp_path, shared):
     key = shared(knowing(whole, whole.ids[:24]))
     nodes = pd.read_csv(tmp_path / "mine-nodes.csv").assign(contacts=whole.degree, club="karate")
     nodes.to_csv(tmp_path / "mine-nodes.csv", index=False)
-    app = opened(dataset=key, classifier=VOTE)
+    app = opened(dataset=key, classifier=VOTE, by_source=True)
     assert list(table_with(app, "source")["source"]) == ["Columns alone", "Network alone", "Both"]
     assert any("Left unused: 'club'" in caption.value for caption in app.caption)
     assert "contacts" in table_with(app, "reached")

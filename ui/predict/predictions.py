@@ -69,4 +69,5 @@ def picture(request: Request, result: al.trust.Assessment) -> None:
         controls=graph_view.PREDICTION_CONTROLS,
         below=None if request.ratio else partial(labelling.one_node, request.picked),
         height=420,
+        about=result.description,
     )

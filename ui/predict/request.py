@@ -29,8 +29,11 @@ def _cross_validated(question: Question, enough: int | None, progress: al.Progre
 
 
 @cached
-def _with_comparisons(question: Question, enough: int | None, progress: al.Progress) -> al.trust.Assessment:
-    return al.trust.with_comparisons(_cross_validated(question, enough, progress), enough=enough, progress=progress)
+def _with_comparisons(
+    question: Question, enough: int | None, by_source: bool, progress: al.Progress
+) -> al.trust.Assessment:
+    result = _cross_validated(question, enough, progress)
+    return al.trust.with_comparisons(result, enough=enough, progress=progress, by_source=by_source)
 
 
 @cached
@@ -80,11 +83,11 @@ class Request:
         with jobs.job("Holding out known labels", memory=jobs.memory_needed(self.graph, self.classifier)) as progress:
             return _cross_validated(self._question, self.enough, progress)
 
-    def with_comparisons(self) -> al.trust.Assessment:
+    def with_comparisons(self, by_source: bool) -> al.trust.Assessment:
         with jobs.job(
             "Trying the parts of the evidence apart", memory=jobs.memory_needed(self.graph, "auto")
         ) as progress:
-            return _with_comparisons(self._question, self.enough, progress)
+            return _with_comparisons(self._question, self.enough, by_source, progress)
 
     def held_out(self, score: str) -> al.trust.HeldOut:
         """Under the chosen score or another."""

@@ -60,7 +60,7 @@ def summary(request: Request, result: al.trust.Assessment, expected: al.trust.Es
             about = "How many predictions agree with the labels that were hidden. The estimate never saw them."
             _figure("Really right", f"{right:.1%}", "against the hidden labels", about)
         if expected.accuracy is not None:
-            about = "What naming the commonest known class for every node would score."
+            about = "What naming the commonest class for every node would score on the known labels."
             _figure("Always guessing", f"{expected.majority:.1%}", "the largest class", about)
         if unfamiliar := predictions["unfamiliar"].sum():
             about = "No known node is like them, so their predictions are untested. The table flags them."
@@ -138,11 +138,21 @@ def suspects(request: Request, result: al.trust.Assessment, held: al.trust.HeldO
     downloads.table(table, "suspect-labels", about=result.description)
 
 
-def sources(result: al.trust.Assessment) -> None:
-    if result.sources is None and not result.unused_columns:
-        return
+def sources(request: Request, result: al.trust.Assessment) -> al.trust.Assessment:
+    """Draw what the columns add, and return the result with its comparisons."""
+    graph = request.graph
+    if graph.features is None and not result.unused_columns:
+        return request.with_comparisons(by_source=False)
     about = "The accuracy to expect from the nodes' own columns, from Auto on the edges alone, and from Auto on both."
     st.subheader("What the columns add", anchor=False, help=about)
+    wanted = graph.features is not None
+    if wanted:
+        unfitted = ["columns"] + ["auto"] * (request.classifier != "auto")
+        seconds = jobs.estimate(graph, unfitted, splits=al.trust.FOLDS)
+        # Whoever chose Auto expects to wait a little; whoever chose a quick classifier does not.
+        if seconds > jobs.QUICK * (5 if request.classifier == "auto" else 1):
+            wanted = settings.switch("by_source", f"Try the columns and the network apart ({jobs.duration(seconds)})")
+    result = request.with_comparisons(by_source=wanted)
     if result.sources is not None:
         percent = {"accuracy": "Accuracy", "low": "From", "high": "To"}
         columns = {name: st.column_config.NumberColumn(title, format="%.1f%%") for name, title in percent.items()}
@@ -151,6 +161,7 @@ def sources(result: al.trust.Assessment) -> None:
         downloads.table(result.sources, "sources", about=result.description)
     for sentence in result.column_notes:
         st.caption(text.markdown(sentence))
+    return result
 
 
 def reweighting(request: Request, result: al.trust.Assessment) -> None:
