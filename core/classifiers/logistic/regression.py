@@ -19,8 +19,8 @@ _BRIEF = 20_000
 """Feature values times classes, of which even the most steps take under a second."""
 _DENSE_CURVATURE, _SPARSE_CURVATURE = 0.01, 0.001
 """A typical p(1 − p) near the minimum, where wide sparse features fit closely. It only affects the number of steps."""
-_MANY_WEIGHTS, _FOR_MANY_WEIGHTS = 1 << 17, (3, 0.03)
-"""The memory and curvature for a model whose past steps would outgrow the cache. Such data is very sparse."""
+_MANY_WEIGHTS = 1 << 17
+"""Beyond this, past steps outgrow the cache, so fewer are kept. Such data is very sparse, and does not fit closely."""
 
 
 class Logistic(NamedTuple):
@@ -61,7 +61,7 @@ def fit_logistic(features: Any, labels: Integers, classes: int, *, c: float = 1.
     point = np.zeros((len(free), len(used) + 1))
     point[:, -1] = (shares - shares[0])[-len(free) :]
     curvature = _SPARSE_CURVATURE if sparse.issparse(features) else _DENSE_CURVATURE
-    memory, curvature = (_MEMORY, curvature) if point.size < _MANY_WEIGHTS else _FOR_MANY_WEIGHTS
+    memory, curvature = (_MEMORY, curvature) if point.size < _MANY_WEIGHTS else (3, 0.15 / len(present))
     scale = 1 / np.append(1 / c + curvature * squares, 3 * curvature * rows)
     brief = (design.dense.size + len(design.sparse.value) + rows) * len(present) < _BRIEF
     if parallel.interruptible(minimise, design, counts, mean, scale, 1 / c, tolerance, memory, point, brief=brief) < 0:
