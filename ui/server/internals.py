@@ -7,7 +7,6 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -87,13 +86,6 @@ def secrets() -> Mapping[str, Any] | None:
         return st.secrets.to_dict()
     except StreamlitSecretNotFoundError as error:
         return {} if error.error_id == "no-secrets-found" else None
-
-
-@cache
-def plotly_preloader() -> str:
-    """JavaScript that starts Plotly now. Streamlit would fetch its 5 MB only once the first chart has been computed."""
-    (chunk,) = (Path(st.__file__).parent / "static" / "static" / "js").glob("PlotlyChart.*.js")
-    return f"import(new URL('{chunk.name}', document.querySelector('script[type=module][src]').src)).catch(() => {{}})"
 
 
 def stay_offline() -> None:

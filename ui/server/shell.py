@@ -71,7 +71,7 @@ def page(title: str) -> Iterator[None]:
     asker.picked.clear()
     asker.projects = frozenset()
     auth.identify(asker)
-    settings.run_script(_KEYBOARD_SCRIPT + (internals.plotly_preloader() if title == "Explore" else ""))
+    settings.run_script(_KEYBOARD_SCRIPT)
     settings.restore(title)
     with st.container():
         for failure in asker.failures:

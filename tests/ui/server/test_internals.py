@@ -29,7 +29,6 @@ def test_what_the_adapter_reaches_for_is_still_there():
     assert {"stopped", "is_active_session", "close_session"} <= set(dir(runtime.Runtime))
     assert list(inspect.signature(MemoryUploadedFileManager.remove_file).parameters)[1:] == ["session_id", "file_id"]
     assert {"get_external_ip", "get_internal_ip"} <= set(dir(net_util))
-    assert "PlotlyChart" in internals.plotly_preloader()
     assert ".form()" in inspect.getsource(starlette_routes.create_upload_routes)
 
 
