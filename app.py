@@ -11,7 +11,6 @@ def explore() -> None:
     from ui.widgets import controls, graph_picker, homophily, reliance
 
     starts.show()
-    preloading = starts.preload_charts()
     graph = graph_picker.pick_graph()
     if graph.labelled_count < 2:
         st.info("Explore hides some labels and tries to find them again, so it needs two labelled nodes at least.")
@@ -29,7 +28,6 @@ def explore() -> None:
     with left:
         shown = picture.show(question)
     schedule.let_the_answer_draw()
-    preloading.empty()
     with right:
         answer.show_curves(result)
         status = st.container()

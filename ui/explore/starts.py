@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from ..server import internals, shell
+from ..server import shell
 
 _EXAMPLES: dict[str, dict[str, Any]] = {
     "It helps: handwritten digits, linked by likeness": {"dataset": "digits", "score": "jaccard", "colour": "change"},
@@ -20,16 +20,6 @@ _ABOUT = (
     "edges whose ends have much in common. This page hides labels that you have, predicts them with and without "
     "reweighting, and counts how many come back right."
 )
-
-
-def preload_charts() -> internals.DeltaGenerator:
-    """In a new tab, an unseen empty chart has the browser load Plotly while the server computes. Returns its place."""
-    place = st.empty()
-    if st.context.url and not st.session_state.get("_has_plotly"):
-        st.session_state["_has_plotly"] = True
-        with place:
-            st.plotly_chart({"data": [{"type": "scatter"}]}, key="preload")
-    return place
 
 
 def show() -> None:
