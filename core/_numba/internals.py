@@ -61,4 +61,5 @@ def array_data(context: Any, builder: Any, array_type: Any, array: Any) -> Any:
 
 def has_avx512() -> bool:
     """Whether numba compiles for a processor with 512-bit registers."""
-    return "+avx512f" in (get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES)
+    chosen = config.CPU_FEATURES  # type: ignore[attr-defined]
+    return "+avx512f" in (get_host_cpu_features() if chosen is None else chosen)
