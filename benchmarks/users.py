@@ -97,11 +97,11 @@ def _beside_many_classes(views: int) -> Iterator[Row]:
             light.visit(dataset="karate", classifier=classifier)
             usual = median_wait()
             with ThreadPoolExecutor(1) as pool, Client(server.port) as heavy:
-                work = pool.submit(heavy.visit, dataset="shared:many", classifier=classifier, score="none", ratio=0.5)
+                visit = pool.submit(heavy.visit, dataset="shared:many", classifier=classifier, score="none", ratio=0.5)
                 time.sleep(3)
                 beside = median_wait()
                 time.sleep(1)
-                agree(not work.done(), f"The heavy work has ended too soon: {heavy.errors()}")
+                agree(not visit.done(), f"The heavy work has ended too soon: {heavy.errors()}")
                 heavy.close()
                 closed = time.perf_counter()
             while process.cpu_percent(0.1) > 20:
