@@ -87,10 +87,8 @@ def _load_graphs(args: argparse.Namespace) -> list[Graph]:
 
 def _divide_table(args: argparse.Namespace, files: list[str]) -> list[Graph]:
     """Networks that share one node table, each with the rows of its own ids."""
-    from ..loading import load
-
-    no_table = dict.fromkeys(("nodes", "label", "id", "node_header", "missing", "drop_unlabelled"))
-    graphs = [common.load_graph(args, name, **no_table) for name in files]
+    of_table = "nodes label id node_header features missing keep_class bins drop_unlabelled"
+    graphs = [common.read_graph(args, name, **dict.fromkeys(of_table.split())).graph for name in files]
     overlap = len(set().union(*(graph.ids for graph in graphs))) < sum(graph.node_count for graph in graphs)
     if overlap or args.drop_unlabelled:
         cause = "the graphs have ids in common" if overlap else "of --drop-unlabelled"
@@ -98,9 +96,7 @@ def _divide_table(args: argparse.Namespace, files: list[str]) -> list[Graph]:
             f"--nodes cannot be divided among the graphs, because {cause}. Give each its own table with "
             "--train-nodes and --test-nodes, or add --same-nodes if they do have the same nodes."
         )
-    options = {name: value for name in common.GRAPH_OPTIONS if (value := getattr(args, name)) is not None}
-    options["largest_component"] = False
-    whole = load(files, **options)
+    whole = common.load_graph(argparse.Namespace(**vars(args), edges=files[1:]), files[0], largest_component=False)
     return [
         graph.with_labels(dict(zip(graph.ids, whole.label_names[whole.index(graph.ids)], strict=True)))
         for graph in graphs

@@ -74,8 +74,8 @@ def is_baseline(table: pd.DataFrame) -> pd.Series:
 
 
 def metric_of(cells: pd.DataFrame) -> str:
-    """The metric that one dataset's rows go by: a sweep's table names it, and any other goes by accuracy."""
-    return str(cells["metric"].iloc[0]) if "metric" in cells and len(cells) else "accuracy"
+    """What one dataset's rows go by: AUC if a sweep's table names that as the usual metric, or else accuracy."""
+    return "auc" if "auc" in set(cells.get("metric", ())) else "accuracy"
 
 
 def against_baseline(row: Any, metric: str) -> dict[str, float]:

@@ -100,6 +100,16 @@ def test_splits_and_baselines_give_evaluates_gains_and_intervals(settings, optio
     assert sorted(names["result"]["gain"]) == pytest.approx(sorted(expected["gain"]))
 
 
+def test_a_dataset_that_goes_by_auc_is_shown_by_it(tmp_path):
+    cells = al.sweeps.run(write_study(tmp_path, datasets=["fly-left"], ratios=[0.5], runs=6)).assign(metric="auc")
+    app = opened("Compare", results="sweep")
+    app.file_uploader[0].set_value(("results.csv", al.export.table_bytes(cells), "text/csv")).run()
+    board, ranked = app.dataframe[0].value, cells.sort_values("auc", ascending=False).query("score != 'none'")
+    assert board["auc"].is_monotonic_decreasing and f"{cells['auc'].max():.1%} AUC" in app.subheader[0].value
+    assert board["gain"].dropna().tolist() == pytest.approx(list(100 * ranked["auc_gain"]))
+    assert all(f"AUC {auc:.1%}" in tables(app) for auc in cells["auc"]) and "Percentages are AUC" in words(app)
+
+
 def test_a_column_of_ones_own_graph_gives_the_split(tmp_path, monkeypatch):
     edges, nodes = al.load("karate").to_pandas()
     edges.to_csv(tmp_path / "club-edges.csv", index=False)

@@ -24,20 +24,21 @@ def show(
     gains = np.abs(chart.values[np.isfinite(chart.values)])
     # One wild cell should not wash out all the others.
     scale = max(_LEAST_SCALE, float(np.quantile(gains, 0.95)) if gains.size else 0)
-    best = cells["accuracy"].max()
+    metric = al.evaluation.metric_of(cells)
+    best = cells[metric].max()
 
     def cell(down: int, across: int) -> str:
         if (row := found.get((classifiers[down], scores[across]))) is None:
             return "<td><span>&nbsp;</span></td>"
         points = chart.values[down, across]
         flags = {
-            "best": row["accuracy"] == best,
-            "hollow": row["accuracy"] <= row["majority"],
+            "best": row[metric] == best,
+            "hollow": row[metric] <= al.evaluation.guessing(row, metric),
             "base": np.isnan(points),
         }
         shade = "transparent" if flags["base"] else _shade(points / scale) if round(points, 1) else "var(--wash)"
         link = None if explore is None else {**explore, "score": row["score"], "classifier": row["classifier"]}
-        about = f"{chart.rows[down]}, {chart.columns[across]}\n{_details(row, points)}"
+        about = f"{chart.rows[down]}, {chart.columns[across]}\n{_details(row, metric, points)}"
         styles = " ".join(name for name, flag in flags.items() if flag)
         content = html_tables.cell(chart.texts[down][across], about, link)
         return f'<td class="{styles}" style="background-color:{shade}">{content}</td>'
@@ -53,28 +54,28 @@ def show(
         f'<th scope="col" title="{text.html(explained.get(name, ""))}">{text.html(title)}</th>'
         for name, title in zip(scores, chart.columns, strict=True)
     )
-    html_tables.show("heat" + " dense" * (len(rows) > 10), "Gain by classifier and score", header, rows, _key(scale))
+    style = "heat" + " dense" * (len(rows) > 10)
+    html_tables.show(style, "Gain by classifier and score", header, rows, _key(scale, metric))
 
 
-def _details(row: Mapping[Any, Any], points: float) -> str:
-    accuracy = f"Accuracy {row['accuracy']:.1%}"
+def _details(row: Mapping[Any, Any], metric: str, points: float) -> str:
+    value = f"{al.export.METRIC_TITLES[metric]} {row[metric]:.1%}"
     if np.isnan(points):
-        return accuracy
-    ends = (100 * row["gain_low"], 100 * row["gain_high"])
-    interval = "" if np.isnan(ends[0]) else " (95% interval {:+.1f} to {:+.1f})".format(*ends)
-    return (
-        f"{accuracy}, {points:+.1f} points{interval}\nBetter in {row['won']:.0%} of splits, worse in {row['lost']:.0%}"
-    )
+        return value
+    _, low, high, won, lost = al.evaluation.against_baseline(row, metric).values()
+    interval = "" if np.isnan(low) else f" (95% interval {100 * low:+.1f} to {100 * high:+.1f})"
+    return f"{value}, {points:+.1f} points{interval}\nBetter in {won:.0%} of splits, worse in {lost:.0%}"
 
 
 def _shade(share: float) -> str:
     return f"{_HELPS if share > 0 else _HURTS}{round(10 + 150 * min(abs(share), 1)):02x}"
 
 
-def _key(scale: float) -> str:
+def _key(scale: float, metric: str) -> str:
+    highest = "AUC" if metric == "auc" else metric
     gradient = f"linear-gradient(90deg,{_shade(-1)},{_shade(0)},{_shade(1)})"
     return (
         f'<div class="key"><span>Hurts by {scale:.0f} points <i class="scale" style="background:{gradient}"></i> '
-        f'helps by {scale:.0f}</span><span><i class="best"></i> Highest accuracy</span>'
+        f'helps by {scale:.0f}</span><span><i class="best"></i> Highest {highest}</span>'
         '<span><i class="hollow"></i> No better than always naming the largest class</span></div>'
     )

@@ -27,8 +27,6 @@ _BOARD = {
 Code = Callable[..., None]
 """Draws the Code menu of a result, given `key` and `about`. An uploaded sweep has none."""
 
-_PAIRED = ["gain", "gain_low", "gain_high", "won", "lost"]
-
 
 def overview(
     cells: pd.DataFrame,
@@ -57,7 +55,8 @@ def _how_to_read(
     if first["known"] + first["tested"] < first["nodes"]:
         yield al.evaluation.share_of(first)
     baseline = al.export.baseline_title(first["baseline"], classifiers)
-    yield f"Percentages are accuracies, and the other cells are the points gained over {baseline}."
+    values = "AUC, this dataset's usual metric" if al.evaluation.metric_of(cells) == "auc" else "accuracies"
+    yield f"Percentages are {values}, and the other cells are the points gained over {baseline}."
     if "auto" not in classifiers:
         yield "Methods that are not shown here, such as Auto, may do better."
     if explore is not None:
@@ -80,16 +79,19 @@ def tools(cells: pd.DataFrame, scores: Sequence[str], classifiers: Sequence[str]
 
 
 def leaderboard(cells: pd.DataFrame) -> None:
-    ranked = al.sweeps.leaderboard(cells)
+    ranked, metric = al.sweeps.leaderboard(cells), al.evaluation.metric_of(cells)
+    paired = al.evaluation.against_baseline(ranked, metric)
+    # The metric that ranks the rows comes first, beside the differences in it.
+    order = list(dict.fromkeys([metric, "behind", *paired, *_BOARD]))
     board = pd.DataFrame(
         {
             "rank": ranked["rank"],
             "classifier": ranked["classifier"].map(al.export.classifier_title),
             "score": ranked["score"].map(al.export.score_title),
-            **100 * ranked[list(_BOARD)],
+            **100 * ranked.assign(**paired)[order],
         }
     )
-    board.loc[al.evaluation.is_baseline(ranked), _PAIRED] = None
+    board.loc[al.evaluation.is_baseline(ranked), list(paired)] = None
     titles = {name: _BOARD[name][0] if name in _BOARD else name.capitalize() for name in board.columns}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader("Leaderboard", anchor=False)

@@ -203,6 +203,9 @@ def test_the_command_labels_a_file_without_labels(fly, left, right, tmp_path, mo
     assert scored["auc"].item() == fly.auc
     pd.concat(map(pd.read_csv, ("left-nodes.csv", "right-nodes.csv"))).to_csv("both.csv", index=False)
     assert table(*words, "--nodes", "both.csv").equals(scored)
+    pd.read_csv("both.csv").assign(size=lambda nodes: nodes.index % 7).to_csv("both.csv", index=False)
+    outcome = assortlab(*words, "--nodes", "both.csv", "--label", "class", "--features", "size", "--format", "csv")
+    assert read_table(outcome.out).equals(scored) and "No node has a class" not in outcome.err
     again = ("transfer", "left.csv", "left.csv", "--nodes", "left-nodes.csv")
     assert "ids in common" in refusal(*again)
     assert table(*again, "--same-nodes", "--classifier", "link")["task"].item() == "across-layer"
