@@ -18,12 +18,11 @@ VIEWS = {
 
 with shell.page("Transfer"):
     asked = request.pick()
-    with jobs.job(
-        "Training", memory=sum(jobs.memory_needed(graph, asked.classifier) for graph in asked.graphs)
-    ) as progress:
+    memory = sum(jobs.memory_needed(graph, asked.classifier) for graph in asked.graphs)
+    with jobs.job("Training", memory=memory) as progress:
         found = asked.transfer(asked.classifier, progress)
     about = f"{asked.about}, {al.export.classifier_title(asked.classifier).replace(',', '')}"
-    result.headline(found, asked.graphs[:-1], asked.graphs[-1], about)
+    result.headline(found, asked.trained_on, asked.graphs[-1], about)
     with st.container(horizontal=True, vertical_alignment="center"):
         look: dict[str, Any] = {"widget": st.segmented_control, "label_visibility": "collapsed"}
         view = settings.choice("transfer_view", "View", VIEWS, **look)

@@ -14,6 +14,7 @@ from ..scores.reweighting import ScoreSetting
 from .pairing import NO_SCORE, SUMMARY, against_baseline, guessing, metric_of
 
 Tone = Literal["helps", "hurts", "unclear"]
+VERBS = {"helps": "helps", "hurts": "hurts", "unclear": "brings no clear gain"}
 
 LEAST_GAIN = 0.004
 ABOVE_GUESSING = 0.02
@@ -190,10 +191,9 @@ def in_words(items: Iterable[str]) -> str:
 def _across_ratios(tones: dict[float, Tone]) -> list[str]:
     if len(set(tones.values())) < 2:
         return []
-    verbs = {"helps": "helps", "unclear": "brings no clear gain", "hurts": "hurts"}
     ordered = dict(sorted(tones.items()))
     parts = [
-        f"{verbs[tone]} at {in_words(percent(ratio) for ratio in ordered if ordered[ratio] == tone)}"
+        f"{VERBS[tone]} at {in_words(percent(ratio) for ratio in ordered if ordered[ratio] == tone)}"
         for tone in dict.fromkeys(ordered.values())
     ]
     return [f"The answer changes with the labelled share: it {'; it '.join(parts)}."]
@@ -264,9 +264,7 @@ def verdict(
         return Verdict("unclear", sentence, (*_on_collapse(before, before), *share))
 
     tone, outcome = _judged(after)
-    opening = {"helps": "helps", "hurts": "hurts", "unclear": "brings no clear gain"}[tone]
-    if after.runs < FEWEST_SPLITS:
-        opening = "cannot be judged"
+    opening = VERBS[tone] if after.runs >= FEWEST_SPLITS else "cannot be judged"
     assortativity = edges[NO_SCORE].edge, edges[score].edge
     raised = assortativity[1] - assortativity[0] >= 0.005
     sentence = (

@@ -41,5 +41,6 @@ from .titles import METRIC_TITLES as METRIC_TITLES
 from .titles import baseline_title as baseline_title
 from .titles import caption_of as caption_of
 from .titles import classifier_title as classifier_title
+from .titles import number_text as number_text
 from .titles import score_title as score_title
 from .workbook import MOST_SHEET_ROWS as MOST_SHEET_ROWS

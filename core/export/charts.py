@@ -10,7 +10,7 @@ import pandas as pd
 from .._utils.arrays import Floats
 from ..errors import InputError
 from ..evaluation.pairing import GAINS, is_baseline, metric_of
-from .titles import classifier_title, column_title, score_title, value_title
+from .titles import classifier_title, column_title, number_text, score_title, value_title
 
 _GUESSING = "Always the largest class"
 _SETTINGS = ("dataset", "classifier", "score")
@@ -242,7 +242,7 @@ def gains_chart(cells: pd.DataFrame, scores: Sequence[str], classifiers: Sequenc
             texts[down][across] = f"{row[metric]:.1%}"
         else:
             values[down, across] = points = 100 * row[GAINS[metric]]
-            texts[down][across] = f"{points:+.1f}".replace("-", "−") if round(points, 1) else "0"
+            texts[down][across] = number_text(points, "+.1f") if round(points, 1) else "0"
     rows, columns = list(map(classifier_title, classifiers)), list(map(score_title, scores))
     label = f"Points{' of AUC' * (metric == 'auc')} gained over the baseline"
     return HeatMap(values=values, texts=texts, rows=rows, columns=columns, label=label)

@@ -1,6 +1,7 @@
 """What things are called on screen and in print."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -48,6 +49,11 @@ def baseline_title(baseline: str, classifiers: Collection[str]) -> str:
 def value_title(value: object, column: str | None) -> str:
     """The title of a cell in a table's column."""
     return {"score": score_title, "classifier": classifier_title}.get(column or "", str)(str(value))
+
+
+def number_text(value: Any, layout: str) -> str:
+    """With a true minus sign, and a dash for an undefined value."""
+    return "–" if pd.isna(value) else format(value, layout).replace("-", "−")
 
 
 def column_title(column: object) -> str:

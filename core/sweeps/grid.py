@@ -1,7 +1,7 @@
 """What a sweep computes: its cells, what each depends on, and the table that they make."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple, Protocol
@@ -98,9 +98,6 @@ class Plan:
     scores: Mapping[str, str]
     classifiers: Mapping[str, str]
     """The version of each score and classifier, in the order of the work."""
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
 
     @staticmethod
     def from_json(saved: dict[str, Any]) -> "Plan":

@@ -11,6 +11,7 @@ import base64
 import json
 import re
 import zlib
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -76,7 +77,7 @@ class Store(dict[tuple[Cell, Origin], Result]):
         super().__setitem__(key, result)
 
     def add_plan(self, plan: Plan) -> None:
-        self._add_if_new("plan", json.loads(json.dumps(plan.to_json())))
+        self._add_if_new("plan", json.loads(json.dumps(asdict(plan))))
 
     def add_table(self, digest: str) -> None:
         self._add_if_new("table", digest)

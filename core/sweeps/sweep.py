@@ -70,11 +70,6 @@ class Sweep:
         return not self.missing
 
     @property
-    def runs_done(self) -> int:
-        """The runs that every cell has already."""
-        return min((self._runs_left(cell).start for cell in self.plan.origins), default=0)
-
-    @property
     def work_left(self) -> int:
         """The total that `compute` will report to its `progress`."""
         return sum(map(self._work, self.missing))

@@ -9,7 +9,7 @@ from ..charts import html_tables
 from ..server import settings, text
 from ..widgets import downloads
 from .request import pick_baseline
-from .view import Code
+from .view import Code, methods
 
 _MOST_ROWS = 30
 """A longer table scrolls."""
@@ -66,14 +66,6 @@ def _ranks(cells: pd.DataFrame, metric: str | None, *, own_baseline: bool) -> No
         scores, classifiers = (cells[name].unique().tolist() for name in ("score", "classifier"))
         baseline = pick_baseline(scores, classifiers, name="sweep_baseline", default=baseline)
     ranks = al.sweeps.mean_ranks(cells, baseline=baseline, metric=metric)
-    shown = ranks[["classifier", "score", *_RANKS]].assign(
-        classifier=ranks["classifier"].map(al.export.classifier_title), score=ranks["score"].map(al.export.score_title)
-    )
-    titles = {name: _RANKS[name][0] if name in _RANKS else name.capitalize() for name in shown.columns}
-    formats = {
-        name: st.column_config.NumberColumn(title, format=format, help=meaning)
-        for name, (title, format, meaning) in _RANKS.items()
-    }
-    st.dataframe(shown, column_config=titles | formats, hide_index=True, placeholder="")
+    shown = methods(ranks[["classifier", "score", *_RANKS]], _RANKS)
     st.caption(f"Over {ranks['datasets'].iloc[0]} datasets. {al.evaluation.ASSUMPTIONS['ranks']}")
-    downloads.table(shown.rename(columns=titles), "ranks", about=al.export.caption_of(cells.assign(baseline=baseline)))
+    downloads.table(shown, "ranks", about=al.export.caption_of(cells.assign(baseline=baseline)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -83,27 +84,28 @@ def leaderboard(cells: pd.DataFrame) -> None:
     paired = al.evaluation.against_baseline(ranked, metric)
     # The metric that ranks the rows comes first, beside the differences in it.
     order = list(dict.fromkeys([metric, "behind", *paired, *_BOARD]))
-    board = pd.DataFrame(
-        {
-            "rank": ranked["rank"],
-            "classifier": ranked["classifier"].map(al.export.classifier_title),
-            "score": ranked["score"].map(al.export.score_title),
-            **100 * ranked.assign(**paired)[order],
-        }
-    )
+    board = ranked[["rank", "classifier", "score"]].join(100 * ranked.assign(**paired)[order])
     board.loc[al.evaluation.is_baseline(ranked), list(paired)] = None
-    titles = {name: _BOARD[name][0] if name in _BOARD else name.capitalize() for name in board.columns}
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    heading = st.container(horizontal=True, vertical_alignment="bottom")
+    shown = methods(board, _BOARD, height=280 if len(board) > 7 else "auto")
+    with heading:
         st.subheader("Leaderboard", anchor=False)
-        downloads.table(board.rename(columns=titles), "leaderboard", about=al.export.caption_of(cells), decimals=1)
+        downloads.table(shown, "leaderboard", about=al.export.caption_of(cells), decimals=1)
+    st.caption(f"**95% from, to.** {al.evaluation.ASSUMPTIONS['interval']}")
+
+
+def methods(table: pd.DataFrame, numbers: Mapping[str, tuple[str, str, str]], **details: Any) -> pd.DataFrame:
+    """Show a row for each method, and return the table as it is titled. `numbers` have a title, format and meaning."""
+    table = table.assign(
+        classifier=table["classifier"].map(al.export.classifier_title), score=table["score"].map(al.export.score_title)
+    )
+    titles = {name: numbers[name][0] if name in numbers else name.capitalize() for name in table.columns}
     formats = {
         name: st.column_config.NumberColumn(title, format=format, help=about)
-        for name, (title, format, about) in _BOARD.items()
+        for name, (title, format, about) in numbers.items()
     }
-    st.dataframe(
-        board, column_config=titles | formats, hide_index=True, placeholder="", height=280 if len(board) > 7 else "auto"
-    )
-    st.caption(f"**95% from, to.** {al.evaluation.ASSUMPTIONS['interval']}")
+    st.dataframe(table, column_config=titles | formats, hide_index=True, placeholder="", **details)
+    return table.rename(columns=titles)
 
 
 def curves_heading() -> None:

@@ -10,7 +10,7 @@ import assortlab as al
 
 from .. import charts
 from ..charts import html_tables
-from ..server import jobs, shell
+from ..server import jobs
 from ..server.cache import cached
 from ..widgets import downloads
 from . import claims, paper1_tables, tabs
@@ -146,11 +146,7 @@ def _offer_download() -> None:
     )
     size = sum(entry.download_size for entry in absent)
     if st.button(f"Download them ({size / 1e6:.0f} MB)", type="primary", key="download_paper1"):
-        with shell.messages(), jobs.job("Downloading", memory=0) as progress:
-            for number, entry in enumerate(absent):
-                progress(number, len(absent))
-                al.datasets.download(entry.name)
-            st.rerun()
+        downloads.datasets([entry.name for entry in absent])
 
 
 def _offer_runs(quick: al.paper1.Run, full: al.paper1.Run, *, saved: bool) -> None:

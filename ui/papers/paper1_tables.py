@@ -22,10 +22,7 @@ _INDUSTRY = (
     "No public copy of the Industry graphs is known. They are computed too once `netkit/industry-pr.arff`, "
     "`netkit/industry-yh.arff` and their `.csv` and `.rn` files are in the folder that `ASSORTLAB_DATA` names."
 )
-
-
-def _number(value: Any, layout: str) -> str:
-    return "–" if pd.isna(value) else format(value, layout).replace("-", "−")
+_number = al.export.number_text
 
 
 def _pair(ours: Any, other: Any, layout: str, mark: str = "") -> str:

@@ -23,7 +23,7 @@ _TABS = {
     "votes": "Votes",
     "homophily": "Homophily and monophily",
 }
-_RUNS, _RATIOS = 10, [0.1, 0.3, 0.5, 0.7, 0.9]
+_RUNS = 10
 _VOTE_RUNS, _VOTE_RATIOS = 40, [0.1, 0.3, 0.5]
 
 _block_models = cached(al.paper2.block_models)
@@ -71,7 +71,7 @@ def _figure1() -> pd.DataFrame:
     found = {name: graphs for name, graphs in found.items() if graphs}
 
     def compute(classifier: str, progress: al.Progress) -> pd.DataFrame:
-        within = partial(paper2_figures.within, classifier=classifier, ratios=_RATIOS, progress=progress)
+        within = partial(paper2_figures.within, classifier=classifier, progress=progress)
         return pd.concat(
             al.paper2.beside_published(within(graphs, runs=_RUNS // len(graphs)), name)
             for name, graphs in found.items()
@@ -80,7 +80,7 @@ def _figure1() -> pd.DataFrame:
     def draw(curves: pd.DataFrame) -> al.export.Chart:
         return paper2_figures.within_chart(curves.assign(dataset=curves["dataset"].map(_PANELS)))
 
-    about = al.export.caption(list(found), ratio=_RATIOS, runs=_RUNS, seed=0)
+    about = al.export.caption(list(found), ratio=al.paper2.RATIOS, runs=_RUNS, seed=0)
     every = [graph for graphs in found.values() for graph in graphs]
     curves = paper2_figures.grow("paper2-figure1", compute, draw, every, about, height=300)
     paper2_figures.sources(curves)

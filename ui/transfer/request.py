@@ -57,10 +57,14 @@ class Request:
         return None if self.options["score"] == "none" else al.export.score_title(self.options["score"])
 
     @property
+    def trained_on(self) -> str:
+        return self.graphs[0].name if len(self.graphs) == 2 else f"{len(self.graphs) - 1} graphs"
+
+    @property
     def about(self) -> str:
-        *train, test = (graph.name for graph in self.graphs)
-        source = train[0] if len(train) == 1 else f"{len(train)} graphs"
-        return al.export.caption(f"{source} to {test}", method=self.score_title, seed=self.seed)
+        return al.export.caption(
+            f"{self.trained_on} to {self.graphs[-1].name}", method=self.score_title, seed=self.seed
+        )
 
     def transfer(self, classifier: str, progress: al.Progress) -> al.across.Transfer:
         """The collection is `al.transfer`'s default one, but from the cache."""

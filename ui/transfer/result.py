@@ -18,8 +18,7 @@ _FEATURES_SHOWN = 5
 _ROWS_SHOWN = 10_000
 
 
-def headline(result: al.across.Transfer, train: list[al.Graph], test: al.Graph, about: str) -> None:
-    source = train[0].name if len(train) == 1 else f"{len(train)} graphs"
+def headline(result: al.across.Transfer, source: str, test: al.Graph, about: str) -> None:
     opening = f"Trained on {source}, {al.export.classifier_title(result.classifier).partition(',')[0]} labels"
     if result.accuracy is None:
         sentence = f"{opening} all {test.node_count:,} nodes of {test.name}."
@@ -30,18 +29,11 @@ def headline(result: al.across.Transfer, train: list[al.Graph], test: al.Graph, 
     st.caption(text.markdown(f"From {about}."))
     if result.accuracy is None or result.majority is None:
         return
+    ranking = "How well a class's members are ranked above other nodes. 0.5 is chance and 1 is perfect."
     metrics = (
-        (
-            "Accuracy",
-            f"{result.accuracy:.1%}",
-            f"The share of the {result.tested:,} labelled test nodes it gets right.",
-        ),
+        ("Accuracy", f"{result.accuracy:.1%}", f"How many of the {result.tested:,} labelled test nodes it gets right."),
         ("Always the largest class", f"{result.majority:.1%}", "The accuracy of naming the largest training class."),
-        (
-            "AUC",
-            "undefined" if result.auc is None else f"{result.auc:.3f}",
-            "How well a class's members are ranked above other nodes. 0.5 is chance and 1 is perfect.",
-        ),
+        ("AUC", "undefined" if result.auc is None else f"{result.auc:.3f}", ranking),
         ("Macro F1", f"{result.macro_f1:.3f}", "Precision and recall, with all classes counting alike."),
     )
     for column, (label, value, meaning) in zip(st.columns(len(metrics)), metrics, strict=True):

@@ -8,7 +8,6 @@ import assortlab as al
 from ..widgets import paper2_figures
 from .request import Request
 
-_RATIOS = [0.1, 0.3, 0.5, 0.7, 0.9]
 _MOST_GRAPHS = 3
 
 
@@ -39,9 +38,11 @@ def curves(asked: Request) -> None:
     graphs = {graph.name: graph for graph in asked.within_graphs[:_MOST_GRAPHS]}
 
     def compute(classifier: str, progress: al.Progress) -> pd.DataFrame:
-        options = {"ratios": _RATIOS, "progress": progress, **asked.split_options}
+        options = {"progress": progress, **asked.split_options}
         parts = {name: paper2_figures.within(graph, classifier, **options) for name, graph in graphs.items()}
         return pd.concat(parts, names=["dataset"]).reset_index("dataset")
 
-    about = al.export.caption(list(graphs), method=asked.score_title, ratio=_RATIOS, runs=asked.splits, seed=asked.seed)
+    about = al.export.caption(
+        list(graphs), method=asked.score_title, ratio=al.paper2.RATIOS, runs=asked.splits, seed=asked.seed
+    )
     paper2_figures.grow("within", compute, paper2_figures.within_chart, list(graphs.values()), about, height=300)

@@ -18,7 +18,7 @@ import streamlit as st
 
 import assortlab as al
 
-from ..server import text
+from ..server import jobs, shell, text
 from ..server.cache import cached
 from . import graph_picker
 
@@ -172,6 +172,15 @@ def _graph_file(
             archive.writestr(f"edges.{format}", al.export.table_bytes(edges, format))
             archive.writestr(f"nodes.{format}", al.export.table_bytes(nodes, format))
     return stream.getvalue()
+
+
+def datasets(names: Sequence[str]) -> None:
+    """The other way: bring datasets of the catalogue to this machine, and run the page again."""
+    with shell.messages(), jobs.job("Downloading", memory=0) as progress:
+        for number, name in enumerate(names):
+            progress(number, len(names))
+            al.datasets.download(name)
+        st.rerun()
 
 
 def reproduce(

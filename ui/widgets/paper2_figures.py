@@ -10,7 +10,7 @@ import streamlit as st
 import assortlab as al
 
 from .. import charts
-from ..server import jobs, shell, text
+from ..server import jobs, text
 from ..server.cache import cached
 from . import downloads, graph_picker
 
@@ -89,11 +89,7 @@ def open_datasets(names: Sequence[str], key: str) -> dict[str, al.Graph]:
     size = sum(file.size for file in {file for entry in absent for file in entry.files})
     st.info(f"{absent[0].group} is not on this machine yet. Credit: {absent[0].credit}.", icon=":material/cloud_off:")
     if st.button(f"Download it ({size / 1e6:.1f} MB)", key=f"download-{key}"):
-        with shell.messages(), jobs.job("Downloading", memory=0) as progress:
-            for number, entry in enumerate(absent):
-                progress(number, len(absent))
-                al.datasets.download(entry.name)
-            st.rerun()
+        downloads.datasets([entry.name for entry in absent])
     return {}
 
 

@@ -17,6 +17,7 @@ from ...graph import Graph
 from ...io import Report
 from ..escaping import printable
 from ..palette import distinct_colours
+from ..titles import number_text
 
 Reading: TypeAlias = Report | Sequence[str]
 
@@ -88,21 +89,17 @@ def _cell(value: Any) -> str:
     return text if len(text) <= _LONGEST_CELL else text[: _LONGEST_CELL - 1] + "…"
 
 
-def _number(value: Any, layout: str) -> str:
-    return "–" if pd.isna(value) else format(value, layout).replace("-", "−")
-
-
 @cache
 def _environment() -> Environment:
     loader = FileSystemLoader(Path(__file__).parent)
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
     filters: dict[str, Any] = {
         "cell": _cell,
-        "count": lambda value: _number(value, ",.0f"),
-        "percent": lambda value, digits=0: _number(value, f".{digits}%"),
-        "confidence": lambda value: "over 99%" if value >= 0.995 else _number(value, ".0%"),
-        "fixed": lambda value: _number(value, "z.3f"),
-        "points": lambda value: _number(100 * value, "+z.1f"),
+        "count": lambda value: number_text(value, ",.0f"),
+        "percent": lambda value, digits=0: number_text(value, f".{digits}%"),
+        "confidence": lambda value: "over 99%" if value >= 0.995 else number_text(value, ".0%"),
+        "fixed": lambda value: number_text(value, "z.3f"),
+        "points": lambda value: number_text(100 * value, "+z.1f"),
     }
     environment.filters.update(filters)
     return environment

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 
 from ...datasets import PAPER_GRAPHS
+from ...export.titles import number_text
 from ...scores.registry import get_score
 from ...sweeps import correlations, spearman
 from ..claims import Claim, Finding
@@ -48,10 +49,6 @@ def _finding(cases: pd.Series) -> Finding:
     return "holds" if cases.mean() >= 0.9 else "partly" if cases.mean() > 0.5 else "fails"
 
 
-def _signed(points: float) -> str:
-    return f"{points:+z.1f}".replace("-", "−")
-
-
 def assortativity_claim(mixing: pd.DataFrame) -> Claim:
     """Reweighting raises assortativity without labels. A case is one coefficient of one graph in `mixing`."""
     values = mixing.pivot_table(index=["measure", "dataset"], columns="score", values="ours", dropna=False)
@@ -91,9 +88,9 @@ def gain_claim(cells: pd.DataFrame) -> Claim:
     means = cells[cells["score"] == CHAMPION].groupby("dataset")[["gain", "accuracy", "majority"]].mean()
     points = 100 * means["gain"]
     helped = points > 0
-    mean = _signed(points.mean())
+    mean = number_text(points.mean(), "+z.1f")
     brief = f"Jaccard raises accuracy on {helped.sum()} of {len(means)} graphs; the mean is {mean} points."
-    worst, best = (f"{_signed(points[str(name)])} on {name}" for name in (points.idxmin(), points.idxmax()))
+    worst, best = (f"{number_text(points[at], '+z.1f')} on {at}" for at in map(str, (points.idxmin(), points.idxmax())))
     detail = f"It runs from {worst} to {best}."
     # A gain that ends no higher than always naming the largest class has not made the classifier useful.
     hollow = helped & (means["accuracy"] <= means["majority"])

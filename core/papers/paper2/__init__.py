@@ -13,6 +13,7 @@ from .sources import only_published as only_published
 from .sources import published as published
 from .studies import DEPTHS as DEPTHS
 from .studies import METHODS as METHODS
+from .studies import RATIOS as RATIOS
 from .studies import WITHIN as WITHIN
 from .studies import across as across
 from .studies import block_models as block_models

@@ -18,8 +18,8 @@ from .sources import beside_published_across, beside_published_mixing
 
 DEPTHS = ("refex1", "refex2", "refex3", "refex")
 METHODS = ("link", *DEPTHS)
-WITHIN = ("reality-mining", "amherst41", "sbm")
-"""The graphs of the paper's Figure 1."""
+WITHIN, RATIOS = ("reality-mining", "amherst41", "sbm"), (0.1, 0.3, 0.5, 0.7, 0.9)
+"""The graphs and the labelled shares of the paper's Figure 1."""
 
 _TRAINING_SCHOOL = "amherst41"
 
@@ -28,7 +28,7 @@ def within(
     graphs: Graph | Sequence[Graph],
     classifier: str,
     *,
-    ratios: Sequence[float] = (0.1, 0.3, 0.5, 0.7, 0.9),
+    ratios: Sequence[float] = RATIOS,
     score: str = "none",
     runs: int = 10,
     seed: int = 0,

@@ -45,6 +45,17 @@ def test_noise_costs_under_a_point(width, ratio, runs):
     assert accuracy(noisy, ratio=ratio, runs=runs) > accuracy(graph, ratio=ratio, runs=runs) - 0.01
 
 
+@pytest.mark.parametrize(("network", "by"), [(UNINFORMATIVE, 0), (UNINFORMATIVE, 1), (NETWORKS["homophily"], 1)])
+def test_its_confidence_is_the_share_that_it_gets_right_with_features_too(network, by):
+    graph, confidence, right = with_random_directions(network).with_features(shifted(network, by)), [], []
+    for split in range(3):
+        result = al.classify(graph, "auto", known=al.known_ids(graph, 0.35, split=split), seed=split)
+        confidence.extend(result.confidence[~result.known])
+        right.extend((result.predicted == graph.labels)[~result.known])
+    gaps = np.bincount((np.array(confidence) * 10).astype(int), np.subtract(confidence, right))
+    assert np.abs(gaps).sum() / len(right) < 0.06
+
+
 def test_a_rare_class_in_a_narrow_range_of_one_column():
     graph, random = blocks((1000, 1000), 6, 0.5), np.random.default_rng(0)
     table = pd.DataFrame({"views": random.lognormal(8, 2, 2000), "age": random.uniform(18, 80, 2000)}, graph.ids)

@@ -84,7 +84,8 @@ def test_one_store_serves_any_number_of_runs_and_mixes_nothing_up():
     results, few = {}, replace(GRID, runs=3)
     first = finish(few, results)
     later = al.sweeps.Sweep(GRAPHS, GRID, results)
-    assert later.runs_done == 3 and later.work_left == al.sweeps.Sweep(GRAPHS, replace(GRID, runs=4)).work_left
+    assert later.missing == later.cells
+    assert later.work_left == al.sweeps.Sweep(GRAPHS, replace(GRID, runs=4)).work_left
     assert later.table().empty and al.sweeps.unfinished(later.table())
     pd.testing.assert_frame_equal(finish(GRID, results), finish(), check_exact=True)
     pd.testing.assert_frame_equal(al.sweeps.Sweep(GRAPHS, few, results).table(), first, check_exact=True)
