@@ -1,6 +1,7 @@
 """Generated graphs, one for each way in which structure can reveal a class."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -39,6 +40,17 @@ def measured(graph, classifiers, ratio, runs, score="none"):
     """Accuracy and AUC, with a row for each classifier."""
     table = al.evaluate(graph, scores=score, classifiers=classifiers, ratios=ratio, runs=runs)
     return table.set_index("classifier")[["accuracy", "auc"]].astype(float)
+
+
+def calibration(graph, splits):
+    """The mean confidence of `auto` at 35% labelled, and its expected calibration error."""
+    confidence, right = [], []
+    for split in range(splits):
+        result = al.classify(graph, "auto", known=al.known_ids(graph, 0.35, split=split), seed=split)
+        confidence.extend(result.confidence[~result.known])
+        right.extend((result.predicted == graph.labels)[~result.known])
+    gaps = np.bincount((np.array(confidence) * 10).astype(int), np.subtract(confidence, right))
+    return SimpleNamespace(confidence=np.mean(confidence), error=np.abs(gaps).sum() / len(right))
 
 
 def with_random_directions(graph, seed=0):

@@ -16,7 +16,7 @@ import assortlab as al
 from assortlab.classifiers.auto import cross_validation, kernel_ridge, model, stacking
 from assortlab.classifiers.auto.network import Network
 from tests.support.graphs import from_matrix, graphs, random_graph
-from tests.support.networks import NETWORKS, WVRN, blocks, measured
+from tests.support.networks import NETWORKS, WVRN, blocks, calibration, measured
 
 
 def shortfall(graph, ratio, runs):
@@ -54,13 +54,7 @@ def test_its_mean_accuracy_on_the_twelve_paper_graphs():
 
 @pytest.mark.parametrize("name", NETWORKS)
 def test_its_confidence_is_the_share_that_it_gets_right(name):
-    graph, confidence, right = NETWORKS[name], [], []
-    for split in range(12):
-        result = al.classify(graph, "auto", known=al.known_ids(graph, 0.35, split=split), seed=split)
-        confidence.extend(result.confidence[~result.known])
-        right.extend((result.predicted == graph.labels)[~result.known])
-    gaps = np.bincount((np.array(confidence) * 10).astype(int), np.subtract(confidence, right))
-    assert np.abs(gaps).sum() / len(right) < 0.06
+    assert calibration(NETWORKS[name], splits=12).error < 0.06
 
 
 def test_neither_ids_nor_their_order_are_evidence():

@@ -11,7 +11,7 @@ import assortlab as al
 from assortlab.classifiers.auto import features, forest
 from assortlab.classifiers.auto.cross_validation import Folds
 from assortlab.classifiers.auto.model import fit, sources_of
-from tests.support.networks import NETWORKS, blocks, directed, measured, with_random_directions, with_table
+from tests.support.networks import NETWORKS, blocks, calibration, directed, measured, with_random_directions, with_table
 
 UNINFORMATIVE = blocks((300, 300), 8, 0.5)
 
@@ -45,15 +45,14 @@ def test_noise_costs_under_a_point(width, ratio, runs):
     assert accuracy(noisy, ratio=ratio, runs=runs) > accuracy(graph, ratio=ratio, runs=runs) - 0.01
 
 
-@pytest.mark.parametrize(("network", "by"), [(UNINFORMATIVE, 0), (UNINFORMATIVE, 1), (NETWORKS["homophily"], 1)])
-def test_its_confidence_is_the_share_that_it_gets_right_with_features_too(network, by):
-    graph, confidence, right = with_random_directions(network).with_features(shifted(network, by)), [], []
-    for split in range(3):
-        result = al.classify(graph, "auto", known=al.known_ids(graph, 0.35, split=split), seed=split)
-        confidence.extend(result.confidence[~result.known])
-        right.extend((result.predicted == graph.labels)[~result.known])
-    gaps = np.bincount((np.array(confidence) * 10).astype(int), np.subtract(confidence, right))
-    assert np.abs(gaps).sum() / len(right) < 0.06
+@pytest.mark.parametrize("network", [UNINFORMATIVE, NETWORKS["homophily"]])
+def test_its_confidence_is_the_share_that_it_gets_right_with_features_too(network):
+    assert calibration(with_random_directions(network).with_features(shifted(network, 1)), splits=3).error < 0.06
+
+
+def test_noise_adds_no_confidence():
+    noisy = with_random_directions(UNINFORMATIVE).with_features(shifted(UNINFORMATIVE, 0))
+    assert calibration(noisy, splits=3).confidence < calibration(UNINFORMATIVE, splits=3).confidence + 0.02
 
 
 def test_a_rare_class_in_a_narrow_range_of_one_column():
