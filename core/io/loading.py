@@ -57,9 +57,9 @@ def parse(
 def read_table(file: Given) -> pd.DataFrame:
     """A file's first table, under the names in its first row, with every cell as text."""
     contents = parse(file).contents
-    if not contents.other_tables:
+    if not contents.tables[""]:
         raise InputError("This file is no table. Give a CSV, Excel or Parquet file.")
-    table = with_header(without_titles(contents.other_tables[0]), True, [], of_nodes=True)
+    table = with_header(without_titles(contents.tables[""][0]), True, [], of_nodes=True)
     return table.head(len(table), len(table.columns)).reset_index(drop=True)
 
 

@@ -39,7 +39,7 @@ def _from_records(name: str, nodes: list[Any], edges: list[Any], directed: bool,
         table.columns["weight"] = as_text(column_of([data.get("weight", 1) for _, _, data in edges]))
     node_table = Table.of_records(where, [data for _, data in nodes], "node")
     directions = options.pop("directions", directed)
-    graph = _graph(name, listed_network((node_table, ids), (table, ends), directed=directed), options)
+    graph = _graph(name, listed_network((node_table, ids), (table, ends), directed={directed}), options)
     return _with_evidence(graph, ids[0].to_numpy(), features, directions)
 
 
@@ -213,9 +213,9 @@ def from_pandas(edges: pd.DataFrame, nodes: pd.DataFrame | pd.Series | None = No
         matrix = edges.loc[:, edges.index].fillna(0).to_numpy()
         contents.networks.append(Network(matrix_edges("The matrix", matrix, edges.index)))
     else:
-        contents.edge_tables.append(table)
+        contents.tables["edges"].append(table)
     if nodes is not None:
-        contents.node_tables.append(frame_table("The node table", nodes, edges))
+        contents.tables["nodes"].append(frame_table("The node table", nodes, edges))
     if not (features is None or isinstance(features, str | list | tuple)):
         raise InputError("Put the features in the node table, and name their columns or say 'all'.")
     graph = Draft(options.pop("name", "graph"), contents).source(**options).graph()

@@ -8,8 +8,8 @@ import numpy as np
 
 from ..errors import InputError
 from .tables.cells import listed
+from .tables.network import ROLES
 
-ROLES = ("edges", "nodes", "features", "unused")
 MATCHES = {
     "exact": "as written",
     "alike": "ignoring zeros, prefixes and punctuation",

@@ -2,11 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 
 from ... import limits
 from ..._utils import parallel
@@ -14,9 +12,10 @@ from ..._utils.arrays import Array, Flags
 from ...errors import InputError
 from ...graph import UNLABELLED, Graph, Rows
 from ..options import Options
-from ..tables.cells import as_text, column_of, counted, listed, quoted, squeezed
+from ..tables.cells import counted, listed, quoted
 from ..tables.classes import Classes, classes_of
 from ..tables.network import EdgeList
+from ..tables.numbering import distinct_ids, number_ids
 from ..tables.problems import Fault
 from . import weights
 from .features import node_attributes, with_evidence
@@ -39,7 +38,6 @@ def assemble(
     keep_self_loops: bool = False,
     node_attributes: Mapping[str, Array] | None = None,
     edge_attributes: Mapping[str, Array] | None = None,
-    population: str | None = None,
     ids_are_sorted: bool = False,
 ) -> Graph:
     """Merge rows into a Graph. `source` and `target` are places in `ids`; `labels` has a class name for each id.
@@ -51,20 +49,18 @@ def assemble(
     limits.check_nodes(len(ids))
     if not len(ids):
         raise InputError("The graph has no nodes.")
-    ids, order = (ids, slice(None)) if ids_are_sorted else _sorted_ids(ids)
     source, target = np.asarray(source, np.int32), np.asarray(target, np.int32)
-    if not isinstance(order, slice):
-        number = np.argsort(order).astype(np.int32)
-        source, target = number[source], number[target]
+    order: Array | slice = slice(None)
+    if not ids_are_sorted:
+        text, (number,) = number_ids([distinct_ids("The graph", ids)])
+        ids, source, target, order = text.to_numpy(), number[source], number[target], np.argsort(number)
     if weight is not None:
         weight = np.asarray(weight, np.float64)
         if not weight.min(initial=0) >= 0:
             raise InputError("A weight must be a number, and not negative.")
 
     pairs = Pairs(source, target, len(ids))
-    # Without weights, the pairs and the rows share one array of ones.
-    ones = np.ones(len(source) if weight is None else 0)
-    merged = ones[: len(pairs.low)] if weight is None else pairs.total(weight, mirror_once=mirror_once)
+    merged = np.ones(len(pairs.low)) if weight is None else pairs.total(weight, mirror_once=mirror_once)
     if merged.max(initial=0) == np.inf:
         raise InputError("The weights of a pair add up to infinity. Divide all weights by a constant.")
     is_loop = pairs.low == pairs.high
@@ -75,19 +71,14 @@ def assemble(
 
     attributes: dict[str, Array] = {"count": pairs.count}
     for key, values in (edge_attributes or {}).items():
-        if values.dtype.kind in "fiu":
-            attributes[key] = pairs.total(values.astype(np.float64, copy=False), mirror_once=mirror_once)
-        else:
-            attributes[key] = pairs.first(values)
-    low, high, merged = (squeezed(values, is_edge) for values in (pairs.low, pairs.high, merged))
-    attributes = {key: squeezed(values, is_edge) for key, values in attributes.items()}
+        is_numeric = values.dtype.kind in "fiu"
+        attributes[key] = pairs.total(values, mirror_once=mirror_once) if is_numeric else pairs.first(values)
+    low, high, merged, *others = parallel.selected([pairs.low, pairs.high, merged, *attributes.values()], is_edge)
+    attributes = dict(zip(attributes, others, strict=True))
     del pairs
     if (count := attributes["count"]).dtype.kind == "f" and np.all(np.abs(count) < 2**31) and not np.any(count % 1):
         attributes["count"] = count.astype(np.int32)
-    if labels is None:
-        labels = Classes(np.full(len(ids), UNLABELLED), (), [])
-    elif not isinstance(labels, Classes):
-        labels = classes_of(labels)
+    labels = Classes(np.full(len(ids), UNLABELLED), (), []) if labels is None else classes_of(labels)
     if len(labels.codes) != len(ids):
         raise InputError(f"There are {len(labels.codes):,} labels for {len(ids):,} nodes. Give one for each node.")
     return Graph(
@@ -101,27 +92,13 @@ def assemble(
         node_attributes={key: np.asarray(values)[order] for key, values in (node_attributes or {}).items()},
         edge_attributes=attributes,
         loops=loops,
-        rows=_rows(source, target, weight, ones, keep_self_loops) if directed else None,
-        population=population,
+        rows=_rows(source, target, weight, keep_self_loops) if directed else None,
     )
 
 
-def _sorted_ids(ids: Any) -> tuple[Array, Any]:
-    """The ids as sorted text, and the index that sorts anything given for each id."""
-    text = as_text(column_of(ids))
-    order = pc.sort_indices(text).to_numpy()
-    ids = text.take(order).to_numpy()
-    if len(twice := ids[1:][ids[:-1] == ids[1:]]):
-        raise InputError(f"Two nodes have the id {quoted(twice[0])}. Ids are compared as text, and must differ.")
-    return ids, order
-
-
-def _rows(source: Array, target: Array, weight: Array | None, ones: Array, keep_self_loops: bool) -> Rows:
-    kept = np.ones(len(source), bool) if keep_self_loops else source != target
-    if weight is not None:
-        return Rows(*parallel.selected([source, target, weight], kept & (weight > 0)))
-    source, target = parallel.selected([source, target], kept)
-    return Rows(source, target, ones[: len(source)])
+def _rows(source: Array, target: Array, weight: Array | None, keep_self_loops: bool) -> Rows:
+    weight = np.ones(len(source)) if weight is None else weight
+    return Rows(*parallel.selected([source, target, weight], (weight > 0) & (keep_self_loops | (source != target))))
 
 
 def build(source: Joined, options: Options) -> Report:
@@ -170,10 +147,8 @@ def _layer(ids: Array, edges: EdgeList, options: Options, notes: list[str]) -> t
         raise edges.faults[0].refuse()
     name = weights.weight_name(edges, options.weight)
     weight, faults = weights.weigh(edges, name, options.decimal)
-    keep: Flags | slice = slice(None)
-    if len(bad := _refuse_or_note([*edges.faults, *faults], options, notes)):
-        keep = np.ones(len(table), bool)
-        keep[bad] = False
+    bad = _refuse_or_note([*edges.faults, *faults], options, notes)
+    keep: Flags | slice = ~membership(len(table), [bad]) if len(bad) else slice(None)
     if options.weight is None and name == weights.NONE and (unused := weights.weight_columns(edges)):
         notes.append(f"{table.name} was read without weights. You can choose {listed(unused, 'or', 50)}.")
     elif options.weight is None and name.casefold() not in (weights.NONE, "weight"):
@@ -232,20 +207,17 @@ def _classes(source: Joined, options: Options, notes: list[str]) -> tuple[list[L
 
 def _combined(parts: Sequence[Graph], weighted: bool, options: Options) -> Graph:
     """Layers add up, each merged by its own rule; but without any weights, a pair still weighs 1."""
-
-    def together(read: Any) -> Array:
-        return np.concatenate([read(part) for part in parts])
-
+    source, target, weight = map(np.concatenate, zip(*((p.source, p.target, p.weight) for p in parts), strict=True))
     shared = [key for key in parts[0].edge_attributes if all(key in part.edge_attributes for part in parts)]
     graph = assemble(
         parts[0].ids,
-        together(lambda part: part.source),
-        together(lambda part: part.target),
-        together(lambda part: part.weight) if weighted else None,
+        source,
+        target,
+        weight if weighted else None,
         mirror_once=False,
         ids_are_sorted=True,
         keep_self_loops=options.keep_self_loops,
-        edge_attributes={key: together(partial(lambda key, part: part.edge_attributes[key], key)) for key in shared},
+        edge_attributes={key: np.concatenate([part.edge_attributes[key] for part in parts]) for key in shared},
     )
     loops = sum((part.loops for part in parts if len(part.loops)), np.zeros(graph.node_count))
     loops = loops if weighted else np.sign(loops)

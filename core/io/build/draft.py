@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...errors import InputError
@@ -59,7 +60,7 @@ class Draft:
         layers = [network.edges for network in networks]
         own = list({id(nodes): nodes for _, nodes, _ in networks if nodes}.values())
         if not layers:
-            given = [table.name for table in contents.node_tables]
+            given = [table.name for table in contents.tables["nodes"]]
             raise InputError(
                 f"There are no edges{f': {listed(given)} only lists nodes' if given else ''}. Add an edge list."
             )
@@ -71,8 +72,8 @@ class Draft:
             are_rows = all(edges.first_number is not None for edges in layers)
             joined = Nodes(layers[0].table.name, ids.filter(~is_blank(ids)), own, are_rows=are_rows)
             for number, table in enumerate(tables.nodes):
-                is_features = number >= len(contents.node_tables)
-                joined.join(table, layout, is_only=len(contents.node_tables) == 1 and not is_features)
+                is_features = number >= len(contents.tables["nodes"])
+                joined.join(table, layout, is_only=len(contents.tables["nodes"]) == 1 and not is_features)
                 if is_features:
                     joined.lists[-1] = as_features(joined.lists[-1], chosen.decimal)
             own = joined.lists
@@ -80,10 +81,10 @@ class Draft:
                 layers = [replace(edges, ids=rename(edges.ids)) for edges in layers]
                 own = [replace(nodes, ids=rename(nodes.ids)) for nodes in own]
         source = Source.joined(self.name, layers, own)
-        notes = [f"{table.name} was not used." for table in contents.other_tables]
+        notes = [f"{table.name} was not used." for table in contents.tables["unused"]]
         notes += [f"Read as edges over the same nodes: {'; '.join(source.layer_names)}."] * (len(layers) > 1)
-        if self.contents.feature_tables or (not chosen.features and "features" in (layout.roles or {}).values()):
-            options["features"] = [*chosen.features, *(table.name for table in contents.feature_tables)]
+        if self.contents.tables["features"] or (not chosen.features and "features" in (layout.roles or {}).values()):
+            options["features"] = [*chosen.features, *(table.name for table in contents.tables["features"])]
         return replace(source, notes=(*notes, *source.notes)).using(**options)
 
     def previews(self, **options: Any) -> list[Preview]:
@@ -112,17 +113,14 @@ class Draft:
             previews.append(_preview(table, "edges", guess))
         for number, table in enumerate(tables.nodes):
             column = table.find(layout.id or "") or (likely_id(table, None) if table.columns else None)
-            role = "nodes" if number < len(contents.node_tables) else "features"
+            role = "nodes" if number < len(contents.tables["nodes"]) else "features"
             previews.append(_preview(table, role, {"id": column} if column and role == "nodes" else None))
-        return previews + [_preview(table, "unused") for table in contents.other_tables]
+        return previews + [_preview(table, "unused") for table in contents.tables["unused"]]
 
     @property
     def nbytes(self) -> int:
-        contents = self.contents
-        tables = [*contents.edge_tables, *contents.node_tables, *contents.feature_tables, *contents.other_tables]
-        return sum(
-            table.nbytes for table in tables + [part.table for each in contents.networks for part in each[:2] if part]
-        )
+        parts = [part.table for network in self.contents.networks for part in network[:2] if part]
+        return sum(table.nbytes for table in chain(parts, *self.contents.tables.values()))
 
 
 @dataclass
@@ -142,7 +140,7 @@ class _Tables:
     @cached_property
     def edges(self) -> list[tuple[Table, Layout]]:
         """Each table of edges with its own layout. Among tables that differ, `header` is for those in doubt."""
-        grids = [without_titles(grid, self._node_cells) for grid in self.contents.edge_tables]
+        grids = [without_titles(grid, self._node_cells) for grid in self.contents.tables["edges"]]
         layouts = self.layout.each(len(grids))
         if self.layout.header is not None and len(set(sure := list(map(self._has_header, grids)))) > 1:
             layouts = [
@@ -153,13 +151,13 @@ class _Tables:
     @cached_property
     def nodes(self) -> list[Table]:
         """The tables of nodes, and then those of features."""
-        if not (grids := self.contents.node_tables + self.contents.feature_tables):
+        if not (grids := self.contents.tables["nodes"] + self.contents.tables["features"]):
             return []
         cells = [network.edges.ids for network in self.contents.networks]
         for grid, own in self.edges:
             has_header = self._has_header(grid) if own.header is None else own.header
             cells += _first_columns(grid if has_header is False or grid.header else grid.select(slice(1, None)))
-        headers = [self.layout.node_header] * len(self.contents.node_tables) + [None] * len(grids)
+        headers = [self.layout.node_header] * len(self.contents.tables["nodes"]) + [None] * len(grids)
         return [
             with_header(without_titles(grid, cells), has, cells, of_nodes=True)
             for grid, has in zip(grids, headers, strict=False)
@@ -182,8 +180,8 @@ class _Tables:
     @cached_property
     def _node_cells(self) -> list[Column]:
         """Below the first rows, or a title or a column name that both files have would pass for a node."""
-        edges = [column[2:] for grid in self.contents.edge_tables for column in _first_columns(grid)]
-        tables = [without_titles(table, edges) for table in self.contents.node_tables]
+        edges = [column[2:] for grid in self.contents.tables["edges"] for column in _first_columns(grid)]
+        tables = [without_titles(table, edges) for table in self.contents.tables["nodes"]]
         return [column[1:] for table in tables for column in _first_columns(table)]
 
 

@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-import pyarrow.compute as pc
 
 from ..._utils.arrays import Array, Flags, Integers
 from ...errors import InputError
 from ..detect.spellings import usual_spellings
-from ..tables.cells import Column, flags, listed, quoted
+from ..tables.cells import Column, listed, quoted
 from ..tables.network import EdgeList, NodeList, is_called
 from ..tables.numbering import number_ids
 from .labels import Listed
@@ -38,10 +37,14 @@ class Joined:
         if in_tables and (usual := usual_spellings(ids, places[len(layers) :])):
             ids, (place,) = unite(usual[:1])
             places, notes = [np.append(place, np.int32(-1))[each] for each in places], [usual[1]]
+        renumbered = [
+            replace(edges, ids=ids, source=place[edges.source], target=place[edges.target])
+            for edges, place in zip(layers, places, strict=False)
+        ]
         source = cls(
             name=name,
             ids=ids.to_numpy(),
-            layers=tuple(renumbered(edges, place, ids) for edges, place in zip(layers, places, strict=False)),
+            layers=tuple(renumbered),
             lists=tuple(map(Listed, lists, places[len(layers) :])),
             notes=tuple(notes),
         )
@@ -67,11 +70,7 @@ class Joined:
 
 def unite(lists: Sequence[Column]) -> tuple[Column, list[Integers]]:
     """The sorted, distinct ids of these lists, and the place of every entry among them; -1 for an empty one."""
-    ids, *others = lists
-    if not others and flags(pc.less(ids[:-1], ids[1:])).all():
-        places: list[Integers] = [np.arange(len(ids), dtype=np.int32)]
-    else:
-        ids, places = number_ids(lists)
+    ids, places = number_ids(lists)
     blank = int(ids[:1].to_pylist() == [""])
     return ids[blank:], [each - blank for each in places]
 
@@ -81,9 +80,3 @@ def membership(count: int, places: Sequence[Integers]) -> Flags:
     for each in places:
         member[each] = True
     return member[:-1]
-
-
-def renumbered(edges: EdgeList, place: Integers, ids: Column) -> EdgeList:
-    if len(place) == len(ids) and np.array_equal(place, np.arange(len(ids))):
-        return replace(edges, ids=ids)
-    return replace(edges, ids=ids, source=place.take(edges.source), target=place.take(edges.target))

@@ -13,7 +13,7 @@ from ...graph import UNLABELLED
 from ..detect.node_columns import label_candidates
 from ..options import Options
 from ..tables import names
-from ..tables.cells import SEVERAL, as_text, chained, column_of, flags, listed, quoted
+from ..tables.cells import SEVERAL, chained, flags, is_in, listed, quoted
 from ..tables.classes import Classes, classes_of, distinct_values, plain
 from ..tables.network import NodeList
 from ..tables.numbers import numbers_or_none
@@ -137,7 +137,7 @@ def _binned(table: Table, column: str, options: Options) -> Classes:
     """Numbers cut into bins of about equal size, or at the given points, each of which starts a bin."""
     cells, absent = table.columns[column], {plain(value) for value in options.missing}
     gaps = [text for text in cells.unique().to_pylist() if plain(text) in absent] if absent else []
-    table.columns[column] = pc.if_else(pc.is_in(cells, as_text(column_of(gaps))), "", cells)
+    table.columns[column] = pc.if_else(is_in(cells, gaps), "", cells)
     if (values := numbers_or_none(table, column, options.decimal)) is None:
         raise InputError(f"The column {quoted(column)} of {table.name} holds more than numbers, so it has no bins.")
     known, bins = np.isfinite(values), options.bins or []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import pickle
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -37,15 +38,7 @@ class Source(Joined):
         weight = {"weight": graph.weight} if np.any(graph.weight != 1) else {}
         others = {key: values for key, values in graph.edge_attributes.items() if key != "count" or np.any(values != 1)}
         table = Table.of(graph.name, others | weight, len(graph.source), "edge")
-        edges = EdgeList(
-            table=table,
-            ids=ids,
-            source=graph.source,
-            target=graph.target,
-            attributes=tuple(table.columns),
-            weights=tuple(weight),
-            directed=False,
-        )
+        edges = EdgeList.of(table, ids, graph.source, graph.target, {False}, weights=tuple(weight))
         nodes = Table.of(graph.name, {**graph.node_attributes, "class": graph.label_names}, graph.node_count, "node")
         source = Source.joined(graph.name, [edges], [NodeList(table=nodes, ids=ids)])
         return replace(source, population=graph.population).using(keep_self_loops=graph.edge_count < len(graph.source))
@@ -103,15 +96,13 @@ class Source(Joined):
     @property
     def options(self) -> Options:
         """The default options, with the class and the weight named if they are guessed without doubt."""
-        label, weight = self.defaults.label, self.defaults.weight
-        try:
-            label = next((name for _, name in find_label(self.lists, label)), None)
-        except InputError:
-            label = None
-        try:
-            used = {weights.weight_name(edges, weight) for edges in self.chosen_layers(self.defaults.layers)}
-        except InputError:
-            used = set()
+        label, used = None, set()
+        with suppress(InputError):
+            label = next((name for _, name in find_label(self.lists, self.defaults.label)), None)
+        with suppress(InputError):
+            used = {
+                weights.weight_name(each, self.defaults.weight) for each in self.chosen_layers(self.defaults.layers)
+            }
         declared = all(edges.declares_directions for edges in self.layers)
         directions = declared if self.defaults.directions is None else self.defaults.directions
         return replace(self.defaults, directions=directions, label=label, weight=used.pop() if len(used) == 1 else None)

@@ -1,7 +1,5 @@
 """The weight and the attributes of each row of an edge list."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ..._utils.arrays import Array, Flags, Floats
@@ -16,11 +14,6 @@ from ..tables.problems import Fault, Question
 
 NONE, COUNT = "none", "count"
 _MOST_TEXTS = 1000
-
-
-class Weighed(NamedTuple):
-    weight: Floats | None
-    faults: list[Fault]
 
 
 def weight_name(edges: EdgeList, wanted: str | int | None) -> str:
@@ -49,18 +42,18 @@ def weight_columns(edges: EdgeList) -> list[str]:
     return [name for name in dict.fromkeys(offered) if name != NONE]
 
 
-def weigh(edges: EdgeList, name: str, decimal: str | None) -> Weighed:
+def weigh(edges: EdgeList, name: str, decimal: str | None) -> tuple[Floats | None, list[Fault]]:
     table = edges.table
     if name == NONE or name not in table.columns:
-        return Weighed(np.ones(len(table)) if name == COUNT else None, [])
+        return np.ones(len(table)) if name == COUNT else None, []
     weight = numbers(table, name, decimal)
     if not len(rows := np.flatnonzero(~((weight >= 0) & (weight < np.inf)))):
-        return Weighed(weight, [])
+        return weight, []
     value, cell = weight[rows[0]], table.columns[name].slice(rows[0], 1)
     defect = "is negative" if value < 0 else "is infinite" if value == np.inf else "is not a number"
     what = "is empty" if is_blank(cell)[0] else f"{quoted(cell[0])} {defect}"
     remedy = "Write a number of 0 or more, or choose another weight, or none."
-    return Weighed(weight, [Fault(rows, f"{table.where(rows[0])}: the weight {what}", remedy)])
+    return weight, [Fault(rows, f"{table.where(rows[0])}: the weight {what}", remedy)]
 
 
 def attributes(edges: EdgeList, weight: str, decimal: str | None, keep: Flags | slice) -> dict[str, Array]:

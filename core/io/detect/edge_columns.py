@@ -14,7 +14,7 @@ from ..._utils.arrays import Floats
 from ...errors import InputError
 from ..options import Layout
 from ..tables import names
-from ..tables.cells import Column, as_text, chained, counted, is_in, listed, matches, quoted
+from ..tables.cells import Column, as_text, chained, counted, is_in, listed, matches, numbered, quoted
 from ..tables.network import EdgeList
 from ..tables.numbering import number_ids
 from ..tables.numbers import (
@@ -29,7 +29,6 @@ from ..tables.numbers import (
 )
 from ..tables.problems import Question, false_ends, misshapen
 from ..tables.table import Table
-from .matrices import numbered
 from .separators import SPACES
 
 # As SNAP, KONECT and Matrix Market say it in a comment.

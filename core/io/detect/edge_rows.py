@@ -23,6 +23,7 @@ from ..tables.cells import (
     is_in,
     listed,
     matches,
+    numbered,
     quoted,
 )
 from ..tables.network import EdgeList, Network, NodeList
@@ -30,7 +31,6 @@ from ..tables.numbers import distinct_cells, is_key, mostly_numbers, sample
 from ..tables.problems import NO_VALUE, Question
 from ..tables.table import Table
 from .edge_columns import edge_list, find_ends, is_time
-from .matrices import numbered
 
 _OF_EDGES = (*names.WEIGHTS, "interaction", "type")
 SIF = ("source", "interaction")
@@ -134,7 +134,7 @@ def _one_edge_a_row(
 
 def _without_sizes(table: Table) -> tuple[Table, list[Column]]:
     """Without a first line of `nodes`, `nodes edges` or `rows columns entries`, if those counts are right."""
-    top = [[cell for cell in table.row(row) if cell] for row in range(min(len(table), 2))]
+    top = [table.cells(row) for row in range(min(len(table), 2))]
     top = top if all(len(row) == 1 for row in top) else top[:1]
     first, body = [cell for row in top for cell in row], table.select(slice(len(top), None))
     are_counts = 0 < len(first) <= 3 and all(re.fullmatch("[0-9]{1,9}", cell) for cell in first)
@@ -180,7 +180,7 @@ def _check_ragged(table: Table, known: Column | None) -> None:
     more = column_of(sorted(distinct_cells(chained(columns[2:]))))
     if len(more) and (is_key(columns[0]) or is_in(more, chained([*columns[:2], *filter(None, [known])])).mean() >= 0.8):
         row = int(np.argmin(is_blank(list(table.columns.values())[2])))
-        cells = listed([cell for cell in table.row(row) if cell])
+        cells = listed(table.cells(row))
         doubt = f"{table.where(row)} has {cells}, and the rows differ in length. Is this an adjacency list?"
         raise Question(doubt, "adjacency_list", {"A node and its neighbours": True, "One edge a row": False})
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...errors import InputError
@@ -13,6 +12,7 @@ from ..tables import names
 from ..tables.cells import (
     Column,
     as_text,
+    chained,
     counted,
     equal_to,
     is_blank,
@@ -55,13 +55,13 @@ def _is_title(grid: Table, rows: list[list[str]], place: int, others: Sequence[C
     if below < 2:
         return False
     gaps = np.diff(grid.lines[place : place + 3]) > 1
-    is_number = number_like(pa.chunked_array([cells], pa.string()))
+    is_number = number_like(chained([cells]))
     in_spaces = grid.delimiter == separators.SPACES
 
     def is_strange(row: int, numbers: bool) -> bool:
         """Whether the row's words stand nowhere else. Only with `numbers` may it hold any."""
         words = [cell for cell in rows[row] if cell][:5]
-        numeric, known = number_like(pa.chunked_array([words], pa.string())), [*_cells(grid, row + 1), *others]
+        numeric, known = number_like(chained([words])), [*_cells(grid, row + 1), *others]
         return all(numbers if number else not occurs(word, known) for word, number in zip(words, numeric, strict=True))
 
     # R's write.table leaves out the header's cell above the row names.
@@ -128,7 +128,7 @@ def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes
     filled = {name: cell for name, cell in zip(body.columns, first, strict=True) if cell}
     if not first[0] and len(filled) >= 2 - of_nodes and is_distinct(body.columns["column 1"][:10_000]):
         return len(body.columns) > 2 or not occurs(first[1], _cells(body))
-    numeric = dict(zip(filled, number_like(pa.chunked_array([list(filled.values())], pa.string())), strict=True))
+    numeric = dict(zip(filled, number_like(chained([list(filled.values())])), strict=True))
     over_numbers = {name: mostly_numbers(body.columns[name]) for name in filled}
     if all(numeric.values()):
         # pandas numbers the columns that have no names.

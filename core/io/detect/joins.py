@@ -15,14 +15,25 @@ from ...errors import InputError
 from ..files import stem
 from ..options import MATCHES, Layout
 from ..tables import names
-from ..tables.cells import Column, as_text, chained, flags, is_blank, is_distinct, is_in, listed, quoted
+from ..tables.cells import (
+    Column,
+    as_text,
+    chained,
+    flags,
+    is_blank,
+    is_distinct,
+    is_in,
+    listed,
+    looked_up,
+    numbered,
+    quoted,
+)
 from ..tables.network import NodeList
 from ..tables.numbers import is_key, mostly_numbers
 from ..tables.problems import Question
 from ..tables.table import Table
-from .matrices import numbered
 from .node_columns import likely_id, node_list
-from .spellings import caseless, folded, look_alikes, looked_up, numbering, shifted
+from .spellings import caseless, folded, look_alikes, numbering, shifted
 
 _SHIFTS = {"plus-one": 1, "minus-one": -1}
 

@@ -10,18 +10,26 @@ import pyarrow.compute as pc
 from ... import limits
 from ...errors import InputError
 from ..tables import names
-from ..tables.cells import Column, as_text, chained, column_of, flags, is_blank, is_in, listed, number_like, quoted
+from ..tables.cells import (
+    Column,
+    chained,
+    column_of,
+    flags,
+    is_blank,
+    is_in,
+    listed,
+    number_like,
+    numbered,
+    quoted,
+)
 from ..tables.network import EdgeList
+from ..tables.numbering import distinct_ids
 from ..tables.numbers import is_key, numbers
 from ..tables.problems import Fault
 from ..tables.table import Table
 
 _TRUTHS = pa.array(["false", "true", "x"])
 _BINARY = ("", "0", "0.0", "1", "1.0")
-
-
-def numbered(count: int, first: int) -> Column:
-    return as_text(column_of(np.arange(first, first + count)))
 
 
 def matrix_edges(name: str, matrix: Any, ids: Any = None, *, first_number: int = 0) -> EdgeList:
@@ -57,32 +65,10 @@ def matrix_edges(name: str, matrix: Any, ids: Any = None, *, first_number: int =
         row, column = int(entries.row[bad[0]]), int(entries.col[bad[0]])
         cause = f"{name}, row {quoted(text[row])}, column {quoted(text[column])}: the weight is {rows[row, column]:g}"
         faults.append(Fault(bad, cause, "Write a number of 0 or more."))
-    return EdgeList(
-        table=table,
-        ids=text,
-        source=entries.row.astype(np.int32, copy=False),
-        target=entries.col.astype(np.int32, copy=False),
-        attributes=tuple(table.columns),
-        weights=tuple(table.columns),
-        directed=not symmetric,
-        # Half a matrix is an undirected graph, written once.
-        declares_directions=bool(np.any(entries.row < entries.col) and np.any(entries.row > entries.col)),
-        faults=tuple(faults),
-        first_number=first_number if ids is None else None,
-    )
-
-
-def distinct_ids(name: str, ids: Any) -> Column:
-    text = as_text(column_of(ids))
-    if is_blank(text).any():
-        raise InputError(f"{name} has a node without an id. Give every node one.")
-    counts = text.value_counts()
-    if len(counts) < len(text):
-        twice = counts.field("values").filter(pc.greater(counts.field("counts"), 1))[0]
-        raise InputError(
-            f"{name} has two nodes with the id {quoted(twice)}. Ids are compared as text, and must differ."
-        )
-    return text
+    # Half a matrix is an undirected graph, written once.
+    is_full = np.any(entries.row < entries.col) and np.any(entries.row > entries.col)
+    edges = EdgeList.of(table, text, entries.row, entries.col, {False if symmetric else True if is_full else None})
+    return replace(edges, faults=tuple(faults), first_number=first_number if ids is None else None)
 
 
 def table_matrix(grid: Table, decimal: str | None) -> EdgeList | None:

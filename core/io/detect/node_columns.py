@@ -42,7 +42,7 @@ def node_list(table: Table, column: str, edge_ids: Column, ids: Column | None = 
     if np.count_nonzero(gaps := is_in(ids, NO_VALUE)) > 1:
         empty |= gaps & ~is_in(ids, edge_ids)
     if len(rows := np.flatnonzero(empty)):
-        beside = listed([cell for cell in table.row(rows[0]) if cell]) or "nothing"
+        beside = listed(table.cells(rows[0])) or "nothing"
         faults.append(Fault(rows, f"{table.where(rows[0])}: the id is empty, beside {beside}", "Fill it in."))
     return NodeList(table=table, ids=ids, id_column=column, faults=tuple(faults))
 

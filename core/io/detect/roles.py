@@ -23,8 +23,7 @@ _ROWS = 200_000
 
 def with_roles(contents: Contents, said: Mapping[str, str], *, ask: bool = True) -> Contents:
     """Every table in the list of its role: as `said`, as it was given, as it is titled, or as it joins the edges."""
-    given = {"edges": contents.edge_tables, "nodes": contents.node_tables, "features": contents.feature_tables}
-    tables = [(table, role) for role, found in [*given.items(), ("", contents.other_tables)] for table in found]
+    tables = [(table, role) for role, found in contents.tables.items() for table in found]
     every = [table.name for table, _ in tables] + [network.edges.table.name for network in contents.networks]
     if unknown := [name for name in said if not any(is_called(each, [name]) for each in every)]:
         raise InputError(f"There is no file or sheet {quoted(unknown[0])}. There are {listed(every, most=30)}.")
@@ -33,29 +32,30 @@ def with_roles(contents: Contents, said: Mapping[str, str], *, ask: bool = True)
         return said.get(name) or next((role for key, role in said.items() if is_called(name, [key])), "")
 
     result = Contents(networks=[each for each in contents.networks if told(each.edges.table.name) != "unused"])
-    lists = {"edges": result.edge_tables, "nodes": result.node_tables, "features": result.feature_tables}
     open_tables = []
     for table, box in tables:
         if role := told(table.name) or ("" if table.is_part and box == "nodes" else box):
-            lists.get(role, result.other_tables).append(table)
+            result.tables[role].append(table)
         else:
             open_tables.append(_Open(table, as_nodes=bool(box)))
     edges = [each for each in open_tables if each.title == "edges" and not each.as_nodes]
-    if not (edges or result.networks or result.edge_tables):
+    if not (edges or result.networks or result.tables["edges"]):
         possible = [each for each in open_tables if not each.as_nodes and not each.title]
         if len(open_tables) == 1 and not open_tables[0].as_nodes and not open_tables[0].lists_classes:
             possible = open_tables
         edges = sorted(possible, key=lambda each: (len(possible) > 1 and each.fit(), len(each.table)))[-1:]
     if others := [each for each in open_tables if each not in edges]:
-        nodes = set().union(*(values for each in [*edges, *map(_Open, result.edge_tables)] for values in each.values))
+        nodes = set().union(
+            *(values for each in [*edges, *map(_Open, result.tables["edges"])] for values in each.values)
+        )
         nodes |= {node for network in result.networks for node in network.edges.ids[:_ROWS].to_pylist()}
-        roles = {each: each.role(nodes, has_nodes=bool(contents.node_tables), ask=ask) for each in others}
+        roles = {each: each.role(nodes, has_nodes=bool(contents.tables["nodes"]), ask=ask) for each in others}
         # If nothing joins, a table that says that it lists nodes is still meant to, and the user must learn why not.
         meant = [each for each in others if each.title == "nodes"] or [each for each in others if each.as_nodes]
-        if "nodes" not in roles.values() and not result.node_tables and meant:
+        if "nodes" not in roles.values() and not result.tables["nodes"] and meant:
             roles[max(meant, key=lambda each: len(each.table))] = "nodes"
     for each in open_tables:
-        lists.get("edges" if each in edges else roles[each], result.other_tables).append(each.table)
+        result.tables["edges" if each in edges else roles[each]].append(each.table)
     return result
 
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..._utils.arrays import Integers
-from ..tables.cells import Column, as_text, flags, is_blank, is_in, matches, quoted
+from ..tables.cells import Column, as_text, first_repeated, flags, is_blank, is_in, looked_up, matches, quoted
 
 # pandas writes 7.0 in a column with a gap, R 1e+05, NumPy 7.000e+00, and a formatted spreadsheet 1,007.
 _FLOAT = r"^(\d{1,15}\.0+|\d(\.\d+)?[eE]\+\d\d)$"
@@ -45,10 +45,8 @@ def caseless(ids: Column) -> Column:
 
 def case_note(ids: Column) -> str | None:
     """Ids are text, so Ann and ann are two nodes; but the user may not have meant that."""
-    lower = caseless(ids)
-    if lower.equals(ids) or len(counts := lower.value_counts()) == len(ids):
+    if (lower := caseless(ids)).equals(ids) or (twice := first_repeated(lower)) is None:
         return None
-    twice = counts.field("values").filter(pc.greater(counts.field("counts"), 1))[0]
     one, other = ids.filter(pc.equal(lower, twice))[:2]
     return f"{quoted(one)} and {quoted(other)} were read as two nodes. Spell them alike if they are one."
 
@@ -66,7 +64,7 @@ def _whole_numbers(ids: Column) -> dict[int, str]:
     if any(value != value.to_integral_value() for value in values):
         return {}
     plain = [str(int(value)) for value in values]
-    has_twin = pc.any(pc.is_in(ids, value_set=pa.array(plain))).as_py()
+    has_twin = is_in(ids, plain).any()
     return dict(zip(places.tolist(), plain, strict=True)) if has_twin or "e+" in others[0].as_py() else {}
 
 
@@ -76,9 +74,7 @@ def _invisible_differences(ids: Column) -> dict[int, str]:
     written = dict(zip(places.tolist(), ids.take(places).to_pylist(), strict=True))
     plain = {place: unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip() for place, text in written.items()}
     plain = {place: text for place, text in plain.items() if text != written[place]}
-    if not plain:
-        return {}
-    twins = set(ids.filter(pc.is_in(ids, value_set=pa.array(plain.values()))).to_pylist())
+    twins = set(ids.filter(is_in(ids, [*plain.values()])).to_pylist())
     return {place: text for place, text in plain.items() if text in twins}
 
 
@@ -138,8 +134,3 @@ def shifted(ids: Column, step: int) -> Column:
     width = pc.max(pc.binary_length(digits.filter(pc.starts_with(digits, "0")))).as_py() or 0
     moved = pc.ascii_lpad(pc.add(digits.cast(pa.int64()), step).cast(pa.string()), width, "0")
     return pc.coalesce(pc.binary_join_element_wise(prefix, moved, ""), ids)
-
-
-def looked_up(wanted: Column, keys: Column, values: Column, otherwise: Column | None = None) -> Column:
-    """The value of each wanted key; where there is none, the key itself or its entry in `otherwise`."""
-    return pc.coalesce(values.take(pc.index_in(wanted, value_set=keys)), wanted if otherwise is None else otherwise)

@@ -14,9 +14,9 @@ from scipy import sparse
 
 from ... import limits
 from ...errors import InputError
-from ..detect.matrices import matrix_edges, numbered
+from ..detect.matrices import matrix_edges
 from ..files import File, checked_zip, stem
-from ..tables.cells import as_text, column_of, listed, one_cell
+from ..tables.cells import as_text, column_of, listed, numbered, one_cell
 from ..tables.names import end_pairs, first_named
 from ..tables.network import EdgeList, Network, NodeList
 from ..tables.numbers import has_fractions
@@ -190,11 +190,7 @@ def _numbered_edges(table: Table, size: int) -> EdgeList:
     first = int(ends.max(initial=0) == size and ends.min() > 0)
     if len(strays := ends[(ends < first) | (ends >= size + first) | (ends % 1 != 0)]):
         raise InputError(f"{table.name} has an edge to the node {strays[0]}, but arrays for only {size:,} nodes.")
-    source, target = (ends - first).astype(np.int32)
-    weights, ids = tuple(table.columns), numbered(size, first)
-    return EdgeList(
-        table=table, ids=ids, source=source, target=target, attributes=weights, weights=weights, first_number=first
-    )
+    return EdgeList.of(table, numbered(size, first), ends[0] - first, ends[1] - first, {None}, first_number=first)
 
 
 def _checked(matrix: Any) -> Any:

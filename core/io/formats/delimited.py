@@ -17,26 +17,27 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from ... import limits
-from ..._utils import parallel
 from ..._utils.arrays import Integers
 from ..._utils.stopping import checkpoint
 from ...errors import InputError
 from ..detect import separators
 from ..tables import names
-from ..tables.cells import Column, flags, is_blank
+from ..tables.cells import Column, chained, is_blank, matches
 from ..tables.table import Table, column_names
 
 HEAD_ROWS = 100
 _LONGEST_LINE = 2**23
-_STRETCH = 2**18
+_STRETCH = 2**21
 _FORMULA_GUARD = r"^'('*[=+\-@\t\r])"
 
 
 class Block(NamedTuple):
     columns: list[Column]
-    shift: Integers
-    """Each row's line less its place in the block: one number for all of a regular block, which takes no memory."""
+    lines: Integers
     widths: Integers
+
+    def column(self, place: int) -> Column:
+        return self.columns[place] if place < len(self.columns) else pa.repeat("", len(self.lines))
 
 
 class Records:
@@ -91,25 +92,25 @@ def read_delimited(name: str, data: bytes) -> Table:
         raise InputError(f"{name} has no rows.")
     width = len(head[-1][1])
     limits.check_table(1, max(len(cells) for _, cells in head), name)
-    lines_left = _count_lines(data, records.offset, _end(data))
     above = next((place for place, (_, cells) in enumerate(head) if names.is_header(cells)), 0) + 1
-    limits.check_table(len(head) - above + lines_left, width, name)
+    end = len(data.rstrip(b"\r\n"))
+    limits.check_table(rows := len(head) - above + _count_lines(data[records.offset : end]), width, name)
 
-    parts = [_block(head)]
-    if lines_left and (rest := _regular(data, records.offset, _end(data), lines_left, records, width)):
-        parts.append(rest)
-    elif lines_left:
-        parts += _stretches(records, width, len(head) + lines_left - above)
-    table = _table(name, parts, records.delimiter, "\n".join(records.comments))
-    return tidied(table, trim=_may_need_trimming(data, records.delimiter), guarded=b"'" in data)
+    parts = [_block(head), *_stretches(records, end, width, rows)]
+    lines, widths = np.concatenate([part.lines for part in parts]), np.concatenate([part.widths for part in parts])
+    limits.check_table(max(len(lines) - HEAD_ROWS, 0), int(widths.max()), name)
+    titles = column_names([""] * widths.max())
+    columns = {title: chained(part.column(place) for part in parts) for place, title in enumerate(titles)}
+    comment = "\n".join(records.comments)
+    table = Table(name=name, columns=columns, lines=lines, widths=widths, delimiter=records.delimiter, comment=comment)
+    return tidied(table, guarded=b"'" in data)
 
 
-def tidied(table: Table, *, trim: bool = True, guarded: bool = False) -> Table:
+def tidied(table: Table, *, guarded: bool = False) -> Table:
     """Without spaces around cells, empty rows, and the apostrophe that keeps a spreadsheet from running a cell."""
     empty = np.ones(len(table), bool)
     for name, column in table.columns.items():
-        if trim:
-            column = pc.utf8_trim_whitespace(column)
+        column = pc.utf8_trim_whitespace(column)
         if guarded and pc.any(pc.starts_with(column, "'")).as_py():
             column = pc.replace_substring_regex(column, _FORMULA_GUARD, r"\1")
         table.columns[name] = column
@@ -123,41 +124,27 @@ def _lines(data: bytes, start: int = 0, errors: str = "strict") -> Iterator[str]
     return io.TextIOWrapper(stream, encoding="utf-8", errors=errors, newline="")
 
 
-def _count_lines(data: bytes, start: int, end: int) -> int:
-    rest, line_end = np.frombuffer(data, np.uint8)[start:end], ord("\n" if b"\n" in data else "\r")
-    parts = parallel.slices(len(rest), 2**20)
-    ends = sum(parallel.run(lambda part: int(np.count_nonzero(rest[part] == line_end)), parts))
-    return ends + bool(len(rest) and rest[-1] != line_end)
-
-
-def _end(data: bytes) -> int:
-    tail = data[-(2**16) :]
-    return len(data) - len(tail) + len(tail.rstrip(b"\r\n"))
-
-
-def _may_need_trimming(data: bytes, delimiter: str) -> bool:
-    return not data.isascii() or any(mark in data for mark in {b" ", b"\t", b'"'} - {delimiter.encode()})
+def _count_lines(text: bytes) -> int:
+    line_end = b"\n" if b"\n" in text else b"\r"
+    return text.count(line_end) + (text[-1:] not in line_end)
 
 
 def _block(records: list[tuple[int, list[str]]]) -> Block:
     lines, rows = zip(*records, strict=True)
-    widths = np.fromiter(map(len, rows), np.int32)
-    columns = [pa.chunked_array([cells], pa.string()) for cells in zip_longest(*rows, fillvalue="")]
-    return Block(columns, np.subtract(lines, range(len(lines)), dtype=np.int32), widths)
+    columns = [pa.array(cells, pa.string()) for cells in zip_longest(*rows, fillvalue="")]
+    return Block(columns, np.array(lines, np.int32), np.fromiter(map(len, rows), np.int32))
 
 
-def _stretches(records: Records, width: int, rows: int) -> Iterator[Block]:
+def _stretches(records: Records, end: int, width: int, rows: int) -> Iterator[Block]:
     """The remaining lines a stretch at a time, so that one odd line does not slow down all the others."""
-    data, end = records.data, _end(records.data)
     while records.offset < end:
         checkpoint()
-        stop = min(data.find(b"\n", records.offset + _STRETCH) + 1 or end, end)
-        text = data[records.offset : stop]
+        stop = min(records.data.find(b"\n", records.offset + _STRETCH) + 1 or end, end)
+        text = records.data[records.offset : stop]
         if records.delimiter == separators.SPACES and b'"' not in text:
             text = _single_spaced(text)
-        count = _count_lines(text, 0, len(text))
-        if text and (block := _regular(text, 0, len(text), count, records, width)):
-            records.offset, records.line = stop, records.line + count
+        if text and (block := _regular(text, records, width)):
+            records.offset, records.line = stop, int(block.lines[-1])
             yield block
             continue
         batch = []
@@ -177,52 +164,27 @@ def _single_spaced(text: bytes) -> bytes:
     return text.replace(b" \r", b"\r").replace(b" \n", b"\n").replace(b"\n ", b"\n").strip(b" ")
 
 
-def _regular(data: bytes, start: int, end: int, count: int, records: Records, width: int) -> Block | None:
-    """These `count` lines through Arrow, if each is one row of this width that the csv module would read alike."""
-    delimiter, comment, mark = records.delimiter, records.comment, records.delimiter.encode()
-    quotes = data.find(b'"', start) >= 0
-    padded_quote = b'  "' if mark == b" " else b' "'
-    if (quotes and data.find(padded_quote, start) >= 0) or (mark == b" " and data.find(b"\t", start) >= 0):
+def _regular(text: bytes, records: Records, width: int) -> Block | None:
+    """These lines through Arrow, if each is one row of this width that the csv module would read alike."""
+    delimiter, count, in_spaces = records.delimiter, _count_lines(text), records.delimiter == separators.SPACES
+    if (b'"' in text and (b'  "' if in_spaces else b' "') in text) or (in_spaces and b"\t" in text):
         return None
     titles = [str(number) for number in range(width)]
     try:
         table = arrow_csv.read_csv(
-            pa.py_buffer(data)[start:end],
-            arrow_csv.ReadOptions(column_names=titles, block_size=2**22),
+            pa.py_buffer(text),
+            arrow_csv.ReadOptions(column_names=titles, block_size=len(text) + 1),
             arrow_csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
             arrow_csv.ConvertOptions(column_types=dict.fromkeys(titles, pa.string()), check_utf8=False),
         )
     except pa.ArrowInvalid:
         return None
-    if table.num_rows != count or (quotes and any("\n" in cells[-1].as_py() for cells in table.columns)):
+    if table.num_rows != count or (b'"' in text and any("\n" in cells[-1].as_py() for cells in table.columns)):
         return None
-    if mark == b" " and any((is_blank(cells) & ~is_blank(table[-1])).any() for cells in table.columns[:-1]):
+    if in_spaces and any((is_blank(cells) & ~is_blank(table[-1])).any() for cells in table.columns[:-1]):
         return None
-    if any(data.find(sign, start) >= 0 for sign in (b"#", b"%")):
+    if b"#" in text or b"%" in text:
         first = pc.binary_join_element_wise(table[0], delimiter, "")
-        if flags(pc.match_substring_regex(first, f"^(?:{comment.pattern})")).any():
+        if matches(first, f"^(?:{records.comment.pattern})").any():
             return None
-    return Block(table.columns, np.broadcast_to(np.int32(records.line + 1), count), np.broadcast_to(width, count))
-
-
-def _table(name: str, parts: list[Block], delimiter: str, comment: str) -> Table:
-    width = max(len(part.columns) for part in parts)
-    rows = sum(len(part.widths) for part in parts)
-    limits.check_table(max(rows - HEAD_ROWS, 0), width, name)
-    lines, widths, start = np.arange(rows, dtype=np.int32), np.empty(rows, np.int16), 0
-    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
-    for part in parts:
-        for place, column in enumerate(chunks):
-            column += part.columns[place].chunks if place < len(part.columns) else [pa.repeat("", len(part.widths))]
-        own = slice(start, start + len(part.widths))
-        lines[own] += part.shift
-        lines[own] -= start
-        widths[own], start = part.widths, own.stop
-    return Table(
-        name=name,
-        columns=dict(zip(column_names([""] * width), map(pa.chunked_array, chunks), strict=True)),
-        lines=lines,
-        widths=widths,
-        delimiter=delimiter,
-        comment=comment,
-    )
+    return Block(table.columns, records.line + np.arange(1, count + 1, dtype=np.int32), np.full(count, width, np.int32))

@@ -1,23 +1,19 @@
 """Which format a file is in. It is read by that format's reader, or refused by name; only the rest are tables."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatch
 from functools import partial
-from importlib import import_module
-from typing import Any
 
 from ...errors import InputError
 from ..files import File, Opener, base_name
 from ..tables.network import Contents, Network
 from ..tables.table import Table
-from . import bundles, tables
+from . import bundles, gml, json, pajek, tables, xml
 
-# Imported on use, since SciPy's readers are slow to import.
-_GRAPHS = {".graphml": "xml.read_graphml", ".gexf": "xml.read_gexf", ".gml": "gml.read_gml", ".json": "json.read_json"}
-_ARRAYS = {".mat": "read_matlab", ".mtx": "read_market", ".npz": "read_numpy", ".npy": "read_numpy"}
-_BUNDLES = {".arff": "bundles.read_netkit", ".cites": "bundles.read_linqs", ".net": "pajek.read_pajek"}
+_GRAPHS = {".graphml": xml.read_graphml, ".gexf": xml.read_gexf, ".gml": gml.read_gml, ".json": json.read_json}
+_BUNDLES = {".arff": bundles.read_netkit, ".cites": bundles.read_linqs, ".net": pajek.read_pajek}
 _SAME = {".paj": ".net", ".pq": ".parquet", ".xlsm": ".xlsx", ".cyjs": ".json", ".mtx": ".txt"}
 _STARTS = {
     ".graphml": rb"\s*<(?s:.{0,4000}?)graphml\b",
@@ -74,16 +70,12 @@ def read_all(files: Sequence[File], nodes: Sequence[File], features: Sequence[Fi
     for file in files:
         if reader := _BUNDLES.get(_kind(file)):
             waiting.remove(file)
-            contents.networks += _reader(reader)(file, partial(companion, file))
-    for given, found in (
-        (files, contents.other_tables),
-        (nodes, contents.node_tables),
-        (features, contents.feature_tables),
-    ):
+            contents.networks += reader(file, partial(companion, file))
+    for role, given in {"": files, "nodes": nodes, "features": features}.items():
         for file in (file for file in given if any(file is other for other in waiting)):
             for part in _parts(file, of_nodes=given is not files):
                 if isinstance(part, Table):
-                    found.append(replace(part, is_part=part.is_part or file.is_member))
+                    contents.tables[role].append(replace(part, is_part=part.is_part or file.is_member))
                 elif given is files:
                     contents.networks.append(part)
                 else:
@@ -96,20 +88,17 @@ def _parts(file: File, *, of_nodes: bool) -> Sequence[Network | Table]:
     for suffixes, (what, remedy) in _REFUSED.items():
         if kind in suffixes.split():
             raise InputError(f"{file.name} is {what}, which is not read. {remedy}.")
-    if kind in _GRAPHS:
-        return [_reader(_GRAPHS[kind])(file)]
-    if kind in _ARRAYS:
-        return [_reader(f"arrays.{_ARRAYS[kind]}")(file, of_nodes)]
     if kind in _BUNDLES:
         raise InputError(f"{file.name} is a whole graph. Give it as the graph, and a table as the nodes.")
+    if kind in (".mat", ".mtx", ".npz", ".npy"):
+        from . import arrays  # SciPy's readers are slow to import.
+
+        return [{".mat": arrays.read_matlab, ".mtx": arrays.read_market}.get(kind, arrays.read_numpy)(file, of_nodes)]
+    if kind in _GRAPHS:
+        return [_GRAPHS[kind](file)]
     if kind == ".xlsx":
         return tables.read_workbook(file)
     return [{".parquet": tables.read_parquet, ".content": bundles.linqs_nodes}.get(kind, tables.read_text)(file)]
-
-
-def _reader(name: str) -> Callable[..., Any]:
-    module, _, function = name.partition(".")
-    return getattr(import_module(f".{module}", __package__), function)
 
 
 def _kind(file: File) -> str:

@@ -28,7 +28,7 @@ def read_gml(file: File) -> Network:
     if len(graphs) != 1:
         raise InputError(f"{file.name} holds {len(graphs)} graphs. A GML file needs exactly one `graph [ ... ]`.")
     directed = graphs[0].get("directed") == "1"
-    network = check_ends(listed_network(nodes.finished(), edges.finished(), directed=directed, display=("label",)))
+    network = check_ends(listed_network(nodes.finished(), edges.finished(), directed={directed}, display=("label",)))
     return with_real_ids(network, ("name", "label")).with_label("value")
 
 

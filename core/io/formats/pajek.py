@@ -13,9 +13,8 @@ import numpy as np
 from ... import limits
 from ..._utils.stopping import checkpoint
 from ...errors import InputError
-from ..detect.matrices import numbered
 from ..files import File, stem
-from ..tables.cells import Column, as_text, column_of, quoted
+from ..tables.cells import Column, as_text, column_of, numbered, quoted
 from ..tables.network import EdgeList, Network, NodeList
 from ..tables.table import Table
 from .bundles import Companion
@@ -91,17 +90,8 @@ class _Network:
             title = f"{name}, {self.titles.get(relation, f'relation {relation or 0}')}"
             columns = {"weight": [weight or "1" for weight in links.weights]} if any(links.weights) else {}
             table = Table.of(title if len(self.relations) > 1 else name, columns, len(links.lines), "line")
-            source, target = np.array(links.ends, np.int32).reshape(-1, 2).T.copy()
-            yield EdgeList(
-                table=replace(table, lines=np.array(links.lines, np.int32)),
-                ids=ids,
-                source=source,
-                target=target,
-                attributes=tuple(columns),
-                weights=tuple(columns),
-                directed=True in links.directed,
-                declares_directions=links.directed == {True},
-            )
+            table = replace(table, lines=np.array(links.lines, np.int32))
+            yield EdgeList.of(table, ids, links.ends[::2], links.ends[1::2], links.directed)
 
 
 def read_pajek(file: File, companion: Companion) -> list[Network]:

@@ -7,34 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..._utils import parallel
-from ..._utils.arrays import Array, Flags, Integers
+from ..._utils.arrays import Array, Flags
 
 Column: TypeAlias = pa.ChunkedArray
 
 SEVERAL = " ‖ "
 """Stands between the values of a cell for which a format gives more than one."""
-_BLOCK = 2**16
 _NUMBER = r"^[-+]?(\d[\d.,'’ \x{a0}\x{202f}]*|[.,]\d+)([eE][-+]?\d+)?$"
-
-
-def blocks(count: int) -> list[slice]:
-    """One or more runs of rows, short enough that the arrays made from each stay in the processor's cache."""
-    return parallel.slices(count, _BLOCK)
-
-
-def squeezed(values: Array, keep: Flags) -> Array:
-    """As values[keep], but in place: fresh memory costs more than the copying."""
-    if keep.all():
-        return values
-    if 2 * np.count_nonzero(keep) < len(keep):
-        return values[keep]
-    end = 0
-    for rows in blocks(len(keep)):
-        kept = values[rows][keep[rows]]
-        values[end : end + len(kept)] = kept
-        end += len(kept)
-    return values[:end]
 
 
 def column_of(values: Any) -> Column:
@@ -121,9 +100,21 @@ def is_distinct(column: Column) -> bool:
 
 
 def is_in(column: Column, values: Any) -> Flags:
-    return flags(
-        pc.is_in(column, value_set=values if isinstance(values, pa.ChunkedArray) else pa.array(values, pa.string()))
-    )
+    return flags(pc.is_in(column, value_set=chained([values])))
+
+
+def first_repeated(column: Column) -> pa.Scalar | None:
+    counts = column.value_counts()
+    return next(iter(counts.field("values").filter(pc.greater(counts.field("counts"), 1))), None)
+
+
+def numbered(count: int, first: int) -> Column:
+    return chained([np.arange(first, first + count)])
+
+
+def looked_up(wanted: Column, keys: Column, values: Column, otherwise: Column | None = None) -> Column:
+    """The value of each wanted key; where there is none, the key itself or its entry in `otherwise`."""
+    return pc.coalesce(values.take(pc.index_in(wanted, value_set=keys)), wanted if otherwise is None else otherwise)
 
 
 def chained(columns: Iterable[Column]) -> Column:
@@ -134,12 +125,6 @@ def chained(columns: Iterable[Column]) -> Column:
 def occurs(cell: str, columns: Sequence[Column]) -> bool:
     """The top of each column comes first, since a cell that occurs at all usually does so there."""
     return any(equal_to(part, cell).any() for column in columns for part in (column[:1000], column[1000:]))
-
-
-def text_bytes(texts: pa.StringArray) -> tuple[Integers, Array]:
-    """Where each text starts and the last ends, and the bytes that those offsets count."""
-    offsets = np.frombuffer(texts.buffers()[1], np.int32, len(texts) + 1, 4 * texts.offset)
-    return offsets - offsets[0], np.frombuffer(texts.buffers()[2] or b"", np.uint8)[offsets[0] : offsets[-1]]
 
 
 def quoted(value: Any) -> str:

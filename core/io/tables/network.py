@@ -1,13 +1,17 @@
 """What every reader gives: lists of edges and of nodes, each still tied to the rows of its file."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..._utils.arrays import Integers
 from .cells import Column
 from .problems import Fault
 from .table import Table
+
+ROLES = ("edges", "nodes", "features", "unused")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +34,16 @@ class EdgeList:
     faults: tuple[Fault, ...] = ()
     first_number: int | None = None
     """For a matrix without names, the number of its first row, which a node table may overrule."""
+
+    @staticmethod
+    def of(
+        table: Table, ids: Column, source: Any, target: Any, directed: Set[bool | None], **others: Any
+    ) -> "EdgeList":
+        """From a table of attributes only. `directed` holds what the file says of its edges, None for nothing."""
+        source, target = np.ascontiguousarray(source, np.int32), np.ascontiguousarray(target, np.int32)
+        others = {"attributes": tuple(table.columns), "weights": ("weight",) * ("weight" in table.columns)} | others
+        others |= {"directed": bool(directed - {False}), "declares_directions": directed == {True}}
+        return EdgeList(table=table, ids=ids, source=source, target=target, **others)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,11 +83,8 @@ class Contents:
     """What some files hold. Tables are kept as they are until the other files show what their columns mean."""
 
     networks: list[Network] = field(default_factory=list)
-    edge_tables: list[Table] = field(default_factory=list)
-    node_tables: list[Table] = field(default_factory=list)
-    feature_tables: list[Table] = field(default_factory=list)
-    other_tables: list[Table] = field(default_factory=list)
-    """Those whose role is not known yet, or which have none."""
+    tables: dict[str, list[Table]] = field(default_factory=lambda: {role: [] for role in (*ROLES, "")})
+    """By role, and under "" those whose role is not known yet."""
 
 
 def is_called(name: str, wanted: Iterable[str]) -> bool:

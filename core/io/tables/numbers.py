@@ -6,9 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..._utils import parallel
 from ..._utils.arrays import Floats
-from .cells import Column, as_text, blocks, flags, is_blank, is_in, is_numeric, matches, number_like, quoted
+from .cells import Column, as_text, flags, is_blank, is_in, is_numeric, matches, number_like, quoted
 from .classes import BLANKS, plain
 from .problems import NO_VALUE, Question
 from .table import Table
@@ -26,13 +25,12 @@ def numbers(table: Table, name: str, decimal: str | None = None) -> Floats:
     # Semicolons come from spreadsheets that group thousands with a point.
     if decimal == "." or (decimal is None and table.delimiter != ";"):
         with suppress(pa.ArrowInvalid):
-            return _plain_numbers(column)
+            return column.cast(pa.float64()).to_numpy()
     encoded = as_text(column).combine_chunks().dictionary_encode()
     texts, places = encoded.dictionary, encoded.indices.to_numpy()
     point, comma = _read(texts, ".", ","), _read(texts, ",", ".")
     only_point, only_comma = np.isnan(comma) & ~np.isnan(point), np.isnan(point) & ~np.isnan(comma)
-    either = np.abs(np.nan_to_num(point) - np.nan_to_num(comma)) > 0
-    either &= ~only_point & ~only_comma
+    either = (point < comma) | (point > comma)
     if decimal is None and either.any():
         if only_point.any() != only_comma.any():
             decimal = "." if only_point.any() else ","
@@ -70,16 +68,6 @@ def sample(column: Column, size: int = 5000) -> Column:
         return column
     step = len(column) // 50
     return pa.chunked_array([part for start in range(50) for part in column.slice(start * step, size // 50).chunks])
-
-
-def _plain_numbers(column: Column) -> Floats:
-    values = np.empty(len(column))
-
-    def fill(rows: slice) -> None:
-        values[rows] = column[rows].cast(pa.float64()).to_numpy()
-
-    parallel.run(fill, blocks(len(column)))
-    return values
 
 
 def _read(texts: pa.Array, mark: str, group: str) -> Floats:

@@ -8,12 +8,11 @@ from itertools import starmap
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..._utils.arrays import Integers
 from ...errors import InputError
-from .cells import Column, chained, flags, is_blank, is_in, listed, number_like, occurs, quoted
+from .cells import Column, chained, flags, is_blank, is_in, listed, matches, number_like, occurs, quoted
 from .classes import SHEET_ERRORS
 from .table import Table
 
@@ -86,23 +85,24 @@ def false_ends(
     table: Table, ends: tuple[str, str], ids: Column, places: list[Integers], known: Column | None
 ) -> list[Fault]:
     """Edges with an end that is no node. NA is one if the node table lists it, or if other ids are words too."""
-    unlisted = pa.chunked_array([], pa.string())
-    if len(doubtful := ids.filter(pc.is_in(ids, value_set=pa.array(NO_VALUE + SHEET_ERRORS)))):
-        unlisted = doubtful if known is None else doubtful.filter(~flags(pc.is_in(doubtful, value_set=known)))
-        if known is None and np.count_nonzero(number_like(ids) | is_blank(ids)) + len(doubtful) < len(ids):
-            unlisted = unlisted.filter(pc.is_in(unlisted, value_set=pa.array(SHEET_ERRORS)))
+    is_mark = is_in(ids, NO_VALUE + SHEET_ERRORS)
+    if is_mark.any() and known is None and not (number_like(ids) | is_blank(ids) | is_mark).all():
+        is_mark = is_in(ids, SHEET_ERRORS)
     # A word or two among many numbers is a heading or a mark for "nobody", unless such words fill a whole column.
     words = ~flags(pc.ascii_is_decimal(ids)) & ~is_blank(ids)
     if len(ids) > 100 and 0 < words.sum() <= 3 and not any(words[end].all() for end in places):
-        strays = ids.filter(words & flags(pc.ascii_is_alpha(ids)))
-        unlisted = chained([unlisted, strays if known is None else strays.filter(~is_in(strays, known))])
-    rounded = flags(pc.match_substring(ids, "E+"))
-    rounded[rounded] = flags(pc.match_substring_regex(ids.filter(rounded), _ROUNDED))
+        is_mark |= words & flags(pc.ascii_is_alpha(ids))
+    if is_mark.any():
+        is_mark &= ~is_in(ids, known or [])
     both_nodes = "Give each edge both of its nodes"
     kinds = (
         (is_blank(ids), "empty", f"{both_nodes}; a node without edges belongs in the node table."),
-        (flags(pc.is_in(ids, value_set=unlisted)), "{}", f"{both_nodes}, or list it in a node table if it is one."),
-        (rounded, "{}, a long id that a spreadsheet has rounded", "Import the ids as text there, and save it again."),
+        (is_mark, "{}", f"{both_nodes}, or list it in a node table if it is one."),
+        (
+            matches(ids, _ROUNDED),
+            "{}, a long id that a spreadsheet has rounded",
+            "Import the ids as text there, and save it again.",
+        ),
     )
     faults = []
     for is_false, what, remedy in kinds:
@@ -125,15 +125,15 @@ def _overflowing(table: Table) -> list[Fault]:
         extra |= ~is_blank(column)
     if not len(rows := np.flatnonzero(extra)):
         return []
-    cells = listed([cell for cell in table.row(rows[0]) if cell])
+    cells = listed(table.cells(rows[0]))
     cause = f"{table.where(rows[0])} has {table.widths[rows[0]]} cells where {width} are expected: {cells}"
     return [Fault(rows, cause, "Put a cell that holds the separator in quotes, or name the extra column.")]
 
 
 def _totals(table: Table, nodes: Column | None) -> list[Fault]:
     last = len(table) - 1
-    word, *sums = [cell for cell in table.row(last) if cell] or [""]
-    if not (_TOTAL.fullmatch(word) and number_like(pa.chunked_array([sums], pa.string())).all()):
+    word, *sums = table.cells(last) or [""]
+    if not (_TOTAL.fullmatch(word) and number_like(chained([sums])).all()):
         return []
     elsewhere = [column[:last] for column in table.columns.values()] + ([] if nodes is None else [nodes])
     if occurs(word, elsewhere):

@@ -49,14 +49,8 @@ class Table:
         pairs = list(columns.items() if isinstance(columns, Mapping) else columns)
         header = tuple(str(title) for title, _ in pairs)
         named = dict(zip(column_names(header), (column_of(values) for _, values in pairs), strict=True))
-        return Table(
-            name=name,
-            columns=named,
-            lines=np.arange(1, rows + 1, dtype=np.int32),
-            unit=unit,
-            header=header,
-            is_typed=True,
-        )
+        lines = np.arange(1, rows + 1, dtype=np.int32)
+        return Table(name=name, columns=named, lines=lines, unit=unit, header=header, is_typed=True)
 
     @staticmethod
     def of_records(name: str, records: Sequence[Mapping[Any, Any]], unit: str) -> Table:
@@ -81,13 +75,13 @@ class Table:
     def row(self, row: int) -> list[str]:
         return [as_text(column.slice(row, 1))[0].as_py() for column in self.columns.values()]
 
+    def cells(self, row: int) -> list[str]:
+        """The cells of a row that hold anything."""
+        return [cell for cell in self.row(row) if cell]
+
     def filled(self) -> list[str]:
         """The columns that hold anything."""
-        return [
-            name
-            for name, column in self.columns.items()
-            if not is_blank(column.slice(0, 100)).all() or not is_blank(column).all()
-        ]
+        return [name for name, cells in self.columns.items() if not all(is_blank(c).all() for c in (cells[:99], cells))]
 
     def untitled(self) -> list[str]:
         """Columns that a header leaves without a name, such as pandas' index and R's row names."""

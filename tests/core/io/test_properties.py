@@ -146,16 +146,14 @@ spellings = st.one_of(
 )
 def test_numbering_loses_no_spelling(columns, unusual):
     columns[0] += unusual
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(cells, "_BLOCK", 4)
-        found, places = numbering.number_ids([cells.column_of(column) for column in columns])
+    found, places = numbering.number_ids([cells.column_of(column) for column in columns])
     found = found.to_pylist()
     assert found == sorted({cell for column in columns for cell in column})
     assert [[found[place] for place in each] for each in places] == columns
 
 
 @pytest.mark.parametrize("pattern", ["{}", "person number {}"])
-def test_numbering_in_threads_agrees_with_numpy(pattern):
+def test_numbering_agrees_with_numpy(pattern):
     column = [pattern.format(number) for number in np.random.default_rng(0).integers(150_000, size=400_000)]
     found, (places,) = numbering.number_ids([cells.column_of(column)])
     ids, inverse = np.unique(column, return_inverse=True)
@@ -163,7 +161,7 @@ def test_numbering_in_threads_agrees_with_numpy(pattern):
     assert np.array_equal(places, inverse)
 
 
-@pytest.mark.parametrize("node_count", [300, 2**30], ids=["packed with the row", "too wide for that"])
+@pytest.mark.parametrize("node_count", [300, 2**30], ids=["few nodes", "keys past 32 bits"])
 def test_pairs_agree_with_pandas(node_count):
     source, target, values = np.random.default_rng(0).integers(1, 300, size=(3, 100_000), dtype=np.int32)
     pairs = Pairs(source, target, node_count)
