@@ -26,7 +26,8 @@ def clustering(keys: Integers, nodes: int) -> float:
     middle = random.choice(nodes, _SAMPLED_PATHS, p=paths / paths.sum())
     first = random.integers(degree[middle])
     second = (first + random.integers(1, degree[middle])) % degree[middle]
-    ends = pair_keys(*(friends.indices[friends.indptr[middle] + place] for place in (first, second)), nodes)
+    start = friends.indptr[middle]
+    ends = pair_keys(friends.indices[start + first], friends.indices[start + second], nodes)
     return float(np.mean(keys[np.minimum(np.searchsorted(keys, ends), len(keys) - 1)] == ends))
 
 

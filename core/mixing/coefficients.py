@@ -93,6 +93,6 @@ def assortativity(graph: Graph) -> Assortativity:
     return Assortativity(edge, node, None if edge is None else _informativeness(by_edge), reason, *matrices)
 
 
-def apart_by_chance(shares: Floats) -> float:
+def apart_by_chance(shares: Array) -> float:
     """1 − Σ shares², summed over the pairs so that it does not cancel when one share is nearly all."""
     return float(2 * shares[1:] @ np.cumsum(shares[:-1]))

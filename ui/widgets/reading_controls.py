@@ -82,13 +82,18 @@ def _ask_class(picker: str, offered: Offer) -> dict[str, Any]:
     chosen: dict[str, Any] = {}
     usual, column, bins, missing = offered.usual, *(_name(picker, name) for name in ("class", "bins", "missing"))
     if len(offered.classes) > 1:
+
+        def choose_class(new: object) -> None:
+            settings.write(column, new)
+            settings.write(bins, None)
+
         columns = {name: name or "Not chosen" for name in (*offered.classes, usual["label"])}
         chosen["label"] = settings.show(
             st.selectbox,
             "Class",
             column,
             settings.read(column, usual["label"], lambda given: settings.one_of(columns, given)),
-            on_change=lambda new: (settings.write(column, new), settings.write(bins, None)),
+            on_change=choose_class,
             options=list(columns),
             format_func=columns.get,
             help="The node column to predict. Any other can take its place.",
