@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -62,8 +63,16 @@ class Change(NamedTuple):
         digits = 2 if self.size >= 0.02 else 3 if self.size >= 0.001 else 4
         return f"from {self.before:.{digits}f} to {self.after:.{digits}f}"
 
+    @property
+    def verb(self) -> str:
+        return "rises" if self.after > self.before else "falls"
+
+    @property
+    def unclear(self) -> str:
+        return f"shows no clear change ({self.before:.3f} before, {self.after:.3f} after)"
+
     def __str__(self) -> str:
-        return f"{'rises' if self.after > self.before else 'falls'} {self.span}"
+        return f"{self.verb} {self.span}"
 
 
 def beyond_chance(better: int, worse: int) -> bool:
@@ -94,9 +103,7 @@ def judge(
 ) -> tuple[Tone, str]:
     """Weigh accuracy, which a rare class hardly moves, against macro-F1. The text is a clause about `subject`."""
     overall, by_class = accuracy.direction(LEAST_GAIN * (1 - majority)), macro_f1.direction(LEAST_MACRO_F1_GAIN)
-    clause = f"{subject} {accuracy}"
-    if not overall:
-        clause = f"{subject} shows no clear change ({accuracy.before:.3f} before, {accuracy.after:.3f} after)"
+    clause = f"{subject} {accuracy if overall else accuracy.unclear}"
     direction = overall
     if by_class and (not overall or macro_f1.size >= OUTWEIGHS * accuracy.size):
         direction, clause = by_class, f"{_MACRO_F1} {macro_f1}, while {clause}"
@@ -113,7 +120,9 @@ def judge(
         return ("hurts", f"{clause}, and {loss}") if loss else ("unclear", clause)
     if auc is not None and auc.before - auc.after >= LEAST_AUC_CHANGE:
         # A fall that may be chance is enough to withhold "helps", and too little for "hurts".
-        return "hurts" if auc_falls and overall <= 0 and by_class <= 0 else "unclear", f"{clause}, and AUC {auc}"
+        if overall > 0 or by_class > 0:
+            return "unclear", f"AUC {auc}, though {clause}"
+        return "hurts" if auc_falls else "unclear", f"{clause}, and AUC {auc}"
     if direction > 0 and is_useful:
         return "helps", clause
     clause += ", and neither is clearly above guessing" * (direction > 0)
@@ -130,21 +139,49 @@ def _change(after: Any, metric: str) -> Change:
     return Change(after[metric] - gain, after[metric], is_clear)
 
 
-def _judged(row: Any) -> tuple[Tone, str]:
-    accuracy, macro_f1, auc = (_change(row, metric) for metric in ("accuracy", "macro_f1", "auc"))
+class _Judgement(NamedTuple):
+    tone: Tone
+    clause: str
+    reason: str = ""
+    """What has overruled accuracy, if anything has."""
+
+
+def _judged(row: Any, metric: str = "accuracy") -> _Judgement:
+    subject = _subject(row, metric)
     if row.runs < FEWEST_SPLITS:
-        return "unclear", f"{_subject(row)} goes {accuracy.span} in only {_count(row.runs, 'split')}"
-    return judge(accuracy, macro_f1, majority=row.majority, classes=row.classes, auc=auc, subject=_subject(row))
+        return _Judgement("unclear", f"{subject} goes {_change(row, metric).span} in only {_count(row.runs, 'split')}")
+    accuracy, macro_f1, auc = (_change(row, name) for name in ("accuracy", "macro_f1", "auc"))
+    if metric == "auc":
+        return _judged_by_auc(auc, subject)
+    weigh = partial(judge, accuracy, majority=row.majority, classes=row.classes, subject=subject)
+    tone, clause = weigh(macro_f1, auc=auc)
+    if tone == weigh(macro_f1._replace(clear=False))[0]:
+        return _Judgement(tone, clause)
+    title, decider = ("macro-F1", macro_f1) if tone == weigh(macro_f1)[0] else ("AUC", auc)
+    is_opposed = accuracy.clear and accuracy.size > 0 and accuracy.verb != decider.verb
+    return _Judgement(
+        tone, clause, f", because {title} {decider.verb}" + f" while accuracy {accuracy.verb}" * is_opposed
+    )
+
+
+def _judged_by_auc(auc: Change, subject: str) -> _Judgement:
+    direction = auc.direction(LEAST_GAIN / 2)
+    if not direction:
+        return _Judgement("unclear", f"{subject} {auc.unclear}")
+    if direction > 0 and auc.after < 0.5 + LEAST_AUC_CHANGE:
+        return _Judgement("unclear", f"{subject} only goes {auc.span}, where guessing scores 0.5")
+    return _Judgement("helps" if direction > 0 else "hurts", f"{subject} {auc}")
 
 
 def _is_by_ratio(row: Any) -> bool:
     return pd.isna(row.splits) or row.splits in ("random", "stratified")
 
 
-def _subject(row: Any) -> str:
+def _subject(row: Any, metric: str) -> str:
+    title = "AUC" if metric == "auc" else metric
     if _is_by_ratio(row) or row.splits.endswith("given test nodes"):
-        return f"accuracy at {percent(row.ratio)} labelled"
-    return f"accuracy with {row.splits} known" if row.splits.endswith("per class") else "accuracy on the given splits"
+        return f"{title} at {percent(row.ratio)} labelled"
+    return f"{title} with {row.splits} known" if row.splits.endswith("per class") else f"{title} on the given splits"
 
 
 def _count(number: float, noun: str) -> str:
@@ -172,7 +209,8 @@ def _on_collapse(before: Any, after: Any) -> list[str]:
     parts = " and ".join(f"{share:.{digits}%} {when}" for when, share in shares.items())
     parts = parts.replace("%", "% of the hidden nodes", 1)
     note = f"The classifier has collapsed: one class gets {parts}, where the largest has {after.majority:.{digits}%}."
-    return [note + " Try more known labels, or another classifier." * collapsed(after.top_share, after.majority)]
+    advice = " Try more known labels" + ("." if after.get("classifier") == "auto" else ", or the classifier Auto.")
+    return [note + advice * collapsed(after.top_share, after.majority)]
 
 
 def _on_assortativity(before: float, after: float) -> str:
@@ -188,14 +226,13 @@ def in_words(items: Iterable[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def _across_ratios(tones: dict[float, Tone]) -> list[str]:
-    if len(set(tones.values())) < 2:
+def _across_ratios(judged: dict[float, _Judgement]) -> list[str]:
+    if len({one.tone for one in judged.values()}) < 2:
         return []
-    ordered = dict(sorted(tones.items()))
-    parts = [
-        f"{VERBS[tone]} at {in_words(percent(ratio) for ratio in ordered if ordered[ratio] == tone)}"
-        for tone in dict.fromkeys(ordered.values())
-    ]
+    shares: dict[tuple[Tone, str], list[str]] = {}
+    for ratio, one in sorted(judged.items()):
+        shares.setdefault((one.tone, one.reason), []).append(percent(ratio))
+    parts = [f"{VERBS[tone]} at {in_words(alike)}{reason}" for (tone, reason), alike in shares.items()]
     return [f"The answer changes with the labelled share: it {'; it '.join(parts)}."]
 
 
@@ -207,11 +244,14 @@ def _on_edges(before: Any, after: Any) -> list[str]:
     return [f"It deletes {deleted:,} of {int(before.edges_kept):,} edges{loss}."]
 
 
-def _on_splits(row: Any) -> str:
+def _on_splits(row: Any, metric: str) -> str:
     if row.runs < FEWEST_SPLITS:
         return f"It takes {FEWEST_SPLITS} splits at least to tell a gain from chance."
-    wins, losses = round(row.won * row.runs), round(row.lost * row.runs)
-    return f"It is more accurate in {wins:,} of {int(row.runs):,} splits and less in {losses:,}."
+    wins, losses = (round(against_baseline(row, metric)[name] * row.runs) for name in ("won", "lost"))
+    splits = f"{wins:,} of {int(row.runs):,} splits"
+    if metric == "auc":
+        return f"AUC, this dataset's usual metric, is higher in {splits} and lower in {losses:,}."
+    return f"It is more accurate in {splits} and less in {losses:,}."
 
 
 def _complete(results: pd.DataFrame) -> pd.DataFrame:
@@ -227,7 +267,8 @@ def verdict(
     Parameters
     ----------
     results : DataFrame
-        `evaluate`'s table for one classifier, with `none` among the scores and as the baseline.
+        `evaluate`'s table for one classifier, with `none` among the scores and as the baseline. If it has a column
+        ``metric`` that says "auc", as a sweep's has for minesweeper and tolokers, AUC alone decides.
     mixing : DataFrame, optional
         `assortativity_table` for the same scores. A sweep's table holds it already.
     score : str
@@ -258,12 +299,13 @@ def verdict(
         raise InputError(f"A verdict needs gains over the baseline 'none', and these are over {after.baseline!r}.")
     # Where every node has a label, the share needs no explaining.
     share = [share_of(after)] if after.known + after.tested < after.nodes else []
+    metric = metric_of(results) if pd.notna(after.auc) else "accuracy"
     if score == NO_SCORE:
-        guess = f"always naming the largest class scores {before.majority:.2f}"
-        sentence = f"Without reweighting, {_subject(before)} is {before.accuracy:.2f}; {guess}."
+        guess = f"always naming the largest class scores {guessing(before, metric):.2f}"
+        sentence = f"Without reweighting, {_subject(before, metric)} is {before[metric]:.2f}; {guess}."
         return Verdict("unclear", sentence, (*_on_collapse(before, before), *share))
 
-    tone, outcome = _judged(after)
+    tone, outcome, _ = _judged(after, metric)
     opening = VERBS[tone] if after.runs >= FEWEST_SPLITS else "cannot be judged"
     assortativity = edges[NO_SCORE].edge, edges[score].edge
     raised = assortativity[1] - assortativity[0] >= 0.005
@@ -271,9 +313,11 @@ def verdict(
         f"{ScoreSetting.parse(score).title} {opening}: it {_on_assortativity(*assortativity)}, "
         f"{'and' if raised == (tone == 'helps') else 'but'} {outcome}."
     )
-    tones = {key[1]: _judged(row)[0] for key, row in rows.items() if key[0] == score and row.runs >= FEWEST_SPLITS}
+    judged = {
+        key[1]: _judged(row, metric) for key, row in rows.items() if key[0] == score and row.runs >= FEWEST_SPLITS
+    }
     causes = [*_on_collapse(before, after), *share, *_on_edges(edges[NO_SCORE], edges[score])]
-    return Verdict(tone, sentence, (_on_splits(after), *causes, *_across_ratios(tones)))
+    return Verdict(tone, sentence, (_on_splits(after, metric), *causes, *_across_ratios(judged)))
 
 
 def _is_against_no_score(row: Any) -> bool:
@@ -308,11 +352,11 @@ def best_verdict(cells: pd.DataFrame) -> Verdict:
         absent = "No score was tried" if plain else "Nothing was tried without a score"
         return Verdict("unclear", f"Best: {leader}.", (f"{absent}, so this says nothing about reweighting.",))
     if best.runs < FEWEST_SPLITS:
-        return Verdict("unclear", f"Best in only {_count(best.runs, 'split')}: {leader}.", (_on_splits(best),))
+        return Verdict("unclear", f"Best in only {_count(best.runs, 'split')}: {leader}.", (_on_splits(best, metric),))
     if not best.is_plain:
         lead = f"{100 * (best[metric] - plain[0][metric]):.1f} points above the best without reweighting"
         margin = Change(plain[0][metric], best[metric]).direction(ABOVE_GUESSING * (1 - guess))
-        helps = _change(best, metric).clear if by_auc else _judged(best)[0] == "helps"
+        helps = _change(best, metric).clear if by_auc else _judged(best).tone == "helps"
         if margin and helps and _is_against_no_score(best):
             return Verdict("helps", f"Best: {leader}, {lead}.")
         return Verdict("unclear", f"Best: {leader}, {lead}.", ("That lead may be chance.",))

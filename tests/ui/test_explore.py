@@ -64,6 +64,18 @@ def test_it_opens_on_digits_with_a_result():
     assert lines[1]["x"] == [0.05, 0.1, 0.2, 0.35, 0.5, 0.65]
 
 
+@pytest.mark.data
+def test_the_verdict_and_the_numbers_go_by_the_datasets_usual_metric():
+    app = app_test(dataset="minesweeper", classifier="vote1", runs=6, ratios="")
+    assert "AUC at 10% labelled" in numbers(app) and "AUC at 10% labelled" in said(app)
+
+
+def test_a_graph_with_few_labels_is_tried_with_most_of_them(staff, tmp_path):
+    nodes = pd.read_csv(path := tmp_path / "staff-nodes.csv")
+    nodes.assign(**{"class": nodes["class"].where(nodes["id"] > 8)}).to_csv(path, index=False)
+    assert "Accuracy at 65% of the labels" in numbers(app_test(dataset="shared:staff", runs=2))
+
+
 def test_it_says_when_reweighting_hurts():
     app = app_test(dataset="karate", score="cc", ratio=0.35)
     assert "Clustering coefficient hurts" in app.error[0].value

@@ -22,6 +22,10 @@ _LOOKS: dict[str, tuple[Any, str]] = {
 ABOUT_EDGE = "How much of the weight stays within classes: 1 is all of it, 0 is chance, below 0 unlike nodes link."
 ABOUT_NODE = "Like edge assortativity, but each class's links are divided among its nodes, so large classes count less."
 ABOUT_KEPT = "An edge that scores 0 is deleted. A node that loses every edge is cut off, and can only be guessed."
+_ABOUT_METRIC = {
+    "accuracy": "The share of the hidden labels that are found",
+    "auc": "How well a class's hidden members are ranked above other nodes (0.5 is chance)",
+}
 
 
 @cached
@@ -40,14 +44,15 @@ def show_verdict(result: Result) -> None:
     edge, node, right, kept = st.container(key="numbers").columns(4)
     _before_and_after(edge, "Edge assortativity", rows["edge"], ABOUT_EDGE)
     _before_and_after(node, "Node assortativity", rows["node"], ABOUT_NODE)
-    about = f"The share of the hidden labels that are found, as a mean over {question.splits.runs:,} splits."
+    metric = al.evaluation.metric_of(rows)
+    name, about = charts.METRICS[metric], f"{_ABOUT_METRIC[metric]}, as a mean over {question.splits.runs:,} splits."
     if ratio := question.splits.ratio:
         whole = question.graph.labelled_count == question.graph.node_count
-        title = f"Accuracy at {al.percent(ratio)} {'labelled' if whole else 'of the labels'}"
+        title = f"{name} at {al.percent(ratio)} {'labelled' if whole else 'of the labels'}"
         about += f" {al.evaluation.share_of(rows.iloc[0])}"
     else:
-        title = text.markdown(f"Accuracy, {question.splits.words}")
-    _before_and_after(right, title, rows["accuracy"], about)
+        title = text.markdown(f"{name}, {question.splits.words}")
+    _before_and_after(right, title, rows[metric], about)
     cut_off = int(rows["nodes_cut_off"].iloc[-1])
     kept.metric(
         "Edges kept",

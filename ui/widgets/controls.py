@@ -250,9 +250,7 @@ def _given_splits(graph: al.Graph) -> dict[str, int]:
     return counts
 
 
-def pick_splits(
-    graph: al.Graph, *, runs: int = 100, ratio: float = 0.1, ratios: Iterable[float] = RATIOS
-) -> SplitChoice:
+def pick_splits(graph: al.Graph, *, runs: int = 100, ratios: Iterable[float] = RATIOS) -> SplitChoice:
     """How the known labels are chosen, with the controls that this way needs. The arguments are their defaults."""
     given = _given_splits(graph)
     ways = {"share": "A random share", "per_class": "A number per class"}
@@ -271,7 +269,8 @@ def pick_splits(
 
     share = per_class = None
     if way == "share":
-        share = pick_ratio(default=ratio)
+        # Where most nodes have no label, a tenth of the labels is far less than their owner has to predict from.
+        share = pick_ratio(default=max(RATIOS)) if 2 * graph.labelled_count < graph.node_count else pick_ratio()
     else:
         usual = int(np.clip(graph.class_sizes[graph.class_sizes > 0].min(initial=40) // 2, 1, 20))
         about = "This many nodes of each class are known, and all others are tested."

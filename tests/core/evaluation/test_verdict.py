@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import assortlab as al
+from assortlab.cli import main
 from assortlab.evaluation.verdict import Change, beyond_chance
 from assortlab.evaluation.verdict import judge as judge_changes
 
@@ -55,6 +56,33 @@ def test_tone_and_figures(table, tone, words):
 def test_it_says_when_the_answer_changes_with_the_ratio():
     table = rows(0.6, 0.66) + rows(0.6, 0.5, ratio=0.05, won=0, lost=1) + rows(0.7, 0.75, ratio=0.5)
     assert "it hurts at 5%; it helps at 35% and 50%" in str(judge(table))
+
+
+def test_it_says_at_every_share_what_has_overruled_accuracy():
+    table = rows(0.6, 0.66) + rows(0.6, 0.61, ratio=0.05, won=0.5, lost=0.5, auc=(0.8, 0.7))
+    table += rows(0.6, 0.66, ratio=0.5, auc=(0.8, 0.7))
+    before, after = rows(0.6, 0.605, ratio=0.65)
+    table += [before, after | {"macro_f1": 0.3, "macro_f1_gain": -0.2, "macro_f1_won": 0, "macro_f1_lost": 1}]
+    assert judge(table).notes[-1].split(": ")[1].split("; ") == [
+        "it hurts at 5%, because AUC falls",
+        "it helps at 35%",
+        "it brings no clear gain at 50%, because AUC falls while accuracy rises",
+        "it hurts at 65%, because macro-F1 falls while accuracy rises.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("auc", "tone"), [((0.6, 0.61), "helps"), ((0.61, 0.6), "hurts"), ((0.6, 0.6), "unclear"), ((0.4, 0.5), "unclear")]
+)
+def test_auc_alone_decides_where_it_is_the_usual_metric(auc, tone):
+    verdict = judge([row | {"metric": "auc"} for row in rows(0.8, 0.7, won=0, lost=1, auc=auc)])
+    assert verdict.tone == tone and "AUC at 35% labelled" in verdict.sentence and "accura" not in str(verdict)
+
+
+@pytest.mark.data
+def test_the_command_judges_minesweeper_by_auc(capsys):
+    main(["evaluate", "minesweeper", "--classifier", "vote1", "--ratio", "0.5", "--runs", "6"])
+    assert "AUC at 50% labelled" in "".join(capsys.readouterr())
 
 
 def test_missing_rows_are_named():
@@ -153,7 +181,7 @@ def test_it_says_what_the_share_is_a_share_of_and_names_a_collapse():
     for score in ("none", "jaccard"):
         said = str(al.verdict(al.evaluate(tenth, ratios=0.1, runs=8), mixing, score=score))
         assert "10% labelled is 18 of the 180 nodes that have a label, or 1% of all 1,797 nodes" in said
-        assert "has collapsed" in said
+        assert "has collapsed" in said and ("or the classifier Auto" in said) == (score == "none")
     assert "collapsed" not in str(al.verdict(al.evaluate(digits, ratios=0.1, runs=8), mixing, score="jaccard"))
 
 
