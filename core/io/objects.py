@@ -178,9 +178,8 @@ def from_igraph(graph: Any, **options: Any) -> Graph:
         for edge in graph.es
     ]
     name = str(graph["name"]) if "name" in graph.attributes() else "graph"
-    return _in_order(
-        _from_records(name, list(zip(ids, records, strict=True)), edges, graph.is_directed(), options), ids
-    )
+    nodes = list(zip(ids, records, strict=True))
+    return _in_order(_from_records(name, nodes, edges, graph.is_directed(), options), ids)
 
 
 def from_pandas(edges: pd.DataFrame, nodes: pd.DataFrame | pd.Series | None = None, **options: Any) -> Graph:

@@ -150,6 +150,5 @@ def _binned(table: Table, column: str, options: Options) -> Classes:
     codes = np.full(len(values), UNLABELLED, np.int16)
     codes[known] = np.unique(np.searchsorted(cuts, values[known], side="right"), return_inverse=True)[1]
     ranges = (values[codes == code] for code in range(codes.max() + 1))
-    return Classes(
-        codes, tuple(" to ".join(dict.fromkeys(f"{end:.12g}" for end in (r.min(), r.max()))) for r in ranges), []
-    )
+    titles = (" to ".join(dict.fromkeys(f"{end:.12g}" for end in (each.min(), each.max()))) for each in ranges)
+    return Classes(codes, tuple(titles), [])

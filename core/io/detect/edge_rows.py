@@ -35,7 +35,8 @@ from .edge_columns import edge_list, find_ends, is_time
 _OF_EDGES = (*names.WEIGHTS, "interaction", "type")
 SIF = ("source", "interaction")
 """The columns before the targets in a file of Cytoscape's."""
-_BRACKETS = " []{}()'\""
+_ORDINAL = r"\d+(st|nd|rd|th)?|first|second|third|(four|fif|six|seven|eigh|nin|ten)th"
+_BRACKETS = " \r[]{}()'\""
 
 
 def table_network(table: Table, layout: Layout, known: Column | None) -> Network:
@@ -66,13 +67,14 @@ def table_network(table: Table, layout: Layout, known: Column | None) -> Network
 
 
 def end_columns(table: Table, layout: Layout, known: Column | None) -> list[str]:
-    """The source and the targets. A survey has several, such as friend1 and friend2, which `target` joins with +."""
+    """The source and the targets. A survey has several, such as friend1 or Q2_1, which `target` joins with +."""
     if layout.target is not None and table.find(layout.target) is None and "+" in str(layout.target):
         targets = [table.get(name, "target") for name in str(layout.target).split("+")]
         return [find_ends(table, replace(layout, target=targets[0]), known)[0], *targets]
     stems: dict[str, list[str]] = {}
     for name in table.columns if table.header and layout.target is None else ():
-        stems.setdefault(re.sub(r"\d+(st|nd|rd|th)?", "", names.key(name)), []).append(name)
+        question = re.match(r"Q\d+_", name)
+        stems.setdefault(question[0] if question else re.sub(_ORDINAL, "", names.key(name)), []).append(name)
     pairs = names.end_pairs(list(table.columns))
     for stem, group in stems.items():
         if len(group) < 2 or stem in ("", "v", "x", "column", "unnamed"):
@@ -103,6 +105,9 @@ def as_adjacency_list(table: Table, first: Sequence[str] = ("source",)) -> Table
     are_nodes = mostly_numbers(cells[1]) or is_in(chained([cells[0], cells[2]]), kinds).any()
     if not are_nodes and 0 < 10 * len(kinds) <= len(table):
         first = SIF
+    if first == SIF and (is_cut := ~is_blank(cells[1]) & is_blank(cells[2])).any():
+        row = int(is_cut.argmax())
+        raise InputError(f"{table.where(row)}: {listed(table.cells(row))} has no target. Put a tab before each cell.")
     titles = (*first, "target", *(f"target {number}" for number in range(2, len(cells) - len(first) + 1)))
     return replace(table, columns=dict(zip(titles, cells, strict=True)), header=titles, widths=None)
 
@@ -189,10 +194,10 @@ def _check_lists(edges: EdgeList, known: Column | None, everyone: Column) -> Non
     """Ids that are no known node, but whose parts are."""
     ids = edges.ids.filter(~flags(pc.ascii_is_alnum(edges.ids)))
     ids = ids if known is None else ids.filter(~is_in(ids, known))
-    for mark in "|;,/ ":
+    for mark in (*"|;,/\n&", " and ", " "):
         if not len(marked := ids.filter(pc.match_substring(ids, mark))[:1000].combine_chunks()):
             continue
-        parts = pc.split_pattern(marked, mark).flatten()
+        parts = pc.split_pattern(pc.utf8_rtrim(marked, mark[0]), mark).flatten()
         parts = chained([column_of(parts), column_of(pc.utf8_trim(parts, _BRACKETS))])
         is_listing = mark in "|;," and known is None and 3 * len(marked) > len(edges.ids)
         if is_in(parts, everyone).reshape(2, -1).any(axis=0).mean() >= (0.3 if is_listing else 0.7):

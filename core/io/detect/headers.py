@@ -88,6 +88,8 @@ def with_header(grid: Table, header: bool | None, others: Sequence[Column], *, o
     if not len(grid):
         raise InputError(f"{grid.name} has no rows.")
     first, body = grid.row(0), grid.select(slice(1, None))
+    if len(grid) > 3 and grid.row(2)[0].startswith('{"ImportId"'):
+        return grid.select(slice(3, None)).titled(first).noting(f"{grid.name}: skipped Qualtrics' two further headers.")
     commented = _commented_header(grid) if header is None and not names.is_header(first) else None
     if commented and (
         names.is_header(commented) or names.end_pairs(commented) or not _is_header(first, body, others, of_nodes)

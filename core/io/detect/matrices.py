@@ -25,7 +25,7 @@ from ..tables.cells import (
 from ..tables.network import EdgeList
 from ..tables.numbering import distinct_ids
 from ..tables.numbers import is_key, numbers
-from ..tables.problems import Fault
+from ..tables.problems import TOTAL, Fault
 from ..tables.table import Table
 
 _TRUTHS = pa.array(["false", "true", "x"])
@@ -80,6 +80,8 @@ def table_matrix(grid: Table, decimal: str | None) -> EdgeList | None:
         grid = replace(Table.of(grid.name, [("", column) for column in cells], len(grid) + 1), header=None)
     if grid.header is not None or len(grid) < 2:
         return None
+    if len(grid) < 4 and len(grid.columns) > 20 and all(number_like(chained([grid.row(row)])).all() for row in (0, 1)):
+        raise InputError(f"{grid.name} seems to have an edge in each column. Transpose it, to one edge a row.")
     edges = _square(_as_digits(grid), decimal) if len(grid) <= len(grid.columns) + 1 else None
     if edges is None and _is_cross_table(grid):
         across, down = grid.row(0)[1:], next(iter(grid.columns.values()))[1:].to_pylist()
@@ -187,6 +189,9 @@ def _read(body: Table, titles: list[str], ids: list[str] | None, decimal: str | 
         raise InputError(f"{cells.where(first_bad)}: {value} is not a weight. Write a number of 0 or more.")
     starts = np.cumsum([0, *map(len, places)])
     matrix = sparse.csc_array((values, row, starts), shape=(len(titles),) * 2)
+    is_margin = ids and (ids[-1] == "All" or TOTAL.fullmatch(ids[-1]))
+    if ids and is_margin and np.allclose(matrix[:-1].sum(axis=0)[:-1], matrix[[-1]].toarray()[0, :-1]):
+        body, matrix, ids = body.noting(f"{body.name}: skipped the totals."), matrix[:-1, :-1], ids[:-1]
     edges = matrix_edges(body.name, matrix, ids, first_number=first)
-    note = f"{body.name} was read as an adjacency matrix of {len(titles):,} nodes."
+    note = f"{body.name} was read as an adjacency matrix of {len(edges.ids):,} nodes."
     return replace(edges, table=replace(edges.table, notes=(*body.notes, note)))

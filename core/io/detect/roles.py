@@ -15,8 +15,9 @@ from ..tables.problems import Question
 from ..tables.table import Table
 from .headers import without_titles
 
-_NODE_FILE = re.compile(r"(?i)(?<![a-z])(node|vert|label|class|attr|meta|people)|nodes|labels")
-_EDGE_FILE = re.compile(r"(?i)edge|(?<![a-z])link|matrix|adjacency")
+_NODE_FILE = re.compile(r"(?i)(?<![a-z])(node|vert|label|class|attr|meta|people)|nodes|labels|group-edges")
+# BlogCatalog and its relatives keep the classes in group-edges.csv.
+_EDGE_FILE = re.compile(r"(?i)(?<!group-)edge|(?<![a-z])link|matrix|adjacency")
 _FEATURE_FILE = re.compile(r"(?i)(?<![a-z])(feat|embed)")
 _ROWS = 200_000
 

@@ -20,6 +20,8 @@ _NUMBERED = r"^(?P<prefix>\D*)(?P<digits>\d{1,16})$"
 # What is left of an id without its prefix or its suffix.
 _AFFIXES = (r"^.*\PN(\pN+)$", r"^.*[:/._#|-](.+)$", r"^(.+?)[@.(].*$")
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\ufeff\u00ad")
+# A Chinese or Japanese keyboard types ASCII at full width.
+_INVISIBLE |= {0x3000: 0x20} | {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 
 
 def usual_spellings(ids: Column, lists: Sequence[Integers]) -> tuple[Column, str] | None:
@@ -69,7 +71,7 @@ def _whole_numbers(ids: Column) -> dict[int, str]:
 
 
 def _invisible_differences(ids: Column) -> dict[int, str]:
-    """An accent as a character of its own, or a no-break space. An id without a twin stays as it was written."""
+    """A separate accent, a no-break space or a full-width letter. An id without a twin stays as it was written."""
     places = np.flatnonzero(~flags(pc.string_is_ascii(ids)))
     written = dict(zip(places.tolist(), ids.take(places).to_pylist(), strict=True))
     plain = {place: unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip() for place, text in written.items()}

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 from scipy import io as scipy_io
 from scipy import sparse
 
@@ -16,9 +17,10 @@ from ... import limits
 from ...errors import InputError
 from ..detect.matrices import matrix_edges
 from ..files import File, checked_zip, stem
-from ..tables.cells import as_text, column_of, listed, numbered, one_cell
+from ..tables.cells import as_text, chained, column_of, is_in, listed, numbered, one_cell
 from ..tables.names import end_pairs, first_named
 from ..tables.network import EdgeList, Network, NodeList
+from ..tables.numbering import distinct_ids
 from ..tables.numbers import has_fractions
 from ..tables.problems import reading_as
 from ..tables.table import Table
@@ -26,6 +28,7 @@ from ..tables.table import Table
 FACEBOOK_COLUMNS = ("status", "gender", "major", "minor", "dorm", "year", "high_school")
 _ADJACENCY = ("a", "w", "network", "adjacency", "adj", "adjmatrix")
 _EDGES = ("edgeindex", "edges", "edgelist")
+_IDS = ("nodeids", "nodeid", "nodes", "ids", "id", "names", "nodenames")
 _LABELS = ("labels", "label", "nodelabels", "nodelabel", "y", "class", "gnd", "group", "target", "targets")
 _FEATURES = ("x", "features", "nodefeatures", "nodefeat", "feat", "feats", "fea", "attr", "attrmatrix", "attributes")
 _MASK = re.compile(
@@ -154,7 +157,8 @@ def _from_variables(
         table = _edge_table(name, variables.pop(pairs), weight, by_columns=pairs == "edge_index")
         if not sizes:
             return table
-        edges = _numbered_edges(table, sizes[0])
+        given = None if pairs == "edge_index" else variables.get(first_named(list(variables), _IDS) or "")
+        edges = _numbered_edges(table, sizes[0], None if given is None else _one_for_each(given, sizes[0]))
     elif adjacency or len(squares := [key for key in squares if not first_named([key], _FEATURES + _LABELS)]) == 1:
         ids = variables.pop(first_named(list(variables), ("ids", "id", "names")) or "", None)
         matrix = variables.pop(adjacency or squares[0])
@@ -183,10 +187,16 @@ def _edge_table(name: str, array: Any, weight: Any, *, by_columns: bool = False)
     return Table.of(name, columns, ends.shape[1], "edge")
 
 
-def _numbered_edges(table: Table, size: int) -> EdgeList:
-    """The ends are the numbers of rows in the arrays of nodes."""
+def _numbered_edges(table: Table, size: int, ids: Any) -> EdgeList:
+    """The ends are among the `ids`, or else the numbers of rows in the arrays of nodes."""
     limits.check_nodes(size, table.name)
     ends = np.stack([table.columns.pop(end).to_numpy() for end in ("source", "target")])
+    ids, rows = numbered(size, 0) if ids is None else chained([ids]), numbered(size, 0)
+    if not ids.equals(rows) and not (places := pc.index_in(chained(ends), ids)).null_count:
+        if is_in(ids, rows).all():
+            raise InputError(f"{table.name}: the edges may hold ids or row numbers. Sort the nodes by their ids.")
+        source, target = places.to_numpy().reshape(ends.shape)
+        return EdgeList.of(table, distinct_ids(table.name, ids), source, target, {None})
     first = int(ends.max(initial=0) == size and ends.min() > 0)
     if len(strays := ends[(ends < first) | (ends >= size + first) | (ends % 1 != 0)]):
         raise InputError(f"{table.name} has an edge to the node {strays[0]}, but arrays for only {size:,} nodes.")

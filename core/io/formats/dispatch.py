@@ -32,6 +32,8 @@ _STARTS = {
     ".dot": rb"(?i)\s*((//.*|#.*|/\*(?s:.*?)\*/)\s*)*+(strict\s+)?(di)?graph\b[^\n{,]*\s*\{",
     ".dimacs": rb"(c.*\s+)*+p +(edges?|col|max|min|sp|asn|tw) +\d",
     ".lgr": rb"(#.*\s+)*+LEDA\.GRAPH",
+    ".multiline": rb"(#.*\s+)*+(\S+ 0\s+)*+\S+ \d+\r?\n\S+ \{",
+    ".printed": rb"\s*\[?(\([^()\n]+,[^()\n]+\)(,|\s*\n)\s*){2}",
     ".xml": rb"(?i)\s*<(\?xml|!doctype|html)",
 }
 _BY_GEPHI = "Open it in Gephi, and export it as GraphML"
@@ -46,6 +48,8 @@ _REFUSED = {
     ".gephi .tlp": ("a project of Gephi or Tulip", _BY_GEPHI),
     ".dimacs": ("in the format DIMACS", _BY_IGRAPH),
     ".lgr .gw .leda .metis .chaco .g6 .s6 .gt": ("in a graph library's own format", "Write it as GraphML"),
+    ".multiline": ("a multiline adjacency list", "Read it with NetworkX, and write it as GraphML"),
+    ".printed": ("a printed list of Python tuples", "Write the edges without brackets, one a line"),
     ".xml .xgmml": ("XML other than GraphML and GEXF", "Export the graph as GraphML"),
     ".pkl .pickle .gpickle .pt .joblib": ("a pickle, which could run any code when it is opened", "Save it as .npz"),
     ".xls .xlsb .ods .numbers": ("a spreadsheet in a format other than .xlsx", "Save it as .xlsx or CSV"),
@@ -56,6 +60,9 @@ _REFUSED = {
 
 def read_all(files: Sequence[File], nodes: Sequence[File], features: Sequence[File], opener: Opener) -> Contents:
     """Read every file. The role of a table among `files` is left open."""
+    # KONECT describes out.NAME in meta.NAME.
+    about = [file.name.replace("out.", "meta.") for file in files if re.match(rb"% *(a?sym|bip)\b", file.data)]
+    files = [file for file in files if not (file.name.startswith("meta.") and file.name in about)]
     contents, waiting = Contents(), [*files, *nodes, *features]
 
     def companion(leader: File, wanted: str) -> File | None:

@@ -18,7 +18,7 @@ from .table import Table
 
 NO_VALUE = ["NA", "N/A", "n/a", "NaN", "nan", "<NA>", "NULL", "null", "None", "?", "-"]
 _ROUNDED = r"^\d([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)$"
-_TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt):?")
+TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt):?")
 
 
 class Question(InputError):
@@ -133,7 +133,7 @@ def _overflowing(table: Table) -> list[Fault]:
 def _totals(table: Table, nodes: Column | None) -> list[Fault]:
     last = len(table) - 1
     word, *sums = table.cells(last) or [""]
-    if not (_TOTAL.fullmatch(word) and number_like(chained([sums])).all()):
+    if not (TOTAL.fullmatch(word) and number_like(chained([sums])).all()):
         return []
     elsewhere = [column[:last] for column in table.columns.values()] + ([] if nodes is None else [nodes])
     if occurs(word, elsewhere):

@@ -44,6 +44,8 @@ def matrix(cells):
 
 
 FRIENDS = "id," + ",".join(f"friend{n}" for n in range(17)) + "\n"
+QUALTRICS = FRIENDS.replace("id", "Q1").replace("friend", "Q2_") + "Your name" + ",A friend" * 17 + "\n"
+QUALTRICS += ",".join(['"{""ImportId"":""QID1""}"'] * 18) + "\n"
 LINES = "\n".join(map(str, SIDES))
 CERTAIN = {
     "labels from savetxt": (saved(np.savetxt, ENDS), saved(np.savetxt, SIDES)),
@@ -64,6 +66,26 @@ CERTAIN = {
         {"b.xlsx": workbook(Staff=rows(nodes(named, "Who,Team\n")), Advice=rows(matrix(MATRIX).to_csv()))},
         None,
     ),
+    "arrays with ids": ({"g.npz": saved(np.savez, edges=ENDS + 1, nodes=np.arange(34, 0, -1), y=SIDES[::-1])}, None),
+    "arrays with names": ({"g.npz": saved(np.savez, edges=np.array(NAMES)[ENDS], names=NAMES, y=SIDES)}, None),
+    "a matrix with totals": (
+        pd.crosstab(*np.array(NAMES)[np.array(MATRIX.nonzero())], margins=True).to_csv(),
+        nodes(named),
+    ),
+    "full-width digits": (edges().replace("\n1,", "\n\uff11,", 1), nodes()),
+    "Qualtrics' three headers": (QUALTRICS + lists(named, ",", ","), nodes(named)),
+    "friends in words": (
+        "id,first friend,second friend," + FRIENDS.split(",", 3)[3] + lists(named, ",", ","),
+        nodes(named),
+    ),
+    "BlogCatalog's archive": (
+        {"b.zip": zipped({"edges.csv": edges(from_one, ""), "group-edges.csv": nodes(from_one, "")})},
+        None,
+    ),
+    "KONECT's archive": (
+        {"k.zip": zipped({"out.k": edges(from_one, "% sym\n", " "), "meta.k": "name: K\n"})},
+        LINES,
+    ),
     "Netzschleuder's archive": (
         {
             "k.zip": zipped(
@@ -83,6 +105,9 @@ ASKED = {
     "a letter before some ids": (edges(lambda node: "X" * (node < 20) + NAMES[node]), nodes(named)),
     "a sign before some ids": (edges(lambda node: "@" * (node % 2) + NAMES[node]), nodes(named)),
     "slashes in a cell": ("from,to\n" + lists(named, ",", "/"), nodes(named)),
+    "lines in a cell": ("from,to\n" + lists(named, ',"', "/").replace("\n", '"\n').replace("/", "\n"), nodes(named)),
+    "and in a cell": ("from,to\n" + lists(named, ",", " and "), nodes(named)),
+    "a semicolon after every name": ("from,to\n" + edges(named, "").replace("\n", ";\n"), nodes(named)),
     "colons and commas": (lists(str, ": ", ", "), nodes()),
     "SIF under another name": (lists(named, " pp ", " "), nodes(named)),
 }
@@ -137,8 +162,13 @@ def test_an_empty_line_among_the_labels_is_a_node_without_one():
         ((edges(), LINES[:-8]), "30 rows that do not name the 34 nodes"),
         ((edges(), pd.DataFrame(SIDES).to_csv(index=False)), "35 rows.*--node-header yes"),
         (("34 78\n" + "".join(" ".join(map(from_one, each)) + "\n" for each in NEIGHBOURS.values()), None), "METIS"),
+        (("\n".join(nx.generate_multiline_adjlist(CLUB)), None), "multiline adjacency list"),
+        (("\n".join(map(str, CLUB.edges)), None), "Python tuples"),
+        ((saved(np.savetxt, ENDS.T), None), "an edge in each column"),
+        (({"g.npz": saved(np.savez, edges=ENDS, ids=np.arange(34)[::-1], y=SIDES[::-1])}, None), "ids or row numbers"),
+        (({"g.sif": edges(named, "", " pp ").replace("pp ", "pp\u00a0", 1)}, None), "line 1.*has no target"),
     ],
-    ids=["too few labels", "one label too many", "METIS"],
+    ids=["too few labels", "one label too many", "METIS", "multiline", "tuples", "by columns", "ids or rows", "SIF"],
 )
 def test_what_cannot_be_right_stops(files, words):
     with pytest.raises(al.InputError, match=words):
