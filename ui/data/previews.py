@@ -15,6 +15,7 @@ _ROLES = {"edges": "Edges", "nodes": "Nodes", "features": "Features", "unused": 
 _FIRST_ROW = {True: "A header", False: "Data"}
 _ROW_KINDS = {False: "One edge", True: "A node and its neighbours"}
 _SPLITS = {"none": "Nothing", "|": "A bar", ";": "A semicolon", ",": "A comma", " ": "A space"}
+_SPLITS |= {"/": "A slash", "\n": "A line break", "&": "An ampersand", " and ": "The word “and”"}
 
 
 def show(previews: list[al.io.Preview], source: al.io.Source | al.InputError, said: Answers) -> None:

@@ -47,7 +47,7 @@ def edge_list(table: Table, layout: Layout, known: Column | None = None, loners:
     if kinds <= {"directed", "undirected", "mixed"}:
         others = [name for name in others if names.key(name) not in ("type", "id", "label")]
     faults = (*false_ends(table, ends, ids, [source, target], known), *misshapen(table, known))
-    weights = _weights(table, others, ends)
+    weights = _weights(table, others, ends, len(ids))
     if not weights and (empty := names.first_named(list(table.columns), ["weight"])) and empty not in ends:
         table = table.noting(f"{table.name} was read without weights, since the column {quoted(empty)} is empty.")
     # The ends are numbered now, and their text is the bulk of a large file.
@@ -207,7 +207,7 @@ def _are_known(table: Table, columns: Sequence[str], known: Column | None) -> bo
     return known is not None and all(_known_count(distinct_cells(table.columns[name]), known) for name in columns)
 
 
-def _weights(table: Table, others: list[str], ends: tuple[str, str]) -> tuple[str, ...]:
+def _weights(table: Table, others: list[str], ends: tuple[str, str], nodes: int) -> tuple[str, ...]:
     if named := names.first_named(others, names.WEIGHTS[:-3]):
         return (named,)
     numeric = [name for name in others[:50] if mostly_numbers(table.columns[name]) and not is_time(table, name)]
@@ -215,7 +215,10 @@ def _weights(table: Table, others: list[str], ends: tuple[str, str]) -> tuple[st
         return (named,)
     is_named = table.header is not None and not all(re.fullmatch(r"([VX]?\d+)?", title) for title in table.header)
     if is_named and not _may_be_title(table):
-        return ()
+        # A matrix in long form has a row for every pair, and 0 for those without an edge.
+        is_long = nodes > 4 and len(table) in (nodes**2, nodes**2 - nodes, (nodes**2 - nodes) // 2)
+        zeros = [name for name in numeric if is_long and is_in(as_text(table.columns[name]), ["0", "0.0"]).mean() > 0.2]
+        return (*zeros, "none") if zeros else ()
     order = list(table.columns)
     after = [name for name in numeric if order.index(name) > max(map(order.index, ends))]
     # A sorted column before the ends is a time or the number of the row.

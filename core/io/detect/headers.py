@@ -105,7 +105,11 @@ def with_header(grid: Table, header: bool | None, others: Sequence[Column], *, o
             body = replace(body, header_width=int(grid.widths[0]))
     if header is None and not (names.is_header(first) or names.end_pairs(first)):
         body = body.noting(f"{grid.where(0)} was read as the header: {listed([cell for cell in first if cell])}.")
-    return _without_repeats(body.titled(first))
+    table = _without_repeats(body.titled(first))
+    for row in np.flatnonzero(np.diff(table.lines[:200_000]) > 1)[:9] + 1:
+        if names.is_header(cells := table.cells(row)) and not occurs(cells[0], _cells(table, row + 1)):
+            raise InputError(f"{table.where(row)} starts another table, {listed(cells)}. Give it a file of its own.")
+    return table
 
 
 def with_fixed_header(grid: Table, header: Sequence[str], others: Sequence[Column] = ()) -> Table:
@@ -129,7 +133,7 @@ def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes
         return not occurs(first[0], _cells(body))
     filled = {name: cell for name, cell in zip(body.columns, first, strict=True) if cell}
     if not first[0] and len(filled) >= 2 - of_nodes and is_distinct(body.columns["column 1"][:10_000]):
-        return len(body.columns) > 2 or not occurs(first[1], _cells(body))
+        return len(body.columns) > 2 or (of_nodes and first[1] == "0") or not occurs(first[1], _cells(body))
     numeric = dict(zip(filled, number_like(chained([list(filled.values())])), strict=True))
     over_numbers = {name: mostly_numbers(body.columns[name]) for name in filled}
     if all(numeric.values()):

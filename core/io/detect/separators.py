@@ -11,7 +11,7 @@ SPACES = " "
 """Stands for any run of spaces and tabs."""
 _MARKS = ("\t", ";", "|", ",")
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
-_SURE_COMMENT = re.compile(r" *[#%]+([ \r\n]|$)|```\w*\s*$")
+_SURE_COMMENT = re.compile(r" *[#%]+([ \r\n]|$)|```\w*\s*$|[| :]*---[-+|: ]*\s*$")
 
 
 def reader(lines: Iterable[str], delimiter: str, *, strict: bool = False) -> Iterator[list[str]]:
@@ -45,7 +45,8 @@ def find_delimiter(lines: list[str]) -> str:
     best = SPACES if fits[SPACES] * (0.3 if 2 * marked >= len(lines) else 0.99) > fits[best] else best
     # A list of ids or classes has one column, whatever marks some of them hold.
     is_titled = lines and names.key(lines[0]) in ("id", "name", "node", *names.CLASSES) and fits[best] <= 1
-    return "\t" if (is_titled and '"' not in lines[0]) or (fits[best] < 0.5 and best != SPACES) else best
+    is_titled = is_titled and '"' not in lines[0] and not lines[0].startswith(_MARKS)
+    return "\t" if is_titled or (fits[best] < 0.5 and best != SPACES) else best
 
 
 def _rows(lines: list[str], mark: str) -> list[list[str]]:

@@ -28,7 +28,7 @@ from ..tables.table import Table
 FACEBOOK_COLUMNS = ("status", "gender", "major", "minor", "dorm", "year", "high_school")
 _ADJACENCY = ("a", "w", "network", "adjacency", "adj", "adjmatrix")
 _EDGES = ("edgeindex", "edges", "edgelist")
-_IDS = ("nodeids", "nodeid", "nodes", "ids", "id", "names", "nodenames")
+_IDS = ("ids", "id", "names", "nodeids", "nodeid", "nodes")
 _LABELS = ("labels", "label", "nodelabels", "nodelabel", "y", "class", "gnd", "group", "target", "targets")
 _FEATURES = ("x", "features", "nodefeatures", "nodefeat", "feat", "feats", "fea", "attr", "attrmatrix", "attributes")
 _MASK = re.compile(
@@ -160,7 +160,7 @@ def _from_variables(
         given = None if pairs == "edge_index" else variables.get(first_named(list(variables), _IDS) or "")
         edges = _numbered_edges(table, sizes[0], None if given is None else _one_for_each(given, sizes[0]))
     elif adjacency or len(squares := [key for key in squares if not first_named([key], _FEATURES + _LABELS)]) == 1:
-        ids = variables.pop(first_named(list(variables), ("ids", "id", "names")) or "", None)
+        ids = variables.pop(first_named(list(variables), _IDS) or "", None)
         matrix = variables.pop(adjacency or squares[0])
         ids = None if ids is None else _one_for_each(ids, matrix.shape[0])
         edges = matrix_edges(name, matrix, ids, first_number=first_number)

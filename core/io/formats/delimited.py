@@ -93,8 +93,8 @@ def read_delimited(name: str, data: bytes) -> Table:
     width = len(head[-1][1])
     limits.check_table(1, max(len(cells) for _, cells in head), name)
     above = next((place for place, (_, cells) in enumerate(head) if names.is_header(cells)), 0) + 1
-    end = len(data.rstrip(b"\r\n"))
-    limits.check_table(rows := len(head) - above + _count_lines(data[records.offset : end]), width, name)
+    end = len(data) - len(tail := data[-(2**16) :]) + len(tail.rstrip(b"\r\n"))
+    limits.check_table(rows := len(head) - above + _count_lines(data, records.offset, end), width, name)
 
     parts = [_block(head), *_stretches(records, end, width, rows)]
     lines, widths = np.concatenate([part.lines for part in parts]), np.concatenate([part.widths for part in parts])
@@ -124,9 +124,9 @@ def _lines(data: bytes, start: int = 0, errors: str = "strict") -> Iterator[str]
     return io.TextIOWrapper(stream, encoding="utf-8", errors=errors, newline="")
 
 
-def _count_lines(text: bytes) -> int:
-    line_end = b"\n" if b"\n" in text else b"\r"
-    return text.count(line_end) + (text[-1:] not in line_end)
+def _count_lines(data: bytes, start: int, end: int) -> int:
+    line_end = b"\n" if b"\n" in data else b"\r"
+    return data.count(line_end, start, end) + (start < end and not data.endswith(line_end, start, end))
 
 
 def _block(records: list[tuple[int, list[str]]]) -> Block:
@@ -166,7 +166,11 @@ def _single_spaced(text: bytes) -> bytes:
 
 def _regular(text: bytes, records: Records, width: int) -> Block | None:
     """These lines through Arrow, if each is one row of this width that the csv module would read alike."""
-    delimiter, count, in_spaces = records.delimiter, _count_lines(text), records.delimiter == separators.SPACES
+    delimiter, count, in_spaces = (
+        records.delimiter,
+        _count_lines(text, 0, len(text)),
+        records.delimiter == separators.SPACES,
+    )
     if (b'"' in text and (b'  "' if in_spaces else b' "') in text) or (in_spaces and b"\t" in text):
         return None
     titles = [str(number) for number in range(width)]

@@ -50,6 +50,7 @@ _REFUSED = {
     ".lgr .gw .leda .metis .chaco .g6 .s6 .gt": ("in a graph library's own format", "Write it as GraphML"),
     ".multiline": ("a multiline adjacency list", "Read it with NetworkX, and write it as GraphML"),
     ".printed": ("a printed list of Python tuples", "Write the edges without brackets, one a line"),
+    ".yaml .yml": ("YAML", "Export the graph as node-link JSON"),
     ".xml .xgmml": ("XML other than GraphML and GEXF", "Export the graph as GraphML"),
     ".pkl .pickle .gpickle .pt .joblib": ("a pickle, which could run any code when it is opened", "Save it as .npz"),
     ".xls .xlsb .ods .numbers": ("a spreadsheet in a format other than .xlsx", "Save it as .xlsx or CSV"),

@@ -20,9 +20,9 @@ def read_json(file: File) -> Network:
         ids = [node.pop(key, "") if key else str(place) for place, node in enumerate(nodes)]
         ends = [[link.pop(one, link.pop(other, "")) for link in links] for one, other in _ENDS]
         # D3 and early NetworkX refer to a node by its place in the list.
-        named = {*ends[0], *ends[1]}
-        if (key == "name" or not named <= set(ids)) and named <= set(map(str, range(len(ids)))):
-            if named <= set(ids) and ids != list(map(str, range(len(ids)))):
+        named, is_early = {*ends[0], *ends[1]}, isinstance(graph.get("graph"), list)
+        if (is_early or key == "name" or not named <= set(ids)) and named <= set(map(str, range(len(ids)))):
+            if not is_early and named <= set(ids) and ids != list(map(str, range(len(ids)))):
                 raise ValueError("its links may refer to the nodes by name or by place, so give each node an id")
             ends = [[ids[int(end)] for end in side] for side in ends]
         node_list, edge_list = Listing(file.name, "node"), Listing(file.name, "edge")

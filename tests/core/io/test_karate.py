@@ -1,5 +1,7 @@
 """The karate club as people would save it: relatives of the files in cases/, at a size where chance matters."""
 
+import json
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -47,6 +49,11 @@ FRIENDS = "id," + ",".join(f"friend{n}" for n in range(17)) + "\n"
 QUALTRICS = FRIENDS.replace("id", "Q1").replace("friend", "Q2_") + "Your name" + ",A friend" * 17 + "\n"
 QUALTRICS += ",".join(['"{""ImportId"":""QID1""}"'] * 18) + "\n"
 LINES = "\n".join(map(str, SIDES))
+BY_PLACE = {
+    "graph": [],
+    "nodes": [{"id": 33 - node, "class": int(side)} for node, side in enumerate(SIDES)],
+    "links": [{"source": one, "target": other} for one, other in CLUB.edges],
+}
 CERTAIN = {
     "labels from savetxt": (saved(np.savetxt, ENDS), saved(np.savetxt, SIDES)),
     "a partition beside an edge list": (edges(from_one), {"y.clu": "*Vertices 34\n" + LINES}),
@@ -72,6 +79,11 @@ CERTAIN = {
         pd.crosstab(*np.array(NAMES)[np.array(MATRIX.nonzero())], margins=True).to_csv(),
         nodes(named),
     ),
+    "a matrix with ids": ({"g.npz": saved(np.savez, adj=MATRIX[::-1, ::-1], node_ids=np.arange(34)[::-1])}, nodes()),
+    "a Series": (edges(), pd.Series(SIDES).to_csv()),
+    "a Series called label": (edges(), pd.Series(SIDES, name="label")[::-1].to_csv()),
+    "Markdown": (edges(named, "source|target\n---|---\n", "|"), nodes(named)),
+    "early NetworkX's JSON": ({"g.json": json.dumps(BY_PLACE)}, None),
     "full-width digits": (edges().replace("\n1,", "\n\uff11,", 1), nodes()),
     "Qualtrics' three headers": (QUALTRICS + lists(named, ",", ","), nodes(named)),
     "friends in words": (
@@ -108,6 +120,10 @@ ASKED = {
     "lines in a cell": ("from,to\n" + lists(named, ',"', "/").replace("\n", '"\n').replace("/", "\n"), nodes(named)),
     "and in a cell": ("from,to\n" + lists(named, ",", " and "), nodes(named)),
     "a semicolon after every name": ("from,to\n" + edges(named, "").replace("\n", ";\n"), nodes(named)),
+    "a matrix in long form": (
+        matrix(MATRIX).stack().to_csv(index_label=["ego", "alter"], header=["tie"]),
+        nodes(named),
+    ),
     "colons and commas": (lists(str, ": ", ", "), nodes()),
     "SIF under another name": (lists(named, " pp ", " "), nodes(named)),
 }
@@ -167,8 +183,21 @@ def test_an_empty_line_among_the_labels_is_a_node_without_one():
         ((saved(np.savetxt, ENDS.T), None), "an edge in each column"),
         (({"g.npz": saved(np.savez, edges=ENDS, ids=np.arange(34)[::-1], y=SIDES[::-1])}, None), "ids or row numbers"),
         (({"g.sif": edges(named, "", " pp ").replace("pp ", "pp\u00a0", 1)}, None), "line 1.*has no target"),
+        ((edges() + "\n" + nodes(), None), "line 81 starts another table"),
+        (({"g.yaml": "edges:\n  - [0, 1]\n"}, None), "YAML"),
     ],
-    ids=["too few labels", "one label too many", "METIS", "multiline", "tuples", "by columns", "ids or rows", "SIF"],
+    ids=[
+        "too few labels",
+        "one label too many",
+        "METIS",
+        "multiline",
+        "tuples",
+        "by columns",
+        "ids or rows",
+        "SIF",
+        "two tables",
+        "YAML",
+    ],
 )
 def test_what_cannot_be_right_stops(files, words):
     with pytest.raises(al.InputError, match=words):
