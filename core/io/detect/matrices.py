@@ -18,6 +18,7 @@ from ..tables.cells import (
     is_blank,
     is_in,
     listed,
+    looked_up,
     number_like,
     numbered,
     quoted,
@@ -28,7 +29,7 @@ from ..tables.numbers import is_key, numbers
 from ..tables.problems import TOTAL, Fault
 from ..tables.table import Table
 
-_TRUTHS = pa.array(["false", "true", "x"])
+_TRUTHS = ["false", "true", "x"]
 _BINARY = ("", "0", "0.0", "1", "1.0")
 
 
@@ -95,9 +96,9 @@ def table_matrix(grid: Table, decimal: str | None) -> EdgeList | None:
 
 def _as_digits(grid: Table) -> Table:
     def digits(column: Column) -> Column:
-        return pc.coalesce(pa.array(["0", "1", "1"]).take(pc.index_in(pc.ascii_lower(column), _TRUTHS)), column)
+        return looked_up(pc.ascii_lower(column), chained([_TRUTHS]), chained([["0", "1", "1"]]), column)
 
-    has_truths = is_in(pc.ascii_lower(chained([grid.row(len(grid) - 1)[1:]])), ["", *_TRUTHS.to_pylist()]).all()
+    has_truths = is_in(pc.ascii_lower(chained([grid.row(len(grid) - 1)[1:]])), ["", *_TRUTHS]).all()
     return replace(grid, columns={name: digits(cells) for name, cells in grid.columns.items()}) if has_truths else grid
 
 
