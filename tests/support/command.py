@@ -25,10 +25,9 @@ def assortlab(*words):
 
 def read_table(text):
     """With every digit, and with ids and class names as text."""
+    exact = {"float_precision": "round_trip"} if pd.__version__.startswith("2.") else {}
     names = dict.fromkeys(("node", "predicted", "source", "target", "id", "class", "label"), str)
-    return pd.read_csv(
-        io.StringIO(text), dtype=names, keep_default_na=False, na_values="", float_precision="round_trip"
-    )
+    return pd.read_csv(io.StringIO(text), dtype=names, keep_default_na=False, na_values="", **exact)
 
 
 def table(*words):
