@@ -6,7 +6,7 @@ import assortlab as al
 from ui.predict import labelling, predictions, trust
 from ui.predict.request import Request
 from ui.server import jobs, settings, shell
-from ui.widgets import controls, graph_picker, reliance
+from ui.widgets import controls, graph_picker, placeholders, reliance
 
 TABS = {
     "next": "Label next",
@@ -49,6 +49,7 @@ def improve(request: Request, result: al.trust.Assessment) -> None:
         labelling.added(request.picked, result.description)
     elif result.held_out:
         trust.suspects(request, result, result.held_out)
+    labelling.confirmation(request.picked)
 
 
 def draw(request: Request) -> None:
@@ -90,7 +91,7 @@ def draw(request: Request) -> None:
 with shell.page("Predict"):
     chosen = pick_request(graph_picker.pick_graph())
     with st.container():
-        labelling.offer_to_unlabel(chosen.graph)
+        placeholders.offer_to_unlabel(chosen.graph, graph_picker.treat_as_missing)
     if chosen.graph.labelled_count:
         draw(chosen)
     else:
@@ -100,3 +101,4 @@ with shell.page("Predict"):
         st.subheader("Or label some nodes here", anchor=False)
         labelling.undo_button(chosen.picked)
         labelling.label_next(chosen, f"{chosen.graph.name}, no labels known, seed {chosen.seed}")
+        labelling.confirmation(chosen.picked)

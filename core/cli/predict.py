@@ -12,6 +12,7 @@ from . import common
 if TYPE_CHECKING:
     from ..evaluation.trust import Assessment
     from ..graph import Graph
+    from ..io import Report
 
 _UNASKED_SECONDS = 5
 
@@ -24,6 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_labels_option(parser)
     parser.add_argument("--suspects", type=Path, metavar="FILE", help="save the known labels that look like mistakes")
     parser.add_argument("--report", type=Path, metavar="FILE.html", help="save it all as one page, to send or print")
+    meaning = "a node column for the report to hold, besides ids, names and classes; repeatable"
+    parser.add_argument("--report-column", action="append", default=[], metavar="NAME", help=meaning)
     meaning = "stop holding out labels after so many (default: 2000, or all with --suspects)"
     parser.add_argument("--enough", type=int, metavar="N", help=meaning)
     parser.add_argument("--no-estimate", action="store_true", help="skip holding out labels to estimate the accuracy")
@@ -35,12 +38,15 @@ def add_labels_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--labels", action="append", default=[], type=Path, metavar="FILE", help=meaning)
 
 
-def with_labels(graph: Graph, args: argparse.Namespace) -> Graph:
-    """The graph with the labels of `--labels`, and a note on any class that may only mean "unlabelled"."""
+def with_labels(reading: Report, args: argparse.Namespace) -> Graph:
+    """The graph with the labels of `--labels`, and notes on the import and on any class that may mean "unlabelled"."""
     from ..evaluation.labelling import add_labels, placeholder_classes
 
+    for line in reading.notes:
+        common.note(line)
+    graph = reading.graph
     for file in args.labels:
-        before, graph = graph, add_labels(graph, file)
+        before, graph = graph, add_labels(graph, file, missing=reading.options.missing)
         new = ", ".join(sorted(set(graph.classes) - set(before.classes)))
         count = int((graph.label_names != before.label_names).sum())
         common.note(f"{file} gives {count:,} new label{'s' * (count != 1)}." + f" New classes: {new}." * bool(new))
@@ -53,10 +59,9 @@ def run(args: argparse.Namespace) -> None:
     from ..evaluation import trust
 
     reading = common.read_graph(args)
-    for line in reading.notes:
-        common.note(line)
-    graph = with_labels(reading.graph, args)
+    graph = with_labels(reading, args)
     _check_files(args)
+    _check_report_columns(graph, args)
     result = trust.predicted(graph, args.classifier, score=args.score, seed=args.seed)
     # The predictions go out first, so that stopping a long estimate loses nothing.
     common.emit(result.predictions, args)
@@ -77,8 +82,8 @@ def run(args: argparse.Namespace) -> None:
         from .._utils.files import write
         from ..export import prediction_report
 
-        write(args.report, prediction_report(result, reading=reading))
-        common.note(f"Wrote {args.report}.")
+        write(args.report, prediction_report(result, reading=reading, columns=args.report_column))
+        common.note(f"Wrote {args.report}. {trust.report_contents(graph, args.report_column)}")
 
 
 def _check_files(args: argparse.Namespace) -> None:
@@ -92,6 +97,14 @@ def _check_files(args: argparse.Namespace) -> None:
     files = [file.resolve() for file in (args.output, args.suspects, args.report) if file]
     if len(set(files)) < len(files):
         raise InputError("The predictions, the suspects and the report need a file each.")
+
+
+def _check_report_columns(graph: Graph, args: argparse.Namespace) -> None:
+    from ..evaluation.prediction import further_columns
+
+    if args.report_column and not args.report:
+        raise InputError("--report-column needs --report.")
+    further_columns(graph, args.report_column)
 
 
 def _note_predictions(result: Assessment) -> None:

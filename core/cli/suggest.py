@@ -19,10 +19,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from ..evaluation.suggestions import suggest
 
-    graph = with_labels(common.load_graph(args), args)
+    graph = with_labels(common.read_graph(args), args)
     table = suggest(graph, args.count, random=args.random, score=args.score, seed=args.seed)
     common.emit(table, args)
     if table.empty:
         common.note("No unlabelled node is left to suggest.")
     else:
+        common.note(f"The list holds the columns {', '.join(table.columns)}.")
         common.note("Fill in the column `label`, and pass the file to `predict` or `suggest` with --labels.")

@@ -14,6 +14,8 @@ from .verdict import beats_guessing, in_words
 Tone = Literal["good", "caution"]
 
 _FEW = 10
+_LEAST_TO_MISS = 3
+"""Held-out labels of a class. To find none of fewer says little."""
 _MOST_UNMATCHED, _WIDEST = 0.25, 0.5
 """Where the known nodes clearly differ from the rest, no single figure is given beyond either of these."""
 _WORTH_SAYING, _WORTH_A_WORD = 0.05, 0.35
@@ -176,7 +178,9 @@ def _against_guessing(held: Outcomes, rows: Flags, least: float, majority: float
         beats |= finds_rare and beats_guessing(least, held.macro_f1(rows), majority=majority, classes=len(present))
     if not beats:
         notes = [f"{guess}, so this is not clearly better than guessing."]
-    if lost := [repr(held.graph.classes[code]) for code in np.flatnonzero((counts >= _FEW) & (recall < 0.1))]:
+    overall, tested = held.recall(np.ones_like(rows))
+    is_lost = (counts >= _FEW) & (recall < 0.1) | (tested >= _LEAST_TO_MISS) & (overall == 0)
+    if lost := [repr(held.graph.classes[code]) for code in np.flatnonzero(is_lost)]:
         named = in_words(lost) if len(lost) <= 3 else f"{len(lost)} of the classes"
         notes.append(f"It finds hardly any nodes of {named}.")
     return bool(beats), notes
@@ -192,7 +196,10 @@ def _on_scarce_labels(sizes: Integers, suggested: int) -> list[str]:
     if 1 < sizes.max() <= 3:
         notes.append("With so few labels a class, hiding some weakens the classifier, so it may well do better.")
     if suggested:
-        notes.append(f"The {suggested:,} suggested labels teach the classifier, but are left out of the estimate.")
+        notes.append(
+            f"The labels supplied for the {suggested:,} hard node{'s' * (suggested > 1)} that AssortLab asked about "
+            "teach the classifier, but are left out of the estimate."
+        )
     return notes
 
 

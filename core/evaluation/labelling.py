@@ -25,13 +25,16 @@ def placeholder_classes(graph: Graph) -> list[str]:
     return sorted((name for name in sizes if sizes[name] and plain(name) in _PLACEHOLDERS), key=lambda n: -sizes[n])
 
 
-def spelled_as_classes(graph: Graph, typed: Iterable[str]) -> list[str | None]:
-    """Each label as the graph spells that class, so that case or a space makes no new one. A blank is None."""
+def spelled_as_classes(graph: Graph, typed: Iterable[str], missing: Iterable[str] = ()) -> list[str | None]:
+    """Each label as the graph spells that class, so that case or a space makes no new one. None if blank or missing."""
     spellings: dict[str, str | None] = dict.fromkeys(BLANKS) | {plain(name): name for name in reversed(graph.classes)}
+    spellings |= dict.fromkeys(plain(str(value)) for value in missing)
     return [label if label in graph.classes else spellings.setdefault(plain(label), label.strip()) for label in typed]
 
 
-def read_labels(graph: Graph, given: pd.DataFrame | str | os.PathLike[str] | io.Upload) -> pd.DataFrame:
+def read_labels(
+    graph: Graph, given: pd.DataFrame | str | os.PathLike[str] | io.Upload, missing: Iterable[str] = ()
+) -> pd.DataFrame:
     """A filled-in list as `node`, `label` and `picked`, with None for a blank. Classes get the graph's spelling."""
     table = given.astype("string").fillna("") if isinstance(given, pd.DataFrame) else io.read_table(given)
     table = table.rename(columns=lambda title: plain(str(title)))
@@ -42,7 +45,7 @@ def read_labels(graph: Graph, given: pd.DataFrame | str | os.PathLike[str] | io.
     table = table[(table["node"] != "") | (table["label"] != "")]
     graph.index(table["node"])
     rows: dict[str, tuple[str | None, str | None]] = {}
-    labels = spelled_as_classes(graph, table["label"])
+    labels = spelled_as_classes(graph, table["label"], missing)
     for node, label, mark in zip(table["node"], labels, table[shift.PICKED], strict=True):
         earlier = rows.get(node, (None, None))[0]
         if label and earlier and label != earlier:
@@ -51,7 +54,9 @@ def read_labels(graph: Graph, given: pd.DataFrame | str | os.PathLike[str] | io.
     return pd.DataFrame([(node, *rest) for node, rest in rows.items()], columns=table.columns, dtype=object)
 
 
-def add_labels(graph: Graph, labels: pd.DataFrame | str | os.PathLike[str]) -> Graph:
+def add_labels(
+    graph: Graph, labels: pd.DataFrame | str | os.PathLike[str], *, missing: str | Iterable[str] = ()
+) -> Graph:
     """The graph with the labels of a filled-in list from `suggest`.
 
     Parameters
@@ -60,6 +65,8 @@ def add_labels(graph: Graph, labels: pd.DataFrame | str | os.PathLike[str]) -> G
     labels : DataFrame or path
         With the columns `node` and `label`. A blank label changes nothing, and any other replaces the node's own.
         Keep the column `picked`: by it the estimate of accuracy tells a random sample from suggested nodes.
+    missing : str or list of str, optional
+        Labels such as "Unknown" that count as blank, as for `load`.
 
     Returns
     -------
@@ -75,7 +82,7 @@ def add_labels(graph: Graph, labels: pd.DataFrame | str | os.PathLike[str]) -> G
     >>> al.add_labels(partly, asked).labelled_count
     7
     """
-    table = read_labels(graph, labels)
+    table = read_labels(graph, labels, [missing] if isinstance(missing, str) else missing)
     nodes, is_filled = graph.index(table["node"]), table["label"].notna().to_numpy()
     names = graph.label_names
     names[nodes[is_filled]] = table["label"][is_filled]

@@ -1,6 +1,7 @@
 """How far to trust a prediction, judged by cross-validation on the known labels."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -22,12 +23,13 @@ from .labelling import placeholder_classes
 from .labelling import read_labels as read_labels
 from .labelling import spelled_as_classes as spelled_as_classes
 from .prediction import Classification, Known, classify, keeping
+from .prediction import further_columns as further_columns
 from .prediction import with_node_columns as with_node_columns
 from .ranges import FOLDS as FOLDS
 from .shift import PICKED, SAMPLED, picked
 from .shift import SUGGESTED as SUGGESTED
 from .suggestions import drawn_sample as drawn_sample
-from .verdict import Change, Tone, beyond_chance, judge
+from .verdict import Change, Tone, beyond_chance, in_words, judge
 
 # The other names are internal: for the dashboard.
 __all__ = ["Assessment", "Comparison", "Estimate", "HeldOut", "assess", "compare", "hold_out"]
@@ -141,7 +143,14 @@ class Assessment:
         if not count:
             return f"None of {tested:,} held-out labels stands out."
         advice = "many will be its own errors" if self.held_out.accuracy < _SOUND else "the firmest come first"
-        return f"The classifier contradicts {count:,} of {tested:,} labels; {advice}."
+        wrong = int(np.sum(~self.held_out.right))
+        note = f"The classifier contradicts {wrong:,} of {tested:,} held-out labels"
+        if count == wrong:
+            return f"{note}; {advice}."
+        return (
+            f"{note}, of which the list has {count:,}; {advice}. It leaves out ties, classes that are tiny or never "
+            "found, and nodes with no path to a known one."
+        )
 
 
 def assess(
@@ -219,6 +228,13 @@ def with_comparisons(
     sources = pd.DataFrame(figures, columns=["accuracy", "low", "high"], dtype=float)
     sources.insert(0, "source", ["Columns alone", "Network alone", "Both"])
     return replace(result, sources=sources)
+
+
+def report_contents(graph: Graph, columns: Iterable[str] = ()) -> str:
+    """What a prediction's report tells its reader about each node."""
+    parts = ["id", *["name"] * bool(graph.name_column), "known or predicted class"]
+    parts += [f"“{name}”" for name in further_columns(graph, columns)]
+    return f"It holds each node's {in_words(parts)}, and no other column."
 
 
 def score_to_judge(score: ScoreLike, graph: Graph) -> ScoreSetting:

@@ -2,7 +2,7 @@
 
 from .archive import SUFFIX, is_project, pack, unpack
 from .project import LONGEST_NAME, Chosen, LabelEdit, Project, Role, StoredFile
-from .reading import ProjectSource, amended, class_column, parse, source
+from .reading import ProjectSource, amended, class_column, parse, source, uncounted_repeats
 from .store import FolderStore, MemoryStore, ProjectNotFound, Store, default_folder
 
 # Internal: for the dashboard and the benchmarks.
@@ -26,5 +26,6 @@ __all__ = [
     "pack",
     "parse",
     "source",
+    "uncounted_repeats",
     "unpack",
 ]

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
@@ -11,11 +11,15 @@ import numpy as np
 
 from .. import datasets, io, limits
 from ..graph import UNLABELLED, Graph
+from ..io.tables.classes import plain
 from .archive import unpack
 from .project import Project, StoredFile
 
 PICKED = "picked"
 """The node attribute that tells the estimate of accuracy which labels are a random sample, and which are not."""
+
+_MANY_REPEATS = 0.2
+"""As a share of the rows."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -26,7 +30,8 @@ class ProjectSource(io.Source):
 
     def report(self, **options: Any) -> io.Report:
         report = super().report(**options)
-        return replace(report, graph=amended(report.graph, self.project, class_column(self.using(**options))))
+        column = class_column(self.using(**options))
+        return replace(report, graph=amended(report.graph, self.project, column, report.options.missing))
 
     @cached_property
     def digest(self) -> str:
@@ -42,11 +47,11 @@ def source(given: str | os.PathLike[str] | io.Upload, **options: Any) -> Project
         stored.pop("bins", None)
     options = {**stored, "name": project.name, **given_options}
     if project.dataset:
-        plain = datasets.source(project.dataset).using(**options)
+        unamended = datasets.source(project.dataset).using(**options)
     else:
-        plain = parse(project, contents).source(**options)
+        unamended = parse(project, contents).source(**options)
     return ProjectSource(
-        project=project, **{part.name: getattr(plain, part.name) for part in fields(plain) if part.init}
+        project=project, **{part.name: getattr(unamended, part.name) for part in fields(unamended) if part.init}
     )
 
 
@@ -66,15 +71,29 @@ def class_column(source: io.Source) -> str:
     return f"{options.label or ''}" + (f" in bins {bins}" if bins else "")
 
 
-def amended(graph: Graph, project: Project, column: str) -> Graph:
-    """The graph with the project's labels for this class column. Those of nodes that it lacks are passed over."""
+def uncounted_repeats(report: io.Report) -> int:
+    """The rows that were merged without adding any weight, if they are so many that counting them may matter."""
+    merged = report.edge_rows["merged into another row"]
+    # A list that gives each edge from both ends would only double every weight.
+    is_mirrored = merged == report.edges_before_filters
+    is_weighted = any(rows.weight_is_column or rows.weight != "none" for rows in report.rows)
+    return 0 if is_mirrored or is_weighted or merged < _MANY_REPEATS * report.edge_rows["read"] else merged
+
+
+def amended(graph: Graph, project: Project, column: str, missing: Iterable[str] = ()) -> Graph:
+    """The graph with the project's labels for this class column. Those of nodes that it lacks are passed over.
+
+    A label in `missing` leaves its node unlabelled, as it would in the files.
+    """
     edits, sample = project.labels(column), project.samples.get(column, ())
     if not (edits or sample):
         return graph
     number = _numbers(graph, [*edits, *sample])
-    edits = {node: edit for node, edit in edits.items() if node in number}
-    graph = _relabelled(graph, {number[node]: edit.label for node, edit in edits.items()})
-    marks = {node: "suggested" for node, edit in edits.items() if edit.chosen == "suggested"}
+    absent, new = set(map(plain, missing)), {edit.label for edit in edits.values()} - set(graph.classes)
+    no_class = {label for label in new if label and plain(label) in absent}
+    labels = {node: None if edit.label in no_class else edit.label for node, edit in edits.items() if node in number}
+    graph = _relabelled(graph, {number[node]: label for node, label in labels.items()})
+    marks = {node: "suggested" for node, label in labels.items() if label and edits[node].chosen == "suggested"}
     marks |= {node: "random sample" for node in sample if node in number}
     if not marks:
         return graph

@@ -115,6 +115,7 @@ def label_in_three_ways(page, truth):
     page.get_by_role("button", name="Upload it filled in").locator("visible=true").click()
     page.locator("input[type=file]").set_input_files(Path("filled.xlsx").resolve())
     left_to_label(page, 6)
+    expect(page.locator(".st-key-labelling").get_by_text("Saved 4 labels")).to_be_visible()
     page.reload()
     left_to_label(page, 6)
     report = download(page, "Report").read_text("utf-8")

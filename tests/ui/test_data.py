@@ -137,3 +137,19 @@ def test_features_past_the_limit_can_be_left_out(monkeypatch):
         patch.setattr(al.limits, "check_features", lambda width, _: width and refuse())
         app = uploaded(EDGE_TEXT, "id,class,height\nann,x,1.5\nbo,x,1.7\ncy,y,1.6\ndi,y,1.9\n")
         assert press(app, "Use no features").success
+
+
+def test_a_class_called_unknown_is_not_ready_until_one_click():
+    app = uploaded(EDGE_TEXT, "id,class\nann,x\nbo,x\ncy,y\ndi,Unknown\n")
+    assert not app.success
+    app.button("unlabel").click().run()
+    assert app.success and classes_of(graph(app))["di"] is None
+
+
+def test_many_repeated_rows_can_be_counted_with_one_click():
+    app = uploaded("source,target\na,b\na,b\na,b\nb,c\nb,c\nc,d\nd,a\n")
+    assert "3 of 7 rows repeat a pair" in app.info[-1].value and set(graph(app).weight) == {1}
+    app.button("count_rows").click().run()
+    assert sorted(graph(app).weight) == [1, 1, 2, 3]
+    for quiet in (app, uploaded("source,target\na,b\nb,a\nb,c\nc,b\n")):
+        assert not any("repeat a pair" in box.value for box in quiet.info)

@@ -126,6 +126,37 @@ def test_unknown_can_be_made_unlabelled(shared):
     assert figures(pressed(app, "unlabel"))["Nodes to label"] == "11" and "Unknown" not in messages(app)
 
 
+@pytest.mark.parametrize("upload_first", [False, True])
+def test_added_labels_can_be_made_unlabelled_too(shared, upload_first):
+    whole = al.load("karate")
+    labels = dict(zip(whole.ids[::2], whole.label_names[::2], strict=True)) | {"2": "Unknown"}
+    app = opened(dataset=shared(whole.with_labels(labels)), classifier=VOTE, tab="next")
+    first, second = table_with(app, "reason")["node"][:2]
+    if not upload_first:
+        pressed(app, "unlabel")
+    app.file_uploader[0].set_value(("list.csv", f"node,label\n{first},unknown\n{second},Officer".encode(), "text/csv"))
+    assert f"Saved {1 + upload_first} label" in messages(app.run().run())
+    if upload_first:
+        pressed(app, "unlabel")
+    assert "counts as a class" not in messages(app)
+    assert figures(app)["Nodes to label"] == str(34 - len(labels))
+    assert "Saved" not in messages(pressed(app, "undo"))
+
+
+def test_the_page_says_which_columns_it_hands_on(tmp_path, shared):
+    whole = al.load("karate")
+    key = shared(knowing(whole, whole.ids[::2]))
+    pd.read_csv(tmp_path / "mine-nodes.csv").assign(pay=whole.degree).to_csv(tmp_path / "mine-nodes.csv", index=False)
+    app = opened(dataset=key, classifier=VOTE, tab="next")
+
+    def caption(start):
+        return next(each.value for each in app.caption if each.value.startswith(start))
+
+    assert "pay" in caption("Whoever gets the list") and "pay" not in caption("It holds")
+    app.multiselect(f"report-columns-{key}").set_value(["pay"]).run()
+    assert "pay" in caption("It holds")
+
+
 def test_a_sample_is_drawn_uploaded_and_undone(shared):
     whole = al.load("fly-left", directions=False)
     app = opened(dataset=shared(knowing(whole, whole.ids[whole.degree > 75])), classifier=VOTE, tab="check")

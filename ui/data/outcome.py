@@ -6,7 +6,7 @@ import streamlit as st
 import assortlab as al
 
 from ..server import shell, text
-from ..widgets import downloads
+from ..widgets import downloads, placeholders
 from .answers import NEW, Answers
 
 _MOST_BUTTONS = 8
@@ -62,11 +62,27 @@ def ready(report: al.io.Report, key: str) -> None:
             return
         classes = f"{len(graph.classes)} classes" if len(graph.classes) > 1 else "a single class"
         labelled = f"{graph.labelled_count:,} labelled, in {classes}"
-        st.success(text.markdown(f"“{graph.name}” is ready: {size}; {labelled}."), icon=":material/check_circle:")
-        if st.button("Explore it", type="primary", key="explore_upload"):
+        if in_doubt := bool(al.trust.placeholder_classes(graph)):
+            st.info(text.markdown(f"“{graph.name}” has {size}; {labelled}."), icon=":material/info:")
+        else:
+            st.success(text.markdown(f"“{graph.name}” is ready: {size}; {labelled}."), icon=":material/check_circle:")
+        if st.button("Explore it", type="secondary" if in_doubt else "primary", key="explore_upload"):
             shell.open_page("Explore", dataset=key)
         if graph.labelled_count < graph.node_count and st.button("Predict the rest", key="predict_upload"):
             shell.open_page("Predict", dataset=key)
+
+
+def offers(report: al.io.Report, said: Answers) -> None:
+    """One click for each default that may not be what the files mean."""
+    placeholders.offer_to_unlabel(report.graph, lambda name: said.set("missing", [*report.options.missing, name]))
+    if "weight" not in said.options and (repeats := al.projects.uncounted_repeats(report)):
+        note = f"{repeats:,} of {report.edge_rows['read']:,} rows repeat a pair, and each pair counts once."
+        if not report.options.directions:
+            note += " If a row runs one way, as a message does, also tick **Edges have directions** below."
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info(note, icon=":material/lightbulb:")
+            about = "A pair with more rows gets a stronger edge."
+            st.button("Weigh by the number of rows", "count_rows", about, said.set, ("weight", "count"))
 
 
 def account(report: al.io.Report) -> None:

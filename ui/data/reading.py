@@ -36,6 +36,7 @@ def show(files: workspace.Files, said: Answers, status: DeltaGenerator) -> al.io
         return None
     with status:
         outcome.ready(report, said.key)
+        outcome.offers(report, said)
     choices.features(source, report.graph, _screened(files.key, said.options, report.graph), said)
     outcome.account(report)
     return report

@@ -11,7 +11,7 @@ import assortlab as al
 from assortlab.projects import Chosen
 
 from ..server import settings, text, visitor
-from ..widgets import downloads, graph_picker, label_edits
+from ..widgets import downloads, label_edits
 from ..widgets.graph_picker import Picked
 from . import tables
 from .request import Request
@@ -20,16 +20,6 @@ _MOST_ROWS = 1000
 """In a table that is filled in by hand."""
 _CHOSEN: dict[str | None, Chosen] = {al.trust.SUGGESTED: "suggested", al.trust.SAMPLED: "sample"}
 _HOW = {"hand": "By hand", "suggested": "Suggested", "sample": "Random sample"}
-
-
-def offer_to_unlabel(graph: al.Graph) -> None:
-    for name in al.trust.placeholder_classes(graph)[:1]:
-        count, quoted = graph.class_sizes[graph.classes.index(name)], text.markdown(f"“{name}”")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            question = f"{count:,} of {graph.labelled_count:,} labels read {quoted}, which counts as a class."
-            st.info(f"{question} Does it mean that the class is not known?", icon=":material/help:")
-            label = f"Treat {quoted} as unlabelled"
-            st.button(label, key="unlabel", type="primary", on_click=graph_picker.treat_as_missing, args=(name,))
 
 
 def one_node(picked: Picked, node: str | None) -> None:
@@ -50,7 +40,7 @@ def one_node(picked: Picked, node: str | None) -> None:
             width=320,
             key=f"label-{graph.label_digest[:12]}-{number}",
         )
-        (label,) = al.trust.spelled_as_classes(graph, [typed or ""])
+        (label,) = al.trust.spelled_as_classes(graph, [typed or ""], picked.missing)
         saved = st.button("Save", key="save-node", disabled=label in (None, graph.label_names[number]))
         removed = code >= 0 and st.button("Remove", key="remove-node", help="Make this node unlabelled.")
     if saved or removed:
@@ -71,7 +61,7 @@ def editor(picked: Picked, table: pd.DataFrame, column: str, columns: Mapping[st
         edits = {int(row): cells[column] for row, cells in st.session_state[key]["edited_rows"].items() if cells}
         rows, labels = (
             table.iloc[list(edits)],
-            al.trust.spelled_as_classes(picked.graph, (cell or "" for cell in edits.values())),
+            al.trust.spelled_as_classes(picked.graph, (cell or "" for cell in edits.values()), picked.missing),
         )
         marks = rows["picked"] if "picked" in rows else [None] * len(rows)
         _add(picked, pd.DataFrame({"node": list(rows["node"]), "label": labels, "picked": list(marks)}, dtype=object))
@@ -89,12 +79,27 @@ def _add(picked: Picked, rows: pd.DataFrame) -> None:
     graph = picked.graph
     rows = rows[rows["label"].notna() & (rows["label"] != graph.label_names[graph.index(rows["node"])])]
     chosen = {node: _CHOSEN.get(mark if pd.notna(mark) else None, "hand") for node, _, mark in rows.to_numpy()}
+    blank = f" Blanks and {', '.join(f'“{value}”' for value in picked.missing)} are passed over." * bool(picked.missing)
     if rows.empty:
-        st.toast("No label is new. Fill in the column of labels first.", icon=":material/info:")
+        _confirm(f"No label is new. Fill in the column of labels first.{blank}", saved=False)
     elif label_edits.add(picked, dict(zip(rows["node"], rows["label"], strict=True)), chosen=chosen):
         new = ", ".join(sorted(set(rows["label"]) - set(graph.classes)))
         note = f"Saved {len(rows):,} label{'s' * (len(rows) > 1)}." + f" New classes: {new}." * bool(new)
-        st.toast(text.markdown(note), icon=":material/check:")
+        _confirm(note + blank, saved=True)
+
+
+def _confirm(note: str, *, saved: bool) -> None:
+    """At once, and by `confirmation` when the page has caught up, which may take longer than a toast lasts."""
+    st.toast(text.markdown(note), icon=":material/check:" if saved else ":material/info:")
+    st.session_state["_confirmation"] = {"note": note, "saved": saved}
+
+
+def confirmation(picked: Picked) -> None:
+    """What came of the last save, until the labels change again."""
+    last, now = st.session_state.get("_confirmation"), (picked.name, picked.graph.label_digest)
+    if last and last.setdefault("labels", now) == now:
+        box, icon = (st.success, "check") if last["saved"] else (st.info, "info")
+        box(text.markdown(last["note"]), icon=f":material/{icon}:")
 
 
 def _upload(picked: Picked, key: str) -> None:
@@ -102,19 +107,21 @@ def _upload(picked: Picked, key: str) -> None:
     st.session_state["_lists_uploaded"] = st.session_state.get("_lists_uploaded", 0) + 1
     if file is not None:
         with visitor.noting_failure():
-            _add(picked, al.trust.read_labels(picked.graph, al.io.Upload(file.name, file.getvalue())))
+            _add(picked, al.trust.read_labels(picked.graph, al.io.Upload(file.name, file.getvalue()), picked.missing))
 
 
 def _list(picked: Picked, table: pd.DataFrame, name: str, about: str, code: Callable[[], None] | None = None) -> None:
     editor(picked, table, "label", {"reason": "Why" if code else None, "picked": None}, name)
     with st.container(horizontal=True, vertical_alignment="center"):
         downloads.table(table, name, about=about, label="Download the list")
-        with st.popover("Upload it filled in", icon=":material/upload:", type="tertiary", key=f"{name}-upload"):
-            key = f"{name}-file-{st.session_state.get('_lists_uploaded', 0)}"
+        # New keys empty the box, and close the menu, which would hide the confirmation.
+        key = f"{name}-file-{st.session_state.get('_lists_uploaded', 0)}"
+        with st.popover("Upload it filled in", icon=":material/upload:", type="tertiary", key=f"{key}-menu"):
             label = "A table with the columns node and label. Blank labels are passed over."
             st.file_uploader(label, key=key, on_change=_upload, args=(picked, key))
         if code:
             code()
+    st.caption(text.markdown(f"Whoever gets the list sees all of its columns: {', '.join(table.columns)}."))
 
 
 def label_next(request: Request, about: str) -> None:

@@ -74,16 +74,27 @@ def summary(request: Request, result: al.trust.Assessment, expected: al.trust.Es
 def report(request: Request, result: al.trust.Assessment) -> None:
     picked = request.picked
     code = al.export.recipe("predict", [(picked.source, picked.options)], **request.arguments).python
-    downloads.button(
-        "Report",
-        lambda: al.export.prediction_report(result, reading=picked.report, code=code),
-        "report",
-        "html",
-        "report",
-        about=result.description,
-        icon=":material/description:",
-        help="All of this page as one HTML file, to send or print. It holds the nodes' names and columns.",
-    )
+    columns: list[str] = []
+    with st.container(gap="xsmall", width=250):
+        with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+            button = st.container(width="content")
+            if further := al.trust.further_columns(result.graph):
+                with st.popover("Add columns", type="tertiary", key="report-more"):
+                    # Not a setting: a link must not decide what a report gives away.
+                    key = f"report-columns-{picked.name}"
+                    columns = st.multiselect("Node columns for the report", further, key=key, placeholder="None")
+        st.caption(text.markdown(al.trust.report_contents(result.graph, columns)))
+    with button:
+        downloads.button(
+            "Report",
+            lambda: al.export.prediction_report(result, reading=picked.report, code=code, columns=columns),
+            "report",
+            "html",
+            "report",
+            about=result.description,
+            icon=":material/description:",
+            help="All of this page as one HTML file, to send or print.",
+        )
 
 
 def by_class(request: Request, held: al.trust.HeldOut, about: str) -> None:

@@ -30,6 +30,8 @@ class Picked:
     class_column: str | None
     label_scope: str
     """The class column and its bins, under which added labels are kept."""
+    missing: tuple[str, ...]
+    """The labels that stand for no class."""
     origin: Origin
     changes: dict[str, Any]
     """The options of `al.load` that the picker's controls have changed."""
@@ -208,6 +210,7 @@ class _Built(NamedTuple):
     weighting: str
     class_column: str | None
     label_scope: str
+    missing: tuple[str, ...]
 
 
 @cached
@@ -215,8 +218,8 @@ def _built(identity: Hashable, changes: dict[str, Any], _origin: Origin) -> _Bui
     """Without the parsed files, which a click does not need and which may be far larger."""
     source = _origin.read().using(**changes)
     report = source.report()
-    column = source.options.label
-    return _Built(report.graph, report.weighting, str(column) if column else None, al.projects.class_column(source))
+    column, scope = source.options.label, al.projects.class_column(source)
+    return _Built(report.graph, report.weighting, str(column) if column else None, scope, tuple(source.options.missing))
 
 
 @cached
@@ -225,15 +228,17 @@ def _report(identity: Hashable, changes: dict[str, Any], _origin: Origin) -> al.
 
 
 @cached
-def _amended(graph: al.Graph, scope: str, edits_digest: str, _project: Project) -> al.Graph:
-    return al.projects.amended(graph, _project, scope)
+def _amended(graph: al.Graph, scope: str, missing: tuple[str, ...], edits_digest: str, _project: Project) -> al.Graph:
+    return al.projects.amended(graph, _project, scope, missing)
 
 
 def _picked(key: str, origin: Origin, changes: dict[str, Any]) -> Picked:
     built, project = _built(origin.identity, changes, origin), origin.project
     graph = built.graph
     if project and (project.edits or project.samples):
-        graph = _amended(graph, built.label_scope, hashlib.sha256(project.to_json()).hexdigest(), project)
+        graph = _amended(
+            graph, built.label_scope, built.missing, hashlib.sha256(project.to_json()).hexdigest(), project
+        )
     return Picked(
         graph=graph,
         original=built.graph,
@@ -241,6 +246,7 @@ def _picked(key: str, origin: Origin, changes: dict[str, Any]) -> Picked:
         caption=f"Edges are {built.weighting}.",
         class_column=built.class_column,
         label_scope=built.label_scope,
+        missing=built.missing,
         origin=origin,
         changes=changes,
         read_only=project is not None and not workspace.is_own(project),

@@ -24,7 +24,7 @@ def add(picked: Picked, labels: Mapping[str, str | None], *, chosen: Chosen | Ma
         picked.graph.index(named)
         project = project.with_labels(named, how, picked.label_scope)
         # Raises if there would be too many classes, which must not leave a project that cannot be opened.
-        al.projects.amended(picked.original, project, picked.label_scope)
+        al.projects.amended(picked.original, project, picked.label_scope, picked.missing)
         return project
 
     return not named or _save(picked, change)

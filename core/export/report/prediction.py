@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...classifiers.registry import get_classifier
+from ...evaluation.prediction import further_columns
 from ...evaluation.trust import Assessment
 from ...explain import reliance
 from ...scores.reweighting import ScoreSetting
@@ -17,7 +18,7 @@ _MOST_ATTACHED = 2_000_000
 _MOST_OWN_COLUMNS = 4
 
 
-def prediction_report(result: Assessment, *, reading: Reading = (), code: str = "") -> str:
+def prediction_report(result: Assessment, *, reading: Reading = (), code: str = "", columns: Sequence[str] = ()) -> str:
     """Report on a prediction, for a reader who has nothing else at hand.
 
     Parameters
@@ -28,12 +29,14 @@ def prediction_report(result: Assessment, *, reading: Reading = (), code: str = 
         The import report, as from ``io.read(...).report()``, or your own sentences on where the data is from.
     code : str, optional
         The code that repeats the result.
+    columns : list of str, optional
+        The node columns to include. By default none, since they may not be for the reader's eyes.
 
     Returns
     -------
     str
-        One HTML page that needs no network and runs no script. It holds the ids, names, labels and other columns of
-        the nodes that it lists.
+        One HTML page that needs no network and runs no script. It holds the nodes' ids, names, and known or
+        predicted classes. Of the other columns it gives only the titles, unless they are among `columns`.
 
     Examples
     --------
@@ -45,8 +48,14 @@ def prediction_report(result: Assessment, *, reading: Reading = (), code: str = 
     """
     graph, found, held = result.graph, result.classification, result.held_out
     setting = ScoreSetting.parse(result.score, graph)
-    predictions = result.predictions.sort_values("confidence", ascending=False, kind="stable")
-    suspects = held.suspects() if held else predictions[:0]
+    further, chosen = further_columns(graph), further_columns(graph, columns)
+
+    def disclosed(table: pd.DataFrame) -> pd.DataFrame:
+        # By place, since a column whose title clashes with one of ours was renamed.
+        return table.loc[:, [True] * (table.shape[1] - len(further)) + [name in chosen for name in further]]
+
+    predictions = disclosed(result.predictions).sort_values("confidence", ascending=False, kind="stable")
+    suspects = disclosed(held.suspects()) if held else predictions[:0]
     classes = pd.DataFrame({"class": graph.classes, "known": graph.class_sizes})
     classes["predicted"] = np.bincount(found.predicted[~found.known], minlength=len(classes))
     if held:

@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Sequence
+from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -121,4 +122,4 @@ def _provenance(graph: Graph, reading: Reading) -> list[str]:
 
 def render(template: str, graph: Graph, reading: Reading, **values: Any) -> str:
     shared = {"colours": distinct_colours(len(graph.classes)), "grey": _GREY, "reading": _provenance(graph, reading)}
-    return _environment().get_template(template).render(graph=graph, **shared, **values)
+    return _environment().get_template(template).render(graph=graph, today=date.today(), **shared, **values)

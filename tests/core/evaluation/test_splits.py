@@ -134,6 +134,12 @@ def test_known_takes_ids_or_a_mask():
         known_mask(GRAPH, mask[1:])
 
 
+def test_a_numbered_series_goes_by_id_where_the_ids_are_those_numbers():
+    karate, first = al.load("karate"), pd.Series(np.arange(34) < 6)
+    assert list(karate.ids[:3]) == ["0", "1", "10"]
+    assert set(karate.ids[known_mask(karate, first)]) == set("012345")
+
+
 def test_the_command_and_a_sweep_take_splits_too(tmp_path):
     files = write_graph(tmp_path, GRAPH)
     words = ("evaluate", tmp_path / "edges.csv", "--nodes", tmp_path / "nodes.csv", "--label", "class")

@@ -32,7 +32,7 @@ def test_suggestions_beat_random_labels_and_do_not_bias_the_estimate():
         real, held = real_accuracy(whole, partly), al.trust.hold_out(partly, "auto")
         gains.append(real - real_accuracy(whole, knowing(whole, 85, seed)))
         errors.append((held.expected().accuracy - real, held.accuracy - real))
-        assert held.expected().held_out <= 40 and "45 suggested labels" in str(held.expected())
+        assert held.expected().held_out <= 40 and "supplied for the 45 hard nodes" in str(held.expected())
     ours, naive = np.abs(np.mean(errors, axis=0))
     assert np.mean(gains) > 0.03 and ours < 0.05 < naive
 
@@ -118,3 +118,22 @@ def test_the_loop_on_the_command_line(tmp_path, monkeypatch, suffix):
     after = assortlab(*predict, "--labels", f"filled.{suffix}", "--report", "report.html").err
     assert "from a random sample of 30" in (tmp_path / "report.html").read_text("utf-8")
     assert "gives 30 new labels" in after and "from a random sample of 30" in after
+
+
+def test_added_labels_obey_missing_and_the_command_says_what_it_hands_on(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    filled, karate = pd.DataFrame({"node": ["1", "2"], "label": ["unknown ", "Officer"]}), al.load("karate")
+    partly = karate.with_labels({"0": "Mr. Hi", "3": "Mr. Hi", "32": "Officer", "33": "Officer"})
+    after = al.add_labels(partly, filled, missing="Unknown")
+    assert (after.classes, after.labelled_count) == (partly.classes, 5)
+    filled.to_csv("filled.csv", index=False)
+    al.export.save_graph(partly, "edges.csv", nodes="nodes.csv")
+    pd.read_csv("nodes.csv").assign(pay=np.arange(34) + 70_000.5).to_csv("nodes.csv", index=False)
+    words = ("edges.csv", "--nodes", "nodes.csv", "--missing", "Unknown", "--labels", "filled.csv")
+    notes = assortlab("suggest", *words).err
+    assert "gives 1 new label." in notes and "New classes" not in notes and ", pay." in notes
+    words = ("predict", *words, "--classifier", "vote1", "--report", "report.html")
+    for more in ((), ("--report-column", "pay")):
+        assert ("“pay”" in assortlab(*words, *more).err) == bool(more)
+        assert ("70020.5" in (tmp_path / "report.html").read_text("utf-8")) == bool(more)
+    assert "no node column called 'wage'" in assortlab(*words, "--report-column", "wage").err

@@ -5,6 +5,7 @@ import html
 import io
 import re
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -53,7 +54,7 @@ def test_a_reweighting_report_takes_a_sweeps_table(grid, score, words):
 def test_a_prediction_report_holds_the_estimate_and_every_prediction():
     graph = random_graph(0, nodes=90).with_features(pd.DataFrame({"label": np.arange(90) % 7 + 0.5}))
     result = al.trust.assess(graph, "auto", score="jaccard", known=al.known_ids(graph, 0.5))
-    page = al.export.prediction_report(result)
+    page = al.export.prediction_report(result, columns=["label"])
     text = text_of(page)
     for words in (
         str(result.expected),
@@ -102,3 +103,30 @@ def test_a_large_graph_says_what_is_left_out(monkeypatch):
     assert page.count("<circle") == 20 and "20 of the 34 nodes" in page and "All 27 are too many" in page
     monkeypatch.setattr(rendering, "MOST_LAID_OUT", 20)
     assert "too large to draw" in al.export.prediction_report(result)
+
+
+@pytest.mark.parametrize("columns", [[], ["predicted"]])
+def test_a_prediction_report_holds_no_column_unasked(columns):
+    own = {name: np.array([f"{name}-{node}" for node in KARATE.ids], object) for name in ("pay", "name", "predicted")}
+    result = al.trust.assess(replace(KARATE, node_attributes=own), "vote1", known=al.known_ids(KARATE, 0.5))
+    page = al.export.prediction_report(result, columns=columns)
+    tables = [base64.b64decode(content).decode() for content in re.findall(r'text/csv;base64,([^"]*)', page)]
+    assert len(tables) == 2
+    for part in (page, *tables):
+        assert "name-" in part and "pay-" not in part and ("predicted-" in part) == bool(columns)
+
+
+def test_a_prediction_report_accounts_for_its_counts_and_for_what_auto_was_given():
+    graph = al.datasets.block_model(sizes=[60, 60], degree=8, homophily=0.9)
+    labels = dict(zip(graph.ids, graph.label_names, strict=True))
+    labels |= dict.fromkeys(graph.ids[::30], "rare")
+    partly = graph.with_labels({node: labels[node] for node in graph.ids[::2]})
+    asked = al.suggest(partly, 10)
+    result = al.trust.assess(al.add_labels(partly, asked.assign(label=asked["node"].map(labels))), "auto")
+    text, held = text_of(al.export.prediction_report(result, code="pass")), result.held_out
+    assert "hardly any nodes of 'rare'" in text and result.expected.tone == "caution"
+    assert "counts all 70 held-out labels. The estimate at the top rests on 60" in text
+    wrong = (held.given != held.predicted).sum()
+    assert f"contradicts {wrong} of 70 held-out labels, of which the list has {len(held.suspects())}" in text
+    assert "without directions, and no node features" in text and "directions too" not in text
+    assert str(date.today().year) in text and "ask the person who sent" in text
