@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import pyarrow.compute as pc
 
 from ..._utils.arrays import Array, Flags, Integers
 from ...errors import InputError
 from ..detect.spellings import usual_spellings
-from ..tables.cells import Column, listed, quoted
+from ..tables.cells import Column, flags, listed, quoted
 from ..tables.network import EdgeList, NodeList, is_called
 from ..tables.numbering import number_ids
 from .labels import Listed
@@ -70,7 +71,9 @@ class Joined:
 
 def unite(lists: Sequence[Column]) -> tuple[Column, list[Integers]]:
     """The sorted, distinct ids of these lists, and the place of every entry among them; -1 for an empty one."""
-    ids, places = number_ids(lists)
+    ids, places = lists[0], list[Integers]([np.arange(len(lists[0]), dtype=np.int32)])
+    if lists[1:] or not flags(pc.less(ids[:-1], ids[1:])).all():
+        ids, places = number_ids(lists)
     blank = int(ids[:1].to_pylist() == [""])
     return ids[blank:], [each - blank for each in places]
 
