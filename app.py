@@ -7,7 +7,7 @@ from ui.server import shell
 
 def explore() -> None:
     # Imported here, because Streamlit runs this file for every other page too.
-    from ui.explore import answer, columns, picture, runs, starts, structure
+    from ui.explore import answer, columns, first_paint, picture, runs, starts, structure
     from ui.widgets import controls, graph_picker, homophily, reliance
 
     starts.show()
@@ -27,10 +27,14 @@ def explore() -> None:
     left, right = st.container(key="picture-and-curves").columns([4, 3], gap="medium")
     with left:
         shown = picture.show(question)
-    schedule.let_the_answer_draw()
     with right:
+        if first_paint.awaits("graph"):
+            return
+        schedule.let_the_answer_draw()
         answer.show_curves(result)
         status = st.container()
+    if first_paint.awaits("curves"):
+        return
 
     if classifier == "auto":
         with st.container():

@@ -18,6 +18,16 @@ COLOURS_ON_CANVAS = """canvas => {
     const pixels = new Uint32Array(canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.buffer);
     return [...new Set(pixels)].map(pixel => pixel >>> 0);
 }"""
+ORDER_OF_ARRIVAL = """
+window.arrived = new Set();
+const parts = {
+    "lower parts": "h3", curves: ".st-key-curves .main-svg",
+    "place for a chart": ".st-key-curves", graph: "[data-graph-drawn]",
+};
+new MutationObserver(() => {
+    for (const [name, selector] of Object.entries(parts)) if (document.querySelector(selector)) arrived.add(name);
+}).observe(document, { subtree: true, childList: true, attributes: true });
+"""
 IDS = [f"<img src=x onerror=alert({node})>" for node in range(310)]
 CLASSES = [f"<b>{node // 5}</b>" for node in range(310)]
 SLOW = """
@@ -47,6 +57,13 @@ def fresh(chromium, tmp_path_factory):
         shared_tab(chromium, server) as opened,
     ):
         yield opened
+
+
+def test_a_first_visit_shows_the_graph_before_any_chart_and_the_curves_before_the_others(page, shared_server):
+    page.add_init_script(ORDER_OF_ARRIVAL)
+    page.goto(shared_server.url(dataset="karate", runs=8))
+    expect(page.get_by_role("heading", name="Who links to whom")).to_be_visible()
+    assert page.evaluate("[...arrived]") == ["graph", "place for a chart", "curves", "lower parts"]
 
 
 def as_pixel(colour):

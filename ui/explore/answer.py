@@ -93,7 +93,8 @@ def show_curves(result: Result) -> None:
     metric = controls.pick_metric(default=table["metric"].iloc[0], label_visibility="collapsed")
     chart = None
     if table[metric].isna().all():
-        st.info(f"{charts.METRICS[metric]} is undefined here, because the hidden nodes are all in one class.")
+        undefined = f"{charts.METRICS[metric]} is undefined here, because the hidden nodes are all in one class."
+        st.container(key="no-curves").info(undefined)
     else:
         chart = _chart(result.question, metric, table)
         charts.show(chart, "curves", mark=splits.ratio, height=320 if splits.ratio else 200)

@@ -163,6 +163,7 @@ export class View {
       if (moving) this.redraw();
       const settled = !moving && !this.question && !this.cameraMoving && !this.cameraUntold;
       Object.assign(this.root.dataset, { drawn: ++this.drawn, showing: this.message.showing, settled });
+      this.root.getRootNode().host.toggleAttribute("data-graph-drawn", true);
     });
   }
 
