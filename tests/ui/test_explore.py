@@ -1,6 +1,7 @@
 """Explore, through AppTest."""
 
 import json
+import re
 
 import networkx as nx
 import numpy as np
@@ -74,6 +75,14 @@ def test_a_graph_with_few_labels_is_tried_with_most_of_them(staff, tmp_path):
     nodes = pd.read_csv(path := tmp_path / "staff-nodes.csv")
     nodes.assign(**{"class": nodes["class"].where(nodes["id"] > 8)}).to_csv(path, index=False)
     assert "Accuracy at 65% of the labels" in numbers(app_test(dataset="shared:staff", runs=2))
+
+
+def test_the_pictures_accuracy_leaves_out_the_validation_nodes(staff, tmp_path):
+    nodes = pd.read_csv(path := tmp_path / "staff-nodes.csv")
+    nodes.assign(split=nodes["split"].mask(nodes["id"] % 8 == 2, "validation")).to_csv(path, index=False)
+    app = app_test(dataset="shared:staff", splits="column:split")
+    sent = re.findall(rb'"accuracy":([\d.]+)', app.get("bidi_component")[0].proto.bytes)
+    assert [float(one) for one in sent] == pytest.approx(al.evaluate(staff(), splits="split")["accuracy"].tolist())
 
 
 def test_it_says_when_reweighting_hurts():

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from urllib.parse import urlencode
 
 import networkx as nx
 import pytest
@@ -36,6 +37,13 @@ def listed(app):
 
 def files_on(folder):
     return [path for path in Path(folder).rglob("*") if path.is_file() and path.name != "lock"]
+
+
+def test_the_bare_address_leads_to_ones_own_projects():
+    app = uploaded(EDGE_TEXT)
+    address = app.query_params.pop("dataset")
+    links = [link.proto.query_string for link in reloaded(app, "Explore").get("page_link")]
+    assert urlencode({"dataset": address}, doseq=True) in links
 
 
 def test_files_and_choices_outlive_a_reload_at_one_address():

@@ -29,6 +29,13 @@ def _known(graph: al.Graph, splits: SplitChoice, split: int) -> NDArray[np.objec
     )
 
 
+@cache.cached
+def _tested(graph: al.Graph, name: str, split: int) -> NDArray[np.bool_]:
+    """Given splits may leave nodes out of the test, as those for validation."""
+    (given,) = al.sweeps.Grid(splits=name).splits_of(graph)
+    return given.tested(split - 1, given.draw(split - 1, 1)[0])[0]
+
+
 def _knows_one_class(graph: al.Graph, known: NDArray[np.object_]) -> bool:
     return np.ptp(graph.labels[graph.index(known)]) == 0
 
@@ -52,6 +59,7 @@ def show(question: Question) -> Shown:
         score=question.score,
         classifier=question.classifier,
         known=known,
+        tested=_tested(graph, splits.splits, split) if splits.splits else None,
         seed=splits.seed,
         height=_HEIGHT,
         about=about,

@@ -41,6 +41,7 @@ def show(
     seed: int = 0,
     result: al.Classification | None = None,
     doubtful: NDArray[np.bool_] | None = None,
+    tested: NDArray[np.bool_] | None = None,
     controls: Sequence[str] = CONTROLS,
     below: Callable[[str | None], object] | None = None,
     key: str = "graph",
@@ -55,7 +56,9 @@ def show(
     """
     ids = graph.ids[graph.labels >= 0] if known is None else known
     method = {"score": str(score), "classifier": classifier, "seed": seed}
-    scene = Scene.knowing(graph, ids, **method, given=result, doubtful=doubtful, alone="view" not in controls)
+    scene = Scene.knowing(
+        graph, ids, **method, given=result, doubtful=doubtful, tested=tested, alone="view" not in controls
+    )
     _fragment(scene, below, key=key, height=height, controls=controls, about=about)
     return scene
 

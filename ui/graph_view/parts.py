@@ -146,7 +146,7 @@ def _outcome(scene: Scene) -> Part:
     if scene.doubtful is not None:
         arrays["marks"][0, scene.doubtful] |= _GUESSED | _UNFAMILIAR
         arrays["confidence"][0, scene.doubtful] = 0
-    return _part(**arrays, accuracy=outcome.accuracy)
+    return _part(**arrays, accuracy=scene.accuracy(outcome))
 
 
 @cache.cached
@@ -157,7 +157,7 @@ def _steps(scene: Scene) -> Part:
             graph, scene.classifier, known=graph.ids[scene.known], seed=scene.seed, progress=progress
         )
     outcomes = list(steps.values())
-    return _part(**_arrays(outcomes), steps=list(steps), accuracy=[outcome.accuracy for outcome in outcomes])
+    return _part(**_arrays(outcomes), steps=list(steps), accuracy=[scene.accuracy(outcome) for outcome in outcomes])
 
 
 @cache.cached

@@ -30,6 +30,8 @@ class Scene:
     """The final answer, if the page has it already or found it in another way."""
     doubtful: NDArray[np.bool_] | None = None
     """The nodes whose predictions must not look confident."""
+    tested: NDArray[np.bool_] | None = None
+    """The nodes that the accuracy is taken on, if not all those whose label is hidden."""
     alone: bool = False
     """Whether the original graph is left out, and so is not classified."""
 
@@ -55,6 +57,9 @@ class Scene:
     def stepwise(self) -> bool:
         steps = al.get_classifier(self.classifier).steps
         return self.given is None and steps > 0 and self.graph.node_count <= MOST_STEPPED_NODES
+
+    def accuracy(self, outcome: al.explain.Outcome) -> float | None:
+        return outcome.accuracy if self.tested is None else float(np.mean(~outcome.wrong[self.tested]))
 
     def at(self, step: int | None) -> Scene:
         """Stopped at the step that the picture shows for this one, so that words and picture agree."""
