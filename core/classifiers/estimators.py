@@ -36,10 +36,15 @@ def from_estimator(estimator: Any, name: str | None = None) -> Classifier:
         explanation="A scikit-learn classifier, fitted on the node features.",
         version=_version(estimator),
         prepare=partial(_prepare, estimator),
-        batch_size=lambda graph: 1,
+        batch_size=_one_split,
         needs_path=False,
         needs_features=True,
     )
+
+
+def _one_split(graph: Graph) -> int:
+    """Not a lambda, which could not be sent to a worker."""
+    return 1
 
 
 def _version(estimator: Any) -> str:
