@@ -5,7 +5,6 @@ from .storage import download as download
 # Internal: for the dashboard and the benchmarks.
 # isort: split
 from .entries import AIRPORTS as AIRPORTS
-from .entries import BENCHMARKS as BENCHMARKS
 from .entries import DEFAULT as DEFAULT
 from .entries import INDUSTRY as INDUSTRY
 from .entries import MONTHS as MONTHS

@@ -83,7 +83,6 @@ PAPER_GRAPHS = tuple(name for name, entry in _DATASETS.items() if entry.format =
 INDUSTRY = tuple(name for name, entry in _DATASETS.items() if entry.group == "Industry")
 SCHOOLS = tuple(name for name, entry in _DATASETS.items() if entry.group == "Facebook100")
 AIRPORTS = tuple(name for name, entry in _DATASETS.items() if entry.group == "Airports")
-BENCHMARKS = tuple(name for name, entry in _DATASETS.items() if entry.features)
 MONTHS = tuple(name for name in _DATASETS if name.startswith("reality-mining-"))
 
 
