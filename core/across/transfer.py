@@ -16,11 +16,10 @@ from ..classifiers.refex.classifier import describe, feature_tables
 from ..classifiers.refex.recursion import ALL_ROUNDS
 from ..classifiers.registry import get_classifier, list_classifiers
 from ..classifiers.runner import Answer, Prepared
-from ..errors import InputError
+from ..errors import InputError, listed
 from ..evaluation.metrics import measure
 from ..evaluation.splits import split_seeds
 from ..graph import UNLABELLED, Graph
-from ..io.tables.cells import listed
 from ..io.tables.classes import plain
 from ..scores.reweighting import ScoreLike, reweight
 from .models import checked_tables, feature_report, forest_across, link_across

@@ -12,9 +12,8 @@ import pandas as pd
 from .._utils import parallel
 from .._utils.arrays import Flags
 from ..classifiers.registry import get_classifier
-from ..errors import InputError
+from ..errors import InputError, listed
 from ..graph import Graph
-from ..io.tables.cells import listed
 from ..scores.reweighting import NO_REWEIGHTING, ScoreLike, ScoreSetting
 from .cross_validation import ENOUGH, HeldOut, hold_out, obstacle
 from .estimate import Estimate

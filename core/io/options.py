@@ -6,8 +6,7 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from ..errors import InputError
-from .tables.cells import listed
+from ..errors import InputError, listed
 from .tables.network import ROLES
 
 MATCHES = {

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from .._utils.files import FileName
-from ..errors import InputError
+from ..errors import InputError, quoted
 from ..evaluation.pairing import COUNTS, NO_SCORE, SUMMARY
 from ..export.tables import table_text
 from ..io.files import File, Opener, Upload, checked_zip
 from ..io.formats.delimited import read_delimited
-from ..io.tables.cells import is_blank, quoted
+from ..io.tables.cells import is_blank
 from ..io.tables.numbers import numbers
 from ..io.tables.problems import reading_as
 from ..io.tables.table import Table

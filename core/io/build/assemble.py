@@ -9,10 +9,9 @@ import numpy as np
 from ... import limits
 from ..._utils import parallel
 from ..._utils.arrays import Array, Flags
-from ...errors import InputError
+from ...errors import InputError, counted, listed, quoted
 from ...graph import UNLABELLED, Graph, Rows
 from ..options import Options
-from ..tables.cells import counted, listed, quoted
 from ..tables.classes import Classes, classes_of
 from ..tables.network import EdgeList
 from ..tables.numbering import distinct_ids, number_ids

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ...errors import InputError
+from ...errors import InputError, listed
 from ..detect.edge_rows import end_columns, table_network
 from ..detect.headers import with_header, without_titles
 from ..detect.joins import Nodes
@@ -17,7 +17,7 @@ from ..detect.matrices import table_matrix
 from ..detect.node_columns import likely_id
 from ..detect.roles import with_roles
 from ..options import Layout, Options, changed, split_options
-from ..tables.cells import Column, chained, is_blank, listed
+from ..tables.cells import Column, chained, is_blank
 from ..tables.network import Contents, Network, is_called
 from ..tables.problems import Question
 from ..tables.table import Table

@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ..._utils.arrays import Array, Flags, Integers
-from ...errors import InputError
+from ...errors import InputError, listed, quoted
 from ..detect.spellings import usual_spellings
-from ..tables.cells import Column, flags, listed, quoted
+from ..tables.cells import Column, flags
 from ..tables.network import EdgeList, NodeList, is_called
 from ..tables.numbering import number_ids
 from .labels import Listed

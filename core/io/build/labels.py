@@ -8,12 +8,12 @@ import pyarrow.compute as pc
 
 from ... import limits
 from ..._utils.arrays import Flags, Floats, Integers
-from ...errors import InputError
+from ...errors import InputError, listed, quoted
 from ...graph import UNLABELLED
 from ..detect.node_columns import label_candidates
 from ..options import Options
 from ..tables import names
-from ..tables.cells import SEVERAL, chained, flags, is_in, listed, quoted
+from ..tables.cells import SEVERAL, chained, flags, is_in
 from ..tables.classes import Classes, classes_of, distinct_values, plain
 from ..tables.network import NodeList
 from ..tables.numbers import numbers_or_none

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from ..._utils.arrays import Flags
+from ...errors import counted, listed
 from ...graph import Graph
 from ..detect.spellings import case_note
 from ..options import Options
-from ..tables.cells import column_of, counted, listed
+from ..tables.cells import column_of
 from .joining import Joined, membership
 
 if TYPE_CHECKING:

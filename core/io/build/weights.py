@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..._utils.arrays import Array, Flags, Floats
-from ...errors import InputError
+from ...errors import InputError, listed, quoted
 from ..detect.edge_columns import is_time
 from ..tables import names
-from ..tables.cells import as_array, is_blank, listed, quoted
+from ..tables.cells import as_array, is_blank
 from ..tables.classes import plain
 from ..tables.network import EdgeList
 from ..tables.numbers import mostly_numbers, numbers, numbers_or_none, sample

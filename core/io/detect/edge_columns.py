@@ -11,10 +11,10 @@ import pyarrow as pa
 
 from ... import limits
 from ..._utils.arrays import Floats
-from ...errors import InputError
+from ...errors import InputError, counted, listed, quoted
 from ..options import Layout
 from ..tables import names
-from ..tables.cells import Column, as_text, chained, counted, is_in, listed, matches, numbered, quoted
+from ..tables.cells import Column, as_text, chained, is_in, matches, numbered
 from ..tables.network import EdgeList
 from ..tables.numbering import number_ids
 from ..tables.numbers import (

@@ -9,23 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ... import limits
-from ...errors import InputError
+from ...errors import InputError, listed, quoted
 from ..options import Layout
 from ..tables import names
-from ..tables.cells import (
-    Column,
-    as_text,
-    chained,
-    column_of,
-    flags,
-    is_blank,
-    is_distinct,
-    is_in,
-    listed,
-    matches,
-    numbered,
-    quoted,
-)
+from ..tables.cells import Column, as_text, chained, column_of, flags, is_blank, is_distinct, is_in, matches, numbered
 from ..tables.network import EdgeList, Network, NodeList
 from ..tables.numbers import distinct_cells, is_key, mostly_numbers, sample
 from ..tables.problems import NO_VALUE, Question

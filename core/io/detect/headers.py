@@ -7,21 +7,9 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
-from ...errors import InputError
+from ...errors import InputError, counted, listed, quoted
 from ..tables import names
-from ..tables.cells import (
-    Column,
-    as_text,
-    chained,
-    counted,
-    equal_to,
-    is_blank,
-    is_distinct,
-    listed,
-    number_like,
-    occurs,
-    quoted,
-)
+from ..tables.cells import Column, as_text, chained, equal_to, is_blank, is_distinct, number_like, occurs
 from ..tables.numbers import mostly_numbers
 from ..tables.problems import Question
 from ..tables.table import Table

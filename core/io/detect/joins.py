@@ -11,23 +11,11 @@ import pyarrow.compute as pc
 
 from ..._utils.arrays import Integers
 from ..._utils.stopping import checkpoint
-from ...errors import InputError
+from ...errors import InputError, listed, quoted
 from ..files import stem
 from ..options import MATCHES, Layout
 from ..tables import names
-from ..tables.cells import (
-    Column,
-    as_text,
-    chained,
-    flags,
-    is_blank,
-    is_distinct,
-    is_in,
-    listed,
-    looked_up,
-    numbered,
-    quoted,
-)
+from ..tables.cells import Column, as_text, chained, flags, is_blank, is_distinct, is_in, looked_up, numbered
 from ..tables.network import NodeList
 from ..tables.numbers import is_key, mostly_numbers
 from ..tables.problems import Question

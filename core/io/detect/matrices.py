@@ -8,21 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ... import limits
-from ...errors import InputError
+from ...errors import InputError, listed, quoted
 from ..tables import names
-from ..tables.cells import (
-    Column,
-    chained,
-    column_of,
-    flags,
-    is_blank,
-    is_in,
-    listed,
-    looked_up,
-    number_like,
-    numbered,
-    quoted,
-)
+from ..tables.cells import Column, chained, column_of, flags, is_blank, is_in, looked_up, number_like, numbered
 from ..tables.network import EdgeList
 from ..tables.numbering import distinct_ids
 from ..tables.numbers import is_key, numbers

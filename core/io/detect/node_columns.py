@@ -3,9 +3,9 @@
 import numpy as np
 
 from ... import limits
-from ...errors import InputError
+from ...errors import InputError, listed
 from ..tables import names
-from ..tables.cells import Column, as_text, is_blank, is_in, listed
+from ..tables.cells import Column, as_text, is_blank, is_in
 from ..tables.classes import distinct_values
 from ..tables.network import NodeList
 from ..tables.numbers import has_fractions

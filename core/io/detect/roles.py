@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from functools import cached_property
 from itertools import combinations
 
-from ...errors import InputError
+from ...errors import InputError, listed, quoted
 from ..files import stem
 from ..tables import names
-from ..tables.cells import as_text, column_of, listed, number_like, quoted
+from ..tables.cells import as_text, column_of, number_like
 from ..tables.network import Contents, is_called
 from ..tables.numbers import is_key
 from ..tables.problems import Question

@@ -11,7 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..._utils.arrays import Integers
-from ..tables.cells import Column, as_text, first_repeated, flags, is_blank, is_in, looked_up, matches, quoted
+from ...errors import quoted
+from ..tables.cells import Column, as_text, first_repeated, flags, is_blank, is_in, looked_up, matches
 
 # pandas writes 7.0 in a column with a gap, R 1e+05, NumPy 7.000e+00, and a formatted spreadsheet 1,007.
 _FLOAT = r"^(\d{1,15}\.0+|\d(\.\d+)?[eE]\+\d\d)$"

@@ -14,10 +14,10 @@ from scipy import io as scipy_io
 from scipy import sparse
 
 from ... import limits
-from ...errors import InputError
+from ...errors import InputError, listed
 from ..detect.matrices import matrix_edges
 from ..files import File, checked_zip, stem
-from ..tables.cells import as_text, chained, column_of, is_in, listed, numbered, one_cell
+from ..tables.cells import as_text, chained, column_of, is_in, numbered, one_cell
 from ..tables.names import end_pairs, first_named
 from ..tables.network import EdgeList, Network, NodeList
 from ..tables.numbering import distinct_ids

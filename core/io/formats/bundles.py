@@ -8,14 +8,13 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from ..._utils.stopping import checkpoint
-from ...errors import InputError
+from ...errors import InputError, counted, quoted
 from ..detect.edge_columns import edge_list
 from ..detect.headers import with_fixed_header
 from ..detect.node_columns import node_list
 from ..files import File, base_name
 from ..options import Layout
 from ..tables import names
-from ..tables.cells import counted, quoted
 from ..tables.network import Network
 from ..tables.table import Table
 from .delimited import read_delimited, records_of

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 
 from ... import limits
-from ...errors import InputError
+from ...errors import InputError, quoted
 from ..files import File
-from ..tables.cells import one_cell, quoted
+from ..tables.cells import one_cell
 from ..tables.network import Network
 from .listing import Listing, check_ends, listed_network, with_real_ids
 

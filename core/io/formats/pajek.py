@@ -12,9 +12,9 @@ import numpy as np
 
 from ... import limits
 from ..._utils.stopping import checkpoint
-from ...errors import InputError
+from ...errors import InputError, quoted
 from ..files import File, stem
-from ..tables.cells import Column, as_text, column_of, numbered, quoted
+from ..tables.cells import Column, as_text, column_of, numbered
 from ..tables.network import EdgeList, Network, NodeList
 from ..tables.table import Table
 from .bundles import Companion

@@ -13,10 +13,10 @@ import pyarrow.compute as pc
 
 from ... import limits
 from ..._utils.stopping import checkpoint
-from ...errors import InputError
+from ...errors import InputError, quoted
 from ..detect.edge_rows import SIF, as_adjacency_list
 from ..files import File, checked_zip
-from ..tables.cells import cell_text, quoted
+from ..tables.cells import cell_text
 from ..tables.problems import reading_as
 from ..tables.table import Table, column_names
 from .delimited import read_delimited, tidied

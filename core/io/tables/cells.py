@@ -125,21 +125,3 @@ def chained(columns: Iterable[Column]) -> Column:
 def occurs(cell: str, columns: Sequence[Column]) -> bool:
     """The top of each column comes first, since a cell that occurs at all usually does so there."""
     return any(equal_to(part, cell).any() for column in columns for part in (column[:1000], column[1000:]))
-
-
-def quoted(value: Any) -> str:
-    """A value for a message, cut short if long."""
-    text = str(value)
-    return repr(text if len(text) <= 60 else text[:57] + "...")
-
-
-def listed(values: Sequence[Any] | Array, word: str = "and", most: int = 6) -> str:
-    """Values for a message: 'a', 'b' and 'c'."""
-    parts = [quoted(value) for value in values[:most]]
-    if len(values) > most:
-        parts.append(f"{len(values) - most:,} more")
-    return f" {word} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"

@@ -10,8 +10,9 @@ import pyarrow as pa
 
 from ... import limits
 from ..._utils.arrays import Integers
+from ...errors import listed
 from ...graph import UNLABELLED
-from .cells import as_text, column_of, listed
+from .cells import as_text, column_of
 
 SHEET_ERRORS = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"]
 # How people, R, pandas and Excel write "no value". "None" and "Unknown" are often real classes, so they stay.

@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from ... import limits
 from ..._utils.arrays import Integers
-from ...errors import InputError
-from .cells import Column, chained, equal_to, first_repeated, is_blank, quoted
+from ...errors import InputError, quoted
+from .cells import Column, chained, equal_to, first_repeated, is_blank
 
 
 def number_ids(columns: Sequence[Column], where: str = "The graph") -> tuple[Column, list[Integers]]:

@@ -7,7 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..._utils.arrays import Floats
-from .cells import Column, as_text, flags, is_blank, is_in, is_numeric, matches, number_like, quoted
+from ...errors import quoted
+from .cells import Column, as_text, flags, is_blank, is_in, is_numeric, matches, number_like
 from .classes import BLANKS, plain
 from .problems import NO_VALUE, Question
 from .table import Table

@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ..._utils.arrays import Integers
-from ...errors import InputError
-from .cells import Column, chained, flags, is_blank, is_in, listed, matches, number_like, occurs, quoted
+from ...errors import InputError, listed, quoted
+from .cells import Column, chained, flags, is_blank, is_in, matches, number_like, occurs
 from .classes import SHEET_ERRORS
 from .table import Table
 

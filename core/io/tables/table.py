@@ -10,8 +10,8 @@ import numpy as np
 
 from ... import limits
 from ..._utils.arrays import Flags, Integers
-from ...errors import InputError
-from .cells import Column, as_text, column_of, is_blank, listed, quoted
+from ...errors import InputError, listed, quoted
+from .cells import Column, as_text, column_of, is_blank
 from .classes import plain
 
 if TYPE_CHECKING:
