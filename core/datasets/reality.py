@@ -10,7 +10,7 @@ from .._utils.arrays import Array
 from .._utils.files import protect
 from ..errors import InputError
 from ..graph import Graph
-from ..io.build.assemble import assemble
+from ..io.objects import from_scipy
 
 FIRST_WEEK = date(2004, 8, 8)
 SLOAN = 2
@@ -34,10 +34,10 @@ def read_weeks(path: Path, month: str) -> Graph:
     except Exception:
         # The cause is left out, since it could quote an id.
         raise InputError(f"{path} is damaged or is not the Reality Mining file. Replace or delete it.") from None
-    source, target = np.nonzero(np.triu(met | met.T, 1))
-    active = np.union1d(source, target)
+    met = np.triu(met | met.T, 1)
+    active = np.union1d(*met.nonzero())
     groups = np.where(labels[active - 1] == SLOAN, "Sloan", "not Sloan")
-    return assemble(active.astype(str), np.searchsorted(active, source), np.searchsorted(active, target), labels=groups)
+    return from_scipy(met[np.ix_(active, active)], ids=active, labels=groups)
 
 
 def _texts(cells: Array) -> list[str]:

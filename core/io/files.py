@@ -54,6 +54,9 @@ class File:
             raise InputError(f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
         return text
 
+    def text(self) -> str:
+        return re.sub(r"\r\n?", "\n", self.utf8().decode())
+
 
 def base_name(name: str) -> str:
     return re.split(r"[/\\]", name)[-1]
@@ -80,18 +83,17 @@ class Opener:
             with path.open("rb") as stream:
                 # A pipe has no size to check beforehand.
                 data = stream.read() if path.is_file() else stream.read(limits.UNPACKED_BYTES + 1)
+        except InputError:
+            raise
         except (OSError, ValueError) as error:
-            if isinstance(error, InputError):
-                raise
             raise InputError(f"Cannot read {given}: {getattr(error, 'strerror', error)}.") from error
         protect(path)
         return list(self._unpack(File(path.name, data, path), inside_archive=False))
 
     def beside(self, file: File, name: str) -> File | None:
         """The file of this name in the folder of a file that the caller gave by its path."""
-        if file.path is None or not (path := file.path.parent / base_name(name)).is_file():
-            return None
-        return self.open(path)[0]
+        path = file.path and file.path.parent / base_name(name)
+        return self.open(path)[0] if path and path.is_file() else None
 
     def _unpack(self, file: File, *, inside_archive: bool) -> Iterator[File]:
         if opener := _COMPRESSIONS.get(file.suffix):

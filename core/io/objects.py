@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from .. import limits
 from ..errors import InputError
-from ..graph import Graph, Splits
+from ..graph import Graph
 from .build.draft import Draft
 from .detect.matrices import matrix_edges
 from .formats.listing import listed_network
 from .tables import names
 from .tables.cells import as_text, cell_text, column_of
-from .tables.network import Contents, Network, NodeList
+from .tables.network import Contents, EdgeList, Network, NodeList
 from .tables.table import Table
 
 if TYPE_CHECKING:
@@ -39,7 +38,7 @@ def _from_records(name: str, nodes: list[Any], edges: list[Any], directed: bool,
         table.columns["weight"] = as_text(column_of([data.get("weight", 1) for _, _, data in edges]))
     node_table = Table.of_records(where, [data for _, data in nodes], "node")
     directions = options.pop("directions", directed)
-    graph = _graph(name, listed_network((node_table, ids), (table, ends), directed={directed}), options)
+    graph = _graph(name, listed_network((node_table, ids), (table, ends), {directed}), options)
     return _with_evidence(graph, ids[0].to_numpy(), features, directions)
 
 
@@ -114,10 +113,15 @@ def frame_table(name: str, frame: pd.DataFrame | pd.Series, edges: pd.DataFrame 
     return Table.of(name, columns, len(frame))
 
 
-def _is_adjacency(frame: pd.DataFrame) -> bool:
-    """Three edges in three numbered columns also have the same names along both sides."""
-    small_default = len(frame) < 4 and list(frame.columns) == list(range(len(frame)))
-    return all(dtype.kind in "biuf" for dtype in frame.dtypes) and not (small_default and np.diag(frame).any())
+def _frame_edges(frame: pd.DataFrame, ids: Any) -> EdgeList:
+    """A matrix with its columns in the order of its rows, under the names of either side that has some."""
+    sides = [side for side in (frame.index, frame.columns) if list(side) != list(range(len(side)))]
+    rows, columns = ([cell_text(name) for name in side] for side in (frame.index, frame.columns))
+    if len(set(columns)) == len(columns) and set(rows) == set(columns):
+        frame = frame.set_axis(columns, axis=1)[rows]
+    elif len(sides) == 2 and len(rows) == len(columns):
+        raise InputError("The rows and the columns of the matrix have different names. Name the same nodes in both.")
+    return matrix_edges("The matrix", frame.fillna(0).to_numpy(), sides[0] if ids is None and sides else ids)
 
 
 def from_networkx(graph: nx.Graph, **options: Any) -> Graph:
@@ -208,9 +212,11 @@ def from_pandas(edges: pd.DataFrame, nodes: pd.DataFrame | pd.Series | None = No
     contents = Contents()
     features, directions = options.pop("features", None), options.pop("directions", False)
     table = frame_table("The edge table", edges)
-    if len(edges) > 1 and set(edges.index) == set(edges.columns[: len(edges) + 1]) and _is_adjacency(edges):
-        matrix = edges.loc[:, edges.index].fillna(0).to_numpy()
-        contents.networks.append(Network(matrix_edges("The matrix", matrix, edges.index)))
+    is_square = len(edges) > 1 and set(edges.index) == set(edges.columns[: len(edges) + 1])
+    # Three edges in three numbered columns also have the same names along both sides.
+    is_short_list = len(edges) < 4 and list(edges.columns) == list(range(len(edges))) and np.diag(edges).any()
+    if is_square and not is_short_list and all(dtype.kind in "biuf" for dtype in edges.dtypes):
+        contents.networks.append(Network(_frame_edges(edges, edges.index)))
     else:
         contents.tables["edges"].append(table)
     if nodes is not None:
@@ -253,9 +259,7 @@ def from_scipy(
     """
     import pandas as pd
 
-    if isinstance(matrix, pd.DataFrame):
-        matrix, ids = _named_matrix(matrix, ids)
-    edges = matrix_edges("The matrix", matrix, ids)
+    edges = _frame_edges(matrix, ids) if isinstance(matrix, pd.DataFrame) else matrix_edges("The matrix", matrix, ids)
     rows, nodes = edges.ids.to_numpy(), None
     if isinstance(labels, Mapping):
         by_id = {cell_text(node): label for node, label in labels.items()}
@@ -270,19 +274,6 @@ def from_scipy(
     return _with_evidence(_in_order(_graph("graph", Network(edges, nodes), options), rows), rows, features, directions)
 
 
-def _named_matrix(frame: pd.DataFrame, ids: Any) -> tuple[Any, Any]:
-    """The columns in the order of the rows, and the names of either side that has some."""
-    import pandas as pd
-
-    sides = [side for side in (frame.index, frame.columns) if not side.equals(pd.RangeIndex(len(side)))]
-    rows, columns = ([cell_text(name) for name in side] for side in (frame.index, frame.columns))
-    if len(set(columns)) == len(columns) and set(rows) == set(columns):
-        frame = frame.set_axis(columns, axis=1)[rows]
-    elif len(sides) == 2 and len(rows) == len(columns):
-        raise InputError("The rows and the columns of the matrix have different names. Name the same nodes in both.")
-    return frame.fillna(0).to_numpy(), sides[0] if ids is None and sides else ids
-
-
 def from_pyg(data: Any, **options: Any) -> Graph:
     """Convert a PyTorch Geometric `Data` object, without importing torch. Node i stays node i.
 
@@ -293,7 +284,7 @@ def from_pyg(data: Any, **options: Any) -> Graph:
         and `test_mask` become the published splits. Directions count if edges run both ways between low and high
         numbers, and not all have a twin.
     **options
-        Those of `from_scipy`.
+        Those of `load`.
 
     Returns
     -------
@@ -308,6 +299,8 @@ def from_pyg(data: Any, **options: Any) -> Graph:
     """
     from scipy import sparse
 
+    from .formats.arrays import from_variables
+
     def array(name: str) -> Any:
         value = getattr(data, name, None)
         if not hasattr(value, "detach"):
@@ -319,25 +312,15 @@ def from_pyg(data: Any, **options: Any) -> Graph:
 
     if hasattr(data, "edge_types") or (ends := array("edge_index")) is None:
         raise InputError("Give a Data object with an edge_index. Convert a HeteroData with its to_homogeneous().")
-    count, weight, labels = int(data.num_nodes), array("edge_weight"), array("y")
+    count, labels = int(data.num_nodes), array("y")
     if labels is not None and (np.size(labels) != count or np.any(np.nan_to_num(labels) % 1)):
         raise InputError(f"y has the shape {np.shape(labels)}. Give one whole number, its class, for each node.")
-    matrix = sparse.csr_array((np.ones(ends.shape[1]) if weight is None else weight, tuple(ends)), shape=(count, count))
-    given = {
-        "labels": None if labels is None else np.ravel(labels),
-        "features": array("x"),
-        "directions": bool(np.any(ends[0] < ends[1]) and np.any(ends[0] > ends[1])),
-    }
-    graph = from_scipy(matrix.sign() if weight is None else matrix, **given | options)
-    if (train := array("train_mask")) is None:
-        return graph
-    # PyG keeps several splits side by side, a column each.
-    train = np.reshape(train, (count, -1)).astype(bool)
-    validation, test = (array(name) for name in ("val_mask", "test_mask"))
-    validation = np.zeros_like(train) if validation is None else np.reshape(validation, (count, -1)).astype(bool)
-    test = ~train & ~validation if test is None else np.reshape(test, (count, -1))
-    rows = graph.ids.astype(int)
-    return replace(graph, splits=Splits(*(masks[rows].T for masks in np.broadcast_arrays(train, validation, test))))
+    parts = ("edge_index", "edge_weight", "x", "y", "train_mask", "val_mask", "test_mask")
+    arrays = {"num_nodes": np.array(count)} | {name: values for name in parts if (values := array(name)) is not None}
+    directions = bool(np.any(ends[0] < ends[1]) and np.any(ends[0] > ends[1]))
+    network = cast(Network, from_variables("The data", arrays, False, 0))
+    graph = _graph("graph", network, {"features": "all", "missing": "-1", "directions": directions} | options)
+    return _in_order(graph, network.edges.ids.to_numpy())
 
 
 _CONSTRUCTORS: list[Callable[..., Graph]] = [from_networkx, from_igraph, from_pandas, from_scipy, from_pyg]

@@ -75,8 +75,7 @@ def uncounted_repeats(report: io.Report) -> int:
     """The rows that were merged without adding any weight, if they are so many that counting them may matter."""
     merged = report.edge_rows["merged into another row"]
     # A list that gives each edge from both ends would only double every weight.
-    is_mirrored = merged == report.edges_before_filters
-    is_weighted = any(rows.weight_is_column or rows.weight != "none" for rows in report.rows)
+    is_mirrored, is_weighted = merged == report.account.pairs, report.account.is_weighted
     return 0 if is_mirrored or is_weighted or merged < _MANY_REPEATS * report.edge_rows["read"] else merged
 
 

@@ -1,13 +1,15 @@
 """The stand-alone HTML page of a graph, in Chromium."""
 
+from dataclasses import replace
+
 import assortlab as al
-from assortlab.io.build.assemble import assemble
 from tests.support.dashboard import guarded_page
+from tests.support.files import graph_of
 
 
 def test_the_page_works_offline_and_shows_markup_as_text(chromium, tmp_path):
     ids = ["<img src=x onerror=alert(1) href>", "</script><script>alert(2)</script>", "<!--", "{{ 1 + 1 }}"]
-    graph = assemble(ids, [0, 1, 2], [1, 2, 3], labels=[ids[0], ids[0], ids[1], None], name=ids[1])
+    graph = replace(graph_of(ids, [0, 1, 2], [1, 2, 3], nodes={"class": [ids[0], ids[0], ids[1], None]}), name=ids[1])
     (path,) = al.export.save_graph(graph, tmp_path / "graph.html")
     with guarded_page(chromium) as page:
         page.goto(path.as_uri())

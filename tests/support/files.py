@@ -3,6 +3,7 @@
 import io
 import zipfile
 
+import networkx as nx
 import openpyxl
 
 import assortlab as al
@@ -68,3 +69,14 @@ def workbook(**sheets):
         for row in rows:
             sheet.append(row)
     return saved(book.save)
+
+
+def graph_of(ids, source, target, weight=None, *, directed=False, nodes=None, edges=None):
+    """From the places of each row's ends in `ids`, and columns of the nodes and of the rows."""
+    network, edges = (nx.MultiDiGraph if directed else nx.MultiGraph)(), dict(edges or {})
+    edges |= {} if weight is None else {"weight": weight}
+    for row, node in enumerate(ids):
+        network.add_node(node, **{name: values[row] for name, values in (nodes or {}).items()})
+    for row, (one, other) in enumerate(zip(source, target, strict=True)):
+        network.add_edge(ids[one], ids[other], **{name: values[row] for name, values in edges.items()})
+    return al.Graph.from_networkx(network, directions=False)

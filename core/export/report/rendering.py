@@ -113,9 +113,7 @@ def _provenance(graph: Graph, reading: Reading) -> list[str]:
         lines.append(f"The dataset is “{entry.title}”. Credit: {entry.credit}.")
     if not isinstance(reading, Report):
         return [*lines, *reading]
-    files = dict.fromkeys(
-        [*(rows.file for rows in reading.rows), *(each.nodes.table.name for each in reading.source.lists)]
-    )
+    files = dict.fromkeys([*reading.account.weights, *(nodes.table.name for nodes in reading.source.lists)])
     column = f" A node's class is its “{reading.options.label}”." * (reading.options.label is not None)
     return [*lines, f"It was read from {', '.join(files)}, and is {reading.weighting}.{column}", *reading.notes]
 

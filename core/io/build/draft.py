@@ -69,7 +69,7 @@ class Draft:
         if tables.nodes:
             ids = chained([edges.ids for edges in layers] + [nodes.ids for nodes in own])
             ids = ids if len(layers) + len(own) == 1 else chained([ids.unique()])
-            are_rows = all(edges.first_number is not None for edges in layers)
+            are_rows = all(edges.are_rows for edges in layers)
             joined = Nodes(layers[0].table.name, ids.filter(~is_blank(ids)), own, are_rows=are_rows)
             for number, table in enumerate(tables.nodes):
                 is_features = number >= len(contents.tables["nodes"])
@@ -80,12 +80,11 @@ class Draft:
             for rename in joined.renamings:
                 layers = [replace(edges, ids=rename(edges.ids)) for edges in layers]
                 own = [replace(nodes, ids=rename(nodes.ids)) for nodes in own]
-        source = Source.joined(self.name, layers, own)
         notes = [f"{table.name} was not used." for table in contents.tables["unused"]]
-        notes += [f"Read as edges over the same nodes: {'; '.join(source.layer_names)}."] * (len(layers) > 1)
+        notes += [f"Read as edges over the same nodes: {'; '.join(e.table.name for e in layers)}."] * (len(layers) > 1)
         if self.contents.tables["features"] or (not chosen.features and "features" in (layout.roles or {}).values()):
             options["features"] = [*chosen.features, *(table.name for table in contents.tables["features"])]
-        return replace(source, notes=(*notes, *source.notes)).using(**options)
+        return Source.joined(self.name, layers, own, tuple(notes)).using(**options)
 
     def previews(self, **options: Any) -> list[Preview]:
         layout, _ = split_options(options)

@@ -14,7 +14,7 @@ from ..tables.cells import Column, as_array, chained, column_of, is_blank, match
 from ..tables.network import NodeList
 from ..tables.numbers import numbers_or_none, sample
 from ..tables.table import Table
-from .labels import Label, Listed
+from .labels import Label
 
 _WIDE = 50
 
@@ -32,16 +32,15 @@ def as_features(nodes: NodeList, decimal: str | None) -> NodeList:
 
 
 def node_attributes(
-    lists: Sequence[Listed], count: int, labels: Sequence[Label], decimal: str | None
+    lists: Sequence[NodeList], count: int, labels: Sequence[Label], decimal: str | None
 ) -> dict[str, Array]:
     """Every column but the ids and the class. Tables add up, and a node that is listed twice keeps its first value."""
     parts: dict[str, list[tuple[Column, Integers]]] = {}
-    for each in sorted(lists, key=lambda each: not each.nodes.id_column):
-        usable = each.usable()
-        for name in each.nodes.attributes:
+    for each in sorted(lists, key=lambda each: not each.id_column):
+        for name in each.attributes:
             if not any(name == label and (each is other or other is labels[0][0]) for other, label in labels):
-                column = _typed(each.nodes.table, name, decimal)
-                filled = usable & ~is_blank(column)
+                column = _typed(each.table, name, decimal)
+                filled = each.usable & ~is_blank(column)
                 parts.setdefault(name, []).append((column.filter(filled), each.places[filled]))
     attributes = {}
     for name, pieces in parts.items():
@@ -69,15 +68,15 @@ def _rows(places: Integers, count: int) -> Integers:
     return rows[:-1]
 
 
-def with_evidence(graph: Graph, lists: Sequence[Listed], options: Options) -> Graph:
+def with_evidence(graph: Graph, lists: Sequence[NodeList], options: Options) -> Graph:
     """Add the published splits, and the features asked for: columns, and files by their names."""
     from scipy import sparse
 
     everything, wanted = "all" in options.features, dict.fromkeys(options.features)
-    columns = [name for name in wanted if name not in ("all", "none", *(each.nodes.table.name for each in lists))]
+    columns = [name for name in wanted if name not in ("all", "none", *(each.table.name for each in lists))]
     blocks: list[Any] = []
-    for nodes, places in lists:
-        table, rows = nodes.table, _rows(places, graph.node_count)
+    for nodes in lists:
+        table, rows = nodes.table, _rows(nodes.places, graph.node_count)
         if table.splits is not None:
             graph = replace(graph, splits=Splits(*(masks[:, rows] & (rows >= 0) for masks in table.splits)))
         if table.name in wanted and table.matrix is None:
@@ -89,8 +88,6 @@ def with_evidence(graph: Graph, lists: Sequence[Listed], options: Options) -> Gr
             else:
                 blocks.append(np.where(rows[:, None] >= 0, table.matrix[rows], np.nan))
     if len(blocks) > 1 and any(map(sparse.issparse, blocks)):
-        blocks = [
-            sparse.hstack([sparse.csr_array(each if sparse.issparse(each) else np.nan_to_num(each)) for each in blocks])
-        ]
+        blocks = [sparse.hstack([b if sparse.issparse(b) else sparse.csr_array(np.nan_to_num(b)) for b in blocks])]
     matrix = np.hstack(blocks) if len(blocks) > 1 else next(iter(blocks), None)
     return graph.with_features("all" if everything else columns, matrix=matrix) if wanted else graph

@@ -8,13 +8,12 @@ from typing import Self
 import numpy as np
 import pyarrow.compute as pc
 
-from ..._utils.arrays import Array, Flags, Integers
+from ..._utils.arrays import Array, Integers
 from ...errors import InputError, listed, quoted
 from ..detect.spellings import usual_spellings
 from ..tables.cells import Column, flags
 from ..tables.network import EdgeList, NodeList, is_called
 from ..tables.numbering import number_ids
-from .labels import Listed
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -23,35 +22,27 @@ class Joined:
 
     name: str
     ids: Array
-    layers: tuple[EdgeList, ...]
+    layers: list[EdgeList]
     """One for each file of edges. All are over the same nodes, so every choice of them gets the same splits."""
-    lists: tuple[Listed, ...]
+    lists: list[NodeList]
     population: str | None = None
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def joined(cls, name: str, layers: Sequence[EdgeList], lists: Sequence[NodeList]) -> Self:
+    def joined(cls, name: str, layers: list[EdgeList], lists: list[NodeList], notes: tuple[str, ...] = ()) -> Self:
         """Number the nodes of all the lists alike."""
-        ids, places = unite([edges.ids for edges in layers] + [nodes.ids for nodes in lists])
-        notes = []
+        ids, places = _united([edges.ids for edges in layers] + [nodes.ids for nodes in lists])
         in_tables = any(edges.ends for edges in layers) or any(nodes.id_column for nodes in lists)
         if in_tables and (usual := usual_spellings(ids, places[len(layers) :])):
-            ids, (place,) = unite(usual[:1])
-            places, notes = [np.append(place, np.int32(-1))[each] for each in places], [usual[1]]
-        renumbered = [
+            ids, (place,) = _united(usual[:1])
+            places, notes = [np.append(place, np.int32(-1))[each] for each in places], (*notes, usual[1])
+        layers = [
             replace(edges, ids=ids, source=place[edges.source], target=place[edges.target])
             for edges, place in zip(layers, places, strict=False)
         ]
-        source = cls(
-            name=name,
-            ids=ids.to_numpy(),
-            layers=tuple(renumbered),
-            lists=tuple(map(Listed, lists, places[len(layers) :])),
-            notes=tuple(notes),
-        )
-        if len(layers) == 1:
-            return source
-        return replace(source, population=hashlib.sha256("\0".join(source.ids).encode()).hexdigest())
+        lists = [replace(nodes, places=place) for nodes, place in zip(lists, places[len(layers) :], strict=True)]
+        population = hashlib.sha256("\0".join(ids.to_pylist()).encode()).hexdigest() if layers[1:] else None
+        return cls(name=name, ids=ids.to_numpy(), layers=layers, lists=lists, population=population, notes=notes)
 
     @property
     def layer_names(self) -> list[str]:
@@ -59,27 +50,17 @@ class Joined:
 
     def chosen_layers(self, wanted: Sequence[str]) -> list[EdgeList]:
         """The layers with these file names, with or without the suffix; all of them if none is named."""
-        if unknown := [name for name in wanted if not any(is_called(layer, [name]) for layer in self.layer_names)]:
-            raise InputError(
-                f"There is no layer {quoted(unknown[0])}. Choose from {listed(self.layer_names, most=30)}."
-            )
-        exact = [edges for edges in self.layers if edges.table.name in wanted]
-        if len(exact) == len(wanted):
-            return exact or list(self.layers)
-        return [edges for edges in self.layers if is_called(edges.table.name, wanted)]
+        names = self.layer_names
+        if unknown := [name for name in wanted if not any(is_called(layer, [name]) for layer in names)]:
+            raise InputError(f"There is no layer {quoted(unknown[0])}. Choose from {listed(names, most=30)}.")
+        chosen = wanted if set(wanted) <= set(names) else [name for name in names if is_called(name, wanted)]
+        return [edges for edges in self.layers if edges.table.name in (chosen or names)]
 
 
-def unite(lists: Sequence[Column]) -> tuple[Column, list[Integers]]:
+def _united(lists: Sequence[Column]) -> tuple[Column, list[Integers]]:
     """The sorted, distinct ids of these lists, and the place of every entry among them; -1 for an empty one."""
     ids, places = lists[0], list[Integers]([np.arange(len(lists[0]), dtype=np.int32)])
     if lists[1:] or not flags(pc.less(ids[:-1], ids[1:])).all():
         ids, places = number_ids(lists)
     blank = int(ids[:1].to_pylist() == [""])
     return ids[blank:], [each - blank for each in places]
-
-
-def membership(count: int, places: Sequence[Integers]) -> Flags:
-    member = np.zeros(count + 1, bool)
-    for each in places:
-        member[each] = True
-    return member[:-1]

@@ -1,13 +1,12 @@
 """The class of each node, from the node lists."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
 
 from ... import limits
-from ..._utils.arrays import Flags, Floats, Integers
+from ..._utils.arrays import Floats
 from ...errors import InputError, listed, quoted
 from ...graph import UNLABELLED
 from ..detect.node_columns import label_candidates
@@ -21,44 +20,29 @@ from ..tables.problems import Fault, Question
 from ..tables.table import Table
 
 NO_LABEL = "none"
+Label = tuple[NodeList, str]
 
 
-class Listed(NamedTuple):
-    """A node list, with each row's place among the graph's ids."""
-
-    nodes: NodeList
-    places: Integers
-
-    def usable(self) -> Flags:
-        usable = self.places >= 0
-        for fault in self.nodes.faults:
-            usable[fault.rows] = False
-        return usable
-
-
-Label = tuple[Listed, str]
-
-
-def find_label(lists: Sequence[Listed], wanted: str | int | None) -> list[Label]:
+def find_label(lists: Sequence[NodeList], wanted: str | int | None) -> list[Label]:
     """The lists and columns that give the class. Node tables add up, and come before a graph file's own attributes."""
-    lists = [each for each in lists if not each.nodes.is_features]
+    lists = [each for each in lists if not each.is_features]
     for is_table in (True, False):
-        if found := _label_among([each for each in lists if bool(each.nodes.id_column) == is_table], wanted):
+        if found := _label_among([each for each in lists if bool(each.id_column) == is_table], wanted):
             return found
     if wanted is None or plain(str(wanted)) == NO_LABEL:
         return []
     if not lists:
         raise InputError(f"There is no table of nodes in which to find the class {quoted(wanted)}. Add one.")
-    return [(lists[-1], lists[-1].nodes.table.get(wanted, "class"))]
+    return [(lists[-1], lists[-1].table.get(wanted, "class"))]
 
 
-def _label_among(lists: list[Listed], wanted: str | int | None) -> list[Label]:
+def _label_among(lists: list[NodeList], wanted: str | int | None) -> list[Label]:
     def called(name: str | int) -> list[Label]:
-        return [(each, column) for each in lists if (column := each.nodes.table.find(name))]
+        return [(each, column) for each in lists if (column := each.table.find(name))]
 
     if wanted is not None and len(found := called(wanted)) in (0, len(lists)):
         return found
-    possible = [(each, name) for each in lists for name in label_candidates(each.nodes)]
+    possible = [(each, name) for each in lists for name in label_candidates(each)]
     sure = wanted or names.first_named([name for _, name in possible], names.CLASSES[:3])
     if not (sure or possible):
         return []
@@ -69,28 +53,28 @@ def _label_among(lists: list[Listed], wanted: str | int | None) -> list[Label]:
     rivals = [name for each, name in possible if not any(each is other and name == own for other, own in found)]
     if rivals and not sure:
         columns = list(dict.fromkeys([possible[0][1], *rivals]))
-        files = " and ".join(dict.fromkeys(each.nodes.table.name for each, _ in possible))
+        files = " and ".join(dict.fromkeys(each.table.name for each, _ in possible))
         raise Question(f"{files}: which column is the class, {listed(columns, 'or', 20)}?", "label", columns[:20])
     return found
 
 
 def _continues(label: Label, first: Label) -> bool:
     """Whether a column of another name gives classes of the same kind to other nodes."""
-    one, other = (distinct_values(each.nodes.table.columns[name]) for each, name in (label, first))
+    one, other = (distinct_values(each.table.columns[name]) for each, name in (label, first))
     is_alike = all(names.key(name) in names.CLASSES for _, name in (label, first)) or 2 * len(one & other) >= len(one)
     return is_alike and bool(np.isin(label[0].places, first[0].places).mean() < 0.5)
 
 
 def label_nodes(found: Sequence[Label], count: int, options: Options) -> tuple[Classes, list[Fault]]:
     """Each node's class. A node that is given two classes gets neither."""
-    (nodes, _), column = found[0]
-    rows = [np.flatnonzero(each.usable()) for each, _ in found]
-    values = chained(each.nodes.table.columns[name].take(own) for (each, name), own in zip(found, rows, strict=True))
+    nodes, column = found[0]
+    rows = [np.flatnonzero(each.usable) for each, _ in found]
+    values = chained(each.table.columns[name].take(own) for (each, name), own in zip(found, rows, strict=True))
     places = np.concatenate([each.places[own] for (each, _), own in zip(found, rows, strict=True)])
     owners, lines = np.repeat(np.arange(len(found)), list(map(len, rows))), np.concatenate(rows)
 
     def where(entry: int) -> str:
-        owner = found[owners[entry]][0].nodes
+        owner = found[owners[entry]][0]
         return f"{owner.table.where(lines[entry])}: the node {quoted(owner.ids[lines[entry]])}"
 
     faults = []
@@ -101,9 +85,8 @@ def label_nodes(found: Sequence[Label], count: int, options: Options) -> tuple[C
     if options.bins:
         given = _binned(Table.of(nodes.table.name, {column: values}, len(values)), column, options)
     else:
-        given = classes_of(
-            values, options.missing, f"The column {quoted(column)} of {nodes.table.name}", options.keep_class
-        )
+        title = f"The column {quoted(column)} of {nodes.table.name}"
+        given = classes_of(values, title, options.missing, options.keep_class)
         _check_classes(given, distinct_values(values), nodes, column, options)
     known = np.flatnonzero(given.codes >= 0)
     codes, places = given.codes[known], places[known]
@@ -112,12 +95,11 @@ def label_nodes(found: Sequence[Label], count: int, options: Options) -> tuple[C
     if (differs := labels[places] != codes).any():
         later = int(differs.argmax())
         earlier = int(np.argmax(places == places[later]))
-        before = found[owners[known[earlier]]][0].nodes.table.where(lines[known[earlier]])
-        cause = (
-            f"has the class {quoted(given.names[codes[later]])}, but {quoted(given.names[codes[earlier]])} in {before}"
-        )
+        before = found[owners[known[earlier]]][0].table.where(lines[known[earlier]])
+        second, first = (quoted(given.names[codes[entry]]) for entry in (later, earlier))
+        cause = f"{where(known[later])} has the class {second}, but {first} in {before}"
         labels[places[differs]] = UNLABELLED
-        faults.append(Fault(known[labels[places] < 0], f"{where(known[later])} {cause}", "Give each node one class."))
+        faults.append(Fault(known[labels[places] < 0], cause, "Give each node one class."))
     return given._replace(codes=labels), faults
 
 

@@ -1,8 +1,42 @@
-"""Grouping the rows of an edge list by their unordered pair of nodes."""
+"""Merging the rows of an edge list into one edge for each unordered pair of nodes."""
 
 import numpy as np
 
+from ... import limits
+from ..._utils import parallel
 from ..._utils.arrays import Array, Floats, Integers
+from ...errors import InputError
+from ...graph import UNLABELLED, Graph, Rows
+
+
+def merge(ids: Array, rows: Rows, others: dict[str, Array], *, weighted: bool, mirror_once: bool, loops: bool) -> Graph:
+    """A graph without classes. Unless it is `weighted`, a pair weighs 1 however often it is listed.
+
+    Other columns of numbers add up as weights do, the rest keep their first value, and `count` is the number of rows.
+    """
+    pairs = Pairs(rows.source, rows.target, len(ids))
+    weight = pairs.total(rows.weight, mirror_once=mirror_once) if weighted else np.ones(len(pairs.low))
+    if weight.max(initial=0) == np.inf:
+        raise InputError("The weights of a pair add up to infinity. Divide all weights by a constant.")
+    is_loop, attributes = pairs.low == pairs.high, dict[str, Array](count=pairs.count)
+    limits.check_edges(int(np.count_nonzero((weight > 0) & ~is_loop)))
+    for key, values in others.items():
+        is_numeric = values.dtype.kind in "fiu"
+        attributes[key] = pairs.total(values, mirror_once=mirror_once) if is_numeric else pairs.first(values)
+    if (count := attributes["count"]).dtype.kind == "f" and np.all(np.abs(count) < 2**31) and not np.any(count % 1):
+        attributes["count"] = count.astype(np.int32)
+    is_edge = (weight > 0) & (loops | ~is_loop)
+    low, high, kept, *columns = parallel.selected([pairs.low, pairs.high, weight, *attributes.values()], is_edge)
+    return Graph(
+        ids=ids,
+        source=low,
+        target=high,
+        weight=kept,
+        labels=np.full(len(ids), UNLABELLED),
+        classes=(),
+        edge_attributes=dict(zip(attributes, columns, strict=True)),
+        loops=np.bincount(pairs.low[is_loop], weight[is_loop], len(ids) * is_loop.any()).astype(float),
+    )
 
 
 class Pairs:

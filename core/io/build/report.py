@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
 
-from ..._utils.arrays import Flags
+from ..._utils.arrays import Flags, Integers
 from ...errors import counted, listed
 from ...graph import Graph
 from ..detect.spellings import case_note
 from ..options import Options
 from ..tables.cells import column_of
-from .joining import Joined, membership
+from ..tables.network import membership
+from .joining import Joined
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,81 +23,74 @@ if TYPE_CHECKING:
 Read = TypeVar("Read", bound=Joined)
 
 
-class RowCounts(NamedTuple):
-    """The rows of one file of edges."""
+@dataclass
+class Account:
+    """What is noted while a graph is built."""
 
-    file: str
-    weight: str
-    weight_is_column: bool
-    read: int
-    dropped: int
-    self_loops: int
-    zero_weight: int
+    notes: list[str]
+    weights: dict[str, str] = field(default_factory=dict)
+    """For each file of edges its weight in words, or "" for none."""
+    rows: Integers = field(default_factory=lambda: np.zeros(4, int))
+    """The numbers of rows of edges that are read, dropped, self-loops, and of weight 0."""
+    pairs: int = 0
+    bad_nodes: int = 0
+
+    @property
+    def is_weighted(self) -> bool:
+        return any(self.weights.values())
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False)
 class Report(Generic[Read]):
     graph: Graph
     source: Read
     options: Options
-    rows: tuple[RowCounts, ...]
-    edges_before_filters: int
-    node_rows_dropped: int
-    remarks: tuple[str, ...]
+    account: Account
 
     @property
     def weighting(self) -> str:
         """The choice of weight, and of layers if not all, in words, for captions."""
-        words = {"none": "no weights", "count": "the number of rows"}
-        used = dict.fromkeys(
-            f"the column “{each.weight}”" if each.weight_is_column else words[each.weight] for each in self.rows
-        )
-        some = f", from {' and '.join(each.file for each in self.rows)}" * (len(self.rows) < len(self.source.layers))
-        if list(used) == [words["none"]]:
-            return f"unweighted{some}"
-        return f"weighted by {'ln(1 + w) of ' if self.options.log_weights else ''}{' plus '.join(used)}{some}"
+        files = self.account.weights
+        used = " plus ".join(dict.fromkeys(words or "no weights" for words in files.values()))
+        weighted = f"weighted by {'ln(1 + w) of ' if self.options.log_weights else ''}{used}"
+        some = f", from {' and '.join(files)}" * (len(files) < len(self.source.layers))
+        return (weighted if self.account.is_weighted else "unweighted") + some
 
-    @cached_property
+    @property
     def edge_rows(self) -> dict[str, int]:
         """Rows read, then what became of them; the other entries add up to the first."""
-        read, dropped, loops, zero = (sum(each[place] for each in self.rows) for place in range(3, 7))  # type: ignore[misc]
-        return {
-            "read": read,
-            "dropped as bad": dropped,
-            "self-loops": loops,
-            "of weight 0": zero,
-            "merged into another row": read - dropped - loops - zero - self.edges_before_filters,
-            "removed with their nodes": self.edges_before_filters - self.graph.edge_count,
-            "kept as edges": self.graph.edge_count,
-        }
+        (read, *left_out), pairs, kept = self.account.rows.tolist(), self.account.pairs, self.graph.edge_count
+        fates = dict(zip(("dropped as bad", "self-loops", "of weight 0"), left_out, strict=True))
+        fates |= {"merged into another row": read - sum(left_out) - pairs, "removed with their nodes": pairs - kept}
+        return {"read": read, **fates, "kept as edges": kept}
 
     @cached_property
-    def _found(self) -> tuple[Flags, Flags]:
-        """Which nodes the edges name, and which the node tables list, or else a graph file itself."""
+    def _unmatched(self) -> tuple[Flags, Flags]:
+        """The nodes that only the edges name, and those that only the node tables list, or else a graph file itself."""
         count, lists = len(self.source.ids), self.source.lists
         in_edges = membership(count, [end for edges in self.source.layers for end in (edges.source, edges.target)])
-        tables = [each for each in lists if each.nodes.id_column] or lists
-        return in_edges, membership(count, [each.places[each.usable()] for each in tables]) if lists else in_edges
+        tables = [nodes for nodes in lists if nodes.id_column] or lists
+        in_table = membership(count, [nodes.places[nodes.usable] for nodes in tables]) if lists else in_edges
+        return in_edges & ~in_table, in_table & ~in_edges
 
     def unmatched(self) -> pd.DataFrame:
         """The ids that only the edges or only the node tables have, in the columns `id` and `only_in`."""
         import pandas as pd
 
-        in_edges, in_table = self._found
-        odd = in_edges != in_table
-        return pd.DataFrame({"id": self.source.ids[odd], "only_in": np.where(in_edges[odd], "edges", "node table")})
+        odd = np.logical_or(*self._unmatched)
+        sides = np.where(self._unmatched[0][odd], "edges", "node table")
+        return pd.DataFrame({"id": self.source.ids[odd], "only_in": sides})
 
     @cached_property
     def node_rows(self) -> dict[str, int]:
         """How the node lists and the edges agree."""
-        count, lists, (in_edges, in_table) = len(self.source.ids), self.source.lists, self._found
-        rows = [membership(count, [each.places[each.usable()]]) for each in lists]
+        count, places = len(self.source.ids), [nodes.places[nodes.usable] for nodes in self.source.lists]
         return {
-            "read": sum(len(each.places) for each in lists),
-            "dropped as bad": self.node_rows_dropped,
-            "repeated": sum(int(each.usable().sum() - seen.sum()) for each, seen in zip(lists, rows, strict=True)),
-            "in the node table only": int(np.count_nonzero(in_table & ~in_edges)),
-            "in the edges only": int(np.count_nonzero(in_edges & ~in_table)),
+            "read": sum(len(nodes.places) for nodes in self.source.lists),
+            "dropped as bad": self.account.bad_nodes,
+            "repeated": sum(len(each) - int(membership(count, [each]).sum()) for each in places),
+            "in the node table only": int(self._unmatched[1].sum()),
+            "in the edges only": int(self._unmatched[0].sum()),
             "removed by the options": count - self.graph.node_count,
         }
 
@@ -118,12 +112,9 @@ class Report(Generic[Read]):
     @cached_property
     def notes(self) -> list[str]:
         """Sentences on everything that was guessed, skipped or changed."""
-        edges, nodes, notes = self.edge_rows, self.node_rows, list(self.remarks)
+        edges, nodes, notes = self.edge_rows, self.node_rows, list(self.account.notes)
         loops = "kept" if self.options.keep_self_loops else "left out"
-        in_edges, in_table = self._found
-        unlisted, unlinked = (
-            listed(self.source.ids[odd], most=3) for odd in (in_edges & ~in_table, in_table & ~in_edges)
-        )
+        unlisted, unlinked = (listed(self.source.ids[odd], most=3) for odd in self._unmatched)
         for count, thing, note in (
             (self.graph.self_loop_count, "node", f"had a self-loop, which was {loops}"),
             (edges["of weight 0"], "row", "of weight 0 gave no edge"),

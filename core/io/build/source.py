@@ -38,7 +38,7 @@ class Source(Joined):
         weight = {"weight": graph.weight} if np.any(graph.weight != 1) else {}
         others = {key: values for key, values in graph.edge_attributes.items() if key != "count" or np.any(values != 1)}
         table = Table.of(graph.name, others | weight, len(graph.source), "edge")
-        edges = EdgeList.of(table, ids, graph.source, graph.target, {False}, weights=tuple(weight))
+        edges = EdgeList.of(table, ids, (graph.source, graph.target), {False}, weights=tuple(weight))
         nodes = Table.of(graph.name, {**graph.node_attributes, "class": graph.label_names}, graph.node_count, "node")
         source = Source.joined(graph.name, [edges], [NodeList(table=nodes, ids=ids)])
         return replace(source, population=graph.population).using(keep_self_loops=graph.edge_count < len(graph.source))
@@ -96,21 +96,18 @@ class Source(Joined):
     @property
     def options(self) -> Options:
         """The default options, with the class and the weight named if they are guessed without doubt."""
-        label, used = None, set()
+        given, label, used = self.defaults, None, set()
         with suppress(InputError):
-            label = next((name for _, name in find_label(self.lists, self.defaults.label)), None)
+            label = next((name for _, name in find_label(self.lists, given.label)), None)
         with suppress(InputError):
-            used = {
-                weights.weight_name(each, self.defaults.weight) for each in self.chosen_layers(self.defaults.layers)
-            }
-        declared = all(edges.declares_directions for edges in self.layers)
-        directions = declared if self.defaults.directions is None else self.defaults.directions
-        return replace(self.defaults, directions=directions, label=label, weight=used.pop() if len(used) == 1 else None)
+            used = {weights.weight_name(each, given.weight) for each in self.chosen_layers(given.layers)}
+        directions = all(edges.directed for edges in self.layers) if given.directions is None else given.directions
+        return replace(given, directions=directions, label=label, weight=used.pop() if len(used) == 1 else None)
 
     @property
     def id_columns(self) -> dict[str, str]:
         """The column of each node table that was matched with the edges."""
-        return {nodes.table.name: nodes.id_column for nodes, _ in self.lists if nodes.id_column}
+        return {nodes.table.name: nodes.id_column for nodes in self.lists if nodes.id_column}
 
     @cached_property
     def weight_choices(self) -> list[str]:
@@ -121,36 +118,29 @@ class Source(Joined):
 
     @cached_property
     def label_choices(self) -> list[str]:
-        return list(
-            dict.fromkeys(name for each in self.lists if not each.nodes.is_features for name in each.nodes.attributes)
-        )
+        return list(dict.fromkeys(name for each in self.lists if not each.is_features for name in each.attributes))
 
     @property
     def feature_matrices(self) -> dict[str, int]:
         """The width of each matrix of features, by the name under which the option `features` takes it."""
-        return {
-            nodes.table.name: nodes.table.matrix.shape[1] for nodes, _ in self.lists if nodes.table.matrix is not None
-        }
+        return {each.table.name: each.table.matrix.shape[1] for each in self.lists if each.table.matrix is not None}
 
     def label_values(self, label: str | int | None = None) -> list[str]:
         """What the column of classes holds, commonest first: the values that `missing` and `keep_class` can name."""
         found = find_label(self.lists, self.defaults.label if label is None else label)
-        counts = chained(each.nodes.table.columns[name] for each, name in found).value_counts()
+        counts = chained(each.table.columns[name] for each, name in found).value_counts()
         spellings = counts.sort("descending", by="counts").field("values")[: 2 * limits.CLASSES].to_pylist()
         return list(dict.fromkeys(filter(None, map(str.strip, spellings))))
 
     @cached_property
     def digest(self) -> str:
         """Changes with any cell, name or default option: the key for caches."""
-        digest, buffers = hashlib.sha256(), list[pickle.PickleBuffer]()
-        state = (self.name, self.layers, self.lists, self.defaults, self.population)
-        digest.update(pickle.dumps(state, protocol=5, buffer_callback=buffers.append))
-        for buffer in buffers:
-            digest.update(buffer)
+        digest, state = hashlib.sha256(), (self.name, self.layers, self.lists, self.defaults, self.population)
+        digest.update(pickle.dumps(state, protocol=5, buffer_callback=digest.update))
         return digest.hexdigest()
 
     @cached_property
     def nbytes(self) -> int:
         """About how much memory this holds."""
-        tables = [edges.table for edges in self.layers] + [each.nodes.table for each in self.lists]
+        tables = [edges.table for edges in self.layers] + [each.table for each in self.lists]
         return sum(table.nbytes for table in tables) + 80 * len(self.ids)

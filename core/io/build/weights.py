@@ -24,10 +24,8 @@ def weight_name(edges: EdgeList, wanted: str | int | None) -> str:
             columns = listed([name for name in edges.weights if name != NONE], "or", 50)
             raise Question(f"{table.name}: is {columns} the weight, or is there none?", "weight", edges.weights)
         return edges.weights[0] if edges.weights else NONE
-    if plain(str(wanted)) == NONE:
-        return NONE
-    if plain(str(wanted)) == COUNT and table.find(COUNT) is None:
-        return COUNT
+    if (word := plain(str(wanted))) == NONE or (word == COUNT and table.find(COUNT) is None):
+        return word
     name = table.get(wanted, "weight")
     if name in (edges.ends or ()):
         raise InputError(f"{table.name}: the column {quoted(name)} holds nodes, so it cannot be the weight.")
@@ -42,10 +40,10 @@ def weight_columns(edges: EdgeList) -> list[str]:
     return [name for name in dict.fromkeys(offered) if name != NONE]
 
 
-def weigh(edges: EdgeList, name: str, decimal: str | None) -> tuple[Floats | None, list[Fault]]:
+def weigh(edges: EdgeList, name: str, decimal: str | None) -> tuple[Floats, list[Fault]]:
     table = edges.table
     if name == NONE or name not in table.columns:
-        return np.ones(len(table)) if name == COUNT else None, []
+        return np.ones(len(table)), []
     weight = numbers(table, name, decimal)
     if not len(rows := np.flatnonzero(~((weight >= 0) & (weight < np.inf)))):
         return weight, []

@@ -1,7 +1,6 @@
 """Tables whose rows are not one edge each: lines of sizes, rows with several targets, and lists in a cell."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,21 +19,20 @@ from ..tables.table import Table
 from .edge_columns import edge_list, find_ends, is_time
 
 _OF_EDGES = (*names.WEIGHTS, "interaction", "type")
-SIF = ("source", "interaction")
-"""The columns before the targets in a file of Cytoscape's."""
 _ORDINAL = r"\d+(st|nd|rd|th)?|first|second|third|(four|fif|six|seven|eigh|nin|ten)th"
 _BRACKETS = " \r[]{}()'\""
 
 
 def table_network(table: Table, layout: Layout, known: Column | None) -> Network:
     """The edges in a table whose header is settled. Asks if they leave out nodes that the table names."""
-    loners: list[Column] = []
-    if table.header is None and layout.header is None:
-        table, loners = _without_sizes(table)
+    table, loners = _without_sizes(table) if table.header is None and layout.header is None else (table, [])
     if re.match(r"% *(sym|asym|bip)\b", table.comment) and layout.source is None and layout.target is None:
         layout = replace(layout, source=1, target=2)
-    if table.comment.startswith(("% bip", "%bip")) and len(table.columns) > 1:
-        table = _two_modes(table)
+    if re.match(r"% *bip\b", table.comment):
+        sides = zip(("left ", "right "), table.columns.items(), strict=False)
+        apart = {name: pc.binary_join_element_wise(side, cells, "") for side, (name, cells) in sides}
+        note = f"{table.name} has two kinds of nodes, each numbered on its own, and so called 'left 1' and 'right 1'."
+        table = replace(table, columns=table.columns | apart).noting(note)
     if layout.adjacency_list and not names.end_pairs(list(table.columns)):
         table = as_adjacency_list(table)
     elif layout.adjacency_list is None and layout.target is None:
@@ -42,9 +40,9 @@ def table_network(table: Table, layout: Layout, known: Column | None) -> Network
     source, *targets = ends = end_columns(table, layout, known)
     nodes = None
     if len(targets) > 1 or layout.split not in (None, "none"):
-        table, nodes, sources = _one_edge_a_row(table, source, targets, layout.split)
-        loners.append(sources)
-    edges = edge_list(table, Layout(source=source, target=targets[0]), known, loners)
+        loners.append(table.columns[source].filter(~is_blank(table.columns[source])))
+        table, nodes = _one_edge_a_row(table, source, targets, layout.split)
+    edges = edge_list(table, (source, targets[0]), known, *loners)
     everyone = chained([edges.ids, *filter(None, [known])])
     if layout.split is None:
         _check_lists(edges, known, everyone)
@@ -82,27 +80,24 @@ def end_columns(table: Table, layout: Layout, known: Column | None) -> list[str]
     return list(find_ends(table, layout, known))
 
 
-def as_adjacency_list(table: Table, first: Sequence[str] = ("source",)) -> Table:
-    """A node and its neighbours in each row, titled as a survey would be."""
+def as_adjacency_list(table: Table, *, is_sif: bool = False) -> Table:
+    """A node and its neighbours in each row, titled as a survey would be. SIF has the kind of tie between them."""
     cells = [*table.columns.values(), *[pa.chunked_array([pa.repeat("", len(table))])] * 3]
     if matches(cells[0], r"^\S+:( |$)").all():
         node, neighbour = pc.extract_regex(cells[0], r"^(?P<node>\S+):\s*(?P<neighbour>.*)").flatten()
         cells[:1] = node, neighbour
     kinds = list(distinct_cells(cells[1]))
     are_nodes = mostly_numbers(cells[1]) or is_in(chained([cells[0], cells[2]]), kinds).any()
-    if not are_nodes and 0 < 10 * len(kinds) <= len(table):
-        first = SIF
-    if first == SIF and (is_cut := ~is_blank(cells[1]) & is_blank(cells[2])).any():
+    first = ("source", "interaction")[: 1 + (is_sif or (not are_nodes and 0 < 10 * len(kinds) <= len(table)))]
+    if first[1:] and (is_cut := ~is_blank(cells[1]) & is_blank(cells[2])).any():
         row = int(is_cut.argmax())
         raise InputError(f"{table.where(row)}: {listed(table.cells(row))} has no target. Put a tab before each cell.")
     titles = (*first, "target", *(f"target {number}" for number in range(2, len(cells) - len(first) + 1)))
     return replace(table, columns=dict(zip(titles, cells, strict=True)), header=titles, widths=None)
 
 
-def _one_edge_a_row(
-    table: Table, source: str, targets: list[str], split: str | None
-) -> tuple[Table, NodeList | None, Column]:
-    """Also the other columns as a list of nodes, if each source has one row; and the sources, which may be alone."""
+def _one_edge_a_row(table: Table, source: str, targets: list[str], split: str | None) -> tuple[Table, NodeList | None]:
+    """Also the other columns as a list of nodes, if each source has one row."""
     sources = as_text(table.columns[source])
     rows, cells = np.tile(np.arange(len(table)), len(targets)), chained(table.columns[name] for name in targets)
     if split not in (None, "none"):
@@ -120,8 +115,7 @@ def _one_edge_a_row(
     columns |= {name: column.take(rows[named]) for name, column in others.items() if name not in own}
     edges = replace(table, columns=columns, header=tuple(columns), lines=table.lines[rows[named]], widths=None)
     edges = edges.noting(f"{table.name}: each row gave an edge from {quoted(source)} to every node that it lists.")
-    nodes = NodeList(table=replace(table, columns=own, header=tuple(own), notes=()), ids=sources) if own else None
-    return edges, nodes, sources.filter(~is_blank(sources))
+    return edges, NodeList(table=replace(table, columns=own, header=tuple(own), notes=()), ids=sources) if own else None
 
 
 def _without_sizes(table: Table) -> tuple[Table, list[Column]]:
@@ -154,19 +148,9 @@ def _without_sizes(table: Table) -> tuple[Table, list[Column]]:
     return body, [numbered(sizes[0], int(low > 0))] if is_sure else []
 
 
-def _two_modes(table: Table) -> Table:
-    """KONECT numbers the two sides of a bipartite network each on its own."""
-    sides = zip(("left ", "right "), table.columns.items(), strict=False)
-    ends = {name: pc.binary_join_element_wise(side, cells, "") for side, (name, cells) in sides}
-    note = f"{table.name} has two kinds of nodes, each numbered on its own, and so called 'left 1' and 'right 1'."
-    return replace(table, columns=table.columns | ends).noting(note)
-
-
 def _check_ragged(table: Table, known: Column | None) -> None:
     columns = [as_text(sample(column)) for column in list(table.columns.values())[:50]]
-    is_titled = table.header is not None and (
-        not {*table.untitled()} & {*table.filled()[2:]} or names.end_pairs(table.header)
-    )
+    is_titled = table.header and (not {*table.untitled()} & {*table.filled()[2:]} or names.end_pairs(table.header))
     if is_titled or len(columns) < 3 or len(np.unique(sum(~is_blank(column) for column in columns))) < 2:
         return
     more = column_of(sorted(distinct_cells(chained(columns[2:]))))

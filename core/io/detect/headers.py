@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pyarrow.compute as pc
@@ -13,7 +12,7 @@ from ..tables.cells import Column, as_text, chained, equal_to, is_blank, is_dist
 from ..tables.numbers import mostly_numbers
 from ..tables.problems import Question
 from ..tables.table import Table
-from . import separators
+from .separators import SPACES, reader
 
 _MOST_TITLES = 30
 
@@ -30,10 +29,8 @@ def without_titles(grid: Table, others: Sequence[Column] = ()) -> Table:
         start = next((place for place in range(len(rows)) if not _is_title(grid, rows, place, others)), 0)
     if not start:
         return grid
-    title = " ".join(filter(None, rows[0]))
-    return grid.select(slice(start, None)).noting(
-        f"{grid.name}: skipped {counted(start, grid.unit)} above the table, from {quoted(title)}."
-    )
+    skipped = f"{counted(start, grid.unit)} above the table, from {quoted(' '.join(grid.cells(0)))}"
+    return grid.select(slice(start, None)).noting(f"{grid.name}: skipped {skipped}.")
 
 
 def _is_title(grid: Table, rows: list[list[str]], place: int, others: Sequence[Column]) -> bool:
@@ -44,7 +41,7 @@ def _is_title(grid: Table, rows: list[list[str]], place: int, others: Sequence[C
         return False
     gaps = np.diff(grid.lines[place : place + 3]) > 1
     is_number = number_like(chained([cells]))
-    in_spaces = grid.delimiter == separators.SPACES
+    in_spaces = grid.delimiter == SPACES
 
     def is_strange(row: int, numbers: bool) -> bool:
         """Whether the row's words stand nowhere else. Only with `numbers` may it hold any."""
@@ -79,21 +76,21 @@ def with_header(grid: Table, header: bool | None, others: Sequence[Column], *, o
     if len(grid) > 3 and grid.row(2)[0].startswith('{"ImportId"'):
         return grid.select(slice(3, None)).titled(first).noting(f"{grid.name}: skipped Qualtrics' two further headers.")
     commented = _commented_header(grid) if header is None and not names.is_header(first) else None
-    if commented and (
-        names.is_header(commented) or names.end_pairs(commented) or not _is_header(first, body, others, of_nodes)
-    ):
+    if commented and (_says_what(commented) or not _is_header(first, body, others, of_nodes)):
         return grid.titled(commented)
     if not (_is_header(first, body, others, of_nodes) if header is None else header):
         return grid
     first[0] = first[0].lstrip("#% ")
     if grid.widths is not None:
-        if _has_row_names(first, int(grid.widths[0]), body):
-            first = ["", *first]
-        else:
-            body = replace(body, header_width=int(grid.widths[0]))
-    if header is None and not (names.is_header(first) or names.end_pairs(first)):
+        first = [""] * _has_row_names(first[: grid.widths[0]], body) + first[: grid.widths[0]]
+    if header is None and not _says_what(first):
         body = body.noting(f"{grid.where(0)} was read as the header: {listed([cell for cell in first if cell])}.")
-    table = _without_repeats(body.titled(first))
+    table, repeats = body.titled(first), np.full(len(body), names.is_header(first))
+    # Files that were joined end to end repeat their header.
+    for column, title in zip(table.columns.values(), first, strict=False):
+        repeats &= equal_to(column, title) if title and repeats.any() else True
+    if repeats.any():
+        table = table.select(~repeats).noting(f"{table.where(int(repeats.argmax()))}: skipped the repeated header.")
     for row in np.flatnonzero(np.diff(table.lines[:200_000]) > 1)[:9] + 1:
         if names.is_header(cells := table.cells(row)) and not occurs(cells[0], _cells(table, row + 1)):
             raise InputError(f"{table.where(row)} starts another table, {listed(cells)}. Give it a file of its own.")
@@ -139,11 +136,17 @@ def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes
         return False
     if of_nodes or names.end_pairs(first):
         return not (of_nodes and _shape(first[0]) == _shape(body.row(0)[0]) and not first[0].isalpha())
+    shapes = {_shape(cell) for place in range(min(len(body), 20)) for cell in body.row(place)}
+    is_alike = all(_shape(cell) in shapes for cell in first if cell)
     if others and any(occurs(cell, others) for cell in body.row(0)):
-        return not _alike(first, body) or [names.key(cell) for cell in first[:2]] in (["v1", "v2"], ["x1", "x2"])
-    if _alike(first, body):
+        return not is_alike or [names.key(cell) for cell in first[:2]] in (["v1", "v2"], ["x1", "x2"])
+    if is_alike:
         return False
     raise _header_or_edge(first, body)
+
+
+def _says_what(row: list[str]) -> bool:
+    return names.is_header(row) or bool(names.end_pairs(row))
 
 
 def _header_or_edge(first: list[str], body: Table) -> Question:
@@ -163,11 +166,6 @@ def _shape(text: str) -> str:
     return "a" if len(text) == 1 and text.isalpha() else re.sub(r"\d+", "0", text)
 
 
-def _alike(first: list[str], body: Table) -> bool:
-    shapes = {_shape(cell) for place in range(min(len(body), 20)) for cell in body.row(place)}
-    return all(_shape(cell) in shapes for cell in first if cell)
-
-
 def _cells(table: Table, start: int = 0) -> list[Column]:
     return [column[start:] for column in list(table.columns.values())[:8]]
 
@@ -175,36 +173,18 @@ def _cells(table: Table, start: int = 0) -> list[Column]:
 def _commented_header(grid: Table) -> list[str] | None:
     """SNAP and NumPy write the header as the last comment."""
     last = grid.comment.rpartition("\n")[2].lstrip("#% \t")
-    for delimiter in filter(None, (grid.delimiter, separators.SPACES)):
-        cells = [cell.strip() for cell in next(separators.reader([last], delimiter), [])]
-        are_words = (
-            delimiter != separators.SPACES and len(cells) > 1 and all(map(str.isidentifier, filter(None, cells)))
-        )
-        if len(cells) in (len(grid.filled()), len(grid.columns)) and (
-            names.is_header(cells) or names.end_pairs(cells) or are_words
-        ):
+    for delimiter in filter(None, (grid.delimiter, SPACES)):
+        cells = [cell.strip() for cell in next(reader([last], delimiter), [])]
+        are_words = delimiter != SPACES and len(cells) > 1 and all(map(str.isidentifier, filter(None, cells)))
+        if len(cells) in (len(grid.filled()), len(grid.columns)) and (are_words or _says_what(cells)):
             return cells
     return None
 
 
-def _has_row_names(header: list[str], width: int, body: Table) -> bool:
+def _has_row_names(header: list[str], body: Table) -> bool:
     """R's write.table gives the row names no cell in the header."""
-    if body.widths is None or not len(body) or np.any(body.widths != width + 1):
+    if body.widths is None or not len(body) or np.any(body.widths != len(header) + 1):
         return False
-    first, last = body.columns["column 1"], body.columns[f"column {width + 1}"]
+    first, last = body.columns["column 1"], body.columns[f"column {len(header) + 1}"]
     numbered = not names.is_header(header) or number_like(first[:1000]).all()
     return bool(numbered and is_distinct(first[:10_000]) and not is_blank(last).all())
-
-
-def _without_repeats(table: Table) -> Table:
-    """Files that were joined end to end repeat their header."""
-    titles = [
-        (column, title) for column, title in zip(table.columns.values(), table.header or (), strict=True) if title
-    ]
-    repeat = np.full(len(table), len(titles) > 1 and names.is_header(table.header or ()))
-    for column, title in titles:
-        if repeat.any():
-            repeat &= equal_to(column, title)
-    if not repeat.any():
-        return table
-    return table.select(~repeat).noting(f"{table.where(int(repeat.argmax()))}: skipped the repeated header.")

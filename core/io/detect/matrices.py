@@ -4,16 +4,15 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from ... import limits
 from ...errors import InputError, listed, quoted
 from ..tables import names
-from ..tables.cells import Column, chained, column_of, flags, is_blank, is_in, looked_up, number_like, numbered
+from ..tables.cells import chained, column_of, is_blank, is_in, looked_up, number_like, numbered
 from ..tables.network import EdgeList
 from ..tables.numbering import distinct_ids
-from ..tables.numbers import is_key, numbers
+from ..tables.numbers import NOTHING, cell_matrix, is_key
 from ..tables.problems import TOTAL, Fault
 from ..tables.table import Table
 
@@ -34,16 +33,12 @@ def matrix_edges(name: str, matrix: Any, ids: Any = None, *, first_number: int =
     text = numbered(size, first_number) if ids is None else distinct_ids(name, ids)
     if len(text) != size:
         raise InputError(f"There are {len(text):,} ids for the {size:,} rows of {name}. Give one for each row.")
-    rows = sparse.csr_array(matrix if sparse.issparse(matrix) else matrix.astype(np.float64, copy=False), copy=True)
-    rows = rows.astype(np.float64, copy=False)
+    rows = sparse.csr_array(matrix.astype(np.float64))
     rows.sum_duplicates()
     rows.eliminate_zeros()
     columns = rows.T.tocsr()
-    symmetric = (
-        np.array_equal(rows.indptr, columns.indptr)
-        and np.array_equal(rows.indices, columns.indices)
-        and np.allclose(rows.data, columns.data, rtol=1e-9, atol=0, equal_nan=True)
-    )
+    symmetric = np.array_equal(rows.indptr, columns.indptr) and np.array_equal(rows.indices, columns.indices)
+    symmetric = symmetric and np.allclose(rows.data, columns.data, rtol=1e-9, atol=0, equal_nan=True)
     entries = (sparse.triu(rows) if symmetric else rows).tocoo()
     weighted = bool(np.any(entries.data != 1))
     if symmetric:
@@ -56,8 +51,8 @@ def matrix_edges(name: str, matrix: Any, ids: Any = None, *, first_number: int =
         faults.append(Fault(bad, cause, "Write a number of 0 or more."))
     # Half a matrix is an undirected graph, written once.
     is_full = np.any(entries.row < entries.col) and np.any(entries.row > entries.col)
-    edges = EdgeList.of(table, text, entries.row, entries.col, {False if symmetric else True if is_full else None})
-    return replace(edges, faults=tuple(faults), first_number=first_number if ids is None else None)
+    directed = {False if symmetric else True if is_full else None}
+    return EdgeList.of(table, text, entries.coords, directed, faults=tuple(faults), are_rows=ids is None)
 
 
 def table_matrix(grid: Table, decimal: str | None) -> EdgeList | None:
@@ -83,11 +78,10 @@ def table_matrix(grid: Table, decimal: str | None) -> EdgeList | None:
 
 
 def _as_digits(grid: Table) -> Table:
-    def digits(column: Column) -> Column:
-        return looked_up(pc.ascii_lower(column), chained([_TRUTHS]), chained([["0", "1", "1"]]), column)
-
-    has_truths = is_in(pc.ascii_lower(chained([grid.row(len(grid) - 1)[1:]])), ["", *_TRUTHS]).all()
-    return replace(grid, columns={name: digits(cells) for name, cells in grid.columns.items()}) if has_truths else grid
+    if not {cell.lower() for cell in grid.row(len(grid) - 1)[1:]} <= {"", *_TRUTHS}:
+        return grid
+    digits = chained([_TRUTHS]), chained([["0", "1", "1"]])
+    return replace(grid, columns={name: looked_up(pc.ascii_lower(c), *digits, c) for name, c in grid.columns.items()})
 
 
 def _is_cross_table(grid: Table) -> bool:
@@ -140,45 +134,26 @@ def _same_names(across: list[str], down: list[str]) -> bool:
 
 def _numeric(table: Table, titles: list[str]) -> bool:
     cells = chained(table.columns[title] for title in titles[:50])
-    return bool((number_like(cells) | _is_nothing(cells)).mean() >= 0.8)
+    return bool((number_like(cells) | is_in(cells, NOTHING)).mean() >= 0.8)
 
 
-def _is_nothing(cells: Column) -> Any:
-    return is_in(cells, ["", "-", ".", "NA"])
-
-
-def _bare(
-    body: Table, titles: list[str], decimal: str | None, ids: list[str] | None = None, first_number: int = 0
-) -> EdgeList | None:
+def _bare(body: Table, titles: list[str], decimal: str | None, ids: Any = None, first: int = 0) -> EdgeList | None:
     """A small square of numbers is more likely a short edge list, unless it is symmetric or its diagonal is empty."""
     if len(titles) < 6:
         cells = np.array([body.columns[title].to_pylist() for title in titles])
         hollow = all(not cell.strip("0.,e+") for cell in cells.diagonal())
         if len(titles) < 3 or not (hollow or (np.array_equal(cells, cells.T) and "0" in cells)):
             return None
-    return _read(body, titles, ids, decimal, first_number)
+    return _read(body, titles, ids, decimal, first)
 
 
 def _read(body: Table, titles: list[str], ids: list[str] | None, decimal: str | None, first: int = 0) -> EdgeList:
-    """Column by column, keeping only the cells that hold something."""
-    from scipy import sparse
-
-    places, texts = [], []
-    for title in titles:
-        column = body.columns[title]
-        filled = ~(_is_nothing(column) | flags(pc.equal(column, "0")))
-        places.append(np.flatnonzero(filled))
-        texts += column.filter(filled).chunks
-    row = np.concatenate(places)
-    cells = replace(body, columns={"cell": pa.chunked_array(texts, pa.string())}, lines=body.lines[row])
-    values = numbers(cells, "cell", decimal)
-    if len(bad := np.flatnonzero(~((values >= 0) & (values < np.inf)))):
-        first_bad = bad[row[bad].argmin()]
-        value = quoted(cells.columns["cell"][first_bad])
-        raise InputError(f"{cells.where(first_bad)}: {value} is not a weight. Write a number of 0 or more.")
-    starts = np.cumsum([0, *map(len, places)])
-    matrix = sparse.csc_array((values, row, starts), shape=(len(titles),) * 2)
-    is_margin = ids and (ids[-1] == "All" or TOTAL.fullmatch(ids[-1]))
+    entries = cell_matrix(body, titles, decimal)
+    if len(bad := np.flatnonzero(~((entries.data >= 0) & (entries.data < np.inf)))):
+        row, column = min(zip(entries.row[bad].tolist(), entries.col[bad].tolist(), strict=True))
+        value = quoted(body.columns[titles[column]][row])
+        raise InputError(f"{body.where(row)}: {value} is not a weight. Write a number of 0 or more.")
+    matrix, is_margin = entries.tocsr(), ids and (ids[-1] == "All" or TOTAL.fullmatch(ids[-1]))
     if ids and is_margin and np.allclose(matrix[:-1].sum(axis=0)[:-1], matrix[[-1]].toarray()[0, :-1]):
         body, matrix, ids = body.noting(f"{body.name}: skipped the totals."), matrix[:-1, :-1], ids[:-1]
     edges = matrix_edges(body.name, matrix, ids, first_number=first)

@@ -37,7 +37,7 @@ def likely_id(table: Table, wanted: str | int | None) -> str:
 def node_list(table: Table, column: str, edge_ids: Column, ids: Column | None = None) -> NodeList:
     """The nodes in a table whose ids are in `column`. `ids` spells them as the edges do, if they do so differently."""
     ids = as_text(table.columns[column]) if ids is None else ids
-    faults, empty = misshapen(table, edge_ids), is_blank(ids)
+    faults, empty = list(misshapen(table, edge_ids)), is_blank(ids)
     # One NA may be Namibia, but several that no edge names are gaps.
     if np.count_nonzero(gaps := is_in(ids, NO_VALUE)) > 1:
         empty |= gaps & ~is_in(ids, edge_ids)
@@ -52,7 +52,7 @@ def label_candidates(nodes: NodeList) -> list[str]:
     columns, attributes = nodes.table.columns, nodes.attributes
     if len(attributes) > 200:
         attributes = [name for name in attributes if names.key(name) in names.CLASSES] or attributes[:200]
-    if sure := names.first_named(attributes, names.CLASSES[:3]) or nodes.label:
+    if sure := names.first_named(attributes, names.CLASSES[:3]) or (nodes.label in columns and nodes.label):
         return [sure]
     if "class" in columns:
         return []

@@ -20,18 +20,20 @@ def reader(lines: Iterable[str], delimiter: str, *, strict: bool = False) -> Ite
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
-def comment_pattern(lines: list[str]) -> re.Pattern[str]:
-    """What starts a comment in this file. Ids may be hashtags, and then only "# " does."""
+def dialect(lines: list[str]) -> tuple[str, re.Pattern[str]]:
+    """The delimiter in these first lines, and what starts a comment. Ids may be hashtags, and then only "# " does."""
     rest = [line for line in lines if line.strip() and not _SURE_COMMENT.match(line)]
     first_row = next((place for place, line in enumerate(rest) if line.lstrip()[0] not in "#%"), None)
     tags = first_row is None or any(re.search(r"\S[ \t]*[,;|\t ][#%][^\W\d]", line) for line in rest)
     tags = tags or any(re.match(r"\s*[#%][^\s,;|]+[,;|\t]", line) for line in rest[first_row:])
-    return _SURE_COMMENT if tags else re.compile(rf" *[#%]|{_SURE_COMMENT.pattern}")
+    comment = _SURE_COMMENT if tags else re.compile(rf" *[#%]|{_SURE_COMMENT.pattern}")
+    if hint := re.match(r'"?sep=([,;|\t])"?\s*$', "".join(lines[:1])):
+        return hint[1], re.compile(f'"?sep=.|{comment.pattern}')
+    return _delimiter([line[:20_000] for line in lines if line.strip() and not comment.match(line)][:100]), comment
 
 
-def find_delimiter(lines: list[str]) -> str:
+def _delimiter(lines: list[str]) -> str:
     """The delimiter under which these lines, which are no comments, look most like a table."""
-    lines = [line[:20_000] for line in lines if line.strip()]
     rows = {mark: _rows(lines, mark) for mark in (*_MARKS, SPACES)}
     fits = {mark: _fit(rows[mark]) for mark in rows}
     best = max(_MARKS, key=fits.__getitem__)
@@ -58,20 +60,10 @@ def _rows(lines: list[str], mark: str) -> list[list[str]]:
 
 
 def _fit(rows: list[list[str]]) -> float:
-    """From 0 to 1, how regular the rows are; one more if a header stands above rows as wide as itself."""
-    for place, row in enumerate(rows[:20]):
-        below = rows[place + 1 : place + 6]
-        cells = [cell.strip() for cell in row]
-        if (
-            names.is_header(cells)
-            and not re.search(r"[\t,;|]", cells[0])
-            and all(len(other) > 1 for other in below[:1])
-        ):
-            return 1 + _regularity(rows[place:])
-    # The first lines may be a title.
-    return _regularity(rows[min(3, len(rows) // 3) :])
-
-
-def _regularity(rows: list[list[str]]) -> float:
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    return (widths.total() + max(widths.values())) / (2 * len(rows)) if widths else 0.0
+    """From 0 to 1, how regular the rows are below a possible title; one more if a header stands above them."""
+    tops = [[cell.strip() for cell in row] for row in rows[:20]]
+    headers = [place for place, top in enumerate(tops) if names.is_header(top) and not re.search(r"[\t,;|]", top[0])]
+    headers = [place for place in headers if all(len(row) > 1 for row in rows[place + 1 : place + 2])]
+    body = rows[headers[0] if headers else min(3, len(rows) // 3) :]
+    widths = Counter(len(row) for row in body if len(row) > 1)
+    return bool(headers) + ((widths.total() + max(widths.values())) / (2 * len(body)) if widths else 0.0)

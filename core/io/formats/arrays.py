@@ -31,9 +31,7 @@ _EDGES = ("edgeindex", "edges", "edgelist")
 _IDS = ("ids", "id", "names", "nodeids", "nodeid", "nodes")
 _LABELS = ("labels", "label", "nodelabels", "nodelabel", "y", "class", "gnd", "group", "target", "targets")
 _FEATURES = ("x", "features", "nodefeatures", "nodefeat", "feat", "feats", "fea", "attr", "attrmatrix", "attributes")
-_MASK = re.compile(
-    r"(?i)(?=.*(?:mask|idx|ind))(?:idx_?)?(train|val|test)(?:id|idation)?_?(?:masks?|idx|index|indices)?"
-)
+_MASK = re.compile(r"(?i)(?=.*(?:mask|idx|ind))(?:idx_?)?(train|val|test)(?:id|idation)?_?(?:masks?|idx|ind\w+)?")
 
 
 def read_market(file: File, of_nodes: bool) -> Network | Table:
@@ -67,7 +65,7 @@ def read_numpy(file: File, of_nodes: bool) -> Network | Table:
                 return _lone(file, _checked(sparse.load_npz(io.BytesIO(file.data))), of_nodes, first_number=0)
             parts = tuple(arrays.pop(prefix + part) for part in ("data", "indices", "indptr"))
             arrays[prefix[:-1]] = sparse.csr_array(parts, shape=shape)
-        return _from_variables(file.name, arrays, of_nodes, first_number=0)
+        return from_variables(file.name, arrays, of_nodes, first=0)
 
 
 def _array(stream: Any, name: str, size: int) -> Any:
@@ -102,7 +100,7 @@ def read_matlab(file: File, of_nodes: bool) -> Network | Table:
         if "A" in (getattr(getattr(variables.get("Problem"), "dtype", None), "names", None) or ()):
             variables = {"A": variables["Problem"]["A"][0, 0]}
         left_out = f"{file.name}: strings, tables and other objects were left out. Save text with cellstr."
-        return _from_variables(file.name, variables, of_nodes, 1, (left_out,) * (len(data) < len(file.data)))
+        return from_variables(file.name, variables, of_nodes, 1, *[left_out] * (len(data) < len(file.data)))
 
 
 def _without_objects(file: File) -> bytes:
@@ -122,10 +120,8 @@ def _without_objects(file: File) -> bytes:
 
 def _lone(file: File, array: Any, of_nodes: bool, first_number: int) -> Network | Table:
     """An array without a name is told by its shape and by the name of its file."""
-    name = stem(file.name)
-    is_features, is_labels = (
-        re.search(f"(?i){words}", name) for words in ("feat|attr|embed|^x$", "label|class|target|^y$")
-    )
+    name = stem(file.name).lower()
+    is_features, is_labels = re.search("feat|attr|embed|^x$", name), re.search("label|class|target|^y$", name)
     if array.ndim == 1 or of_nodes or is_features or is_labels:
         array = array.T if array.ndim == 2 and array.shape[0] == 1 else array
         is_matrix = array.ndim == 2 and array.shape[1] > 1
@@ -136,9 +132,7 @@ def _lone(file: File, array: Any, of_nodes: bool, first_number: int) -> Network 
     return Network(matrix_edges(file.name, array, first_number=first_number))
 
 
-def _from_variables(
-    name: str, variables: dict[str, Any], of_nodes: bool, first_number: int, notes: tuple[str, ...] = ()
-) -> Network | Table:
+def from_variables(name: str, variables: dict[str, Any], of_nodes: bool, first: int, *notes: str) -> Network | Table:
     """An adjacency matrix or an array of edges, and whatever has a value for each node."""
     variables = {key: _checked(values) for key, values in variables.items()}
     for one, other in end_pairs(list(variables), letters=False)[:1]:
@@ -163,7 +157,7 @@ def _from_variables(
         ids = variables.pop(first_named(list(variables), _IDS) or "", None)
         matrix = variables.pop(adjacency or squares[0])
         ids = None if ids is None else _one_for_each(ids, matrix.shape[0])
-        edges = matrix_edges(name, matrix, ids, first_number=first_number)
+        edges = matrix_edges(name, matrix, ids, first_number=first)
     else:
         found = f"several square matrices, {listed(squares)}" if squares else "no square matrix and no array of edges"
         raise InputError(f"{name} holds {found}. Save the adjacency matrix in it as A, or its edges as edges.")
@@ -195,12 +189,11 @@ def _numbered_edges(table: Table, size: int, ids: Any) -> EdgeList:
     if not ids.equals(rows) and not (places := pc.index_in(chained(ends), ids)).null_count:
         if is_in(ids, rows).all():
             raise InputError(f"{table.name}: the edges may hold ids or row numbers. Sort the nodes by their ids.")
-        source, target = places.to_numpy().reshape(ends.shape)
-        return EdgeList.of(table, distinct_ids(table.name, ids), source, target, {None})
+        return EdgeList.of(table, distinct_ids(table.name, ids), places.to_numpy().reshape(ends.shape), {None})
     first = int(ends.max(initial=0) == size and ends.min() > 0)
     if len(strays := ends[(ends < first) | (ends >= size + first) | (ends % 1 != 0)]):
         raise InputError(f"{table.name} has an edge to the node {strays[0]}, but arrays for only {size:,} nodes.")
-    return EdgeList.of(table, numbered(size, first), ends[0] - first, ends[1] - first, {None}, first_number=first)
+    return EdgeList.of(table, numbered(size, first), ends - first, {None}, are_rows=True)
 
 
 def _checked(matrix: Any) -> Any:
@@ -216,7 +209,9 @@ def _node_table(name: str, variables: dict[str, Any], size: int) -> Table:
     class_names = variables.pop("class_names", None)
     for key, values in variables.items():
         if mask := _MASK.fullmatch(key):
-            masks[mask[1].lower()] = _masks(values, size, are_numbers=bool(re.search("(?i)idx|ind", key)))
+            if re.search("(?i)idx|ind", key) and values.dtype != bool:
+                values = np.array([np.isin(np.arange(size), row) for row in np.atleast_2d(values)])
+            masks[mask[1].lower()] = (values if values.shape[-1] == size else values.T).reshape(-1, size).astype(bool)
         elif key == "local_info" and values.shape == (size, len(FACEBOOK_COLUMNS)):
             columns |= _facebook(np.asarray(values))
         elif first_named([key], _FEATURES) and values.ndim == 2 and values.shape[0] == size:
@@ -230,13 +225,6 @@ def _node_table(name: str, variables: dict[str, Any], size: int) -> Table:
         validation = masks.get("val", np.zeros_like(train))
         splits = tuple(np.broadcast_arrays(train, validation, masks.get("test", ~train & ~validation)))
     return replace(Table.of(name, columns, size), matrix=matrix, splits=splits)
-
-
-def _masks(values: Any, size: int, *, are_numbers: bool) -> Any:
-    """Splits by nodes, from masks either way round or from the numbers of the nodes."""
-    if are_numbers and values.dtype != bool:
-        return np.array([np.isin(np.arange(size), row) for row in np.atleast_2d(values)])
-    return (values if values.shape[-1] == size else values.T).reshape(-1, size).astype(bool)
 
 
 def _one_for_each(values: Any, size: int, is_label: bool = False) -> Any:

@@ -6,10 +6,8 @@ wherever it is regular, and through the csv module too where it is not.
 
 import csv
 import io
-import re
 from collections.abc import Iterator
 from itertools import islice, zip_longest
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -17,12 +15,11 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from ... import limits
-from ..._utils.arrays import Integers
 from ..._utils.stopping import checkpoint
 from ...errors import InputError
 from ..detect import separators
 from ..tables import names
-from ..tables.cells import Column, chained, is_blank, matches
+from ..tables.cells import as_text, is_blank, matches
 from ..tables.table import Table, column_names
 
 HEAD_ROWS = 100
@@ -31,22 +28,16 @@ _STRETCH = 2**21
 _FORMULA_GUARD = r"^'('*[=+\-@\t\r])"
 
 
-class Block(NamedTuple):
-    columns: list[Column]
-    lines: Integers
-    widths: Integers
-
-    def column(self, place: int) -> Column:
-        return self.columns[place] if place < len(self.columns) else pa.repeat("", len(self.lines))
-
-
-class Records:
+class _Records:
     """Iterates over (line number, cells) from `offset`, and keeps count of the lines and bytes behind it."""
 
-    def __init__(self, name: str, data: bytes, delimiter: str, comment: re.Pattern[str]) -> None:
-        self.name, self.data, self.delimiter, self.comment = name, data, delimiter, comment
+    def __init__(self, name: str, data: bytes) -> None:
+        start = data[:_LONGEST_LINE]
+        if len(start) == _LONGEST_LINE and b"\n" not in start and b"\r" not in start:
+            raise InputError(f"{name}, line 1 is over 8 MB long. Give one edge or one node a line.")
+        self.delimiter, self.comment = separators.dialect(list(islice(_lines(start, errors="ignore"), 10 * HEAD_ROWS)))
+        self.name, self.data, self.comments = name, data, list[str]()
         self.line, self.offset, self._row_start = 0, 0, 0
-        self.comments: list[str] = []
 
     def _uncommented(self) -> Iterator[str]:
         for line in _lines(self.data, self.offset):
@@ -70,23 +61,9 @@ class Records:
             ) from error
 
 
-def records_of(name: str, data: bytes) -> Records:
-    """The rows of UTF-8 text one by one, under the separator and the comment sign that suit it."""
-    start = data[:_LONGEST_LINE]
-    if len(start) == _LONGEST_LINE and b"\n" not in start and b"\r" not in start:
-        raise InputError(f"{name}, line 1 is over 8 MB long. Give one edge or one node a line.")
-    sample = list(islice(_lines(start, errors="ignore"), 10 * HEAD_ROWS))
-    comment = separators.comment_pattern(sample)
-    if hint := re.match(r'"?sep=([,;|\t])"?\s*$', "".join(sample[:1])):
-        delimiter, comment = hint[1], re.compile(f'"?sep=.|{comment.pattern}')
-    else:
-        delimiter = separators.find_delimiter([line for line in sample if not comment.match(line)][:HEAD_ROWS])
-    return Records(name, data, delimiter, comment)
-
-
 def read_delimited(name: str, data: bytes) -> Table:
     """The non-empty rows of UTF-8 text, with cells trimmed."""
-    records = records_of(name, data)
+    records = _Records(name, data)
     head = list(islice(records, HEAD_ROWS))
     if not head:
         raise InputError(f"{name} has no rows.")
@@ -96,11 +73,11 @@ def read_delimited(name: str, data: bytes) -> Table:
     end = len(data) - len(tail := data[-(2**16) :]) + len(tail.rstrip(b"\r\n"))
     limits.check_table(rows := len(head) - above + _count_lines(data, records.offset, end), width, name)
 
-    parts = [_block(head), *_stretches(records, end, width, rows)]
-    lines, widths = np.concatenate([part.lines for part in parts]), np.concatenate([part.widths for part in parts])
+    blocks = [_block(head), *_stretches(records, end, width, rows)]
+    lines, widths = (np.concatenate([block[title].to_numpy() for block in blocks]) for title in ("line", "width"))
     limits.check_table(max(len(lines) - HEAD_ROWS, 0), int(widths.max()), name)
-    titles = column_names([""] * widths.max())
-    columns = {title: chained(part.column(place) for part in parts) for place, title in enumerate(titles)}
+    cells = pa.concat_tables(blocks, promote_options="default").columns[2:]
+    columns = dict(zip(column_names([""] * len(cells)), map(as_text, cells), strict=True))
     comment = "\n".join(records.comments)
     table = Table(name=name, columns=columns, lines=lines, widths=widths, delimiter=records.delimiter, comment=comment)
     return tidied(table, guarded=b"'" in data)
@@ -129,13 +106,14 @@ def _count_lines(data: bytes, start: int, end: int) -> int:
     return data.count(line_end, start, end) + (start < end and not data.endswith(line_end, start, end))
 
 
-def _block(records: list[tuple[int, list[str]]]) -> Block:
+def _block(records: list[tuple[int, list[str]]]) -> pa.Table:
+    """Each row's line and width, and then its cells."""
     lines, rows = zip(*records, strict=True)
-    columns = [pa.array(cells, pa.string()) for cells in zip_longest(*rows, fillvalue="")]
-    return Block(columns, np.array(lines, np.int32), np.fromiter(map(len, rows), np.int32))
+    columns = {str(place): pa.array(cells, pa.string()) for place, cells in enumerate(zip_longest(*rows))}
+    return pa.table({"line": np.array(lines, np.int32), "width": np.fromiter(map(len, rows), np.int32)} | columns)
 
 
-def _stretches(records: Records, end: int, width: int, rows: int) -> Iterator[Block]:
+def _stretches(records: _Records, end: int, width: int, rows: int) -> Iterator[pa.Table]:
     """The remaining lines a stretch at a time, so that one odd line does not slow down all the others."""
     while records.offset < end:
         checkpoint()
@@ -144,7 +122,7 @@ def _stretches(records: Records, end: int, width: int, rows: int) -> Iterator[Bl
         if records.delimiter == separators.SPACES and b'"' not in text:
             text = _single_spaced(text)
         if text and (block := _regular(text, records, width)):
-            records.offset, records.line = stop, int(block.lines[-1])
+            records.offset, records.line = stop, records.line + len(block)
             yield block
             continue
         batch = []
@@ -164,13 +142,10 @@ def _single_spaced(text: bytes) -> bytes:
     return text.replace(b" \r", b"\r").replace(b" \n", b"\n").replace(b"\n ", b"\n").strip(b" ")
 
 
-def _regular(text: bytes, records: Records, width: int) -> Block | None:
+def _regular(text: bytes, records: _Records, width: int) -> pa.Table | None:
     """These lines through Arrow, if each is one row of this width that the csv module would read alike."""
-    delimiter, count, in_spaces = (
-        records.delimiter,
-        _count_lines(text, 0, len(text)),
-        records.delimiter == separators.SPACES,
-    )
+    delimiter, count = records.delimiter, _count_lines(text, 0, len(text))
+    in_spaces = delimiter == separators.SPACES
     if (b'"' in text and (b'  "' if in_spaces else b' "') in text) or (in_spaces and b"\t" in text):
         return None
     titles = [str(number) for number in range(width)]
@@ -187,8 +162,8 @@ def _regular(text: bytes, records: Records, width: int) -> Block | None:
         return None
     if in_spaces and any((is_blank(cells) & ~is_blank(table[-1])).any() for cells in table.columns[:-1]):
         return None
-    if b"#" in text or b"%" in text:
-        first = pc.binary_join_element_wise(table[0], delimiter, "")
-        if matches(first, f"^(?:{records.comment.pattern})").any():
-            return None
-    return Block(table.columns, records.line + np.arange(1, count + 1, dtype=np.int32), np.full(count, width, np.int32))
+    comment = f"^(?:{records.comment.pattern})"
+    if (b"#" in text or b"%" in text) and matches(pc.binary_join_element_wise(table[0], delimiter, ""), comment).any():
+        return None
+    lines = records.line + np.arange(1, count + 1, dtype=np.int32)
+    return table.add_column(0, "line", [lines]).add_column(1, "width", [np.full(count, width, np.int32)])

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from fnmatch import fnmatch
 from functools import partial
 
 from ...errors import InputError
@@ -69,7 +68,7 @@ def read_all(files: Sequence[File], nodes: Sequence[File], features: Sequence[Fi
     def companion(leader: File, wanted: str) -> File | None:
         for file in waiting:
             name, pattern = base_name(file.name).casefold(), base_name(wanted).casefold()
-            if name == pattern or (pattern == "*.clu" and fnmatch(name, pattern)):
+            if name == pattern or pattern == f"*{file.suffix}":
                 waiting.remove(file)
                 return file
         given = any(file.suffix == ".clu" for file in nodes) and wanted.endswith(".clu")
@@ -97,7 +96,7 @@ def _parts(file: File, *, of_nodes: bool) -> Sequence[Network | Table]:
         if kind in suffixes.split():
             raise InputError(f"{file.name} is {what}, which is not read. {remedy}.")
     if kind in _BUNDLES:
-        raise InputError(f"{file.name} is a whole graph. Give it as the graph, and a table as the nodes.")
+        return _BUNDLES[kind](file, lambda _: None)
     if kind in (".mat", ".mtx", ".npz", ".npy"):
         from . import arrays  # SciPy's readers are slow to import.
 

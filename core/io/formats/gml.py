@@ -18,7 +18,7 @@ _ENTITY = re.compile(r"&#?\w+;")
 def read_gml(file: File) -> Network:
     limits.check_nodes(sum(1 for _ in re.finditer(rb"node\s*\[", file.data)), file.name)
     nodes, edges, graphs = Listing(file.name, "node"), Listing(file.name, "edge"), []
-    for path, record in _lists(file.name, file.utf8().decode()):
+    for path, record in _lists(file.name, file.text()):
         if path == "/graph/edge":
             edges.add(record, record.pop("source", None), record.pop("target", None))
         elif path == "/graph/node":
@@ -27,9 +27,9 @@ def read_gml(file: File) -> Network:
             graphs.append(record)
     if len(graphs) != 1:
         raise InputError(f"{file.name} holds {len(graphs)} graphs. A GML file needs exactly one `graph [ ... ]`.")
-    directed = graphs[0].get("directed") == "1"
-    network = check_ends(listed_network(nodes.finished(), edges.finished(), directed={directed}, display=("label",)))
-    return with_real_ids(network, ("name", "label")).with_label("value")
+    directed = {graphs[0].get("directed") == "1"}
+    network = listed_network(nodes.finished(), edges.finished(), directed, display=("label",), label="value")
+    return with_real_ids(check_ends(network), ("name", "label"))
 
 
 def _lists(name: str, text: str) -> Iterator[tuple[str, dict[str, str]]]:
@@ -38,21 +38,17 @@ def _lists(name: str, text: str) -> Iterator[tuple[str, dict[str, str]]]:
     path, record = "", dict[str, str]()
     for match in _ENTRY.finditer(text.rstrip()):
         closing, key, opening, string, word, stray = match.groups()
-        if word:
-            record[key] = one_cell([record[key], word]) if key in record else word
+        if word or string is not None:
+            value = word or _ENTITY.sub(lambda entity: html.unescape(entity[0]), string)
+            record[key] = one_cell([record[key], value]) if key in record else value
         elif opening and len(outer) < 50:
             outer.append((path, record))
             path, record = f"{path}/{key}", {}
         elif closing and outer:
             yield path, record
             path, record = outer.pop()
-        elif string is not None:
-            string = _ENTITY.sub(lambda entity: html.unescape(entity[0]), string)
-            record[key] = one_cell([record[key], string]) if key in record else string
         elif stray or opening or closing:
             line = text.count("\n", 0, match.end()) + 1
-            raise InputError(
-                f"{name}, line {line}: {quoted(match[0].strip())} is out of place in GML. Export it again."
-            )
+            raise InputError(f"{name}, line {line}: {quoted(match[0].strip())} is out of place. Export it again.")
     if outer:
         raise InputError(f"{name} ends before its last `]`, so it is cut short. Export it again.")

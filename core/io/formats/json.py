@@ -31,7 +31,7 @@ def read_json(file: File) -> Network:
         for link, source, target in zip(links, *ends, strict=True):
             edge_list.add({key: value for key, value in link.items() if key not in ("id", "key")}, source, target)
         directed = graph.get("directed") is True or graph.get("options", {}).get("type") == "directed"
-    network = listed_network(node_list.finished(), edge_list.finished(), directed={directed}, display=("label",))
+    network = listed_network(node_list.finished(), edge_list.finished(), {directed}, display=("label",))
     return check_ends(network) if nodes else Network(network.edges)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from itertools import chain
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -36,9 +37,7 @@ class Listing:
     def finished(self) -> tuple[Table, list[Column]]:
         self._pack()
         cells = pa.concat_tables(self._batches, promote_options="default")
-        table = Table.of(
-            self._name, zip(cells.column_names[2:], cells.columns[2:], strict=True), len(cells), self._unit
-        )
+        table = Table.of(self._name, {title: cells[title] for title in cells.column_names[2:]}, len(cells), self._unit)
         return replace(table, is_typed=False), cells.columns[:2]
 
     def _pack(self) -> None:
@@ -50,47 +49,35 @@ class Listing:
 
 
 def listed_network(
-    nodes: tuple[Table, Sequence[Column]],
-    edges: tuple[Table, Sequence[Column]],
-    *,
-    directed: Set[bool],
-    display: tuple[str, ...] = (),
+    nodes: tuple[Table, list[Column]], edges: tuple[Table, list[Column]], directed: Set[bool], **about: Any
 ) -> Network:
-    """From the attributes and the ids of the nodes, and those of the edges. An edge without a weight weighs 1."""
+    """From the attributes and ids of the nodes and of the edges. An edge without a weight weighs 1."""
     (node_table, (node_ids, *_)), (table, ends) = nodes, edges
     limits.check_nodes(len(node_table), table.name)
-    ids, (source, target) = number_ids(ends, table.name)
+    ids, places = number_ids(ends, table.name)
     if ids[:1].to_pylist() == [""]:
         raise InputError(f"{table.name} has an edge without a source or a target. Give each edge both of its nodes.")
     if weight := names.first_named(list(table.columns), ("weight", "value")):
         table.columns[weight] = table.columns[weight].fill_null(pa.scalar(1).cast(table.columns[weight].type))
-    return Network(
-        EdgeList.of(table, ids, source, target, directed, weights=(weight,) if weight else ()),
-        NodeList(table=node_table, ids=distinct_ids(table.name, node_ids), display=display),
-    )
+    node_list = NodeList(table=node_table, ids=distinct_ids(table.name, node_ids), **about)
+    return Network(EdgeList.of(table, ids, places, directed, weights=(weight,) if weight else ()), node_list)
 
 
 def check_ends(network: Network) -> Network:
     """For formats in which every node must be declared."""
     edges, nodes, _ = network
     if nodes and len(strays := edges.ids.filter(~is_in(edges.ids, nodes.ids))):
-        raise InputError(
-            f"{edges.table.name} has an edge to {quoted(strays[0])}, which is no node's id. Add that node."
-        )
+        raise InputError(f"{edges.table.name} has an edge to {quoted(strays[0])}, which is no node's id. Add it.")
     return network
 
 
 def with_real_ids(network: Network, titles: Sequence[str], prefix: str = "") -> Network:
     """Some writers number the nodes from 0, after `prefix`, and keep their real ids in one of these attributes."""
     edges, nodes, _ = network
-    assert nodes is not None
-    numbers = pc.binary_join_element_wise(prefix, numbered(len(nodes.ids), 0), "")
-    if not nodes.ids.equals(numbers):
-        return network
-    for title in titles:
-        others = dict(nodes.table.columns)
-        real = as_text(others.pop(title)) if title in others else None
-        if real is not None and is_distinct(real) and not is_blank(real).any():
-            nodes = replace(nodes, ids=real, file_ids=nodes.ids, table=replace(nodes.table, columns=others))
-            return Network(replace(edges, ids=looked_up(edges.ids, numbers, real)), nodes)
+    if nodes and nodes.ids.equals(pc.binary_join_element_wise(prefix, numbered(len(nodes.ids), 0), "")):
+        for title in titles:
+            others = dict(nodes.table.columns)
+            if title in others and is_distinct(real := as_text(others.pop(title))) and not is_blank(real).any():
+                named = replace(nodes, ids=real, file_ids=nodes.ids, table=replace(nodes.table, columns=others))
+                return Network(replace(edges, ids=looked_up(edges.ids, nodes.ids, real)), named)
     return network

@@ -5,8 +5,8 @@ import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from itertools import dropwhile, groupby, takewhile
+from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -14,26 +14,23 @@ from ... import limits
 from ..._utils.stopping import checkpoint
 from ...errors import InputError, quoted
 from ..files import File, stem
-from ..tables.cells import Column, as_text, column_of, numbered
+from ..tables.cells import Column, chained, numbered
 from ..tables.network import EdgeList, Network, NodeList
 from ..tables.table import Table
 from .bundles import Companion
 
 _WORD = re.compile(r'"((?:[^"\\]|\\.)*)"|(\S+)')
-# Pajek's own mark for a node outside every cluster.
-_NO_CLUSTER = ("9999998", "999999998")
-_LISTS = ("*partition", "*vector", "*permutation", "*cluster", "*hierarchy")
+_LISTS = "partition|vector|permutation|cluster|hierarchy"
+# The `*Vertices` of a partition or a vector starts no section.
+_SECTION = re.compile(rf"(?im)^[ \t]*(?:\*(?:{_LISTS}).*\s+(?:%.*\s+)*+\*vertices|\*).*(?:\n(?![ \t]*\*).*)*+")
 Lines = Iterator[tuple[int, list[str]]]
 
 
-@dataclass
 class _Links:
     """The lines of one relation."""
 
-    ends: "array[int]" = field(default_factory=lambda: array("i"))
-    lines: "array[int]" = field(default_factory=lambda: array("i"))
-    weights: list[str] = field(default_factory=list)
-    directed: set[bool] = field(default_factory=set)
+    def __init__(self) -> None:
+        self.ends, self.lines, self.weights, self.directed = array("i"), array("i"), list[str](), set[bool]()
 
 
 class _Network:
@@ -91,14 +88,16 @@ class _Network:
             columns = {"weight": [weight or "1" for weight in links.weights]} if any(links.weights) else {}
             table = Table.of(title if len(self.relations) > 1 else name, columns, len(links.lines), "line")
             table = replace(table, lines=np.array(links.lines, np.int32))
-            yield EdgeList.of(table, ids, links.ends[::2], links.ends[1::2], links.directed)
+            yield EdgeList.of(table, ids, (links.ends[::2], links.ends[1::2]), links.directed)
 
 
 def read_pajek(file: File, companion: Companion) -> list[Network]:
     """A layer for each relation of each network."""
-    networks, title, line_count = list[_Network](), "", file.data.count(b"\n")
+    networks, title, text, line, start = list[_Network](), "", file.text(), 1, 0
     partitions: list[tuple[str, list[str], list[str]]] = []
-    for (line, heading), rows in _sections(file):
+    for section in _SECTION.finditer(text):
+        line, start = line + text.count("\n", start, section.start()), section.start()
+        _, heading = next(rows := _lines(section[0], line))
         match heading[0].lower():
             case "*network":
                 title = " ".join(heading[1:])
@@ -108,17 +107,17 @@ def read_pajek(file: File, companion: Companion) -> list[Network]:
                     networks[-1].names[networks[-1].place(number, words[0])] = "".join(words[1:2])
                 title = ""
             case "*edges" | "*arcs" | "*edgeslist" | "*arcslist" | "*matrix" if networks:
-                limits.check_rows(line_count - line - len(networks[-1].names), file.name)
+                limits.check_rows(section[0].count("\n") - 1, file.name)
                 networks[-1].read_links(heading, rows)
             case "*partition":
                 follows = networks[-1].names if networks else []
-                partitions.append((" ".join(heading[1:]) or "partition", [words[0] for _, words in rows], follows))
-            case section if section not in _LISTS:
+                partitions.append((" ".join(heading[1:]) or "partition", _clusters(rows), follows))
+            case word if not re.fullmatch(_LISTS, word[1:]):
                 raise InputError(f"{file.name}, line {line}: Pajek's {quoted(heading[0])} is not read here. Remove it.")
     if not networks:
         raise InputError(f"{file.name} has no `*Vertices`, which a Pajek file starts with.")
     for each in filter(None, [companion(f"{stem(file.name)}.clu"), *iter(lambda: companion("*.clu"), None)]):
-        partitions.append((stem(each.name), [words[0] for _, words in _lines(each) if words[0][:1] != "*"], []))
+        partitions.append((stem(each.name), _clusters(_lines(each.text())), []))
     for name, values, _ in partitions:
         if len(values) not in (counts := [len(network.names) for network in networks]):
             has = f"{file.name} has {counts[0]:,} vertices"
@@ -126,10 +125,8 @@ def read_pajek(file: File, companion: Companion) -> list[Network]:
     found = []
     for network in networks:
         name, size = f"{file.name}, {network.title}" if networks[1:] else file.name, len(network.names)
-        own = [
-            each for each in partitions if len(each[1]) == size and (len(each[2]) != size or each[2] == network.names)
-        ]
-        nodes = _nodes(name, network.names, {title: values for title, values, _ in own})
+        own = {title: values for title, values, of in partitions if len(of) != size or of == network.names}
+        nodes = _nodes(name, network.names, {title: values for title, values in own.items() if len(values) == size})
         found += [Network(edges, nodes, len(networks) > 1) for edges in network.layers(name, nodes.ids)]
     return found
 
@@ -137,37 +134,21 @@ def read_pajek(file: File, companion: Companion) -> list[Network]:
 def _nodes(name: str, titles: list[str], clusters: dict[str, list[str]]) -> NodeList:
     """The vertices go by their names if those tell them apart, and otherwise by their numbers."""
     are_ids, numbers = all(titles) and len(set(titles)) == len(titles), numbered(len(titles), 1)
-    columns = {name: ["" if value in _NO_CLUSTER else value for value in values] for name, values in clusters.items()}
-    columns = {"class": columns.popitem()[1]} if len(columns) == 1 else columns
+    columns = {"class": clusters.popitem()[1]} if len(clusters) == 1 else clusters
     table = Table.of(name, columns if are_ids else columns | {"label": titles}, len(titles), "node")
-    ids = as_text(column_of(titles)) if are_ids else numbers
-    return NodeList(table=table, ids=ids, file_ids=numbers, display=("label",))
+    return NodeList(table=table, ids=chained([titles]) if are_ids else numbers, file_ids=numbers, display=("label",))
 
 
-def _sections(file: File) -> Iterator[tuple[tuple[int, list[str]], Lines]]:
-    """Each heading with the lines below it. The `*Vertices` of a partition or a vector starts no section."""
-
-    heading, above = (0, [""]), ""
-
-    def section(row: tuple[int, list[str]]) -> tuple[int, list[str]]:
-        nonlocal heading, above
-        word = row[1][0].lower()
-        if word[:1] == "*" and not (above in _LISTS and word == "*vertices"):
-            heading = row
-        above = word
-        return heading
-
-    for start, rows in groupby(_lines(file), section):
-        if start[0]:
-            yield start, dropwhile(lambda row: row[1][0][:1] == "*", rows)
+def _clusters(rows: Lines) -> list[str]:
+    """Pajek has its own mark for a node outside every cluster."""
+    return ["" if value in ("9999998", "999999998") else value for _, (value, *_) in rows if value[:1] != "*"]
 
 
-def _lines(file: File) -> Lines:
-    for number, line in enumerate(io.TextIOWrapper(io.BytesIO(file.utf8()), encoding="utf-8"), 1):
+def _lines(text: str, first: int = 1) -> Lines:
+    for number, line in enumerate(io.StringIO(text), first):
         if not number % 4096:
             checkpoint()
-        if not (words := line.split()) or words[0][0] == "%":
-            continue
-        if '"' in line:
-            words = [bare or re.sub(r'\\(["\\])', r"\1", text) for text, bare in _WORD.findall(line)]
-        yield number, words
+        if (words := line.split()) and words[0][0] != "%":
+            if '"' in line:
+                words = [bare or re.sub(r'\\(["\\])', r"\1", text) for text, bare in _WORD.findall(line)]
+            yield number, words

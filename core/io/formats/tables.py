@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from ... import limits
 from ..._utils.stopping import checkpoint
 from ...errors import InputError, quoted
-from ..detect.edge_rows import SIF, as_adjacency_list
+from ..detect.edge_rows import as_adjacency_list
 from ..files import File, checked_zip
 from ..tables.cells import cell_text
 from ..tables.problems import reading_as
@@ -31,9 +31,7 @@ def read_text(file: File) -> Table:
     if last and _DICTIONARY.fullmatch(last[0].decode(errors="ignore")):
         return _with_dictionaries(file.name, data)
     table = read_delimited(file.name, data)
-    if file.suffix == ".sif":
-        return as_adjacency_list(table, SIF)
-    return as_adjacency_list(table) if file.suffix == ".adjlist" else table
+    return as_adjacency_list(table, is_sif=file.suffix == ".sif") if file.suffix in (".sif", ".adjlist") else table
 
 
 def _with_dictionaries(name: str, data: bytes) -> Table:
@@ -51,16 +49,13 @@ def _with_dictionaries(name: str, data: bytes) -> Table:
     grid = read_delimited(name, "\n".join(ends).encode())
     if len(grid.columns) != 2:
         row = int(np.argmax(grid.widths != 2))
-        raise InputError(
-            f"{grid.where(row)}: {quoted(ends[grid.lines[row] - 1])} is not two ids. "
-            "If ids hold spaces, write the file with delimiter=','."
-        )
+        cause = f"{grid.where(row)}: {quoted(ends[grid.lines[row] - 1])} is not two ids"
+        raise InputError(f"{cause}. If ids hold spaces, write the file with delimiter=','.")
     rows = [records.get(line, {}) for line in grid.lines.tolist()]
     if any("weight" in record for record in rows):
         rows = [{"weight": 1} | record for record in rows]
     others = Table.of_records(name, rows, "line").columns
-    table = Table.of(name, [*zip(("source", "target"), grid.columns.values(), strict=True), *others.items()], len(rows))
-    return Table(name=name, columns=table.columns, header=table.header, lines=grid.lines)
+    return Table(name=name, columns=grid.columns | others, lines=grid.lines).titled(["source", "target", *others])
 
 
 def read_workbook(file: File) -> list[Table]:
@@ -94,10 +89,8 @@ def _check_sheets(file: File) -> None:
     """A sheet is read as one rectangle, so a single cell far down and to the right would take gigabytes."""
     archive = checked_zip(file)
     for info in archive.infolist():
-        rows = columns = 0
+        rows, columns, chunk = 0, 0, b""
         with archive.open(info) as part:
-            # A zip may understate a part's size; zipfile then stops at that size and fails its checksum.
-            chunk = b""
             while more := part.read(2**22):
                 chunk = chunk[-1000:] + more
                 cells = re.findall(rb"<(?:\w+:)?c [^>]*?\br=[\"']([A-Za-z]+)(\d+)[^>]*(?<!/)>", chunk)
@@ -105,10 +98,8 @@ def _check_sheets(file: File) -> None:
                 for letters in {letters.upper() for letters, _ in cells}:
                     columns = max(columns, sum((code - 64) * 26**n for n, code in enumerate(reversed(letters))))
         if rows * columns > _MOST_SHEET_CELLS:
-            raise limits.LimitError(
-                f"{file.name} has a sheet of {rows:,} rows by {columns:,} columns; the limit is "
-                f"{_MOST_SHEET_CELLS:,} cells. Delete stray cells, or save it as CSV."
-            )
+            size = f"{rows:,} rows by {columns:,} columns; the limit is {_MOST_SHEET_CELLS:,} cells"
+            raise limits.LimitError(f"{file.name} has a sheet of {size}. Delete stray cells, or save it as CSV.")
 
 
 def read_parquet(file: File) -> Table:
@@ -121,7 +112,9 @@ def read_parquet(file: File) -> Table:
         # Repeated text is stored once, so its size is measured before it is spelt out.
         flat = [field.name for field in about.schema.to_arrow_schema() if not pa.types.is_nested(field.type)]
         table = parquet.ParquetFile(pa.BufferReader(file.data), read_dictionary=flat).read(flat)
-        limits.check_unpacked(sum(_spelt_size(chunk) for cells in table.columns for chunk in cells.chunks), file.name)
+        texts = [chunk for cells in table.columns for chunk in cells.chunks if pa.types.is_dictionary(chunk.type)]
+        spelt = sum(pc.sum(pc.binary_length(text.dictionary).take(text.indices)).as_py() or 0 for text in texts)
+        limits.check_unpacked(table.nbytes + spelt, file.name)
         columns = list(zip(table.column_names, table.columns, strict=True))
         # pandas keeps an index that counts in even steps in the metadata alone.
         for index in (about.schema.to_arrow_schema().pandas_metadata or {}).get("index_columns", []):
@@ -129,9 +122,3 @@ def read_parquet(file: File) -> Table:
                 steps = index["start"] + index["step"] * np.arange(table.num_rows)
                 columns.insert(0, (index["name"] or "", steps))
         return Table.of(file.name, columns, table.num_rows)
-
-
-def _spelt_size(chunk: pa.Array) -> int:
-    if not pa.types.is_dictionary(chunk.type):
-        return int(chunk.nbytes)
-    return int(pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0)

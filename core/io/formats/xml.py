@@ -7,7 +7,6 @@ entities, so the elements are read here.
 import io
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from xml.etree.ElementTree import Element, iterparse
 
 from defusedxml import ElementTree as defused
@@ -20,111 +19,86 @@ from ..tables.network import Network
 from ..tables.problems import reading_as
 from .listing import Listing, listed_network, with_real_ids
 
-_FLOATS = ("float", "double")
+_ENDS = {"node": ("id",), "edge": ("source", "target")}
+_HEXADECIMAL = re.compile(r"-?0x[01](\.[\da-f]+)?p[-+]\d{1,3}")
 _SURROGATES = re.compile(rb"&#((?i:xd[89ab]..)|5[56]\d{3});&#((?i:xd[c-f]..)|5[67]\d{3});")
 
 
-class _Keys:
-    """The attributes that a file declares for its nodes, or for its edges."""
+class _Part:
+    """The nodes or the edges of a file, with the attributes that it declares for them."""
 
-    def __init__(self) -> None:
-        self.titles: dict[str | None, str] = {}
-        self.floats: set[str] = set()
-        self.defaults: dict[str, str] = {}
+    def __init__(self, name: str, unit: str) -> None:
+        self.listing, self.titles, self.defaults = Listing(name, unit), dict[str | None, str](), dict[str, str]()
 
-    def declare(self, element: Element, title: str, kind: str | None) -> None:
-        self.titles[element.get("id")] = title
-        if kind in _FLOATS:
-            self.floats.add(title)
+    def declare(self, element: Element, title: str | None) -> None:
+        self.titles[element.get("id")] = title or element.get("id", "")
         self.defaults = self.record([(element.get("id"), element.findtext("{*}default"))])
 
     def record(self, given: list[tuple[str | None, str | None]]) -> dict[str, str]:
-        """A value that changes over time is given more than once."""
+        """A value that changes over time is given more than once. graph-tool writes numbers in hexadecimal."""
         record: dict[str, str] = {}
         for key, text in given:
             if text is not None:
                 title = self.titles.get(key) or str(key)
-                value = _whole(text.strip()) if title in self.floats else text.strip()
+                value = cell_text(float.fromhex(text)) if _HEXADECIMAL.fullmatch(text) else text.strip()
                 record[title] = one_cell([*record[title].split(SEVERAL), value]) if title in record else value
-        return self.defaults | record if self.defaults else record
-
-
-def _whole(text: str) -> str:
-    """igraph writes every number as a float, and the class 1.0 is the class 1. graph-tool writes hexadecimal."""
-    try:
-        value = float.fromhex(text) if "0x" in text else float(text)
-        return cell_text(value) if value.is_integer() or "0x" in text else text
-    except (ValueError, OverflowError):
-        return text
+        return self.defaults | record
 
 
 def read_graphml(file: File) -> Network:
-    keys, directed, default = {"node": _Keys(), "edge": _Keys()}, set[str | None](), None
-    nodes, edges = Listing(file.name, "node"), Listing(file.name, "edge")
+    parts, directed, default = {tag: _Part(file.name, tag) for tag in ("node", "edge")}, set[str | None](), None
     with reading_as("GraphML", file.name):
         for tag, element in _elements(file, "graphml"):
-            if tag in keys:
-                data = [(part.get("key"), part.text) for part in element if part.get("key") and not len(part)]
-                if tag == "node":
-                    # yEd keeps a node's name among its drawing attributes.
-                    drawn = len(data) < len(element) and element.findtext("{*}data//{*}NodeLabel", "").strip()
-                    nodes.add(({"name": drawn} if drawn else {}) | keys[tag].record(data), element.get("id"))
-                else:
-                    edges.add(keys[tag].record(data), element.get("source"), element.get("target"))
-                    directed.add(element.get("directed"))
+            if tag in parts:
+                data = [(each.get("key"), each.text) for each in element if each.get("key") and not len(each)]
+                # yEd keeps a node's name among its drawing attributes.
+                drawn = len(data) < len(element) and element.findtext("{*}data//{*}NodeLabel", "").strip()
+                record = ({"name": drawn} if drawn and tag == "node" else {}) | parts[tag].record(data)
+                parts[tag].listing.add(record, *map(element.get, _ENDS[tag]))
+                directed.update([element.get("directed")] * (tag == "edge"))
                 element.clear()
             elif tag == "key" and not element.get("yfiles.type"):
-                for kind in keys.keys() if element.get("for", "all") == "all" else keys.keys() & {element.get("for")}:
-                    title = element.get("attr.name") or element.get("id", "")
-                    keys[kind].declare(element, title, element.get("attr.type"))
+                for kind in parts.keys() if element.get("for", "all") == "all" else parts.keys() & {element.get("for")}:
+                    parts[kind].declare(element, element.get("attr.name"))
             elif tag == "graph":
                 default = element.get("edgedefault")
             elif tag == "graphml" and len(graphs := element.findall("{*}graph")) > 1:
                 raise InputError(f"{file.name} holds {len(graphs)} graphs. Save each in a file of its own.")
             elif tag == "hyperedge":
                 raise InputError(f"{file.name} has hyperedges. Replace each by edges between pairs of nodes.")
+    nodes, edges = (part.listing.finished() for part in parts.values())
     kinds = {(kind or default) in ("true", "1", "directed") for kind in directed}
-    return with_real_ids(listed_network(nodes.finished(), edges.finished(), directed=kinds), ["name"], "n")
+    return with_real_ids(listed_network(nodes, edges, kinds), ["name"], "n")
 
 
 def read_gexf(file: File) -> Network:
-    keys, directed, default = {"node": _Keys(), "edge": _Keys()}, set[str | None](), None
-    nodes, edges = Listing(file.name, "node"), Listing(file.name, "edge")
+    parts, directed, default = {tag: _Part(file.name, tag) for tag in ("node", "edge")}, set[str | None](), None
     with reading_as("GEXF", file.name):
         for tag, element in _elements(file, "gexf"):
-            if tag in keys:
-                values = [value for part in element if _name(part.tag) == "attvalues" for value in part]
-                given = [(part.get("for", part.get("id")), part.get("value")) for part in values]
-                record = keys[tag].record([("weight", element.get("weight")), *given])
+            if tag in parts:
+                values = [value for each in element if each.tag.endswith("attvalues") for value in each]
+                given = [(value.get("for", value.get("id")), value.get("value")) for value in values]
+                record = parts[tag].record([("weight", element.get("weight")), *given])
                 record.pop("networkx_key", None)
-                if tag == "node":
-                    label = element.get("label")
-                    shown = {} if label is None or label == element.get("id") else {"label": label}
-                    nodes.add(shown | record, element.get("id"))
-                else:
-                    edges.add(record, element.get("source"), element.get("target"))
-                    directed.add(element.get("type"))
+                if tag == "node" and element.get("label") not in (None, element.get("id")):
+                    record = {"label": element.attrib["label"]} | record
+                parts[tag].listing.add(record, *map(element.get, _ENDS[tag]))
+                directed.update([element.get("type")] * (tag == "edge"))
                 element.clear()
-            elif tag == "attributes" and (declared := keys.get(element.get("class", "node"))):
-                for part in element.iterfind("{*}attribute"):
-                    title = part.get("id", "") if part.get("id") == "weight" else part.get("title")
-                    declared.declare(part, title or part.get("id", ""), part.get("type"))
+            elif tag == "attributes" and (part := parts.get(element.get("class", "node"))):
+                for each in element.iterfind("{*}attribute"):
+                    part.declare(each, "weight" if each.get("id") == "weight" else each.get("title"))
             elif tag == "graph":
                 default = element.get("defaultedgetype")
-    display = () if "label" in keys["node"].titles.values() else ("label",)
-    kinds = {(kind or default) == "directed" for kind in directed}
-    return listed_network(nodes.finished(), edges.finished(), directed=kinds, display=display)
+    nodes, edges = (part.listing.finished() for part in parts.values())
+    display = () if "label" in parts["node"].titles.values() else ("label",)
+    return listed_network(nodes, edges, {(kind or default) == "directed" for kind in directed}, display=display)
 
 
 def _one_character(halves: re.Match[bytes]) -> bytes:
     """Gephi writes an emoji as the two halves that UTF-16 has for it, which XML forbids."""
     high, low = (int(half[1:], 16) if half[:1] in b"xX" else int(half) for half in halves.groups())
     return b"&#%d;" % (0x10000 + (high - 0xD800 << 10) + low - 0xDC00) if 0xD800 <= high < 0xDC00 <= low else halves[0]
-
-
-@lru_cache(maxsize=256)
-def _name(tag: str) -> str:
-    return tag.rpartition("}")[2]
 
 
 def _elements(file: File, root: str) -> Iterator[tuple[str, Element]]:
@@ -134,7 +108,7 @@ def _elements(file: File, root: str) -> Iterator[tuple[str, Element]]:
     data = _SURROGATES.sub(_one_character, file.data.lstrip())
     # Entities can only be declared before the first element, so the slower, guarded parser need read no further.
     _, outermost = next(defused.iterparse(io.BytesIO(data), ["start"]))
-    if _name(outermost.tag) != root:
-        raise ValueError(f"its outermost element is <{_name(outermost.tag)}>, not <{root}>")
+    if (name := outermost.tag.rpartition("}")[2]) != root:
+        raise ValueError(f"its outermost element is <{name}>, not <{root}>")
     for _, element in iterparse(io.BytesIO(data)):
-        yield _name(element.tag), element
+        yield element.tag.rpartition("}")[2], element

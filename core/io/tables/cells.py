@@ -76,9 +76,7 @@ def flags(column: Any) -> Flags:
 
 
 def is_blank(column: Column) -> Flags:
-    if is_numeric(column):
-        return flags(column.is_null(nan_is_null=True))
-    return equal_to(column, "")
+    return flags(column.is_null(nan_is_null=True)) if is_numeric(column) else equal_to(column, "")
 
 
 def matches(texts: Column, pattern: str) -> Flags:

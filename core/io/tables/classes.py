@@ -3,16 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Container, Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from ... import limits
 from ..._utils.arrays import Integers
 from ...errors import listed
 from ...graph import UNLABELLED
-from .cells import as_text, column_of
+from .cells import Column, as_text
 
 SHEET_ERRORS = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"]
 # How people, R, pandas and Excel write "no value". "None" and "Unknown" are often real classes, so they stay.
@@ -38,17 +37,15 @@ def _whole(text: str) -> str:
     return text
 
 
-def classes_of(
-    values: Any, missing: Iterable[Any] = (), where: str = "The graph", keep: Container[str] = ()
-) -> Classes:
+def classes_of(values: Column, where: str, missing: Iterable[str], keep: Container[str]) -> Classes:
     """A class code for each value. Case and spaces do not make a new class, which takes its commonest spelling.
 
     The values in `keep` are classes just as they are written.
     """
-    encoded = as_text(column_of(values)).combine_chunks().dictionary_encode()
+    encoded = as_text(values).combine_chunks().dictionary_encode()
     places, spellings = encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
     counts = np.bincount(places, minlength=len(spellings)).tolist()
-    absent = BLANKS | {plain(str(value)) for value in missing}
+    absent = BLANKS | {plain(value) for value in missing}
     groups: dict[str, list[int]] = {}
     for place, spelling in enumerate(spellings):
         kept = _whole(spelling.strip()) in keep
@@ -77,6 +74,6 @@ def classes_of(
     return Classes(code[places], tuple(named), notes)
 
 
-def distinct_values(column: pa.ChunkedArray) -> set[str]:
+def distinct_values(column: Column) -> set[str]:
     """The classes that a column would give, in plain form. Cut short once there are clearly too many."""
     return {plain(value) for value in as_text(column).unique()[: 8 * limits.CLASSES].to_pylist()} - BLANKS

@@ -1,12 +1,12 @@
 """What every reader gives: lists of edges and of nodes, each still tied to the rows of its file."""
 
 from collections.abc import Iterable, Set
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._utils.arrays import Integers
+from ..._utils.arrays import Flags, Integers
 from .cells import Column
 from .problems import Fault
 from .table import Table
@@ -17,7 +17,7 @@ ROLES = ("edges", "nodes", "features", "unused")
 @dataclass(frozen=True, kw_only=True)
 class EdgeList:
     table: Table
-    """One row an edge. The columns of the ends are gone from `attributes`, but keep their place here."""
+    """One row an edge. The columns of the `ends` keep their place here, but not their cells."""
     ids: Column
     source: Integers
     """Places in `ids`."""
@@ -26,24 +26,20 @@ class EdgeList:
     ends: tuple[str, str] | None = None
     weights: tuple[str, ...] = ()
     """The columns that may be the weight. One is taken; about several, or with "none" among them, we ask."""
-    directed: bool = True
-    """Whether the order of a row's ends is kept."""
-    declares_directions: bool = False
-    """Whether the file says that this order has a meaning."""
+    directed: bool | None = None
+    """What the file declares. Without a word from it, the order of a row's ends is kept but does not count."""
     mirror_once: bool = True
     faults: tuple[Fault, ...] = ()
-    first_number: int | None = None
-    """For a matrix without names, the number of its first row, which a node table may overrule."""
+    are_rows: bool = False
+    """Whether the ids only number the rows of an array, so that a node table may overrule them."""
 
     @staticmethod
-    def of(
-        table: Table, ids: Column, source: Any, target: Any, directed: Set[bool | None], **others: Any
-    ) -> "EdgeList":
-        """From a table of attributes only. `directed` holds what the file says of its edges, None for nothing."""
-        source, target = np.ascontiguousarray(source, np.int32), np.ascontiguousarray(target, np.int32)
+    def of(table: Table, ids: Column, places: Any, directed: Set[bool | None], **others: Any) -> "EdgeList":
+        """From a table of attributes only. `directed` holds all that the file says of its edges."""
+        source, target = (np.ascontiguousarray(end, np.int32) for end in places)
         others = {"attributes": tuple(table.columns), "weights": ("weight",) * ("weight" in table.columns)} | others
-        others |= {"directed": bool(directed - {False}), "declares_directions": directed == {True}}
-        return EdgeList(table=table, ids=ids, source=source, target=target, **others)
+        declared = None if len(directed) > 1 else next(iter(directed), False)
+        return EdgeList(table=table, ids=ids, source=source, target=target, directed=declared, **others)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,10 +55,17 @@ class NodeList:
     file_ids: Column | None = None
     """The numbers by which a graph file refers to nodes that we call by their names."""
     is_features: bool = False
+    places: Integers = field(default_factory=lambda: np.zeros(0, np.int32))
+    """Once the files are joined, each row's place among the graph's ids."""
 
     @property
     def attributes(self) -> list[str]:
-        return [name for name in self.table.filled() if name != self.id_column and name not in self.table.untitled()]
+        left_out = {self.id_column, *self.table.untitled()}
+        return [name for name in self.table.filled() if name not in left_out]
+
+    @property
+    def usable(self) -> Flags:
+        return (self.places >= 0) & ~membership(len(self.places), [fault.rows for fault in self.faults])
 
 
 class Network(NamedTuple):
@@ -70,12 +73,6 @@ class Network(NamedTuple):
     nodes: NodeList | None = None
     is_alternative: bool = False
     """One of several networks in a file, which need not belong together."""
-
-    def with_label(self, column: str) -> "Network":
-        """Take this node attribute as the class by default, if there is one."""
-        if self.nodes is None or column not in self.nodes.table.columns:
-            return self
-        return self._replace(nodes=replace(self.nodes, label=column))
 
 
 @dataclass
@@ -91,3 +88,11 @@ def is_called(name: str, wanted: Iterable[str]) -> bool:
     """Whether a file, sheet or relation goes by one of these names, where "a.xlsx, sheet B" goes by "a" and "B" too."""
     parts = [part.removeprefix("sheet ") for part in name.split(", ")]
     return not {name, *parts, parts[0].rpartition(".")[0], name.partition(", ")[2]}.isdisjoint(wanted)
+
+
+def membership(count: int, places: Iterable[Integers]) -> Flags:
+    """Which of so many places are among these; -1 is none."""
+    member = np.zeros(count + 1, bool)
+    for each in places:
+        member[each] = True
+    return member[:-1]

@@ -1,6 +1,8 @@
 """Numbers as people write them: 0.5, 0,5, 1,234.5, 1.234,5 and 1 234."""
 
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -8,13 +10,15 @@ import pyarrow.compute as pc
 
 from ..._utils.arrays import Floats
 from ...errors import quoted
-from .cells import Column, as_text, flags, is_blank, is_in, is_numeric, matches, number_like
+from .cells import Column, as_text, chained, flags, is_blank, is_in, is_numeric, matches, number_like
 from .classes import BLANKS, plain
 from .problems import NO_VALUE, Question
 from .table import Table
 
 _PLAIN = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
 DATE = r"^(\d{1,4}[-/.]\d\d?[-/.]\d{2,4}($|[ T])|\d\d?:\d\d)"
+NOTHING = ["", "-", ".", "NA"]
+"""In a matrix."""
 _GROUPED = r"^[-+]?[1-9]\d{{0,2}}({group}\d{{3}})+({mark}\d+)?$"
 
 
@@ -45,6 +49,12 @@ def numbers(table: Table, name: str, decimal: str | None = None) -> Floats:
     return np.where(only_comma | (either & (decimal == ",")), comma, point)[places]
 
 
+def sample(column: Column, size: int = 5000) -> Column:
+    """Cells from all over a column."""
+    runs = (column.slice(start * (len(column) // 50), size // 50) for start in range(50))
+    return column if len(column) <= size else pa.chunked_array([part for run in runs for part in run.chunks])
+
+
 def mostly_numbers(column: Column) -> bool:
     """Whether a column is one of numbers, perhaps with slips in it."""
     cells = sample(column)
@@ -63,14 +73,6 @@ def looks_like_time(column: Column) -> bool:
     return bool(matches(as_text(sample(column)), pattern).all())
 
 
-def sample(column: Column, size: int = 5000) -> Column:
-    """Cells from all over a column."""
-    if len(column) <= size:
-        return column
-    step = len(column) // 50
-    return pa.chunked_array([part for start in range(50) for part in column.slice(start * step, size // 50).chunks])
-
-
 def _read(texts: pa.Array, mark: str, group: str) -> Floats:
     """The values if `mark` is the decimal mark."""
     groups = f"[{group}'’ \\x{{a0}}\\x{{202f}}]"
@@ -83,15 +85,22 @@ def _read(texts: pa.Array, mark: str, group: str) -> Floats:
 
 def numbers_or_none(table: Table, name: str, decimal: str | None) -> Floats | None:
     """A column's values if all of them are numbers, with NaN for the gaps."""
-    column = table.columns[name]
-    if not mostly_numbers(column):
-        return None
-    try:
-        values = numbers(table, name, decimal)
-    except Question:
-        return None
-    unread = as_text(column.filter(np.isnan(values))).unique()[:20].to_pylist()
-    return values if all(plain(text) in BLANKS for text in unread) else None
+    with suppress(Question):
+        if mostly_numbers(column := table.columns[name]):
+            values = numbers(table, name, decimal)
+            unread = as_text(column.filter(np.isnan(values))).unique()[:20].to_pylist()
+            return values if all(plain(text) in BLANKS for text in unread) else None
+    return None
+
+
+def cell_matrix(table: Table, titles: list[str], decimal: str | None) -> Any:
+    """These columns of text as a sparse matrix, with NaN where a cell holds something that is no number."""
+    from scipy import sparse
+
+    cells = chained(table.columns[title] for title in titles)
+    columns, rows = np.divmod(np.flatnonzero(filled := ~is_in(cells, ["0", *NOTHING])), len(table))
+    values = numbers(replace(table, columns={"": cells.filter(filled)}, lines=table.lines[rows]), "", decimal)
+    return sparse.coo_array((values, (rows, columns)), shape=(len(table), len(titles)))
 
 
 def distinct_cells(column: Column) -> set[str]:

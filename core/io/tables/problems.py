@@ -60,9 +60,6 @@ class Fault(NamedTuple):
     cause: str
     remedy: str
 
-    def refuse(self) -> RowError:
-        return RowError(f"{self.cause}. {self.remedy}", len(self.rows))
-
 
 @contextmanager
 def reading_as(kind: str, name: str) -> Iterator[None]:
@@ -76,66 +73,41 @@ def reading_as(kind: str, name: str) -> Iterator[None]:
         raise InputError(f"{name} cannot be read as {kind}: {detail}. Save or export it again.") from error
 
 
-def misshapen(table: Table, nodes: Column | None) -> list[Fault]:
-    """Rows that are too long, and a row of totals. `nodes` are the ids in the other file."""
-    return [*_overflowing(table), *_totals(table, nodes)] if len(table) else []
+def misshapen(table: Table, nodes: Column | None) -> Iterator[Fault]:
+    """Rows that a separator inside a cell has made too long, and a row of totals. `nodes` are another file's ids."""
+    if (last := len(table) - 1) < 0:
+        return
+    if table.widths is not None:
+        width = len(table.header or ()) or int(np.bincount(table.widths[:1000]).argmax())
+        extra = [~is_blank(column) for column in list(table.columns.values())[max(width, 2) :]]
+        if len(rows := np.flatnonzero(np.any(extra, axis=0))):
+            cells = listed(table.cells(rows[0]))
+            cause = f"{table.where(rows[0])} has {table.widths[rows[0]]} cells where {width} are expected: {cells}"
+            yield Fault(rows, cause, "Put a cell that holds the separator in quotes, or name the extra column.")
+    word, *sums = table.cells(last) or [""]
+    elsewhere = [*(column[:last] for column in table.columns.values()), *filter(None, [nodes])]
+    if TOTAL.fullmatch(word) and number_like(chained([sums])).all() and not occurs(word, elsewhere):
+        yield Fault(np.array([last]), f"{table.where(last)} is a row of totals, {listed([word, *sums])}", "Delete it.")
 
 
-def false_ends(
-    table: Table, ends: tuple[str, str], ids: Column, places: list[Integers], known: Column | None
-) -> list[Fault]:
+def false_ends(table: Table, ends: dict[str, Integers], ids: Column, known: Column | None) -> Iterator[Fault]:
     """Edges with an end that is no node. NA is one if the node table lists it, or if other ids are words too."""
     is_mark = is_in(ids, NO_VALUE + SHEET_ERRORS)
     if is_mark.any() and known is None and not (number_like(ids) | is_blank(ids) | is_mark).all():
         is_mark = is_in(ids, SHEET_ERRORS)
     # A word or two among many numbers is a heading or a mark for "nobody", unless such words fill a whole column.
     words = ~flags(pc.ascii_is_decimal(ids)) & ~is_blank(ids)
-    if len(ids) > 100 and 0 < words.sum() <= 3 and not any(words[end].all() for end in places):
+    if len(ids) > 100 and 0 < words.sum() <= 3 and not any(words[end].all() for end in ends.values()):
         is_mark |= words & flags(pc.ascii_is_alpha(ids))
-    if is_mark.any():
-        is_mark &= ~is_in(ids, known or [])
-    both_nodes = "Give each edge both of its nodes"
-    kinds = (
-        (is_blank(ids), "empty", f"{both_nodes}; a node without edges belongs in the node table."),
-        (is_mark, "{}", f"{both_nodes}, or list it in a node table if it is one."),
-        (
-            matches(ids, _ROUNDED),
-            "{}, a long id that a spreadsheet has rounded",
-            "Import the ids as text there, and save it again.",
-        ),
-    )
-    faults = []
-    for is_false, what, remedy in kinds:
-        if is_false.any() and len(rows := np.flatnonzero(is_false[places[0]] | is_false[places[1]])):
-            end = 0 if is_false[places[0][rows[0]]] else 1
-            value = ids[places[end][rows[0]]].as_py()
-            beside = listed([cell for cell in table.row(rows[0]) if cell and cell != value]) or "nothing"
-            cause = f"{table.where(rows[0])}: {quoted(ends[end])} is {what.format(quoted(value))}, beside {beside}"
-            faults.append(Fault(rows, cause, remedy))
-    return faults
-
-
-def _overflowing(table: Table) -> list[Fault]:
-    """Rows with more cells than the header or most rows have. A separator inside a cell has shifted them."""
-    if table.widths is None:
-        return []
-    width = table.header_width or int(np.bincount(table.widths[:1000]).argmax())
-    extra = np.zeros(len(table), bool)
-    for column in list(table.columns.values())[max(width, 2) :]:
-        extra |= ~is_blank(column)
-    if not len(rows := np.flatnonzero(extra)):
-        return []
-    cells = listed(table.cells(rows[0]))
-    cause = f"{table.where(rows[0])} has {table.widths[rows[0]]} cells where {width} are expected: {cells}"
-    return [Fault(rows, cause, "Put a cell that holds the separator in quotes, or name the extra column.")]
-
-
-def _totals(table: Table, nodes: Column | None) -> list[Fault]:
-    last = len(table) - 1
-    word, *sums = table.cells(last) or [""]
-    if not (TOTAL.fullmatch(word) and number_like(chained([sums])).all()):
-        return []
-    elsewhere = [column[:last] for column in table.columns.values()] + ([] if nodes is None else [nodes])
-    if occurs(word, elsewhere):
-        return []
-    return [Fault(np.array([last]), f"{table.where(last)} is a row of totals, {listed([word, *sums])}", "Delete it.")]
+    both, as_text = "Give each edge both of its nodes", "Import the ids as text there, and save it again."
+    for is_false, what, remedy in (
+        (is_blank(ids), "empty", f"{both}; a node without edges belongs in the node table."),
+        (is_mark & ~is_in(ids, known or []), "{}", f"{both}, or list it in a node table if it is one."),
+        (matches(ids, _ROUNDED), "{}, a long id that a spreadsheet has rounded", as_text),
+    ):
+        if is_false.any() and len(rows := np.flatnonzero(np.any([is_false[end] for end in ends.values()], axis=0))):
+            name = next(name for name, end in ends.items() if is_false[end[rows[0]]])
+            value = ids[ends[name][rows[0]]].as_py()
+            beside = listed([cell for cell in table.cells(rows[0]) if cell != value]) or "nothing"
+            cause = f"{table.where(rows[0])}: {quoted(name)} is {what.format(quoted(value))}, beside {beside}"
+            yield Fault(rows, cause, remedy)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -26,10 +27,9 @@ class Table:
     """The number by which a person finds each row in the file."""
     unit: str = "line"
     header: tuple[str, ...] | None = None
-    """The names as the file gives them; None if it gives none, or if they are still among the rows."""
+    """The names, as many as the file gives; None if it gives none, or if they are still among the rows."""
     widths: Integers | None = None
     """In delimited text, the number of cells in each row."""
-    header_width: int | None = None
     delimiter: str | None = None
     comment: str = ""
     """The comments above the rows."""
@@ -85,18 +85,14 @@ class Table:
 
     def untitled(self) -> list[str]:
         """Columns that a header leaves without a name, such as pandas' index and R's row names."""
-        titles = zip(self.columns, self.header or (), strict=False)
+        titles = zip(self.columns, chain(self.header, repeat("")) if self.header else (), strict=False)
         return [name for name, title in titles if not title or title.startswith(("Unnamed: ", "...", "__index_level"))]
 
     def find(self, wanted: str | int) -> str | None:
         """The column of this name, or else of this number from 1."""
-        names = list(self.columns)
-        if isinstance(wanted, str):
-            if wanted in self.columns:
-                return wanted
-            if alike := [name for name in names if plain(name) == plain(wanted)]:
-                return alike[0]
-        number = str(wanted).strip()
+        names, number = list(self.columns), str(wanted).strip()
+        if isinstance(wanted, str) and (alike := [name for name in names if plain(name) == plain(wanted)]):
+            return wanted if wanted in alike else alike[0]
         return names[int(number) - 1] if number.isdecimal() and 0 < int(number[:9]) <= len(names) else None
 
     def get(self, wanted: str | int, role: str) -> str:
@@ -106,16 +102,13 @@ class Table:
         return name
 
     def select(self, rows: slice | Flags) -> Table:
-        columns = {
-            name: column[rows] if isinstance(rows, slice) else column.filter(rows)
-            for name, column in self.columns.items()
-        }
+        columns = {name: c[rows] if isinstance(rows, slice) else c.filter(rows) for name, c in self.columns.items()}
         widths = None if self.widths is None else self.widths[rows]
         return replace(self, columns=columns, lines=self.lines[rows], widths=widths)
 
     def titled(self, header: Sequence[str]) -> Table:
-        titles = (*header, *[""] * len(self.columns))[: len(self.columns)]
-        return replace(self, columns=dict(zip(column_names(titles), self.columns.values(), strict=True)), header=titles)
+        titles = column_names([*header, *[""] * len(self.columns)])
+        return replace(self, columns=dict(zip(titles, self.columns.values(), strict=False)), header=tuple(header))
 
     def noting(self, note: str) -> Table:
         return replace(self, notes=(*self.notes, note))

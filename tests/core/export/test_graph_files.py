@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import assortlab as al
-from assortlab.io.build.assemble import assemble
+from tests.support.files import graph_of
 from tests.support.graphs import graphs
 
 pytestmark = pytest.mark.filterwarnings("ignore:In CSV")
@@ -51,7 +51,7 @@ def test_a_graph_reads_back_unchanged(suffix, graph, ids, score):
     ids = [*ids, *graph.ids][: graph.node_count]
     names = np.array(["=a", "<b>", "-1", "c,d"], dtype=object)[graph.labels]
     names[0] = None
-    graph = al.reweight(assemble(ids, graph.source, graph.target, graph.weight, labels=names), score)
+    graph = al.reweight(graph_of(ids, graph.source, graph.target, graph.weight, nodes={"class": names}), score)
     if graph.edge_count:
         assert_same(graph, read_back(graph, suffix))
 
@@ -60,9 +60,7 @@ def test_a_graph_reads_back_unchanged(suffix, graph, ids, score):
 def test_other_columns_read_back(suffix):
     nodes = {"age": np.array([3.5, np.nan, 5]), "town": np.array(["=x", "y", None], dtype=object)}
     edges = {"trust": np.array([0.25, 0.5, 2])}
-    graph = assemble(
-        list("abc"), [0, 1, 1], [1, 2, 0], labels=list("xxy"), node_attributes=nodes, edge_attributes=edges
-    )
+    graph = graph_of(list("abc"), [0, 1, 1], [1, 2, 0], nodes=nodes | {"class": list("xxy")}, edges=edges)
     back = read_back(graph, suffix)
     assert_same(graph, back)
     assert list(al.edge_scores(back, "trust")) == [2.25, 0.5] and list(al.edge_scores(back, "count")) == [2, 1]
@@ -84,18 +82,18 @@ def test_networkx_reads_the_weights_classes_and_predictions(suffix):
 
 
 def test_directed_rows_keep_their_direction_and_take_their_pairs_score():
-    graph = assemble(list("abcd"), [1, 0, 2, 0, 3], [0, 1, 1, 2, 2], [2, 5, 3, 4, 7], directed=True)
+    graph = graph_of(list("abcd"), [1, 0, 2, 0, 3], [0, 1, 1, 2, 2], [2, 5, 3, 4, 7], directed=True)
     after = al.reweight(graph, "jaccard")
     table = al.export.edge_table(after, directed=True)
-    assert list(table["source"].astype(str) + table["target"].astype(str)) == ["ba", "ab", "cb", "ac"]
-    assert list(table["weight"]) == pytest.approx([2 / 3, 5 / 3, 3 / 4, 4 / 4])
-    assert list(table["original_weight"]) == [2, 5, 3, 4]
+    assert list(table["source"].astype(str) + table["target"].astype(str)) == ["ab", "ac", "ba", "cb"]
+    assert list(table["weight"]) == pytest.approx([5 / 3, 4 / 4, 2 / 3, 3 / 4])
+    assert list(table["original_weight"]) == [5, 4, 2, 3]
     assert read_back(after, "gexf", directed=True).weight == pytest.approx(after.weight)
     assert nx.parse_graphml(al.export.graph_text(after, "graphml", directed=True)).is_directed()
 
 
 def test_what_cannot_be_written_is_refused():
-    graph = assemble(["a\x01", "b"], [0], [1])
+    graph = graph_of(["a\x01", "b"], [0], [1])
     with pytest.raises(al.InputError, match="control character"):
         al.export.graph_text(graph, "graphml")
     with pytest.raises(al.InputError, match="no directions"):

@@ -16,13 +16,12 @@ from scipy import io as scipy_io
 from scipy import sparse
 
 import assortlab as al
-from assortlab.io.build.assemble import assemble
 from assortlab.io.build.pairs import Pairs
 from assortlab.io.files import File
 from assortlab.io.formats import delimited
 from assortlab.io.tables import cells, numbering
 from tests.core.io.test_formats import MATRIX, NETWORK
-from tests.support.files import EDGE_TEXT, NODE_TEXT, contents, edges_of, load, saved, zipped
+from tests.support.files import EDGE_TEXT, NODE_TEXT, contents, edges_of, graph_of, load, saved, zipped
 
 ids = st.text("ab07é名,;|\"' .#&<\\[]", min_size=1, max_size=5).filter(
     lambda text: text == text.strip() and not text.startswith("#")
@@ -184,7 +183,7 @@ def test_the_merge_rules(rows, mirror, random):
     sums = {(a, b): directed[a, b] + (not mirrored) * directed[b, a] for a, b in counts if a != b}
 
     def built():
-        return assemble(range(4), *(np.array([row[part] for row in rows]) for part in range(3)))
+        return graph_of(range(4), *(np.array([row[part] for row in rows]) for part in range(3)), directed=True)
 
     graph = built()
     assert edges_of(graph) == pytest.approx({(str(a), str(b)): total for (a, b), total in sums.items() if total})
