@@ -191,6 +191,30 @@ def store(context: Any, array: Any, index: Any, lanes: Any) -> Any:
 
 
 @instruction
+def if_bit(context: Any, bits: Any, then: Any, otherwise: Any) -> Any:
+    """`then` in each lane whose bit is set, and `otherwise` in the rest."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        flags = builder.bitcast(
+            builder.trunc(values[0], ir.IntType(then.count)), ir.VectorType(ir.IntType(1), then.count)
+        )
+        return builder.select(flags, values[1], values[2])
+
+    return then(types.int64, then, then), emit
+
+
+@instruction
+def positive_bits(context: Any, lanes: Any) -> Any:
+    """A number with a bit set for each lane above 0."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        flags = builder.fcmp_ordered(">", values[0], values[0].type(None))
+        return builder.zext(builder.bitcast(flags, ir.IntType(lanes.count)), ir.IntType(64))
+
+    return types.int64(lanes), emit
+
+
+@instruction
 def weighted_rows(
     context: Any, rows: Any, first: Any, size: Any, other: Any, weight: Any, begin: Any, end: Any, sums: Any
 ) -> Any:

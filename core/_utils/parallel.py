@@ -21,6 +21,8 @@ Progress: TypeAlias = Callable[[int, int], object]
 """Called with (done, total). It stops the work by returning False, or by raising."""
 
 _POOL_NAME = "assortlab-worker"
+_TASK_NANOSECONDS = 1e6
+"""A shorter task is not worth another thread."""
 _caller = threading.local()
 
 
@@ -121,6 +123,12 @@ def run(work: Callable[[Item], Result], tasks: Iterable[Item]) -> list[Result]:
 def run_if_large(work: Callable[[Item], Result], tasks: Iterable[Item], values: int) -> list[Result]:
     """As `run`, for tasks that each pass once over this many values. Few are not worth waking a thread for."""
     return run(work, tasks) if values > 200_000 else list(stream(work, tasks, at_once=1))
+
+
+def task_count(nanoseconds: float) -> int:
+    """Into how many tasks to cut work this long, so that threads share it and it can be stopped between two."""
+    shared = 1 if in_pool() else min(nanoseconds // _TASK_NANOSECONDS, 2 * thread_count())
+    return int(max(shared, nanoseconds // (INTERVAL * 1e9) + 1))
 
 
 def selected(columns: list[Array], keep: Flags) -> list[Array]:

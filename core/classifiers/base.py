@@ -42,6 +42,8 @@ class Classifier(Method):
     """The heading under which pickers list it."""
     batch_size: Callable[[Graph], int] = lambda graph: 4
     """How many splits the model likes to be given at once."""
+    batch_multiple: int = 1
+    """A batch that is no multiple of this many splits takes as long as the next one that is."""
     cost: Callable[[Graph], Cost] = _usual_cost
     """The time and memory of `prepare` and of the model."""
     steps: int = 0

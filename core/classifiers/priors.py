@@ -2,13 +2,22 @@
 
 import numpy as np
 
+from .._numba.jit import kernel
 from .._utils.arrays import Floats, Integers
+
+
+@kernel(allocates=False)
+def _count(known: Integers, counts: Integers) -> None:
+    for split in range(len(known)):
+        for node in range(known.shape[1]):
+            counts[split, np.uint64(known[split, node] + 1)] += 1
 
 
 def known_counts(known: Integers, classes: int) -> Integers:
     """For each split, the number of known nodes of each class."""
-    cells = known + np.arange(1, len(known) * (classes + 1), classes + 1)[:, None]
-    return np.bincount(cells.ravel(), minlength=len(known) * (classes + 1)).reshape(len(known), -1)[:, 1:]
+    counts = np.zeros((len(known), classes + 1), np.int64)
+    _count(np.require(known, np.int16, ["C", "W"]), counts)
+    return counts[:, 1:]
 
 
 def scaled(values: Floats | Integers, axis: int = -1) -> Floats:

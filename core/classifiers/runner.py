@@ -9,7 +9,6 @@ import numpy as np
 
 from .._numba.jit import kernel, short_loops
 from .._numba.random import pick
-from .._numba.simd import WIDTH
 from .._utils import parallel
 from .._utils.arrays import Flags, Floats, Integers
 from .._utils.registry import Cost
@@ -43,49 +42,54 @@ class Answer(NamedTuple):
 
 @kernel(allocates=False)
 def _finish(
-    known: Integers, seeds: Integers, local: Floats, component: Integers, needs_path: bool, seen: Flags, answer: Answer
+    output: Floats,
+    known: Integers,
+    seeds: Integers,
+    local: Floats,
+    component: Integers,
+    needs_path: bool,
+    seen: Flags,
+    order: Integers,
+    answer: Answer,
 ) -> bool:
     short_loops()
     # Unsigned, because numba checks every signed index for being negative.
-    splits, nodes, classes = len(known), np.uint64(len(seen)), np.uint64(local.shape[1])
-    lowest, valid = np.float32(0), True
-    for split in range(splits):
-        labels, p, shares = known[split], answer.probabilities[split], local[split]
-        predicted, reached = answer.predicted[split], answer.reached[split]
+    nodes, classes, one, valid = np.uint64(len(seen)), np.uint64(local.shape[1]), np.uint64(1), True
+    for split in range(len(known)):
+        labels, p, hidden = known[split], answer.probabilities[split], np.uint64(0)
+        # Hidden nodes go to the front and known ones to the back, which saves a branch that no processor foresees.
         for node in range(nodes):
-            seen[node] = False
-        for node in range(nodes):
-            seen[np.uint64(component[node])] |= labels[node] >= 0
-        for node in range(nodes):
-            reached[node] = seen[np.uint64(component[node])]
-            if labels[node] >= 0:
+            order[hidden] = order[nodes - one - (node - hidden)] = node
+            seen[node], hidden = False, hidden + np.uint64(labels[node] < 0)
+        for place in range(hidden, nodes):
+            node = order[place]
+            seen[np.uint64(component[node])] = answer.reached[split, node] = True
+            answer.predicted[split, node] = labels[node]
+            for c in range(classes):
+                p[node, c] = c == np.uint64(labels[node])
+        for place in range(hidden):
+            node = order[place]
+            answer.reached[split, node] = reached = seen[np.uint64(component[node])]
+            values, total, top = output[split, node], 0.0, np.float32(0)
+            if reached or not needs_path:
                 for c in range(classes):
-                    p[node, c] = 0
-                predicted[node], p[node, np.uint64(labels[node])] = labels[node], 1
-                continue
-            total, top = 0.0, np.float32(0)
-            if reached[node] or not needs_path:
-                for c in range(classes):
-                    total, top, lowest = total + p[node, c], max(top, p[node, c]), min(lowest, p[node, c])
+                    total, top, valid = total + values[c], max(top, values[c]), valid & (values[c] >= 0)
             valid &= total < np.inf
             if not total > 0:
-                total, top = 1.0, np.float32(0)
+                values, total, top = local[split], 1.0, np.float32(0)
                 for c in range(classes):
-                    p[node, c] = shares[c]
-                    top = max(top, p[node, c])
+                    top = max(top, values[c])
             best, tied, scale, enough = 0, 0, 1 / total, top * _TIE
             for c in range(classes):
-                is_top = p[node, c] >= enough
-                best, tied = best + np.int64(c) * is_top, tied + is_top
+                is_top = values[c] >= enough
+                best, tied, p[node, c] = best + np.int64(c) * is_top, tied + is_top, values[c] * scale
             if tied > 1:
                 best, left = -1, pick(seeds[split], node, tied)
                 while left >= 0:
                     best += 1
-                    left -= p[node, best] >= enough
-            predicted[node] = best
-            for c in range(classes):
-                p[node, c] *= scale
-    return valid and lowest == 0
+                    left -= values[best] >= enough
+            answer.predicted[split, node] = best
+    return valid
 
 
 class Prepared:
@@ -104,7 +108,7 @@ class Prepared:
         (nodes, _, classes), threads = graph_size(self.graph), parallel.thread_count()
         fits = max(_BATCH_BYTES // (nodes * classes * _BYTES_PER_PROBABILITY), 1)
         most = max(min(self.classifier.batch_size(self.graph), fits), 1)
-        unit = WIDTH if most >= WIDTH else 1
+        unit = self.classifier.batch_multiple if most >= self.classifier.batch_multiple else 1
         units = -(-runs // unit)
         count = min(-(-units // (most // unit * threads)) * threads, units)
         cuts = [min(units * batch // count * unit, runs) for batch in range(count + 1)]
@@ -120,11 +124,11 @@ class Prepared:
                 f"The classifier {name!r} must give splits × nodes × classes, here {(*known.shape, classes)}, "
                 f"not {np.shape(output)}."
             )
-        probabilities = np.array(output, np.float32, order="C")
-        answer = Answer(probabilities, np.empty_like(known), np.empty(known.shape, bool))
-        local = local_estimate(known, classes, uniform=self.classifier.uniform_start)
-        seen = np.empty(known.shape[1], bool)
-        if not _finish(known, seeds, local, self.graph.component, self.classifier.needs_path, seen, answer):
+        output = np.require(output, np.float32, ["C", "W", "E"])
+        answer = Answer(np.empty_like(output), np.empty_like(known), np.empty(known.shape, bool))
+        local = local_estimate(known, classes, uniform=self.classifier.uniform_start).astype(np.float32)
+        scratch = np.empty(known.shape[1], bool), np.empty(known.shape[1], np.uint32)
+        if not _finish(output, known, seeds, local, self.graph.component, self.classifier.needs_path, *scratch, answer):
             raise InputError(f"The classifier {name!r} gave a probability that is negative or not a finite number.")
         return answer
 

@@ -10,22 +10,21 @@ from ..classifiers.runner import Answer
 
 
 @kernel(allocates=False)
-def _tally(truth: Integers, tested: Flags, answer: Answer, bits: Integers, counts: Integers, keys: Integers) -> None:
+def _tally(truth: Integers, tested: Integers, answer: Answer, bits: Integers, counts: Integers, keys: Integers) -> None:
     # A probability's bits sort as it does and leave room for one more: whether the class is the true one.
     short_loops()
     splits, nodes, classes = bits.shape
     for split in range(splits):
-        place = 0
-        for node in range(nodes):
-            if tested[split, node]:
-                actual, named = truth[node], answer.predicted[split, node]
-                counts[0, split, actual] += 1
-                counts[1, split, named] += 1
-                counts[2, split, actual] += actual == named
-                counts[3, split, actual] += not answer.reached[split, node]
-                for c in range(classes):
-                    keys[split, c, place] = bits[split, node, c] << 1 | (c == actual)
-                place += 1
+        for place in range(tested.shape[1]):
+            node = np.uint64(tested[split, place] - split * nodes)
+            actual, named = np.uint64(truth[node]), np.uint64(answer.predicted[split, node])
+            counts[0, split, actual] += 1
+            counts[1, split, named] += 1
+            counts[2, split, actual] += actual == named
+            counts[3, split, actual] += not answer.reached[split, node]
+            for c in range(classes):
+                keys[split, c, place] = bits[split, node, c] << 1
+            keys[split, actual, place] |= 1
 
 
 @kernel(allocates=False)
@@ -57,7 +56,9 @@ def measure(truth: Integers, tested: Flags, answer: Answer) -> dict[str, Floats]
         alone = (slice(split, split + 1) for split in range(splits))
         return joined([measure(truth, tested[one], Answer._make(part[one] for part in answer)) for one in alone])
     counts, keys = np.zeros((4, splits, classes), np.int64), np.empty((splits, classes, size), np.uint32)
-    _tally(truth, tested, answer, answer.probabilities.view(np.uint32), counts, keys)
+    _tally(
+        truth, np.flatnonzero(tested).reshape(splits, size), answer, answer.probabilities.view(np.uint32), counts, keys
+    )
     keys.sort()
     twice = np.empty((splits, classes), np.int64)
     _pairs_in_order(keys, twice)

@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 
+from ..._numba.simd import WIDTH
 from ..._utils import parallel
 from ..._utils.arrays import Floats, Integers
 from ..._utils.registry import Cost, Method
@@ -15,7 +16,7 @@ from ..priors import local_estimate
 from ..registry import classifier_name, register_classifier
 from ..terms import Votes
 from . import relaxation, sequential
-from .messages import LOGISTIC, Rule
+from .messages import LOGISTIC, VOTE, Rule
 from .relational import RELATIONAL, Relational
 
 
@@ -26,7 +27,8 @@ class Inference(Method):
     cost: Callable[[Graph, int, int], tuple[float, float]]
     """From the graph, the form and the steps to the seconds of a split and the bytes of a batch."""
     last_step: Callable[[Graph, Rule, Integers, Integers, int], tuple[Floats, Floats, Floats]] | None = None
-    batch_size: Callable[[Graph], int] = relaxation.batch_size
+    batch_size: Callable[[Graph, int], int] = relaxation.batch_size
+    """From the graph and the form."""
 
 
 LOCAL = [
@@ -71,7 +73,7 @@ INFERENCE = [
         run=sequential.gibbs,
         cost=sequential.cost,
         steps=sequential.GIBBS_PASSES,
-        batch_size=lambda graph: 1,
+        batch_size=lambda graph, form: 1,
     ),
 ]
 
@@ -79,9 +81,12 @@ INFERENCE = [
 def _register(local: Method, relational: Relational, inference: Inference) -> None:
     uniform = local.name == "uniform"
 
+    def batch_size(graph: Graph) -> int:
+        return inference.batch_size(graph, relational.form)
+
     def cost(graph: Graph) -> Cost:
         seconds, memory = inference.cost(graph, relational.form, inference.steps)
-        tables = 32 * graph_size(graph)[2] ** 2 * inference.batch_size(graph)
+        tables = 32 * graph_size(graph)[2] ** 2 * batch_size(graph)
         return Cost(
             1e-8 * len(graph.source), seconds + relational.seconds(graph), (memory + tables) * parallel.thread_count()
         )
@@ -115,7 +120,8 @@ def _register(local: Method, relational: Relational, inference: Inference) -> No
         citation="; ".join(dict.fromkeys(filter(None, (relational.citation, inference.citation)))),
         group=THREE_PARTS,
         parts=(local, relational, inference),
-        batch_size=inference.batch_size,
+        batch_size=batch_size,
+        batch_multiple=1 if relational.form == VOTE else WIDTH,
         cost=cost,
         votes=votes if inference.last_step else None,
         steps=inference.steps,

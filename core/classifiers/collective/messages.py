@@ -19,6 +19,10 @@ LOGISTIC = 2  # sends p; reads softmax(M (S as shares) + bias)
 ODDS = 3  # sends ln p − ln(1 − p); reads softmax(S)
 BAYES = 4  # sends ln(M p); reads softmax(S + bias)
 
+DECAY = 0.99
+"""Step t of relaxation moves an estimate by DECAY ** t of the way."""
+TOLERANCE = 1e-7
+"""Relaxation stops once nothing moves by more."""
 EPSILON = 1e-6
 KNOWN_ODDS = 0.5
 """A known node sends −ln(ε) y, which a softmax cannot tell from half the log-odds of y."""

@@ -12,11 +12,12 @@ from ..._numba.simd import (
 )
 from ..._utils import parallel
 from ..._utils.arrays import Floats, Integers
-from ..._utils.stopping import INTERVAL, pieces
+from ..._utils.stopping import pieces
 from ...graph import Graph
 from ..base import graph_size
-from .messages import NEGLIGIBLE, ODDS, VOTE, Rule
-from .relaxation_kernels import DECAY, TOLERANCE, State, Transitions, initialise, pass_messages, vote
+from . import weighted_vote
+from .messages import DECAY, NEGLIGIBLE, ODDS, TOLERANCE, VOTE, Rule
+from .relaxation_kernels import State, Transitions, initialise, pass_messages
 
 STEPS = 99
 _LAYER_BYTES = 128 << 20
@@ -24,8 +25,6 @@ _MANY_CLASSES = 16
 """From this many on, a lone split has its classes in the lanes."""
 _MANY_CLASSES_BYTES = 6 << 20
 _BATCH_WORK = 1_500_000
-_TASK_NANOSECONDS = 1e6
-"""A shorter part of a step is not worth another thread."""
 
 
 def _transitions(graph: Graph) -> Transitions:
@@ -44,8 +43,10 @@ def _lanes(graph: Graph) -> int:
     return min(max(8 // classes, 1), allowed // (nodes * classes * WIDTH * 4)) * WIDTH or 1
 
 
-def batch_size(graph: Graph) -> int:
+def batch_size(graph: Graph, form: int) -> int:
     """More splits for a small graph, so that the time spent in Python does not count."""
+    if form == VOTE:
+        return weighted_vote.batch_size(graph)
     nodes, entries, classes = graph_size(graph)
     return max(min(_BATCH_WORK // ((entries + 8 * nodes) * classes), 8) * 8, _lanes(graph))
 
@@ -56,12 +57,14 @@ def _step_nanoseconds(graph: Graph, form: int, lanes: int) -> float:
     vectors = classes * (lanes / WIDTH if lanes > 1 else 1 if classes < _MANY_CLASSES else 2 / WIDTH)
     read = vectors if lanes > 1 else 1 + classes / WIDTH
     slowness = np.interp(np.log2(nodes * classes * lanes * 4), [19, 23, 27], [1, 3, 12])
-    per_node = 1.5 if form == VOTE else 5 if form == ODDS else 5 + 0.2 * classes
+    per_node = 5 if form == ODDS else 5 + 0.2 * classes
     return float(0.4 * entries * read * slowness + nodes * (5 + vectors * per_node))
 
 
 def cost(graph: Graph, form: int, steps: int) -> tuple[float, float]:
     """The seconds of a split and the bytes of a batch."""
+    if form == VOTE:
+        return weighted_vote.cost(graph, steps)
     (nodes, _, classes), lanes = graph_size(graph), _lanes(graph)
     seconds = 1e-9 * (steps + 1) * _step_nanoseconds(graph, form, lanes) / lanes
     return seconds, 8 * (nodes + 3 * classes) * classes * lanes
@@ -69,6 +72,8 @@ def cost(graph: Graph, form: int, steps: int) -> tuple[float, float]:
 
 def relax(graph: Graph, rule: Rule, known: Integers, seeds: Integers, steps: int) -> Floats:
     """The estimates after this many steps, splits × nodes × classes."""
+    if rule.form == VOTE:
+        return weighted_vote.relax(graph, rule, known, steps)
     size, numbers = _lanes(graph), np.arange(len(known))
     if len(known) <= size:
         return _side_by_side(graph, rule, known, numbers, steps)
@@ -96,7 +101,7 @@ def _aligned(values: Any) -> Floats:
 def _splits_in_lanes(
     rule: Rule, known: Integers, numbers: Integers, like: tuple[Any, ...]
 ) -> tuple[Rule, Floats, Floats]:
-    """The rule for these splits as the kernels read it, the first estimates in two layers, and the known classes."""
+    """The rule for these splits as the kernels read it, the layers with the first estimates, and the known classes."""
     # Spare lanes repeat the last split.
     lanes = numbers.take(np.arange(len(numbers) + -len(numbers) % len(like)), mode="clip")
     matrix, bias, local = (_aligned(part.take(lanes, axis=-1)) for part in (rule.matrix, rule.bias, rule.local))
@@ -113,7 +118,7 @@ def _classes_in_lanes(rule: Rule, known: Integers, number: int) -> tuple[Rule, F
     matrix = np.pad(rule.matrix[..., number], spare).reshape(-1, WIDTH, size).transpose(0, 2, 1)
     bias = np.pad(rule.bias[:, number], spare, constant_values=-np.inf)
     layers = aligned_zeros(2 * len(labels) * size)
-    layers.reshape(2, -1, size)[:] = np.where(labels < 0, local.astype(np.float32), labels == np.arange(size))
+    layers.reshape(2, -1, size)[0] = np.where(labels < 0, local.astype(np.float32), labels == np.arange(size))
     matrix, bias, local = map(_aligned, (matrix, bias.reshape(-1, WIDTH), local.reshape(-1, WIDTH)))
     return Rule(rule.form, matrix, bias, local, across=True), layers, _aligned(labels.repeat(WIDTH, axis=1))
 
@@ -129,12 +134,10 @@ def _side_by_side(graph: Graph, rule: Rule, known: Integers, numbers: Integers, 
     )
     state = State(layers, _aligned(given < 0), _aligned(np.zeros((steps + 1, given.shape[1]))))
     state.moved[0] = 1
-    # Passing messages takes two parts a step.
-    passes, parts = (vote, 1) if rule.form == VOTE else (pass_messages, 2)
 
     def run(state: State, nodes: Integers, begin: int, end: int) -> int:
         scratch = aligned_zeros(2 * (BLOCK * rule.bias.size + WIDTH))
-        return passes(links, rule, state, nodes, (begin, end), scratch, like)
+        return pass_messages(links, rule, state, nodes, (begin, end), scratch, like)
 
     def run_part(number: int, nodes: Integers) -> Floats:
         own = state._replace(moved=_aligned(state.moved))
@@ -143,19 +146,20 @@ def _side_by_side(graph: Graph, rule: Rule, known: Integers, numbers: Integers, 
 
     # A lone split visits its known nodes only to send their first messages.
     free = linked if splits > 1 else linked[given[linked, 0] < 0]
-    nanoseconds = _step_nanoseconds(graph, rule.form, 1 if across else given.shape[1]) / parts
-    shared = 1 if parallel.in_pool() else min(nanoseconds // _TASK_NANOSECONDS, 2 * parallel.thread_count())
-    tasks, done = int(max(shared, nanoseconds // (INTERVAL * 1e9) + 1)), 0
+    nanoseconds = _step_nanoseconds(graph, rule.form, 1 if across else given.shape[1]) / 2
+    tasks = parallel.task_count(nanoseconds)
     if tasks == 1:
-        first = run(state, linked, 0, parts - 1)
-        for piece in pieces(steps * parts - first, nanoseconds):
-            if (done := run(state, free, first + piece.start, first + piece.stop)) < first + piece.stop:
+        run(state, linked, 0, 1)
+        for piece in pieces(2 * steps - 1, nanoseconds):
+            if run(state, free, 1 + piece.start, 1 + piece.stop) <= piece.stop:
                 break
     else:
-        while done < steps * parts and state.moved[done // parts].max() > TOLERANCE:
-            nodes = np.array_split(linked if done < parts - 1 else free, tasks)
-            state.moved[:], done = np.max(parallel.run(partial(run_part, done), nodes), axis=0), done + 1
-    estimates = layers.reshape(2, len(given), -1, 1 if across else given.shape[1])[done & 1 if rule.form == VOTE else 0]
+        for half in range(2 * steps):
+            if state.moved[half // 2].max() <= TOLERANCE:
+                break
+            nodes = np.array_split(free if half else linked, tasks)
+            state.moved[:] = np.max(parallel.run(partial(run_part, half), nodes), axis=0)
+    estimates = layers.reshape(2, len(given), -1, 1 if across else given.shape[1])[0]
     return estimates[:, :classes, :splits].transpose(2, 0, 1)
 
 

@@ -19,10 +19,20 @@ from ..._numba.simd import (
     zeros,
 )
 from ..._utils.arrays import Floats, Integers
-from .messages import BAYES, LOGISTIC, NEGLIGIBLE, PROFILE, Rule, add_bias, class_total, read_out, send
+from .messages import (
+    BAYES,
+    DECAY,
+    LOGISTIC,
+    NEGLIGIBLE,
+    PROFILE,
+    TOLERANCE,
+    Rule,
+    add_bias,
+    class_total,
+    read_out,
+    send,
+)
 
-DECAY = 0.99
-TOLERANCE = 1e-7
 _CACHED_FLOATS = 1 << 18
 _AHEAD = 6
 """Where the estimates outgrow the cache, the neighbours of the node this far ahead are prefetched."""
@@ -41,8 +51,7 @@ class State(NamedTuple):
     """A group of splits under way. The split is the last axis of each array."""
 
     layers: Floats
-    """Two of nodes × classes × splits, flat. The vote alternates between them; the other forms keep the estimates in
-    the first and the messages in the second."""
+    """Two of nodes × classes × splits, flat: the estimates, and the messages."""
     unknown: Floats
     """1 for a node whose class is not known, and else 0."""
     moved: Floats
@@ -51,16 +60,14 @@ class State(NamedTuple):
 
 @kernel(allocates=False)
 def initialise(known: Floats, local: Floats, layers: Floats, width: Any) -> None:
-    """Give each node its known class or else the local estimate, in both layers."""
+    """Give each node its known class or else the local estimate."""
     zero, (classes, stride) = zeros(width), local.shape
     for node in range(len(known)):
         for lane in range(0, stride, len(width)):
             label = load(known, node * stride + lane, zero)
             for c in range(classes):
                 one_hot, at = larger(1.0 - abs(label - c), zero), (node * classes + c) * stride + lane
-                estimate = if_positive(zero - label, load(local, c * stride + lane, zero), one_hot)
-                store(layers, at, estimate)
-                store(layers, len(layers) // 2 + at, estimate)
+                store(layers, at, if_positive(zero - label, load(local, c * stride + lane, zero), one_hot))
 
 
 @inlined
@@ -99,8 +106,6 @@ def _update(
     found: Floats,
     at: int,
     total: Any,
-    before: int,
-    after: int,
     classes: int,
     zero: Any,
 ) -> None:
@@ -111,39 +116,18 @@ def _update(
     rate = if_positive(load(moved, mark, zero) - TOLERANCE, load(unknown, node * stride + lane, zero) * pace, zero)
     keep, take, change = 1.0 - rate, rate / total, zero
     for c in range(classes):
-        old = load(layers, before + own + c * stride, zero)
+        old = load(layers, own + c * stride, zero)
         new = multiply_add(take, load(found, at + c * stride, zero), keep * old)
         change = larger(change, abs(new - old))
-        store(layers, after + own + c * stride, if_positive(new - NEGLIGIBLE, new, zero))
+        store(layers, own + c * stride, if_positive(new - NEGLIGIBLE, new, zero))
     store(moved, mark + stride, larger(change, load(moved, mark + stride, zero)))
-
-
-@kernel(allocates=False)
-def vote(
-    links: Transitions, rule: Rule, state: State, nodes: Integers, steps: tuple[int, int], sums: Floats, width: Any
-) -> int:
-    """Run these steps of the weighted vote for these nodes. Returns the first step that was not run."""
-    short_loops()
-    zero, (classes, stride), layer = zeros(width), rule.bias.shape, len(state.layers) // 2
-    for step in range(steps[0], steps[1]):
-        if not _is_moving(rule, state.moved, step, zero):
-            return step
-        before, after, pace = (step & 1) * layer, (~step & 1) * layer, DECAY**step
-        for place in range(len(nodes)):
-            _gather(links, nodes, place, state.layers, before, classes * stride, sums)
-            for lane in range(0, stride, len(width)):
-                total = class_total(rule, sums, lane, classes, stride, zero)
-                _update(
-                    state, step, pace, nodes[np.uint64(place)], lane, sums, lane, total, before, after, classes, zero
-                )
-    return steps[1]
 
 
 @kernel(allocates=False)
 def pass_messages(
     links: Transitions, rule: Rule, state: State, nodes: Integers, halves: tuple[int, int], scratch: Floats, width: Any
 ) -> int:
-    """As `vote` for the other forms, in halves of steps: nodes send in the even ones and read in the odd."""
+    """Run these halves of steps, sending in the even and reading in the odd. Returns the first that was not run."""
     short_loops()
     zero, (classes, stride), layer = zeros(width), rule.bias.shape, len(state.layers) // 2
     size = classes * stride
@@ -177,5 +161,5 @@ def pass_messages(
                             scale = 1.0 / larger(class_total(rule, block, at, classes, stride, zero), NEGLIGIBLE)
                         add_bias(rule, lane, values, at, classes, stride, scale, zero)
                     total = read_out(rule, lane, values, at, classes, stride, zero)
-                    _update(state, step, pace, node, lane, values, at, total, 0, 0, classes, zero)
+                    _update(state, step, pace, node, lane, values, at, total, classes, zero)
     return halves[1]

@@ -1,5 +1,7 @@
 """The three-part classifiers against their definitions, written again slowly in float64."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -47,6 +49,27 @@ def test_steps_of_relaxation(graph, relational, start, steps):
     for step in range(steps):
         estimates[free] += 0.99**step * (read_out(graph, result.known, relational, estimates, local) - estimates)[free]
     np.testing.assert_allclose(result.probabilities, estimates, atol=1e-3)
+
+
+@given(graphs(loops=True), st.integers(0, 99), st.sampled_from([0, 10_000]))
+def test_the_weighted_vote_ends_where_its_99_steps_do_in_any_batch(graph, seed, cached_nodes):
+    known = np.where(np.random.default_rng(seed).random((1 + seed % 19, graph.node_count)) < 0.3, graph.labels, -1)
+    prepared, y = Prepared(graph, "uniform-wvrn-relaxation"), np.eye(len(graph.classes))[graph.labels]
+    with mock.patch("assortlab.classifiers.collective.weighted_vote._CACHED_NODES", cached_nodes):
+        found = prepared(known, np.zeros(len(known))).probabilities
+    estimates, walk = np.where(known[..., None] < 0, 1 / y.shape[1], y), shares(graph.to_scipy().toarray())
+    for step in range(99):
+        estimates += 0.99**step * (walk @ estimates - estimates) * ((known < 0) & (graph.degree > 0))[..., None]
+    np.testing.assert_allclose(found, estimates, atol=1e-5)
+    assert np.array_equal(found[-1], prepared(known[-1:], [0]).probabilities[0])
+
+
+def test_the_weighted_vote_keeps_exact_zeros_and_ties_under_unequal_shares():
+    # 0 - 1 - 2 - 3 - 4 between two classes, and a third known node that makes their shares differ.
+    graph = from_matrix(np.diag([1, 1, 1, 1, 0, 1], k=1), [0, 0, 0, 0, 1, 1, 1])
+    results = [al.classify(graph, "prior-wvrn-relaxation", known=graph.ids[[0, 4, 5]], seed=seed) for seed in range(40)]
+    assert 10 < sum(result.predicted[2] for result in results) < 30
+    assert results[0].probabilities[6].tolist() == [0, 1]
 
 
 @given(graphs(), st.sampled_from(["wvrn", "prn"]))
@@ -100,7 +123,7 @@ def test_ties_follow_the_seed_and_not_the_class_order(inference):
 def test_sharing_one_split_among_threads_changes_nothing(relational, monkeypatch):
     graph, name = random_graph(8, nodes=120), f"prior-{relational}-relaxation"
     alone = al.classify(graph, name, known=graph.ids[::4])
-    monkeypatch.setattr("assortlab.classifiers.collective.relaxation._TASK_NANOSECONDS", 1)
+    monkeypatch.setattr("assortlab._utils.parallel._TASK_NANOSECONDS", 1)
     assert np.array_equal(al.classify(graph, name, known=graph.ids[::4]).probabilities, alone.probabilities)
 
 

@@ -43,7 +43,9 @@ def test_resuming_gives_the_released_results_and_loses_nothing(tmp_path, output)
     shutil.copytree(RELEASED, tmp_path, dirs_exist_ok=True)
     outcome = assortlab("sweep", tmp_path / "study.toml", "-o", tmp_path / output)
     assert outcome.status == 0 and "saved by another version" in outcome.err, outcome.err
-    same = TABLE.columns.drop("data")
-    pd.testing.assert_frame_equal(al.sweeps.read_table(tmp_path / output)[same], TABLE[same], check_dtype=False)
+    # Rounding decides the order of nodes whose probabilities are equal, which only AUC sees.
+    read, ranked = al.sweeps.read_table(tmp_path / output), TABLE.filter(like="auc").columns
+    for same, margin in ((TABLE.columns.drop(["data", *ranked]), 1e-8), (ranked, 2e-4)):
+        pd.testing.assert_frame_equal(read[same], TABLE[same], check_dtype=False, atol=margin)
     assert (tmp_path / f"{output}.cells").read_bytes().startswith((RELEASED / f"{output}.cells").read_bytes())
     assert (RELEASED / "results.csv").read_bytes() in [path.read_bytes() for path in tmp_path.glob("results*.csv")]
