@@ -87,6 +87,20 @@ class Client:
         self._widgets[state.id] = state
         return self._rerun()
 
+    def download(self, key: str) -> bytes:
+        """Click the download button with this key."""
+        button = next(button for button in self.find("download_button") if button.id.endswith(f"-{key}"))
+        message = BackMsg()
+        request = message.backend_operation_request
+        request.request_id, request.session_id = "download", self._session
+        request.deferred_file.file_id = button.deferred_file_id
+        self._socket.send(message.SerializeToString())
+        while not (answer := self.receive()).HasField("backend_operation_response"):
+            pass
+        if failure := answer.backend_operation_response.error_msg:
+            raise RuntimeError(failure)
+        return self.http.get(self._site + answer.backend_operation_response.deferred_file.url, timeout=PATIENCE).content
+
     def find(self, *kinds: str) -> list[Any]:
         """The elements of these kinds, from the top of the page down."""
         shown = ((element.WhichOneof("type"), element) for _, element in sorted(self.elements.items()))

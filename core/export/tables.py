@@ -4,6 +4,7 @@ import json
 import math
 import warnings
 from collections.abc import Callable
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,14 @@ from pandas.api import types
 from pyarrow import parquet
 
 from .._utils.files import TABLE_SUFFIXES, FileName, suffix_among, write
+from .._utils.stopping import checkpoint
 from ..errors import InputError
 from . import escaping
+from .pieces import factorized, joined, row_pieces, values_of
 from .workbook import workbook_bytes
 
 _GUARDED = ("csv", "tsv")
+_ROW_GROUP_CELLS = 2_000_000
 
 
 def _with_row_names(frame: pd.DataFrame) -> pd.DataFrame:
@@ -126,48 +130,61 @@ def warn_if_guarded(frame: pd.DataFrame, format: str) -> None:
 
 def _parquet(frame: pd.DataFrame, about: str) -> bytes:
     def column(values: pd.Series) -> pa.Array:
-        mixed = types.infer_dtype(values) in ("categorical", "mixed", "mixed-integer")
+        checkpoint()
+        if isinstance(values.dtype, pd.CategoricalDtype):
+            codes, distinct = factorized(values)
+            return pa.array(distinct.astype("string")).take(pa.array(codes, mask=codes < 0))
+        mixed = types.infer_dtype(values) in ("mixed", "mixed-integer")
         return pa.array(values.astype("string") if mixed else values, from_pandas=True)
 
     table = pa.table([column(values) for _, values in frame.items()], list(map(str, frame.columns)))
     stream = pa.BufferOutputStream()
-    parquet.write_table(table.replace_schema_metadata({"about": about} if about else None), stream)
+    with parquet.ParquetWriter(stream, table.schema.with_metadata({"about": about} if about else {})) as writer:
+        for rows in row_pieces(*frame.shape, cells=_ROW_GROUP_CELLS):
+            writer.write_table(table[rows])
     return stream.getvalue().to_pybytes()
 
 
 def _delimited(frame: pd.DataFrame, separator: str) -> str:
     """Joined column by column in Arrow, which is several times faster than `to_csv` on a long edge list."""
-    header = separator.join(_fields(pd.Series(frame.columns.map(str))).to_pylist())
-    if frame.empty:
-        return header + "\n"
+    header = separator.join(escaping.field(str(name)) for name in frame.columns)
+    if frame.columns.empty:
+        return "\n"
     columns = [_fields(values) for _, values in frame.items()]
-    rows = pc.binary_join_element_wise(*columns, _text(separator))
-    body = pc.binary_join(pa.LargeListArray.from_arrays([0, len(rows)], rows), _text("\n"))
-    return f"{header}\n{body[0].as_py()}\n"
+
+    def lines(rows: slice) -> str:
+        found = pc.binary_join_element_wise(*(_written(column[rows]) for column in columns), _text(separator))
+        return pc.binary_join(pa.LargeListArray.from_arrays([0, len(found)], found), _text("\n"))[0].as_py()
+
+    return "\n".join([header, *map(lines, row_pieces(*frame.shape)), ""])
 
 
 def _text(value: str) -> pa.Scalar:
     return pa.scalar(value, pa.large_string())
 
 
+def _written(fields: pa.Array) -> pa.Array:
+    is_coded = isinstance(fields, pa.DictionaryArray)
+    return (fields.dictionary_decode() if is_coded else fields.cast(pa.large_string())).fill_null("")
+
+
 def _fields(values: pd.Series) -> pa.Array:
-    if types.is_bool_dtype(values):
-        return pa.array(values.map({True: "True", False: "False"}), pa.large_string()).fill_null("")
-    if types.is_numeric_dtype(values):
-        return pa.array(values).cast(pa.large_string()).fill_null("")
+    if types.is_numeric_dtype(values) and not types.is_bool_dtype(values):
+        return pa.array(values)
     # Each distinct text is looked at once: an edge list repeats few ids many times.
-    codes, distinct = pd.factorize(values)
-    texts = pa.array([escaping.field(str(value)) for value in distinct.tolist()], pa.large_string())
-    return texts.take(pa.array(codes, mask=codes < 0)).fill_null("")
+    codes, distinct = factorized(values)
+    texts = pa.array([escaping.field(str(value)) for value in values_of(distinct)], pa.large_string())
+    return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), texts, safe=False)
 
 
 def _json(frame: pd.DataFrame) -> str:
     # pandas' own writer keeps at most 15 digits.
     names = [str(name) for name in frame.columns]
-    defined = frame.astype(object).where(frame.notna() & ~frame.isin([math.inf, -math.inf]), None)
     encode = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
-    rows = (encode(dict(zip(names, row, strict=True))) for row in defined.to_numpy().tolist())
-    return "[\n" + ",\n".join(rows) + "\n]\n"
+    parts = (frame.iloc[rows] for rows in row_pieces(*frame.shape))
+    defined = (part.astype(object).where(part.notna() & ~part.isin([math.inf, -math.inf]), None) for part in parts)
+    rows = (encode(dict(zip(names, row, strict=True))) for part in defined for row in part.to_numpy().tolist())
+    return "[\n" + joined(rows, ",\n") + "\n]\n"
 
 
 def _plain(value: Any) -> Any:
@@ -180,7 +197,7 @@ def _readable(frame: pd.DataFrame, decimals: int, escape: Callable[[str], str]) 
     def column(name: Any, values: pd.Series) -> tuple[list[str], bool]:
         whole = types.is_float_dtype(values) and bool((values.dropna() % 1 == 0).all())
         shown = [
-            "" if pd.isna(value) else escape(_rounded(value, 0 if whole else decimals)) for value in values.tolist()
+            "" if pd.isna(value) else escape(_rounded(value, 0 if whole else decimals)) for value in values_of(values)
         ]
         return [escape(str(name)), *shown], types.is_numeric_dtype(values) and not types.is_bool_dtype(values)
 
@@ -200,20 +217,20 @@ def _aligned(frame: pd.DataFrame, decimals: int) -> str:
     for texts, numeric in _readable(frame, decimals, escaping.printable):
         width = max(map(len, texts))
         padded.append([text.rjust(width) if numeric else text.ljust(width) for text in texts])
-    return "".join("  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True))
+    return joined("  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True))
 
 
 def _latex(frame: pd.DataFrame, decimals: int, about: str) -> str:
     columns = _readable(frame, decimals, escaping.latex)
-    header, *rows = (" & ".join(row) + r" \\" for row in zip(*(texts for texts, _ in columns), strict=True))
+    rows = (" & ".join(row) + " \\\\\n" for row in zip(*(texts for texts, _ in columns), strict=True))
     alignment = "".join("r" if numeric else "l" for _, numeric in columns)
-    lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}"]
-    return f"% {escaping.printable(about)}\n" * bool(about) + "\n".join(lines) + "\n"
+    parts = [f"\\begin{{tabular}}{{{alignment}}}\n", next(rows, ""), joined(rows), "\\end{tabular}\n"]
+    return f"% {escaping.printable(about)}\n" * bool(about) + "\\hline\n".join(parts)
 
 
 def _markdown(frame: pd.DataFrame, decimals: int, about: str) -> str:
     columns = _readable(frame, decimals, escaping.markdown)
-    header, *rows = zip(*(texts for texts, _ in columns), strict=True)
+    rows = zip(*(texts for texts, _ in columns), strict=True)
     rule = ["--:" if numeric else "---" for _, numeric in columns]
-    lines = [f"| {' | '.join(row)} |\n" for row in (header, rule, *rows)]
-    return "".join(lines) + f"\nFrom {escaping.markdown(about)}.\n" * bool(about)
+    lines = (f"| {' | '.join(row)} |\n" for row in chain(islice(rows, 1), [rule], rows))
+    return joined(lines) + f"\nFrom {escaping.markdown(about)}.\n" * bool(about)

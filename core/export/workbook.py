@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .._utils.stopping import checkpoint
 from ..errors import InputError
+from .pieces import values_of
 
 MOST_SHEET_ROWS = 1_048_575
 """Under the header."""
@@ -21,6 +23,12 @@ def workbook_bytes(frame: pd.DataFrame, *, about: str = "", bold: pd.DataFrame |
     """One sheet, with the cells that `bold` flags in bold. `about` becomes the workbook's title."""
     import xlsxwriter
 
+    class Sheet(xlsxwriter.worksheet.Worksheet):
+        def _write_row(self, *details: Any, **named: Any) -> None:
+            """Half of the time passes in `close`, which offers no other place to stop."""
+            checkpoint()
+            super()._write_row(*details, **named)
+
     if len(frame) > MOST_SHEET_ROWS or frame.shape[1] > _MOST_COLUMNS:
         limits = f"{MOST_SHEET_ROWS:,} rows and {_MOST_COLUMNS:,} columns"
         raise InputError(f"An Excel sheet holds {limits}, and this table is larger. Save it as Parquet or CSV.")
@@ -28,7 +36,7 @@ def workbook_bytes(frame: pd.DataFrame, *, about: str = "", bold: pd.DataFrame |
     # Otherwise each sheet passes through a temporary file, and a public server keeps users' data off its disk.
     with xlsxwriter.Workbook(stream, {"in_memory": True}) as workbook:
         workbook.set_properties({"title": about})
-        sheet = workbook.add_worksheet("Table")
+        sheet = workbook.add_worksheet("Table", Sheet)
         sheet.freeze_panes(1, 0)
         # Text is formatted as text, so that an id stays one when its cell is edited.
         styles = {
@@ -37,9 +45,11 @@ def workbook_bytes(frame: pd.DataFrame, *, about: str = "", bold: pd.DataFrame |
             for is_bold in (False, True)
         }
         for column, (name, values) in enumerate(frame.items()):
-            cells = [str(name), *map(_cell, values.tolist())]
+            cells = [str(name), *map(_cell, values_of(values))]
             flags = [True, *([False] * len(values) if bold is None else bold.iloc[:, column].tolist())]
             for row, (cell, is_bold) in enumerate(zip(cells, flags, strict=True)):
+                if not row % 1000:
+                    checkpoint()
                 if cell is not None:
                     write = {str: sheet.write_string, bool: sheet.write_boolean}.get(type(cell), sheet.write_number)
                     write(row, column, cell, styles[isinstance(cell, str), is_bold])

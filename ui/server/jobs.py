@@ -5,12 +5,15 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import streamlit as st
 
 import assortlab as al
 
 from . import host, internals, text, visitor
+
+Result = TypeVar("Result")
 
 QUICK = 2.0
 """Work of fewer seconds needs no Run button."""
@@ -47,6 +50,8 @@ class _Run:
     reserved: int | None = None
     is_waiting: bool = False
     turn_ends: float = 0
+    tab: internals.Tab | None = None
+    """Whose download this is. Streamlit ends a page's run with its tab, but not a download."""
 
     @property
     def length(self) -> float:
@@ -54,7 +59,7 @@ class _Run:
 
     def check(self) -> None:
         """The library calls this twenty times a second, and its other threads pause meanwhile."""
-        internals.stop_if_moved_on()
+        self._stop_if_unwanted()
         if time.monotonic() - self.limit_from > host.job_seconds():
             self.limit_from = time.monotonic()
             label = self.progress.label if self.progress else "The work"
@@ -62,6 +67,11 @@ class _Run:
         if self.progress:
             self.progress.show_if_silent()
         self._give_way()
+
+    def _stop_if_unwanted(self) -> None:
+        internals.stop_if_moved_on()
+        if self.tab and not self.tab.is_connected():
+            raise al.Stopped("The download was stopped, because its tab was closed.")
 
     def _is_in_the_way(self) -> bool:
         return any(not run.is_waiting and _MUCH_LONGER * run.length < self.length for run in _runs.copy().values())
@@ -77,7 +87,7 @@ class _Run:
                 return
             if in_the_way:
                 resume = time.monotonic() + _BETWEEN_RUNS
-            internals.stop_if_moved_on()
+            self._stop_if_unwanted()
             time.sleep(0.05)
 
 
@@ -121,6 +131,18 @@ def page_run() -> Iterator[_Run]:
             yield run
     finally:
         del _runs[thread]
+
+
+def deferred(make: Callable[[], Result]) -> Callable[[], Result]:
+    """For a download, which is made outside any page's run: the same rules hold for it, and it ends with this tab."""
+    tab = internals.this_tab()
+
+    def run_later() -> Result:
+        with page_run() as run:
+            run.tab = tab
+            return make()
+
+    return run_later
 
 
 @contextmanager

@@ -40,6 +40,7 @@ _TABLES = {"xlsx": "Excel", "csv": "CSV", "parquet": "Parquet", "tex": "LaTeX", 
 
 _MOST_EXCEL_CELLS = 2_000_000
 """A workbook is built in memory, and this many take about ten seconds."""
+_ZIPPED_AT_ONCE = 2**21
 
 Make = Callable[[], bytes | str]
 
@@ -50,7 +51,8 @@ def button(label: str, make: Make, name: str, suffix: str, key: str, *, about: s
     # Each part is cut by itself, so that a long name leaves room for the settings.
     stem = "-".join(part[:40] for part in parts if part)[:200] or "assortlab"
     kind = _TYPES.get(suffix, "application/octet-stream")
-    st.download_button(label, make, f"{stem}.{suffix}", kind, f"{key}-{suffix}", on_click="ignore", **details)
+    later, file = jobs.deferred(make), f"{stem}.{suffix}"
+    st.download_button(label, later, file, kind, f"{key}-{suffix}", on_click="ignore", **details)
 
 
 @contextmanager
@@ -169,8 +171,12 @@ def _graph_file(
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for format in ("csv", "parquet"):
-            archive.writestr(f"edges.{format}", al.export.table_bytes(edges, format))
-            archive.writestr(f"nodes.{format}", al.export.table_bytes(nodes, format))
+            for name, frame in (("edges", edges), ("nodes", nodes)):
+                content = memoryview(al.export.table_bytes(frame, format))
+                with archive.open(f"{name}.{format}", "w") as member:
+                    for start in range(0, len(content), _ZIPPED_AT_ONCE):
+                        al.checkpoint()
+                        member.write(content[start : start + _ZIPPED_AT_ONCE])
     return stream.getvalue()
 
 

@@ -4,11 +4,12 @@ import threading
 import time
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
 import assortlab as al
 from tests.support.dashboard import until
-from ui.server import jobs
+from ui.server import internals, jobs
 
 
 def test_work_past_the_time_limit_is_refused_before_it_starts(monkeypatch):
@@ -104,3 +105,16 @@ def test_work_that_reports_no_progress_still_shows_that_it_runs(monkeypatch):
     with jobs.job("Predicting", memory=0):
         until(lambda: al.checkpoint() or shown, seconds=30)
     assert shown[0].endswith("s so far")
+
+
+def test_a_download_ends_with_its_tab_and_at_the_time_limit(monkeypatch):
+    is_open, table = [True], pd.DataFrame({"node": ["a"]})
+    monkeypatch.setattr(internals, "this_tab", lambda: internals.Tab("tab", lambda: is_open[0], print))
+    download = jobs.deferred(lambda: al.export.table_bytes(table))
+    assert download() == b"node\na\n"
+    monkeypatch.setenv("ASSORTLAB_JOB_SECONDS", "0")
+    with pytest.raises(jobs.OutOfTime):
+        download()
+    is_open[0] = False
+    with pytest.raises(al.Stopped, match="tab was closed"):
+        download()
