@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ..._numba.jit import kernel
 from ..._utils import parallel
 from ..._utils.arrays import Floats, Integers
 from ..._utils.stopping import checkpoint
@@ -17,6 +18,7 @@ _TRIED_SHARE, _MOST_TRIED = 0.4, 40
 """Of the inputs, at each split."""
 _SMOOTHING = 0.1
 _CHUNK = 8192
+_TREES_A_TASK = 8
 _NODE_BYTES = 64
 
 
@@ -61,19 +63,37 @@ class Forest(NamedTuple):
         Each step down a tree changes the probabilities, and is credited to the input that it tests (Saabas 2014).
         """
         rows, count = self.inputs[nodes], int(groups.max()) + 1
-        total = np.zeros((count * len(nodes), len(self.shares)))
-        for tree, weight in zip(self.trees, self._voters(nodes).T, strict=True):
+        parts = np.zeros((count, len(nodes), len(self.shares)))
+        for tree, weight in zip(self.trees, np.ascontiguousarray(self._voters(nodes).T), strict=True):
             checkpoint()
-            # A path is listed from the root down, so each entry but the root follows its parent.
-            row, place = tree.decision_path(rows).tocoo().coords
-            steps = np.flatnonzero(place)
-            row, child, parent = row[steps], place[steps], place[steps - 1]
-            changes = weight[row, None] * (tree.value[child, 0] - tree.value[parent, 0])
-            np.add.at(total, groups[tree.feature[parent]] * len(nodes) + row, changes)
-        parts = total.reshape(count, len(nodes), -1)
+            splits = tree.children_left, tree.children_right, tree.feature, tree.threshold, tree.value[:, 0]
+            _credit_steps(*map(np.ascontiguousarray, splits), rows, weight, groups, parts)
         departures = parts.sum(axis=0)
         slope = np.divide(self._log_odds(departures), departures, out=np.zeros(departures.shape), where=departures != 0)
         return parts * slope
+
+
+@kernel(allocates=False)
+def _credit_steps(
+    left: Integers,
+    right: Integers,
+    tested: Integers,
+    threshold: Floats,
+    value: Floats,
+    rows: Floats,
+    weight: Floats,
+    groups: Integers,
+    parts: Floats,
+) -> None:
+    """Take each row that has a weight down one tree. A leaf has no `left`."""
+    for row in range(len(rows)):
+        parent = 0
+        while weight[row] and left[parent] >= 0:
+            child = left[parent] if rows[row, tested[parent]] <= threshold[parent] else right[parent]
+            group = groups[tested[parent]]
+            for c in range(value.shape[1]):
+                parts[group, row, c] += weight[row] * (value[child, c] - value[parent, c])
+            parent = child
 
 
 def tree_count(nodes: int, splitter: str) -> int:
@@ -87,6 +107,7 @@ def fit_forest(
 
     The `splitter` "best" makes a random forest, and "random" extremely randomised trees.
     """
+    from sklearn import config_context
     from sklearn.tree import DecisionTreeClassifier
 
     # A row of weight 0 for each class gives the trees a column for it, even if no label has it.
@@ -102,12 +123,20 @@ def fit_forest(
         "max_features": min(int(np.ceil(_TRIED_SHARE * inputs.shape[1])), _MOST_TRIED),
     }
 
-    def grow(task: tuple[Floats, int]) -> Any:
-        checkpoint()
-        tree = DecisionTreeClassifier(random_state=task[1], **settings)
-        return tree.fit(rows, labels, sample_weight=np.append(task[0], np.zeros(classes)), check_input=False).tree_
+    seeds, unweighed = random.integers(2**31, size=count).tolist(), np.zeros(classes)
 
-    trees = parallel.run(grow, zip(bags, random.integers(2**31, size=count).tolist(), strict=True))
+    # Checking its settings and making it a generator would take a third as long as growing a small tree.
+    def grow(some: slice) -> list[Any]:
+        generator, grown = np.random.RandomState(), []
+        with config_context(skip_parameter_validation=True, assume_finite=True):
+            for bag, own_seed in zip(bags[some], seeds[some], strict=True):
+                checkpoint()
+                generator.seed(own_seed)
+                tree, weights = DecisionTreeClassifier(random_state=generator, **settings), np.append(bag, unweighed)
+                grown.append(tree.fit(rows, labels, sample_weight=weights, check_input=False).tree_)
+        return grown
+
+    trees = [tree for some in parallel.run(grow, parallel.slices(count, _TREES_A_TASK)) for tree in some]
     tree, place = np.nonzero(bags)
     in_bag = sparse.csr_array((np.ones(len(tree), np.int8), (training[place], tree)), (len(inputs), count))
     return Forest(trees, inputs, in_bag, shares)
