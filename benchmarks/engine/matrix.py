@@ -65,8 +65,12 @@ def _known(graph: al.Graph) -> object:
     return al.known_ids(graph, 0.35)
 
 
-def _report(graph: al.Graph) -> str:
-    return al.export.prediction_report(al.trust.assess(graph, "prior-wvrn-relaxation", known=_known(graph)))  # type: ignore[arg-type]
+def _prediction(name: str) -> Work:
+    def call(graph: al.Graph) -> str:
+        return al.export.prediction_report(al.trust.assess(graph, name, known=_known(graph)))  # type: ignore[arg-type]
+
+    command = ("predict", "--classifier", name, "--report", "report.html")
+    return Work(call, command=command, page=("predict", {"classifier": name}))
 
 
 def works() -> dict[str, Work]:
@@ -79,11 +83,8 @@ def works() -> dict[str, Work]:
         "assortativity with columns": Work(al.column_assortativity),
         "the layout": Work(al.explain.layout),
         "suggestions": Work(lambda graph: al.suggest(graph, known=_known(graph)), command=("suggest",)),  # type: ignore[arg-type]
-        "a prediction with its estimate and report": Work(
-            _report,
-            command=("predict", "--classifier", "prior-wvrn-relaxation", "--report", "report.html"),
-            page=("predict", {"classifier": "prior-wvrn-relaxation"}),
-        ),
+        "a prediction by `auto` with columns": _prediction("auto"),
+        "a prediction with its estimate and report": _prediction("prior-wvrn-relaxation"),
     }
 
 
@@ -163,13 +164,11 @@ def _command(folder: Path, file: str, name: str, command: tuple[object, ...]) ->
 
 
 def _page(server: Server, file: str, name: str, page: tuple[str, dict[str, object]]) -> float:
-    features, process = (
-        {"features": "true"} if name.endswith("with columns") else {},
-        psutil.Process(server.process.pid),
-    )
+    # The host's folder offers its columns as features unless told otherwise, and the command does not.
+    features, process = str(name.endswith("with columns")), psutil.Process(server.process.pid)
     before = sum(process.cpu_times()[:2])
     with Client(server.port) as client:
-        client.visit(page[0], dataset=f"shared:{Path(file).stem}", **page[1], **features)  # type: ignore[arg-type]
+        client.visit(page[0], dataset=f"shared:{Path(file).stem}", features=features, **page[1])  # type: ignore[arg-type]
         agree(not client.errors(), f"{name} failed on {file}: {client.errors()}")
         agree(client.settings["dataset"].startswith("shared:"), f"The page did not open {file}.")
     return sum(process.cpu_times()[:2]) - before

@@ -1,5 +1,6 @@
 """Which nodes to label next (active learning)."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy import sparse
 from .._utils.arrays import Flags, Floats, Integers
 from .._utils.stopping import checkpoint
 from .._utils.validation import check_whole
-from ..classifiers.auto.model import fit
+from ..classifiers.auto.model import Fit, fit
 from ..graph import UNLABELLED, Graph
 from ..scores.reweighting import ScoreLike, reweight
 from . import shift
@@ -63,13 +64,26 @@ def suggest(
     """
     check_whole("number of nodes", count, 1)
     check_whole("seed", seed, 0)
-    graph, generator = keeping(graph, known), np.random.default_rng(seed)
+    graph = keeping(graph, known)
+
+    def fitted(after: Graph) -> Fit:
+        return fit(after.without_labels(), graph.labels, int(split_seeds(seed, 0, 1)[0]))
+
+    return suggested(graph, count, score, seed, None if random else fitted)
+
+
+def suggested(
+    graph: Graph, count: int, score: ScoreLike, seed: int, fitted: Callable[[Graph], Fit] | None
+) -> pd.DataFrame:
+    """For a caller that may have `auto`'s fit to the reweighted graph already. With None, a random sample."""
+    generator = np.random.default_rng(seed)
     free = (graph.labels == UNLABELLED) & ~shift.picked(graph, shift.SAMPLED)
     count = min(count, int(free.sum()))
-    if not (random or obstacle(graph) or not count):
-        return _list(graph, *_most_useful(reweight(graph, score), free, count, seed, generator), shift.SUGGESTED)
+    if fitted and count and not obstacle(graph):
+        after = reweight(graph, score)
+        return _list(graph, *_most_useful(after, fitted(after), free, count, generator), shift.SUGGESTED)
     nodes = generator.choice(np.flatnonzero(free), count, replace=False)
-    if random:
+    if not fitted:
         return _list(graph, nodes, [_TO_CHECK] * count, shift.SAMPLED)
     return _list(graph, nodes, ["Drawn at random, until two classes are known"] * count, None)
 
@@ -86,10 +100,9 @@ def _list(graph: Graph, nodes: Integers, reasons: list[str], mark: str | None) -
 
 
 def _most_useful(
-    graph: Graph, free: Flags, count: int, seed: int, generator: np.random.Generator
+    graph: Graph, fitted: Fit, free: Flags, count: int, generator: np.random.Generator
 ) -> tuple[Integers, list[str]]:
     """Where classes are communities, a label settles its surroundings. Where they are not, it settles nodes like it."""
-    fitted = fit(graph.without_labels(), graph.labels, int(split_seeds(seed, 0, 1)[0]))
     probabilities, unfamiliar = fitted.probabilities(), shift.unfamiliar(graph, graph.labels != UNLABELLED)
     second, first = np.partition(probabilities, -2, axis=1)[:, -2:].T
     doubt = np.where(unfamiliar, 1, 1.0 - (first - second)) * free

@@ -28,6 +28,7 @@ from .ranges import FOLDS as FOLDS
 from .shift import PICKED, SAMPLED, picked
 from .shift import SUGGESTED as SUGGESTED
 from .suggestions import drawn_sample as drawn_sample
+from .suggestions import suggested as suggested
 from .verdict import Change, Tone, beyond_chance, in_words, judge
 
 # The other names are internal: for the dashboard.

@@ -1,6 +1,5 @@
 """What a classification comes to at each node, at the end and after each step of inference."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +8,7 @@ from .._utils.arrays import Flags, Floats, Integers
 from .._utils.parallel import Progress, report
 from ..classifiers.registry import get_classifier
 from ..errors import InputError
-from ..evaluation.prediction import Classification, classify
+from ..evaluation.prediction import Classification, Known, classify
 from ..graph import UNLABELLED, Graph
 
 # Each step is run from the start, and late ones change little, so they are taken ever more sparsely.
@@ -71,7 +70,7 @@ def steps(
     graph: Graph,
     classifier: str,
     *,
-    known: Iterable[str] | None = None,
+    known: Known = None,
     seed: int = 0,
     progress: Progress | None = None,
 ) -> dict[int, Outcome]:

@@ -1,6 +1,5 @@
 """Which evidence `auto` relied on, in plain words."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from .._utils.arrays import Floats
 from ..classifiers.auto.model import NEARBY, SMOOTHED, Fit, fit
 from ..classifiers.auto.stacking import fit_weights
 from ..classifiers.encoding import dense, encode
-from ..evaluation.prediction import classify
+from ..evaluation.prediction import Known, classify
 from ..evaluation.splits import split_seeds
 from ..graph import UNLABELLED, Graph
 from ..scores.reweighting import ScoreLike
@@ -91,7 +90,8 @@ class Reliance:
     caution: str
     """Empty unless the labels were too few to test the evidence, or none of it passed."""
     held_out: int
-    _fit: Fit = field(repr=False)
+    fit: Fit = field(repr=False)
+    """Internal: for the dashboard, whose suggestions rest on the same fit."""
     _classes: tuple[str, ...] = field(repr=False)
 
     def terms(self, node: int) -> pd.DataFrame:
@@ -116,8 +116,8 @@ class Reliance:
         >>> terms.sum().idxmax()
         'Mr. Hi'
         """
-        terms = self._fit.terms(np.array([node]))
-        kinds = _kinds(self._fit)
+        terms = self.fit.terms(np.array([node]))
+        kinds = _kinds(self.fit)
         rows = np.array([sum(term.values[0] for term in terms if term.name in kind.models) for kind in kinds])
         titles = pd.Index([kind.title for kind in kinds], name="evidence")
         return pd.DataFrame(rows - rows.mean(axis=1, keepdims=True), titles, list(self._classes))
@@ -126,7 +126,7 @@ class Reliance:
         return f"{self.summary} {self.detail} {self.caution}".strip()
 
 
-def measure(graph: Graph, *, score: ScoreLike = "none", known: Iterable[str] | None = None, seed: int = 0) -> Reliance:
+def measure(graph: Graph, *, score: ScoreLike = "none", known: Known = None, seed: int = 0) -> Reliance:
     """Find the evidence behind `predict(graph, "auto", ...)` with the same options.
 
     Parameters
@@ -134,8 +134,8 @@ def measure(graph: Graph, *, score: ScoreLike = "none", known: Iterable[str] | N
     graph : Graph
     score : str or callable, default "none"
         The score that reweights the graph first.
-    known : iterable of str, optional
-        The ids of the nodes whose labels may be used; by default every labelled node.
+    known : ids or boolean mask, optional
+        The nodes whose labels may be used; by default every labelled node.
     seed : int, default 0
         Decides the folds of the cross-validation.
 

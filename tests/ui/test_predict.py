@@ -6,6 +6,7 @@ import pytest
 
 import assortlab as al
 from tests.support.dashboard import app_test
+from ui.server import jobs
 
 VOTE = "prior-wvrn-relaxation"
 
@@ -194,3 +195,13 @@ def test_columns_are_weighed_and_unused_ones_named(tmp_path, shared):
     assert list(table_with(app, "source")["source"]) == ["Columns alone", "Network alone", "Both"]
     assert any("Left unused: 'club'" in caption.value for caption in app.caption)
     assert "contacts" in table_with(app, "reached")
+
+
+def test_slow_suggestions_wait_for_a_switch_unless_auto_was_chosen(shared, monkeypatch):
+    whole = al.load("karate")
+    graph = knowing(whole, whole.ids[::2])
+    monkeypatch.setattr(jobs, "estimate", lambda graph, classifier, **_: 3.0 * (classifier == "auto"))
+    app = opened(dataset=shared(graph), classifier=VOTE, score="jaccard", tab="next")
+    assert not [frame for frame in app.dataframe if "reason" in frame.value]
+    app.toggle(key="suggest").set_value(True).run()
+    assert list(table_with(app, "reason")["node"]) == list(al.suggest(graph, 20, score="jaccard")["node"])

@@ -1,5 +1,6 @@
 """The graph in one of the splits, and which split that is."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,15 +19,15 @@ _SPLITS_TRIED = 100
 
 
 class Shown(NamedTuple):
-    known: NDArray[np.object_]
+    known: NDArray[np.bool_]
     classification: al.Classification
     about: str
 
 
-def _known(graph: al.Graph, splits: SplitChoice, split: int) -> NDArray[np.object_]:
-    return al.known_ids(
-        graph, splits.ratio, splits=splits.splits, per_class=splits.per_class, seed=splits.seed, split=split - 1
-    )
+def _known(graph: al.Graph, splits: SplitChoice, split: int) -> NDArray[np.bool_]:
+    at_one_share = replace(splits, ratios=(splits.ratio,) if splits.ratio else ())
+    (chosen,) = al.sweeps.Grid(**at_one_share.options).splits_of(graph)
+    return chosen.draw(split - 1, 1)[0][0] >= 0
 
 
 @cache.cached
@@ -36,8 +37,8 @@ def _tested(graph: al.Graph, name: str, split: int) -> NDArray[np.bool_]:
     return given.tested(split - 1, given.draw(split - 1, 1)[0])[0]
 
 
-def _knows_one_class(graph: al.Graph, known: NDArray[np.object_]) -> bool:
-    return np.ptp(graph.labels[graph.index(known)]) == 0
+def _knows_one_class(graph: al.Graph, known: NDArray[np.bool_]) -> bool:
+    return np.ptp(graph.labels[known]) == 0
 
 
 @cache.cached
@@ -65,7 +66,7 @@ def show(question: Question) -> Shown:
         about=about,
     )
 
-    words = f"Split {split:,} of {splits.runs:,}, with {len(known):,} known node{'s' * (len(known) > 1)}"
+    words = f"Split {split:,} of {splits.runs:,}, with {known.sum():,} known node{'s' * int(known.sum() > 1)}"
     if _knows_one_class(graph, known):
         words += ", all of one class: no other can be predicted"
     elif split == usual > 1:

@@ -89,7 +89,7 @@ def _odds(scene: Scene, place: int, codes: list[int]) -> dict[str, Any]:
 
 
 def _evidence(scene: Scene, place: int, summed: sums.ClassColumns) -> dict[str, Any]:
-    known = None if scene.known.sum() == scene.graph.labelled_count else scene.graph.ids[scene.known]
+    known = None if scene.known.sum() == scene.graph.labelled_count else scene.known
     relied = reliance.measured(scene.graph, score=scene.score, known=known, seed=scene.seed)
     meanings = dict(zip(relied.table["evidence"], relied.table["meaning"], strict=True))
     return sums.evidence(relied.terms(place), meanings, classified(scene).probabilities[place], summed)

@@ -1,6 +1,6 @@
 """Put the view on a page, and keep the browser's copy of it up to date."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -37,7 +37,7 @@ def show(
     *,
     score: str,
     classifier: str,
-    known: Iterable[str] | None = None,
+    known: NDArray[np.bool_],
     seed: int = 0,
     result: al.Classification | None = None,
     doubtful: NDArray[np.bool_] | None = None,
@@ -48,16 +48,15 @@ def show(
     height: int | str = 440,
     about: str = "",
 ) -> Scene:
-    """The graph as classified from the `known` nodes, by default all the labelled ones.
+    """The graph as classified from the `known` nodes.
 
     `result` is that classification, if the page has it. `below` draws under the picture, and is called again with
     the selected node after each click, which reruns nothing else. `height` is in pixels, or any CSS length.
     `about` names the result in the files that are saved from it.
     """
-    ids = graph.ids[graph.labels >= 0] if known is None else known
-    method = {"score": str(score), "classifier": classifier, "seed": seed}
-    scene = Scene.knowing(
-        graph, ids, **method, given=result, doubtful=doubtful, tested=tested, alone="view" not in controls
+    alone = "view" not in controls
+    scene = Scene(
+        graph, str(score), classifier, known, seed, given=result, doubtful=doubtful, tested=tested, alone=alone
     )
     _fragment(scene, below, key=key, height=height, controls=controls, about=about)
     return scene

@@ -153,9 +153,7 @@ def _outcome(scene: Scene) -> Part:
 def _steps(scene: Scene) -> Part:
     graph = classified(scene).graph
     with jobs.job("Working out the steps", seconds=jobs.estimate(graph, scene.classifier, splits=4)) as progress:
-        steps = al.explain.steps(
-            graph, scene.classifier, known=graph.ids[scene.known], seed=scene.seed, progress=progress
-        )
+        steps = al.explain.steps(graph, scene.classifier, known=scene.known, seed=scene.seed, progress=progress)
     outcomes = list(steps.values())
     return _part(**_arrays(outcomes), steps=list(steps), accuracy=[scene.accuracy(outcome) for outcome in outcomes])
 

@@ -74,11 +74,10 @@ def classified(scene: Scene) -> al.Classification:
         # The page may have hidden some labels from it, which the picture needs to mark the mistakes.
         same = given.graph.label_digest == scene.graph.label_digest
         return given if same else replace(given, graph=given.graph.with_labels(scene.graph.labels))
-    graph, known = scene.graph, scene.graph.ids[scene.known]
-
+    graph = scene.graph
     with jobs.job("Classifying the picture's nodes", seconds=jobs.estimate(graph, scene.classifier)):
         after = reweighted(graph, scene.score)
-        return al.classify(after, scene.classifier, known=known, seed=scene.seed, steps=scene.step)
+        return al.classify(after, scene.classifier, known=scene.known, seed=scene.seed, steps=scene.step)
 
 
 @cache.cached

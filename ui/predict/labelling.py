@@ -10,7 +10,7 @@ import streamlit as st
 import assortlab as al
 from assortlab.projects import Chosen
 
-from ..server import settings, text, visitor
+from ..server import jobs, settings, text, visitor
 from ..widgets import downloads, label_edits
 from ..widgets.graph_picker import Picked
 from . import tables
@@ -128,6 +128,9 @@ def label_next(request: Request, about: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         count = settings.number("count", "Nodes", low=1, high=_MOST_ROWS, default=20, width=130)
         st.caption("Their labels would teach Auto the most. Label any number of them, and save.")
+    needs_fit = request.classifier != "auto" and not al.trust.obstacle(request.graph)
+    if needs_fit and not request.wants("suggest", "Choose them with Auto", jobs.estimate(request.graph, "auto")):
+        return
     arguments: dict[str, Any] = {"count": count, "score": request.score, "seed": request.seed}
     code = partial(downloads.reproduce, "suggest", about=about, **arguments)
     _list(request.picked, request.suggested(count), "label-next", about, code)

@@ -62,7 +62,7 @@ def picture(request: Request, result: al.trust.Assessment) -> None:
         request.picked.graph,
         score=result.score,
         classifier=result.classifier,
-        known=result.graph.ids[classification.known],
+        known=classification.known,
         seed=result.seed,
         result=classification,
         doubtful=classification.unfamiliar,

@@ -8,8 +8,9 @@ import pandas as pd
 
 import assortlab as al
 
-from ..server import jobs
+from ..server import jobs, settings
 from ..server.cache import cached
+from ..widgets import reliance
 from ..widgets.graph_picker import Picked
 from ..widgets.reweighting import reweighted
 
@@ -44,7 +45,9 @@ def _held_out(question: Question, enough: int | None, progress: al.Progress) -> 
 
 @cached
 def _suggested(graph: al.Graph, count: int, score: str, seed: int) -> pd.DataFrame:
-    return al.suggest(reweighted(graph, score), count, seed=seed)
+    return al.trust.suggested(
+        reweighted(graph, score), count, "none", seed, lambda _: reliance.measured(graph, score=score, seed=seed).fit
+    )
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,11 @@ class Request:
     @property
     def _question(self) -> Question:
         return self.graph, self.classifier, self.score, self.seed
+
+    def wants(self, setting: str, label: str, seconds: float) -> bool:
+        """Slow extras wait for a switch. Whoever chose Auto expects to wait a little, and others do not."""
+        patience = jobs.QUICK * (5 if self.classifier == "auto" else 1)
+        return seconds <= patience or settings.switch(setting, f"{label} ({jobs.duration(seconds)})")
 
     def predicted(self) -> al.trust.Assessment:
         with jobs.job("Predicting", seconds=jobs.estimate(self.graph, self.classifier)):

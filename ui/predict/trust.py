@@ -160,9 +160,7 @@ def sources(request: Request, result: al.trust.Assessment) -> al.trust.Assessmen
     if wanted:
         unfitted = ["columns"] + ["auto"] * (request.classifier != "auto")
         seconds = jobs.estimate(graph, unfitted, splits=al.trust.FOLDS)
-        # Whoever chose Auto expects to wait a little; whoever chose a quick classifier does not.
-        if seconds > jobs.QUICK * (5 if request.classifier == "auto" else 1):
-            wanted = settings.switch("by_source", f"Try the columns and the network apart ({jobs.duration(seconds)})")
+        wanted = request.wants("by_source", "Try the columns and the network apart", seconds)
     result = request.with_comparisons(by_source=wanted)
     if result.sources is not None:
         percent = {"accuracy": "Accuracy", "low": "From", "high": "To"}

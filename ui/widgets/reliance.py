@@ -1,10 +1,11 @@
 """Which evidence `auto` relied on."""
 
-from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
+from numpy.typing import NDArray
 
 import assortlab as al
 
@@ -12,18 +13,18 @@ from ..server import jobs
 from ..server.cache import cached
 from .reweighting import reweighted
 
+Known = NDArray[np.bool_] | None
+
 _MOST_COLUMNS, _LEAST_SHARE = 10, 0.005
 
 
 @cached
-def _measured(graph: al.Graph, *, score: str, known: Iterable[str] | None, seed: int) -> al.reliance.Reliance:
+def _measured(graph: al.Graph, *, score: str, known: Known, seed: int) -> al.reliance.Reliance:
     return al.reliance.measure(reweighted(graph, score), known=known, seed=seed)
 
 
-def measured(
-    graph: al.Graph, *, score: str = "none", known: Iterable[str] | None = None, seed: int = 0
-) -> al.reliance.Reliance:
-    """One fit serves the table and every node's card."""
+def measured(graph: al.Graph, *, score: str = "none", known: Known = None, seed: int = 0) -> al.reliance.Reliance:
+    """One fit serves the table, the suggestions and every node's card."""
     return _measured(graph, score=score, known=known, seed=seed)
 
 
@@ -31,7 +32,7 @@ def _percent_bar(title: str, about: str) -> Any:
     return st.column_config.ProgressColumn(title, format="%.0f%%", min_value=0, max_value=100, help=about)
 
 
-def show(graph: al.Graph, *, score: str = "none", known: Iterable[str] | None = None, seed: int = 0) -> None:
+def show(graph: al.Graph, *, score: str = "none", known: Known = None, seed: int = 0) -> None:
     """For the prediction that these options give; `known` is every labelled node by default."""
     about = "Auto hides some known labels, tries each kind of evidence on them, and trusts it as far as it was right."
     st.subheader("What Auto relied on", anchor=False, help=about)
