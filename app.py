@@ -28,13 +28,11 @@ def explore() -> None:
     with left:
         shown = picture.show(question)
     with right:
-        if first_paint.awaits("graph"):
-            return
-        schedule.let_the_answer_draw()
         answer.show_curves(result)
         status = st.container()
-    if first_paint.awaits("curves"):
+    if first_paint.awaits_picture():
         return
+    schedule.let_the_answer_draw()
 
     if classifier == "auto":
         with st.container():

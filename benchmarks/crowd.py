@@ -89,7 +89,8 @@ def together(port: int, count: int, go_on: Callable[[Visitor], bool], pause: flo
 
 
 def _digest(client: Client) -> str:
-    (picture,) = _PICTURE.findall(client.find("bidi_component")[0].bytes)
+    view, *charts = client.find("bidi_component")
+    picture = b"".join([*_PICTURE.findall(view.bytes), *(chart.json.encode() for chart in charts)])
     parts = (part.SerializeToString() for part in client.find(*_RESULTS))
     # One script holds the browser's own secret.
     return hashlib.sha256(picture + b"".join(part for part in parts if b"<script>" not in part)).hexdigest()

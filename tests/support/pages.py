@@ -20,5 +20,14 @@ def words(app):
     return " ".join(element.value for element in elements).replace("\\", "")
 
 
+def line_charts(app):
+    return [json.loads(one.proto.json) for one in app.get("bidi_component") if one.proto.component_name == "lines"]
+
+
+def values(panel, part="y"):
+    """Of each series in a panel of a line chart."""
+    return [[point[part] for point in series["points"]] for series in panel["series"]]
+
+
 def traces(app):
     return [json.loads(chart.proto.spec)["data"] for chart in app.get("plotly_chart")]

@@ -10,6 +10,7 @@ import pytest
 
 import assortlab as al
 from tests.support.dashboard import app_test
+from tests.support.pages import values
 
 
 def numbers(app):
@@ -34,7 +35,9 @@ def said(app):
 
 
 def chart(app, key):
-    return next(json.loads(one.proto.spec) for one in app.get("plotly_chart") if f"-{key}" in one.proto.id)
+    drawn = [(one.proto.id, one.proto.spec) for one in app.get("plotly_chart")]
+    drawn += [(one.proto.id, one.proto.json) for one in app.get("bidi_component")]
+    return next(json.loads(description) for name, description in drawn if f"-{key}" in name)
 
 
 @pytest.fixture
@@ -60,9 +63,10 @@ def test_it_opens_on_digits_with_a_result():
     assert found["Accuracy at 10% labelled"] == expected(digits, "jaccard", "prior-wvrn-relaxation", 0.1)
     assert "Jaccard helps" in app.success[0].value
     assert "Predict nodes' classes from their links" in app.markdown[0].value
-    lines = [trace for trace in json.loads(app.get("plotly_chart")[0].proto.spec)["data"] if "line" in trace]
-    assert [line["name"] for line in lines] == ["Original", "Jaccard", "Always the largest class (0.10)"]
-    assert lines[1]["x"] == [0.05, 0.1, 0.2, 0.35, 0.5, 0.65]
+    curves = chart(app, "curves")
+    assert [entry["title"] for entry in curves["legend"]] == ["Original", "Jaccard"]
+    assert curves["baseline"] == "Always the largest class (0.10)"
+    assert values(curves["panels"][0], "x")[1] == [0.05, 0.1, 0.2, 0.35, 0.5, 0.65]
 
 
 @pytest.mark.data
@@ -118,8 +122,8 @@ def test_every_other_classifier_is_offered(name):
 @pytest.mark.parametrize("metric", ["auc", "macro_f1", "error_reduction"])
 def test_the_curves_follow_the_metric(metric):
     app = app_test(dataset="karate", runs=5, score="none", metric=metric, ratios=[0.2, 0.5], ratio=0.2)
-    line = json.loads(app.get("plotly_chart")[0].proto.spec)["data"][1]
-    assert line["y"] == pytest.approx(al.evaluate(al.load("karate"), scores="none", ratios=[0.2, 0.5], runs=5)[metric])
+    (line,) = values(chart(app, "curves")["panels"][0])
+    assert line == pytest.approx(al.evaluate(al.load("karate"), scores="none", ratios=[0.2, 0.5], runs=5)[metric])
 
 
 @pytest.mark.parametrize(
@@ -190,7 +194,7 @@ def test_it_says_whether_the_assortativity_is_chance_and_that_the_classifier_has
         null = al.null_assortativity(graph)
         assert null.sentence in said(app).replace("\\", "")
         assert f"informativeness is {al.assortativity(graph).informativeness:.3f}" in said(app)
-        assert sum(chart(app, key)["data"][0]["y"]) == 1000
+        assert sum(values(chart(app, key)["panels"][0])[0]) == 1000
     assert "collapsed" in app.info[0].value
     edge = sorted(al.assortativity_table(fly)["edge"], reverse=True)
     assert chart(app, "every-score")["data"][0]["x"] == pytest.approx(edge)

@@ -16,7 +16,7 @@ def test_each_link_in_the_manual_opens(link):
     app = app_test(parts.path[1:].title() or "Explore", runs=2, **parse_qs(parts.query))
     assert not app.exception
     assert not [warning for warning in app.warning if "cannot be used" in warning.value]
-    assert len(app.get("bidi_component")) == 1
+    assert [one.proto.component_name for one in app.get("bidi_component")].count("graph_view") == 1
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def test_a_bad_setting_is_named_and_the_picture_is_still_drawn(name, value, caus
     app = app_test("Learn", lesson="voting", **{f"voting_{name}": value})
     assert not app.exception
     assert [cause in warning.value for warning in app.warning] == [True]
-    assert len(app.get("bidi_component")) == 1
+    assert [one.proto.component_name for one in app.get("bidi_component")].count("graph_view") == 1
 
 
 @pytest.mark.parametrize(("settings", "rows"), [({}, 34), ({"hide": "Officer"}, 17), ({"only": True}, 2 + 5)])

@@ -1,11 +1,9 @@
 """The Papers page, without a browser."""
 
-import json
-
 import pytest
 
 import assortlab as al
-from tests.support.pages import opened, tables, traces, words
+from tests.support.pages import line_charts, opened, tables, traces, words
 
 
 @pytest.fixture
@@ -43,7 +41,7 @@ def test_a_stopped_run_gets_no_badge_and_no_code(netkit_folder):
 def test_the_second_papers_three_claims_hold():
     app = opened("Papers", paper=2)
     assert words(app).count("[Holds]") == 3
-    assert len(traces(app)) == 5
+    assert len(traces(app)) + sum(len(chart["panels"]) for chart in line_charts(app)) == 5
     assert all(name in words(app) for name in ("WithinNW_final", "SBM_instance", "notebooks", "without numbers"))
 
 
@@ -61,10 +59,6 @@ def test_every_table_can_be_saved(netkit_folder, part):
 
 def test_figure_1_has_a_plainly_named_panel_for_each_classifier(netkit_folder):
     al.paper1.run()
-    titles = [
-        json.loads(chart.proto.spec)["layout"]["title"]["text"]
-        for chart in opened("Papers", part="figure1").get("plotly_chart")
-    ]
-    assert [title.replace("<br>", " ") for title in titles] == [
-        al.get_classifier(name).title for name in al.paper_classifiers()
-    ]
+    (chart,) = line_charts(opened("Papers", part="figure1"))
+    titles = [panel["title"] for panel in chart["panels"]]
+    assert titles == [al.get_classifier(name).title for name in al.paper_classifiers()]

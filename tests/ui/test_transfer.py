@@ -5,7 +5,7 @@ from streamlit.testing.v1 import AppTest
 
 import assortlab as al
 from tests.support.dashboard import PATIENCE, app_test
-from tests.support.pages import traces, words
+from tests.support.pages import line_charts, traces, words
 
 
 def opened(page="Transfer", **settings):
@@ -36,8 +36,8 @@ def test_the_page_shows_the_librarys_numbers():
 
 
 def test_figure_1_has_a_curve_for_link_and_each_depth():
-    figures = traces(opened(transfer_view="figure1", transfer_classifier="refex1"))
-    assert [sum(trace["mode"] == "lines+markers" for trace in figure) for figure in figures] == [5, 5]
+    (chart,) = line_charts(opened(transfer_view="figure1", transfer_classifier="refex1"))
+    assert [len(panel["series"]) for panel in chart["panels"]] == [5, 5]
 
 
 def test_predictions_cover_the_test_graph():
