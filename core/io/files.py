@@ -113,8 +113,7 @@ class Opener:
 
     def _expand(self, stream: IO[bytes], name: str) -> bytes:
         """A stream states no size that can be trusted, so a long one is measured before it is kept."""
-        start = stream.read(16 * _CHUNK)
-        size = len(start)
+        size = len(start := stream.read(16 * _CHUNK))
         while chunk := stream.read(_CHUNK):
             size += len(chunk)
             limits.check_unpacked(self.spent + size, name)
@@ -124,22 +123,20 @@ class Opener:
         return stream.read(size)
 
     def _members(self, file: File) -> Iterator[File]:
-        members: list[tuple[str, int, Any]]
         if file.suffix == ".zip":
             zipped = zipfile.ZipFile(io.BytesIO(file.data))
-            members = [(info.filename, info.file_size, info) for info in zipped.infolist() if not info.is_dir()]
-            extract: Callable[[Any], Any] = zipped.open
+            sizes = {info.filename: info.file_size for info in zipped.infolist() if not info.is_dir()}
+            extract: Callable[[str], Any] = zipped.open
         else:
             tarred = tarfile.TarFile(fileobj=io.BytesIO(file.data))
-            members = [(info.name, info.size, info) for info in tarred if info.isfile()]
-            extract = tarred.extractfile
-        members = sorted((member for member in members if not _NOT_DATA.search(member[0])), key=lambda each: each[0])
-        limits.check_unpacked(self.spent + sum(size for _, size, _ in members), file.name)
-        if not 0 < len(members) <= _MOST_MEMBERS:
-            raise InputError(f"{file.name} holds {len(members):,} data files. Pack from 1 to {_MOST_MEMBERS}.")
-        distinct = len({base_name(name) for name, _, _ in members}) == len(members)
-        for name, size, info in members:
-            yield File(base_name(name) if distinct else name, extract(info).read(size), is_member=len(members) > 1)
+            sizes, extract = {info.name: info.size for info in tarred if info.isfile()}, tarred.extractfile
+        names = sorted(name for name in sizes if not _NOT_DATA.search(name))
+        limits.check_unpacked(self.spent + sum(sizes[name] for name in names), file.name)
+        if not 0 < len(names) <= _MOST_MEMBERS:
+            raise InputError(f"{file.name} holds {len(names):,} data files. Pack from 1 to {_MOST_MEMBERS}.")
+        distinct = len(set(map(base_name, names))) == len(names)
+        for name in names:
+            yield File(base_name(name) if distinct else name, extract(name).read(sizes[name]), is_member=len(names) > 1)
 
 
 def checked_zip(file: File) -> zipfile.ZipFile:

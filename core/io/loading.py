@@ -1,11 +1,9 @@
 """From files to a Source."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import pyarrow as pa
 
@@ -13,18 +11,14 @@ from ..errors import InputError
 from .build.draft import Draft
 from .build.source import Source
 from .detect.headers import with_header, without_titles
-from .files import File, Opener, Upload, stem
+from .files import Opener, Upload, stem
 from .formats.dispatch import read_all
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 Given: TypeAlias = str | os.PathLike[str] | Upload
+Several: TypeAlias = Given | Sequence[Given]
 
 
-def read_files(
-    graph: Given | Sequence[Given], /, *, nodes: Given | Sequence[Given] | None = None, **options: Any
-) -> Source:
+def read_files(graph: Several, /, *, nodes: Several | None = None, **options: Any) -> Source:
     """Parse files, and settle what their columns mean. The options become the defaults of the Source."""
     wanted = options.pop("features", None)
     wanted = [] if wanted is None else list(wanted) if isinstance(wanted, list | tuple) else [wanted]
@@ -38,24 +32,19 @@ def read_files(
     return source
 
 
-def parse(
-    graph: Given | Sequence[Given], /, *, nodes: Given | Sequence[Given] | None = None, features: Sequence[Given] = ()
-) -> Draft:
+def parse(graph: Several, /, *, nodes: Several | None = None, features: Sequence[Given] = ()) -> Draft:
     """Parse files without deciding yet what their columns mean."""
     opener, given = Opener(), _several(graph)
     if not given:
         raise InputError("Give a file of edges, or a dataset name.")
-
-    def opened(items: list[Given]) -> list[File]:
-        return [file for item in items for file in opener.open(item)]
-
-    contents = read_all(opened(given), opened(_several(nodes)), opened(_several(features)), opener)
+    opened = ([file for item in _several(items) for file in opener.open(item)] for items in (given, nodes, features))
+    contents = read_all(opener, *opened)
     name = stem(given[0].name if isinstance(given[0], Upload) else Path(given[0]).name)
     return Draft(name or "graph", contents)
 
 
-def read_table(file: Given) -> pd.DataFrame:
-    """A file's first table, under the names in its first row, with every cell as text."""
+def read_table(file: Given) -> Any:
+    """A file's first table as a DataFrame, under the names in its first row, with every cell as text."""
     contents = parse(file).contents
     if not contents.tables[""]:
         raise InputError("This file is no table. Give a CSV, Excel or Parquet file.")
@@ -67,8 +56,6 @@ def _several(given: Any) -> list[Given]:
     items = [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
     for item in items:
         if not isinstance(item, str | os.PathLike | Upload):
-            raise InputError(
-                f"Give a dataset name or a path, not a {type(item).__name__}. "
-                "For objects use Graph.from_networkx, Graph.from_pandas or Graph.from_scipy."
-            )
+            remedy = "For objects use Graph.from_networkx, Graph.from_pandas or Graph.from_scipy."
+            raise InputError(f"Give a dataset name or a path, not a {type(item).__name__}. {remedy}")
     return items

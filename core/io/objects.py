@@ -14,7 +14,7 @@ from .build.draft import Draft
 from .detect.matrices import matrix_edges
 from .formats.listing import listed_network
 from .tables import names
-from .tables.cells import as_text, cell_text, column_of
+from .tables.cells import Column, as_text, cell_text, column_of, is_in
 from .tables.network import Contents, EdgeList, Network, NodeList
 from .tables.table import Table
 
@@ -23,75 +23,47 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def _graph(name: str, network: Network, options: dict[str, Any]) -> Graph:
-    return Draft(options.pop("name", name), Contents(networks=[network])).source(**options).graph()
+def _graph(name: str, contents: Network | Contents, options: dict[str, Any], order: Column | None = None) -> Graph:
+    """The nodes come in this `order`, or else sorted."""
+    contents = contents if isinstance(contents, Contents) else Contents(networks=[contents])
+    if not isinstance(options.get("features"), str | list | tuple | None):
+        raise InputError("Put the features among the columns of the nodes, and name those or say 'all'.")
+    graph = Draft(options.pop("name", name), contents).source(**options).graph()
+    return graph if order is None else graph.reordered(order.filter(is_in(order, graph.ids)).to_numpy())
 
 
-def _from_records(name: str, nodes: list[Any], edges: list[Any], directed: bool, options: dict[str, Any]) -> Graph:
+def _listed(nodes: list[Any], edges: list[Any], directed: bool) -> Network:
     """From (id, attributes) for each node and (id, id, attributes) for each edge."""
-    where, features = "The graph", options.pop("features", None)
     ids = [column_of([cell_text(node) for node, _ in nodes])]
     ends = [column_of([cell_text(edge[end]) for edge in edges]) for end in (0, 1)]
-    table = Table.of_records(where, [data for _, _, data in edges], "edge")
+    table = Table.of_records("The graph", [data for _, _, data in edges], "edge")
     if "weight" in table.columns:
         # As text, a weight of NaN is empty and does not pass for a missing one.
         table.columns["weight"] = as_text(column_of([data.get("weight", 1) for _, _, data in edges]))
-    node_table = Table.of_records(where, [data for _, data in nodes], "node")
-    directions = options.pop("directions", directed)
-    graph = _graph(name, listed_network((node_table, ids), (table, ends), {directed}), options)
-    return _with_evidence(graph, ids[0].to_numpy(), features, directions)
-
-
-def _places(rows: Any, graph: Graph) -> Any:
-    """For each node its place among these ids, of which the options may have dropped some."""
-    import pandas as pd
-
-    return pd.Index(rows).get_indexer(pd.Index(graph.ids))
-
-
-def _in_order(graph: Graph, rows: Any) -> Graph:
-    return graph.reordered(graph.ids[np.argsort(_places(rows, graph))])
-
-
-def _with_evidence(graph: Graph, rows: Any, features: Any, directions: bool) -> Graph:
-    """Add the features and directions. An array of features has a row for each id in `rows`."""
-    import pandas as pd
-    from scipy import sparse
-
-    names_columns = isinstance(features, str | list | tuple) and all(isinstance(name, str) for name in features)
-    if isinstance(features, pd.DataFrame | pd.Series):
-        features = _by_row("features", pd.DataFrame(features), rows).iloc[_places(rows, graph)].reset_index(drop=True)
-    elif features is not None and not names_columns:
-        features = sparse.csr_array(features) if sparse.issparse(features) else np.atleast_1d(features)
-        _check_count("rows of features", features.shape[0], len(rows))
-        features = features[_places(rows, graph)]
-    return graph.with_features(features).with_directions(directions)
+    node_table = Table.of_records("The graph", [data for _, data in nodes], "node")
+    return listed_network((node_table, ids), (table, ends), {directed})
 
 
 def _by_row(what: str, given: Any, rows: Any) -> Any:
-    """A Series or DataFrame with a row for each id: by its index if that holds ids, and otherwise in its order."""
+    """A value for each id: by the keys or the index if those hold ids, and otherwise in the order given."""
     import pandas as pd
 
-    index = pd.Index([cell_text(node) for node in given.index])
-    is_default = given.index.equals(pd.RangeIndex(len(given)))
-    if index.isin(rows).all() and index.is_unique and (not is_default or len(given) == len(rows)):
-        return given.set_axis(index).reindex(rows)
-    if not is_default:
-        stray = index[~index.isin(rows) | index.duplicated()][0]
-        raise InputError(
-            f"The index of the {what} holds {stray!r}, which is no node or is there twice. "
-            "Index them by node id, or match them by their order with .reset_index(drop=True)."
-        )
-    _check_count(what, len(given), len(rows))
+    if isinstance(given, Mapping):
+        return list(map({cell_text(node): value for node, value in given.items()}.get, rows))
+    if isinstance(given, pd.Series | pd.DataFrame):
+        index, is_default = given.index.map(cell_text), given.index.equals(pd.RangeIndex(len(given)))
+        strays = index[~index.isin(rows) | index.duplicated()]
+        if not len(strays) and (len(given) == len(rows) or not is_default):
+            return given.set_axis(index).reindex(rows)
+        if not is_default:
+            remedy = "Index them by node id, or match them by their order with .reset_index(drop=True)."
+            raise InputError(f"The index of the {what} holds {strays[0]!r}, which is no node or a repeat. {remedy}")
+    if (count := given.shape[0] if hasattr(given, "shape") else len(given)) != len(rows):
+        raise InputError(f"There are {count:,} {what} for {len(rows):,} rows. Give one for each row.")
     return given
 
 
-def _check_count(what: str, count: int, rows: int) -> None:
-    if count != rows:
-        raise InputError(f"There are {count:,} {what} for {rows:,} rows. Give one for each row.")
-
-
-def frame_table(name: str, frame: pd.DataFrame | pd.Series, edges: pd.DataFrame | None = None) -> Table:
+def _frame_table(name: str, frame: pd.DataFrame | pd.Series, edges: pd.DataFrame | None = None) -> Table:
     """With `edges` it is their node table, whose index may hold the ids and so becomes a column."""
     import pandas as pd
 
@@ -104,9 +76,7 @@ def frame_table(name: str, frame: pd.DataFrame | pd.Series, edges: pd.DataFrame 
     index = frame.index
     if any(index.names):
         columns = [(title or "", index.get_level_values(level)) for level, title in enumerate(index.names)] + columns
-    elif edges is not None and (
-        len(columns) == 1 or not names.first_named([str(title) for title in frame], names.IDS[:-3])
-    ):
+    elif edges is not None and (len(columns) == 1 or not names.first_named([*map(str, frame)], names.IDS[:-3])):
         # An index that someone has set, and that holds both ends of every edge, beats a column of ranks that does too.
         holds_ends = not index.equals(pd.RangeIndex(len(index))) and edges.isin(list(index)).all().sum() >= 2
         columns.insert(0, ("id" if holds_ends else "", index))
@@ -147,8 +117,8 @@ def from_networkx(graph: nx.Graph, **options: Any) -> Graph:
     if not hasattr(graph, "adjacency"):
         raise InputError(f"Give a NetworkX graph, not a {type(graph).__name__}.")
     limits.check_nodes(len(graph))
-    nodes, edges = list(graph.nodes(data=True)), list(graph.edges(data=True))
-    return _from_records(str(graph.name or "graph"), nodes, edges, graph.is_directed(), options)
+    network = _listed(list(graph.nodes(data=True)), list(graph.edges(data=True)), graph.is_directed())
+    return _graph(str(graph.name or "graph"), network, options)
 
 
 def from_igraph(graph: Any, **options: Any) -> Graph:
@@ -181,9 +151,8 @@ def from_igraph(graph: Any, **options: Any) -> Graph:
         (ids[edge.source], ids[edge.target], {key: v for key, v in edge.attributes().items() if v is not None})
         for edge in graph.es
     ]
-    name = str(graph["name"]) if "name" in graph.attributes() else "graph"
-    nodes = list(zip(ids, records, strict=True))
-    return _in_order(_from_records(name, nodes, edges, graph.is_directed(), options), ids)
+    network = _listed(list(zip(ids, records, strict=True)), edges, graph.is_directed())
+    return _graph(str(graph["name"]) if "name" in graph.attributes() else "graph", network, options, column_of(ids))
 
 
 def from_pandas(edges: pd.DataFrame, nodes: pd.DataFrame | pd.Series | None = None, **options: Any) -> Graph:
@@ -209,9 +178,7 @@ def from_pandas(edges: pd.DataFrame, nodes: pd.DataFrame | pd.Series | None = No
     >>> al.Graph.from_pandas(edges, pd.Series({"a": "x", "c": "y"})).label_names.tolist()
     ['x', None, 'y']
     """
-    contents = Contents()
-    features, directions = options.pop("features", None), options.pop("directions", False)
-    table = frame_table("The edge table", edges)
+    contents, table = Contents(), _frame_table("The edge table", edges)
     is_square = len(edges) > 1 and set(edges.index) == set(edges.columns[: len(edges) + 1])
     # Three edges in three numbered columns also have the same names along both sides.
     is_short_list = len(edges) < 4 and list(edges.columns) == list(range(len(edges))) and np.diag(edges).any()
@@ -220,16 +187,11 @@ def from_pandas(edges: pd.DataFrame, nodes: pd.DataFrame | pd.Series | None = No
     else:
         contents.tables["edges"].append(table)
     if nodes is not None:
-        contents.tables["nodes"].append(frame_table("The node table", nodes, edges))
-    if not (features is None or isinstance(features, str | list | tuple)):
-        raise InputError("Put the features in the node table, and name their columns or say 'all'.")
-    graph = Draft(options.pop("name", "graph"), contents).source(**options).graph()
-    return graph.with_features(features).with_directions(directions)
+        contents.tables["nodes"].append(_frame_table("The node table", nodes, edges))
+    return _graph("graph", contents, {"directions": False} | options)
 
 
-def from_scipy(
-    matrix: Any, *, ids: Any = None, labels: Any = None, features: Any = None, directions: bool = False, **options: Any
-) -> Graph:
+def from_scipy(matrix: Any, *, ids: Any = None, labels: Any = None, features: Any = None, **options: Any) -> Graph:
     """Convert an adjacency matrix. Node i is row i, in every array that goes in or comes out.
 
     Parameters
@@ -242,10 +204,8 @@ def from_scipy(
         A class for each row, or for each id in the keys or the index. None, NaN and -1 mean unlabelled.
     features : ndarray, sparse array or DataFrame, optional
         A row for each row of the matrix. A DataFrame may be indexed by id.
-    directions : bool, default False
-        Whether an entry (i, j) means an edge from i to j.
     **options
-        Those of `load`.
+        Those of `load`. With `directions=True`, an entry (i, j) is an edge from i to j.
 
     Returns
     -------
@@ -258,20 +218,21 @@ def from_scipy(
     ['0', None, '2']
     """
     import pandas as pd
+    from scipy import sparse
 
     edges = _frame_edges(matrix, ids) if isinstance(matrix, pd.DataFrame) else matrix_edges("The matrix", matrix, ids)
     rows, nodes = edges.ids.to_numpy(), None
-    if isinstance(labels, Mapping):
-        by_id = {cell_text(node): label for node, label in labels.items()}
-        labels = [by_id.get(node) for node in rows]
-    elif isinstance(labels, pd.Series):
-        labels = _by_row("labels", labels, rows)
     if labels is not None:
-        _check_count("labels", len(labels), len(rows))
-        nodes = NodeList(table=Table.of("The labels", {"class": labels}, len(labels)), ids=edges.ids)
-        # As in scikit-learn's semi-supervised methods.
-        options.setdefault("missing", "-1")
-    return _with_evidence(_in_order(_graph("graph", Network(edges, nodes), options), rows), rows, features, directions)
+        table = Table.of("The labels", {"class": _by_row("labels", labels, rows)}, len(rows))
+        # As in scikit-learn's semi-supervised methods, -1 is no class.
+        nodes, options = NodeList(table=table, ids=edges.ids), {"missing": "-1"} | options
+    graph = _graph("graph", Network(edges, nodes), {"directions": False} | options, edges.ids)
+    if isinstance(features, pd.DataFrame | pd.Series):
+        features = _by_row("features", features, rows).set_axis(rows)
+    elif not isinstance(features, str | None):
+        features = sparse.csr_array(features) if sparse.issparse(features) else np.atleast_1d(features)
+        features = _by_row("rows of features", features, rows)[is_in(edges.ids, graph.ids)]
+    return graph.with_features(features)
 
 
 def from_pyg(data: Any, **options: Any) -> Graph:
@@ -319,8 +280,8 @@ def from_pyg(data: Any, **options: Any) -> Graph:
     arrays = {"num_nodes": np.array(count)} | {name: values for name in parts if (values := array(name)) is not None}
     directions = bool(np.any(ends[0] < ends[1]) and np.any(ends[0] > ends[1]))
     network = cast(Network, from_variables("The data", arrays, False, 0))
-    graph = _graph("graph", network, {"features": "all", "missing": "-1", "directions": directions} | options)
-    return _in_order(graph, network.edges.ids.to_numpy())
+    options = {"features": "all", "missing": "-1", "directions": directions} | options
+    return _graph("graph", network, options, network.edges.ids)
 
 
 _CONSTRUCTORS: list[Callable[..., Graph]] = [from_networkx, from_igraph, from_pandas, from_scipy, from_pyg]

@@ -1,13 +1,11 @@
 """Files that are parsed, but whose tables and columns are not yet given a meaning."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ...errors import InputError, listed
 from ..detect.edge_rows import end_columns, table_network
@@ -17,15 +15,12 @@ from ..detect.matrices import table_matrix
 from ..detect.node_columns import likely_id
 from ..detect.roles import with_roles
 from ..options import Layout, Options, changed, split_options
-from ..tables.cells import Column, chained, is_blank
+from ..tables.cells import Column, chained
 from ..tables.network import Contents, Network, is_called
 from ..tables.problems import Question
 from ..tables.table import Table
 from .features import as_features
 from .source import Source
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _NEGATIVE = re.compile(r"(?i)(?<![a-z])(dis(like|esteem|trust)|negative|enem|hostil|conflict|blame|hate|avoid|antagon)")
 
@@ -36,13 +31,13 @@ class Preview(NamedTuple):
     file: str
     role: str
     rows: int
-    head: pd.DataFrame
+    head: Any
     columns: list[str]
     has_header: bool
+    guess: dict[str, str] | None
+    """None if the layout is fixed, as a matrix's is."""
     is_table: bool = True
     """False for a part of a graph file, which has neither another role nor another layout."""
-    guess: dict[str, str] | None = None
-    """None if the layout is fixed, as a matrix's is."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,26 +55,18 @@ class Draft:
         layers = [network.edges for network in networks]
         own = list({id(nodes): nodes for _, nodes, _ in networks if nodes}.values())
         if not layers:
-            given = [table.name for table in contents.tables["nodes"]]
-            raise InputError(
-                f"There are no edges{f': {listed(given)} only lists nodes' if given else ''}. Add an edge list."
-            )
+            given = listed([table.name for table in contents.tables["nodes"]])
+            raise InputError(f"There are no edges{given and f': {given} only lists nodes'}. Add an edge list.")
         if not own and not any(len(edges.table) or len(edges.ids) for edges in layers):
             raise InputError(f"{layers[0].table.name} has no edges.")
         if tables.nodes:
-            ids = chained([edges.ids for edges in layers] + [nodes.ids for nodes in own])
-            ids = ids if len(layers) + len(own) == 1 else chained([ids.unique()])
-            are_rows = all(edges.are_rows for edges in layers)
-            joined = Nodes(layers[0].table.name, ids.filter(~is_blank(ids)), own, are_rows=are_rows)
+            joined = Nodes(layers, own)
             for number, table in enumerate(tables.nodes):
                 is_features = number >= len(contents.tables["nodes"])
                 joined.join(table, layout, is_only=len(contents.tables["nodes"]) == 1 and not is_features)
                 if is_features:
                     joined.lists[-1] = as_features(joined.lists[-1], chosen.decimal)
-            own = joined.lists
-            for rename in joined.renamings:
-                layers = [replace(edges, ids=rename(edges.ids)) for edges in layers]
-                own = [replace(nodes, ids=rename(nodes.ids)) for nodes in own]
+            layers, own = list(map(joined.renamed, layers)), list(map(joined.renamed, joined.lists))
         notes = [f"{table.name} was not used." for table in contents.tables["unused"]]
         notes += [f"Read as edges over the same nodes: {'; '.join(e.table.name for e in layers)}."] * (len(layers) > 1)
         if self.contents.tables["features"] or (not chosen.features and "features" in (layout.roles or {}).values()):
@@ -93,9 +80,8 @@ class Draft:
         for edges, nodes, _ in self.contents.networks:
             role = "edges" if any(edges is each.edges for each in contents.networks) else "unused"
             ends = {"source": edges.ids.take(edges.source[:8]), "target": edges.ids.take(edges.target[:8])}
-            shown[id(edges)] = _preview(
-                replace(edges.table, columns=ends | {n: edges.table.columns[n] for n in edges.attributes}), role
-            )
+            columns = ends | {name: edges.table.columns[name] for name in edges.attributes}
+            shown[id(edges)] = _preview(replace(edges.table, columns=columns), role)
             if nodes and role == "edges":
                 columns = {"id": nodes.ids} | {name: nodes.table.columns[name] for name in nodes.attributes}
                 shown[id(nodes)] = _preview(replace(nodes.table, columns=columns), "nodes")
@@ -142,9 +128,7 @@ class _Tables:
         grids = [without_titles(grid, self._node_cells) for grid in self.contents.tables["edges"]]
         layouts = self.layout.each(len(grids))
         if self.layout.header is not None and len(set(sure := list(map(self._has_header, grids)))) > 1:
-            layouts = [
-                own if has is None else replace(own, header=None) for own, has in zip(layouts, sure, strict=True)
-            ]
+            layouts = [own if sure[n] is None else replace(own, header=None) for n, own in enumerate(layouts)]
         return list(zip(grids, layouts, strict=True))
 
     @cached_property
@@ -155,12 +139,9 @@ class _Tables:
         cells = [network.edges.ids for network in self.contents.networks]
         for grid, own in self.edges:
             has_header = self._has_header(grid) if own.header is None else own.header
-            cells += _first_columns(grid if has_header is False or grid.header else grid.select(slice(1, None)))
-        headers = [self.layout.node_header] * len(self.contents.tables["nodes"]) + [None] * len(grids)
-        return [
-            with_header(without_titles(grid, cells), has, cells, of_nodes=True)
-            for grid, has in zip(grids, headers, strict=False)
-        ]
+            cells += grid.first_columns(4, 0 if has_header is False or grid.header else 1)
+        said = dict.fromkeys(range(len(self.contents.tables["nodes"])), self.layout.node_header).get
+        return [with_header(without_titles(grid, cells), said(n), cells, of_nodes=True) for n, grid in enumerate(grids)]
 
     @cached_property
     def known(self) -> Column | None:
@@ -179,9 +160,9 @@ class _Tables:
     @cached_property
     def _node_cells(self) -> list[Column]:
         """Below the first rows, or a title or a column name that both files have would pass for a node."""
-        edges = [column[2:] for grid in self.contents.tables["edges"] for column in _first_columns(grid)]
+        edges = [column for grid in self.contents.tables["edges"] for column in grid.first_columns(4, 2)]
         tables = [without_titles(table, edges) for table in self.contents.tables["nodes"]]
-        return [column[1:] for table in tables for column in _first_columns(table)]
+        return [column for table in tables for column in table.first_columns(4, 1)]
 
 
 def _chosen_networks(networks: list[Network], wanted: tuple[str, ...]) -> list[Network]:
@@ -193,16 +174,9 @@ def _chosen_networks(networks: list[Network], wanted: tuple[str, ...]) -> list[N
     if not wanted and (0 < len(negative) < len(titles) or sum(network.is_alternative for network in networks) > 1):
         answers = {title: [title] for title in titles} | {"Add them all up": titles}
         raise Question(f"These may not belong together: {listed(titles, most=20)}. Which one?", "layers", answers)
-    return [
-        each for each in networks if not each.is_alternative or is_called(each.edges.table.name, wanted)
-    ] or networks
-
-
-def _first_columns(table: Table) -> list[Column]:
-    return list(table.columns.values())[:4]
+    chosen = [each for each in networks if not each.is_alternative or is_called(each.edges.table.name, wanted)]
+    return chosen or networks
 
 
 def _preview(table: Table, role: str, guess: dict[str, str] | None = None) -> Preview:
-    return Preview(
-        table.name, role, len(table), table.head(), list(table.columns), table.header is not None, guess=guess
-    )
+    return Preview(table.name, role, len(table), table.head(), list(table.columns), table.header is not None, guess)

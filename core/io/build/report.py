@@ -11,9 +11,9 @@ import numpy as np
 from ..._utils.arrays import Flags, Integers
 from ...errors import counted, listed
 from ...graph import Graph
-from ..detect.spellings import case_note
+from ..detect.spellings import caseless
 from ..options import Options
-from ..tables.cells import column_of
+from ..tables.cells import column_of, equal_to, first_repeated
 from ..tables.network import membership
 from .joining import Joined
 
@@ -124,8 +124,10 @@ class Report(Generic[Read]):
         ):
             if count:
                 notes.append(f"{counted(count, thing)} {note}.")
-        if nodes["in the edges only"] or not self.source.lists:
-            notes += filter(None, [case_note(column_of(self.graph.ids))])
+        ids = column_of(self.graph.ids if nodes["in the edges only"] or not self.source.lists else [""])
+        if not (lower := caseless(ids)).equals(ids) and (twice := first_repeated(lower)) is not None:
+            twins = listed(ids.filter(equal_to(lower, twice))[:2])
+            notes.append(f"{twins} were read as two nodes. Spell them alike if they are one.")
         if not self.graph.labelled_count:
             notes.append("No node has a class. Give a node table, or choose the column that holds the class.")
         return notes

@@ -25,7 +25,7 @@ def without_titles(grid: Table, others: Sequence[Column] = ()) -> Table:
     sure = [place for place, row in enumerate(rows) if names.is_header(row) and not _names_nodes(row, grid)]
     # A title may look like a header too, as "Name,Survey" does, but less so than the header.
     start = max(sure, key=lambda place: min(names.known_words(rows[place]), 2), default=None)
-    if start is None or any(occurs(row[0], _cells(grid, start)) for row in rows[:start] if row[0]):
+    if start is None or any(occurs(row[0], grid.first_columns(8, start)) for row in rows[:start] if row[0]):
         start = next((place for place in range(len(rows)) if not _is_title(grid, rows, place, others)), 0)
     if not start:
         return grid
@@ -46,11 +46,13 @@ def _is_title(grid: Table, rows: list[list[str]], place: int, others: Sequence[C
     def is_strange(row: int, numbers: bool) -> bool:
         """Whether the row's words stand nowhere else. Only with `numbers` may it hold any."""
         words = [cell for cell in rows[row] if cell][:5]
-        numeric, known = number_like(chained([words])), [*_cells(grid, row + 1), *others]
+        numeric, known = number_like(chained([words])), [*grid.first_columns(8, row + 1), *others]
         return all(numbers if number else not occurs(word, known) for word, number in zip(words, numeric, strict=True))
 
     # R's write.table leaves out the header's cell above the row names.
-    is_short_header = len(cells) == below - 1 > 1 and not gaps[0] and is_distinct(_cells(grid, place + 1)[0][:10_000])
+    is_short_header = (
+        len(cells) == below - 1 > 1 and not gaps[0] and is_distinct(grid.first_columns(8, place + 1)[0][:10_000])
+    )
     if not cells or is_number[0] or is_short_header:
         # word2vec starts with the numbers of rows and columns.
         return cells == [str(len(grid) - 1), str(below - 1)] and below > 2
@@ -92,7 +94,7 @@ def with_header(grid: Table, header: bool | None, others: Sequence[Column], *, o
     if repeats.any():
         table = table.select(~repeats).noting(f"{table.where(int(repeats.argmax()))}: skipped the repeated header.")
     for row in np.flatnonzero(np.diff(table.lines[:200_000]) > 1)[:9] + 1:
-        if names.is_header(cells := table.cells(row)) and not occurs(cells[0], _cells(table, row + 1)):
+        if names.is_header(cells := table.cells(row)) and not occurs(cells[0], table.first_columns(8, row + 1)):
             raise InputError(f"{table.where(row)} starts another table, {listed(cells)}. Give it a file of its own.")
     return table
 
@@ -102,7 +104,7 @@ def with_fixed_header(grid: Table, header: Sequence[str], others: Sequence[Colum
     grid = without_titles(grid, others)
     first, body = grid.row(0), grid.select(slice(1, None))
     as_named = [names.key(cell) for cell in first if cell] == list(map(names.key, header))
-    if (as_named or names.is_header(first)) and not occurs(first[0] or "?", [*_cells(body), *others]):
+    if (as_named or names.is_header(first)) and not occurs(first[0] or "?", [*body.first_columns(), *others]):
         grid = body.noting(f"{grid.where(0)}: skipped the header.")
     return grid.titled(header)
 
@@ -110,15 +112,15 @@ def with_fixed_header(grid: Table, header: Sequence[str], others: Sequence[Colum
 def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes: bool) -> bool:
     if not of_nodes and _names_nodes(first, body):
         raise _header_or_edge(first, body)
-    if names.known_words(first) > 1 or (names.is_header(first) and not occurs(first[0] or "?", _cells(body))):
+    if names.known_words(first) > 1 or (names.is_header(first) and not occurs(first[0] or "?", body.first_columns())):
         return True
     if not len(body) or (len(first) == 1 and not of_nodes):
         return False
     if len(first) == 1 and names.key(first[0]) in (*names.IDS, *names.CLASSES):
-        return not occurs(first[0], _cells(body))
+        return not occurs(first[0], body.first_columns())
     filled = {name: cell for name, cell in zip(body.columns, first, strict=True) if cell}
     if not first[0] and len(filled) >= 2 - of_nodes and is_distinct(body.columns["column 1"][:10_000]):
-        return len(body.columns) > 2 or (of_nodes and first[1] == "0") or not occurs(first[1], _cells(body))
+        return len(body.columns) > 2 or (of_nodes and first[1] == "0") or not occurs(first[1], body.first_columns())
     numeric = dict(zip(filled, number_like(chained([list(filled.values())])), strict=True))
     over_numbers = {name: mostly_numbers(body.columns[name]) for name in filled}
     if all(numeric.values()):
@@ -126,7 +128,7 @@ def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes
         counts_up = list(filled.values()) == [str(number) for number in range(len(filled))]
         return counts_up and not over_numbers["column 1"] and not occurs("0", [body.columns["column 1"], *others])
     words = [name for name in filled if not numeric[name]]
-    recurs = [name for name in words[:4] if occurs(filled[name], [*_cells(body), *others])]
+    recurs = [name for name in words[:4] if occurs(filled[name], [*body.first_columns(), *others])]
     if len(words) == len(filled) and len(recurs) < len(words) and any(over_numbers.values()):
         # A word above numbers is a name, unless it is a slip in a row whose ids are known.
         return len(recurs) < 2 - of_nodes or bool(names.end_pairs(first))
@@ -156,7 +158,7 @@ def _header_or_edge(first: list[str], body: Table) -> Question:
 
 def _names_nodes(row: list[str], table: Table) -> bool:
     """Nodes may be called user1 and user2, and then they stand in other columns too."""
-    columns = [column[:20_000] for column in _cells(table)]
+    columns = [column[:20_000] for column in table.first_columns()]
     ends = [(cell, row.index(cell)) for pair in names.end_pairs(row, letters=False)[:1] for cell in pair]
     return any(occurs(cell, columns[:place] + columns[place + 1 :]) for cell, place in ends)
 
@@ -164,10 +166,6 @@ def _names_nodes(row: list[str], table: Table) -> bool:
 def _shape(text: str) -> str:
     """What n12 and n7, or a and b, have in common."""
     return "a" if len(text) == 1 and text.isalpha() else re.sub(r"\d+", "0", text)
-
-
-def _cells(table: Table, start: int = 0) -> list[Column]:
-    return [column[start:] for column in list(table.columns.values())[:8]]
 
 
 def _commented_header(grid: Table) -> list[str] | None:

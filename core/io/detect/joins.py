@@ -1,8 +1,8 @@
 """How the rows of a node table belong to the nodes of the edges. Each plausible way counts the nodes it finds."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from ..files import stem
 from ..options import MATCHES, Layout
 from ..tables import names
 from ..tables.cells import Column, as_text, chained, flags, is_blank, is_distinct, is_in, looked_up, numbered
-from ..tables.network import NodeList
+from ..tables.network import EdgeList, NodeList
 from ..tables.numbers import is_key, mostly_numbers
 from ..tables.problems import Question
 from ..tables.table import Table
@@ -40,13 +40,17 @@ class Join(NamedTuple):
 
 
 class Nodes:
-    """The nodes of the edges, and the lists joined to them so far. `are_rows` says that they are a matrix's rows."""
+    """The nodes of the edges, and the lists joined to them so far."""
 
-    def __init__(self, name: str, ids: Column, lists: Sequence[NodeList], *, are_rows: bool) -> None:
-        self.name, self.ids, self.lists, self.are_rows = name, ids, list(lists), are_rows
-        self.keys = folded(ids)
-        self.renamings: list[Callable[[Column], Column]] = []
-        """These give the nodes the ids of the first node table, where the edges have numbers or other spellings."""
+    def __init__(self, layers: list[EdgeList], lists: list[NodeList]) -> None:
+        self.name, self.lists, self.are_rows = layers[0].table.name, lists, all(edges.are_rows for edges in layers)
+        ids = chained([chained([edges.ids for edges in layers] + [nodes.ids for nodes in lists]).unique()])
+        self.ids, self.renamings = ids.filter(~is_blank(ids)), list[Callable[[Column], Column]]()
+        self.keys = folded(self.ids)
+
+    def renamed(self, part: Any) -> Any:
+        """A list with the ids of the first node table, where the edges have numbers or other spellings."""
+        return replace(part, ids=reduce(lambda ids, rename: rename(ids), self.renamings, part.ids))
 
     def join(self, table: Table, layout: Layout, *, is_only: bool) -> None:
         """Append the table to `lists`. Among several tables, an option holds for those that it suits."""

@@ -11,8 +11,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..._utils.arrays import Integers
-from ...errors import quoted
-from ..tables.cells import Column, as_text, first_repeated, flags, is_blank, is_in, looked_up, matches
+from ..tables.cells import (
+    Column,
+    as_text,
+    chained,
+    flags,
+    is_blank,
+    is_distinct,
+    is_in,
+    looked_up,
+    matches,
+)
 
 # pandas writes 7.0 in a column with a gap, R 1e+05, NumPy 7.000e+00, and a formatted spreadsheet 1,007.
 _FLOAT = r"^(\d{1,15}\.0+|\d(\.\d+)?[eE]\+\d\d)$"
@@ -33,52 +42,33 @@ def usual_spellings(ids: Column, lists: Sequence[Integers]) -> tuple[Column, str
     changes = _whole_numbers(ids) or _invisible_differences(ids)
     if not changes:
         return None
-    texts = ids.to_numpy()
-    first = next(iter(changes))
-    note = f"Ids such as {texts[first]!a} and {changes[first]!a} were read as one node."
-    texts[list(changes)] = list(changes.values())
-    if any(len(set(texts[listed])) < len(listed) for places in lists for listed in [np.unique(places[places >= 0])]):
+    usual = looked_up(ids, chained([list(changes)]), chained([list(changes.values())]))
+    if not all(is_distinct(usual.take(np.unique(places[places >= 0]))) for places in lists):
         return None
-    return pa.chunked_array([texts], pa.string()), note
+    return usual, "Ids such as {!a} and {!a} were read as one node.".format(*next(iter(changes.items())))
 
 
 def caseless(ids: Column) -> Column:
     return pc.utf8_rtrim(pc.utf8_lower(ids), ".")
 
 
-def case_note(ids: Column) -> str | None:
-    """Ids are text, so Ann and ann are two nodes; but the user may not have meant that."""
-    if (lower := caseless(ids)).equals(ids) or (twice := first_repeated(lower)) is None:
-        return None
-    one, other = ids.filter(pc.equal(lower, twice))[:2]
-    return f"{quoted(one)} and {quoted(other)} were read as two nodes. Spell them alike if they are one."
-
-
-def _whole_numbers(ids: Column) -> dict[int, str]:
+def _whole_numbers(ids: Column) -> dict[str, str]:
     """Only if all ids are whole numbers, and some are written in two ways or in NumPy's."""
-    if not len(places := np.flatnonzero(~flags(pc.ascii_is_decimal(ids)))):
+    others = ids.filter(~flags(pc.ascii_is_decimal(ids)))
+    if not (len(others) and all(matches(part, f"{_FLOAT}|{_GROUPED}").all() for part in (others[:9], others))):
         return {}
-    others = ids.take(places)
-    if not all(matches(part, f"{_FLOAT}|{_GROUPED}").all() for part in (others[:9], others)):
-        return {}
-    ungrouped = pc.replace_substring_regex(others, r"\D", "")
-    is_float = matches(others, _FLOAT) & ~matches(others, _GROUPED)
-    values = [Decimal(text) for text in pc.if_else(is_float, others, ungrouped).to_pylist()]
-    if any(value != value.to_integral_value() for value in values):
-        return {}
-    plain = [str(int(value)) for value in values]
-    has_twin = is_in(ids, plain).any()
-    return dict(zip(places.tolist(), plain, strict=True)) if has_twin or "e+" in others[0].as_py() else {}
+    texts = pc.if_else(matches(others, _GROUPED), pc.replace_substring_regex(others, r"\D", ""), others).to_pylist()
+    plain = dict(zip(others.to_pylist(), (f"{Decimal(text).normalize():f}" for text in texts), strict=True))
+    has_twin = "e+" in texts[0] or is_in(ids, [*plain.values()]).any()
+    return plain if has_twin and all(map(str.isdecimal, plain.values())) else {}
 
 
-def _invisible_differences(ids: Column) -> dict[int, str]:
+def _invisible_differences(ids: Column) -> dict[str, str]:
     """A separate accent, a no-break space or a full-width letter. An id without a twin stays as it was written."""
-    places = np.flatnonzero(~flags(pc.string_is_ascii(ids)))
-    written = dict(zip(places.tolist(), ids.take(places).to_pylist(), strict=True))
-    plain = {place: unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip() for place, text in written.items()}
-    plain = {place: text for place, text in plain.items() if text != written[place]}
-    twins = set(ids.filter(is_in(ids, [*plain.values()])).to_pylist())
-    return {place: text for place, text in plain.items() if text in twins}
+    written = ids.filter(~flags(pc.string_is_ascii(ids))).to_pylist()
+    plain = {text: unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip() for text in written}
+    twins = set(ids.filter(is_in(ids, [new for old, new in plain.items() if new != old])).to_pylist())
+    return {old: new for old, new in plain.items() if new != old and new in twins}
 
 
 def look_alikes(ids: Column, nodes: Column) -> Iterator[Column]:

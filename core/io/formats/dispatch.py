@@ -58,7 +58,7 @@ _REFUSED = {
 }
 
 
-def read_all(files: Sequence[File], nodes: Sequence[File], features: Sequence[File], opener: Opener) -> Contents:
+def read_all(opener: Opener, files: Sequence[File], nodes: Sequence[File], features: Sequence[File]) -> Contents:
     """Read every file. The role of a table among `files` is left open."""
     # KONECT describes out.NAME in meta.NAME.
     about = [file.name.replace("out.", "meta.") for file in files if re.match(rb"% *(a?sym|bip)\b", file.data)]

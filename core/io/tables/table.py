@@ -79,6 +79,10 @@ class Table:
         """The cells of a row that hold anything."""
         return [cell for cell in self.row(row) if cell]
 
+    def first_columns(self, count: int = 8, start: int = 0) -> list[Column]:
+        """Those that may hold ids, from this row on."""
+        return [column[start:] for column in list(self.columns.values())[:count]]
+
     def filled(self) -> list[str]:
         """The columns that hold anything."""
         return [name for name, cells in self.columns.items() if not all(is_blank(c).all() for c in (cells[:99], cells))]
