@@ -45,7 +45,8 @@ def _question(question: al.io.Question, said: Answers, several_tables: bool) -> 
             return
         with st.container(horizontal=True):
             for number, (title, answer) in enumerate(question.answers.items()):
-                kind = "secondary" if number else "primary"
+                # The columns come in the file's order, so none is recommended as the class.
+                kind = "secondary" if number or question.option == "label" else "primary"
                 st.button(text.markdown(title), f"answer_{number}", on_click=said.update, args=(answer,), type=kind)  # type: ignore[arg-type]
 
 

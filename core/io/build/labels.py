@@ -1,5 +1,6 @@
 """The class of each node, from the node lists."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -54,7 +55,8 @@ def _label_among(lists: list[NodeList], wanted: str | int | None) -> list[Label]
     if rivals and not sure:
         columns = list(dict.fromkeys([possible[0][1], *rivals]))
         files = " and ".join(dict.fromkeys(each.table.name for each, _ in possible))
-        raise Question(f"{files}: which column is the class, {listed(columns, 'or', 20)}?", "label", columns[:20])
+        answers = {name: name for name in columns[:20]} | {"No class": NO_LABEL}
+        raise Question(f"{files}: which column is the class, {listed(columns, 'or', 20)}?", "label", answers)
     return found
 
 
@@ -110,8 +112,11 @@ def _check_classes(given: Classes, values: set[str], nodes: NodeList, column: st
         doubt = f"{where} holds -1, 0 and 1. Does -1 mean unlabelled, or is it a class?"
         raise Question(doubt, "missing", {"Unlabelled": unlabelled, "A class": kept})
     is_guess = options.label is None and column != nodes.label and names.key(column) not in names.CLASSES
-    if is_guess and (len(values) == 1 or len(given.names) == np.count_nonzero(given.codes >= 0) > 3):
-        holds = f"only {listed(given.names)}" if len(values) == 1 else "another value for every node"
+    labelled, numbers = np.count_nonzero(given.codes >= 0), all(re.fullmatch(r"[-\d.,e]+", each) for each in values)
+    # Codes count up from 0 or 1, unlike an age or a size.
+    is_measure = numbers and nodes.table.header is not None and not values <= set(map(str, range(-1, len(values) + 2)))
+    if is_guess and (len(values) == 1 or len(given.names) == labelled > 3 or (len(values) > 12 and is_measure)):
+        holds = f"only {listed(given.names)}" if len(values) == 1 else f"{len(values)} values for {labelled:,} nodes"
         raise Question(f"{where} holds {holds}. Is it the class?", "label", {"It is": column, "No class": NO_LABEL})
 
 

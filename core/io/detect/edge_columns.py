@@ -140,7 +140,7 @@ def _ends_by_values(table: Table, named: list[tuple[str, str]], known: Column | 
         raise Question(doubt, "source", {"They are the ends": {"source": usable[0], "target": usable[1]}})
     if not others:
         return first.columns
-    others.sort(key=lambda fit: (fit.listed >= 0.9, fit.overlap + fit.cover), reverse=True)
+    others.sort(key=lambda fit: (fit.listed >= 0.9, fit.shared >= 8, fit.overlap + fit.cover), reverse=True)
     best, mixed = others[0], len({mostly_numbers(table.columns[name]) for name in first.columns}) > 1
     # In a survey every column beside the first is an end, which is asked about later.
     is_survey = is_keyed and first.overlap >= 0.5

@@ -50,9 +50,8 @@ def _is_title(grid: Table, rows: list[list[str]], place: int, others: Sequence[C
         return all(numbers if number else not occurs(word, known) for word, number in zip(words, numeric, strict=True))
 
     # R's write.table leaves out the header's cell above the row names.
-    is_short_header = (
-        len(cells) == below - 1 > 1 and not gaps[0] and is_distinct(grid.first_columns(8, place + 1)[0][:10_000])
-    )
+    side = grid.first_columns(1, place + 1)[0][:10_000]
+    is_short_header = len(cells) == below - 1 > 1 and not gaps[0] and is_distinct(side)
     if not cells or is_number[0] or is_short_header:
         # word2vec starts with the numbers of rows and columns.
         return cells == [str(len(grid) - 1), str(below - 1)] and below > 2

@@ -196,12 +196,9 @@ class _Joins:
     def _question(self) -> Question:
         """Offers the best few joins, and the usual one."""
         nodes, table, usual, best = self.nodes, self.table, self.usual, self.ranked[0]
-        offered: list[Join] = []
-        for join in self.ranked:
-            is_worth = len(offered) < 4 and 2 * join.found > best.found
-            if is_worth or (join is usual and (usual.found or not best.is_by_row)):
-                offered += [] if any(join.ids.equals(other.ids) for other in offered) else [join]
-        doubt = f"Which of the {len(table):,} rows of {table.name} are which nodes of {nodes.name}?"
+        offered = [join for join in self.ranked if 2 * join.found > best.found or (join is usual and join.found)]
+        offered = [join for n, join in enumerate(offered) if all(join.ids != other.ids for other in offered[:n])]
+        doubt = f"How do the {len(table):,} rows of {table.name} name the nodes of {nodes.name}?"
         if step := _SHIFTS.get(best.match):
             first = self._numbering[1].min()
             doubt = f"{nodes.name} seems to count its nodes from {first}, and {table.name} from {first + step}."
@@ -209,18 +206,15 @@ class _Joins:
             written = as_text(table.columns[best.column])
             row = int(np.argmax(flags(pc.not_equal(best.ids, written))))
             doubt = f"{table.where(row)} has {quoted(written[row])}, where {nodes.name} has {quoted(best.ids[row])}."
-        in_doubt = {"id": any(join.column != usual.column for join in offered)}
-        in_doubt["match"] = any(join.match != "exact" for join in offered)
-        answers, counts = dict[str, Any](), []
-        for join in offered:
-            way = f"in {quoted(join.column)} " * (in_doubt["id"] and not join.is_by_row) + MATCHES[join.match]
-            options = {"id": join.column, "match": join.match}
-            answers[f"Match ids {way}"] = {option: value for option, value in options.items() if in_doubt[option]}
-            counts.append(f"{join.found:,} {way}")
+        has_columns, answers, counts = any(join.column != usual.column for join in offered), dict[str, Any](), []
+        for join in offered[:5]:
+            way = f"in {quoted(join.column)} " * (has_columns and not join.is_by_row) + MATCHES[join.match]
+            answers[f"Match ids {way}"] = ({"id": join.column} if has_columns else {}) | {"match": join.match}
+            counts.append(f"{way} finds {join.found:,}")
         if best.is_by_row and table.header is None:
             answers[f"The first row of {table.name} is a header"] = {"node_header": True}
-        doubt += f" Of the {len(nodes.ids):,} nodes in the edges, these are found: {'; '.join(counts)}."
-        return Question(doubt, "id" if in_doubt["id"] else "match", answers)
+        doubt += f" Of the {len(nodes.ids):,} nodes, matching ids {'; '.join(counts)}."
+        return Question(doubt, "id" if has_columns else "match", answers)
 
 
 def _holds_names(table: Table, column: str) -> bool:

@@ -8,13 +8,12 @@ from ..tables import names
 from ..tables.cells import Column, as_text, is_blank, is_in
 from ..tables.classes import distinct_values
 from ..tables.network import NodeList
-from ..tables.numbers import has_fractions
 from ..tables.problems import NO_VALUE, Fault, misshapen
 from ..tables.table import Table
 
 _DISPLAY = ("label", "name", "title", "displayname", "fullname", "id", "nxname")
 _BOOKKEEPING = ("timeset", "selected", "suid", "sharedname", "pos", "nodenames")
-_DRAWING = ("size", "r", "g", "b", "z", "shape", "index")
+_DRAWING = ("size", "r", "g", "b", "z", "shape", "index", "x", "y", "color", "visibility", "opacity")
 
 
 def likely_id(table: Table, wanted: str | int | None) -> str:
@@ -59,20 +58,19 @@ def label_candidates(nodes: NodeList) -> list[str]:
     sizes = {name: len(distinct_values(columns[name])) for name in attributes}
     counts = {name: int(np.count_nonzero(~is_blank(columns[name]))) for name in attributes}
     keys = {names.key(name) for name in attributes}
-    drawing = _BOOKKEEPING + (*_DRAWING, "x", "y", "color") * ({"x", "y"} <= keys)
+    drawing = _BOOKKEEPING + _DRAWING * ({"x", "y"} <= keys)
 
     def is_name(name: str) -> bool:
-        return sizes[name] == counts[name] or sizes[name] > max(limits.CLASSES, counts[name] / 2)
+        return sizes[name] == counts[name] or sizes[name] > max(10, counts[name] / 2)
 
     def is_display(name: str) -> bool:
         # Two labelled nodes in two classes are all distinct too, so it takes more to make "label" a display name.
         return name in nodes.display or (names.key(name) in _DISPLAY and is_name(name) and counts[name] > 3)
 
     left = [name for name in attributes if sizes[name] and not is_display(name) and names.key(name) not in drawing]
-    left = [name for name in left if not (has_fractions(columns[name]) and is_name(name))]
-    for unlikely in (is_name, lambda name: sizes[name] > limits.CLASSES, lambda name: sizes[name] == 1):
-        left = [name for name in left if not unlikely(name)] or left
+    likely = [name for name in left if 1 < sizes[name] <= limits.CLASSES and not is_name(name)]
+    # The only column of a node table is meant as the class, and the user must learn why it is none.
+    likely = likely or [name for name in left if counts[name] < 4 or (len(left) == 1 and nodes.id_column)]
     # GML and GEXF call the display name "label", but it is the class if nothing else is and its values repeat.
-    left = left or [name for name in nodes.display if name in sizes and 1 < sizes[name] <= counts[name] / 2]
-    labels = [name for name in left if name in ("label", "labels") and sizes[name] <= counts[name] / 2]
-    return labels[:1] or left
+    likely = likely or [name for name in nodes.display if name in sizes and 1 < sizes[name] <= counts[name] / 2]
+    return [name for name in likely if name in ("label", "labels") and sizes[name] <= counts[name] / 2][:1] or likely

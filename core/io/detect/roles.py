@@ -104,7 +104,7 @@ class _Open:
         # A few counts in a summary may be ids by chance.
         least = min(len(nodes) / 3, 10) if table.is_part else 0
         joins = any(len(values & nodes) > max(least, min(len(values), len(nodes)) / 3) for values in keys)
-        links = self._links(nodes)
+        links = self._links(nodes) and (", sheet " not in table.name or any(values & nodes for values in self.values))
         if self.title == "features":
             return "features"
         if table.is_part and (self.title == "edges" or (has_nodes and not self.as_nodes and not links)):

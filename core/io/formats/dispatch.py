@@ -15,8 +15,8 @@ _GRAPHS = {".graphml": xml.read_graphml, ".gexf": xml.read_gexf, ".gml": gml.rea
 _BUNDLES = {".arff": bundles.read_netkit, ".cites": bundles.read_linqs, ".net": pajek.read_pajek}
 _SAME = {".paj": ".net", ".pq": ".parquet", ".xlsm": ".xlsx", ".cyjs": ".json", ".mtx": ".txt"}
 _STARTS = {
-    ".graphml": rb"\s*<(?s:.{0,4000}?)graphml\b",
-    ".gexf": rb"\s*<(?s:.{0,4000}?)gexf\b",
+    ".graphml": rb"\s*(?=<)(?s:.*?)<(\w+:)?graphml\b",
+    ".gexf": rb"\s*(?=<)(?s:.*?)<(\w+:)?gexf\b",
     ".mtx": rb"%%MatrixMarket",
     ".net": rb"(?i)\s*(%.*\s+)*+\*(vertices|network)\b",
     ".mat": rb"MATLAB \d",

@@ -48,6 +48,7 @@ def _parts(name: str, graph: Any) -> tuple[dict[str, Any], list[dict[str, str]],
         raise InputError(f"{name} is JSON of a kind that is not read. Save it as node-link or Cytoscape JSON.")
     nodes = parts.get("nodes", [])
     nodes = [{"id": key} | node for key, node in nodes.items()] if isinstance(nodes, dict) else nodes
+    edges = [dict(zip(("source", "target", "weight"), e, strict=False)) if isinstance(e, list) else e for e in edges]
     return graph, [_record(node if isinstance(node, dict) else {"id": node}) for node in nodes], [*map(_record, edges)]
 
 
