@@ -5,14 +5,10 @@ from typing import Any
 
 from .._utils.lazy import attach
 
-_own, _, __all__ = attach(__name__, __file__)
+_own, __dir__, __all__ = attach(__name__, __file__)
 __all__.append("read")
 
 
 def __getattr__(name: str) -> Any:
     # Users find `read` here. It also opens datasets and projects, so it is written above them, beside `load`.
     return importlib.import_module("..loading", __name__).read if name == "read" else _own(name)
-
-
-def __dir__() -> list[str]:
-    return __all__

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import pandas as pd
 import pyarrow as pa
 
 from ..errors import InputError
@@ -43,8 +44,8 @@ def parse(graph: Several, /, *, nodes: Several | None = None, features: Sequence
     return Draft(name or "graph", contents)
 
 
-def read_table(file: Given) -> Any:
-    """A file's first table as a DataFrame, under the names in its first row, with every cell as text."""
+def read_table(file: Given) -> pd.DataFrame:
+    """A file's first table, under the names in its first row, with every cell as text."""
     contents = parse(file).contents
     if not contents.tables[""]:
         raise InputError("This file is no table. Give a CSV, Excel or Parquet file.")

@@ -1,11 +1,11 @@
 """The constructors of `Graph`: from NetworkX, pandas, SciPy, igraph and PyTorch Geometric."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import numpy as np
+import pandas as pd
+from scipy import sparse
 
 from .. import limits
 from ..errors import InputError
@@ -17,10 +17,6 @@ from .tables import names
 from .tables.cells import Column, as_text, cell_text, column_of, is_in
 from .tables.network import Contents, EdgeList, Network, NodeList
 from .tables.table import Table
-
-if TYPE_CHECKING:
-    import networkx as nx
-    import pandas as pd
 
 
 def _graph(name: str, contents: Network | Contents, options: dict[str, Any], order: Column | None = None) -> Graph:
@@ -46,8 +42,6 @@ def _listed(nodes: list[Any], edges: list[Any], directed: bool) -> Network:
 
 def _by_row(what: str, given: Any, rows: Any) -> Any:
     """A value for each id: by the keys or the index if those hold ids, and otherwise in the order given."""
-    import pandas as pd
-
     if isinstance(given, Mapping):
         return list(map({cell_text(node): value for node, value in given.items()}.get, rows))
     if isinstance(given, pd.Series | pd.DataFrame):
@@ -65,8 +59,6 @@ def _by_row(what: str, given: Any, rows: Any) -> Any:
 
 def _frame_table(name: str, frame: pd.DataFrame | pd.Series, edges: pd.DataFrame | None = None) -> Table:
     """With `edges` it is their node table, whose index may hold the ids and so becomes a column."""
-    import pandas as pd
-
     if isinstance(frame, pd.Series):
         frame = frame.to_frame(frame.name or "class")
     if not isinstance(frame, pd.DataFrame):
@@ -94,7 +86,7 @@ def _frame_edges(frame: pd.DataFrame, ids: Any) -> EdgeList:
     return matrix_edges("The matrix", frame.fillna(0).to_numpy(), sides[0] if ids is None and sides else ids)
 
 
-def from_networkx(graph: nx.Graph, **options: Any) -> Graph:
+def from_networkx(graph: Any, **options: Any) -> Graph:
     """Convert a NetworkX graph. The directions of a directed one count.
 
     Parameters
@@ -217,9 +209,6 @@ def from_scipy(matrix: Any, *, ids: Any = None, labels: Any = None, features: An
     >>> al.Graph.from_scipy([[0, 1, 0], [1, 0, 1], [0, 1, 0]], labels=[0, -1, 2]).label_names.tolist()
     ['0', None, '2']
     """
-    import pandas as pd
-    from scipy import sparse
-
     edges = _frame_edges(matrix, ids) if isinstance(matrix, pd.DataFrame) else matrix_edges("The matrix", matrix, ids)
     rows, nodes = edges.ids.to_numpy(), None
     if labels is not None:
@@ -258,8 +247,6 @@ def from_pyg(data: Any, **options: Any) -> Graph:
     >>> al.Graph.from_pyg(data).edge_count
     2
     """
-    from scipy import sparse
-
     from .formats.arrays import from_variables
 
     def array(name: str) -> Any:

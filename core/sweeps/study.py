@@ -13,7 +13,7 @@ from ..classifiers.registry import get_classifier
 from ..errors import InputError
 from ..evaluation.evaluate import MAX_RUNS, checked_baseline
 from ..graph import Graph
-from ..io.options import Layout, Options
+from ..io.options import Options
 from ..loading import read
 from ..scores.reweighting import ScoreSetting
 from .grid import Grid
@@ -21,7 +21,7 @@ from .grid import Grid
 FORMAT = 1
 MOST_CELLS = 1_000_000
 _DEFAULTS = {"datasets": [], **asdict(Grid()), "keep_self_loops": False, "format": FORMAT}
-_LOAD_OPTIONS = {option.name: option.default for option in (*fields(Layout), *fields(Options))}
+_LOAD_OPTIONS = {option.name: option.default for option in fields(Options)}
 
 
 class Input(NamedTuple):

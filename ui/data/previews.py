@@ -102,7 +102,7 @@ def _node_columns(
     number = [each is preview for each in previews if each.is_table and each.role == "nodes"].index(True)
     suffix, column = f"_{number}" * bool(number), (preview.guess or {}).get("id")
     if isinstance(source, al.io.Source):
-        column = source.id_columns.get(preview.file, column)
+        column = next((nodes.id_column for nodes in source.lists if nodes.table.name == preview.file), column)
     _choose(
         "Node id", f"import_id{suffix}", None if doubted == "id" else column, partial(said.set, "id"), preview.columns
     )

@@ -107,9 +107,7 @@ def _outside(source: Joined, bad_rows: dict[int, Array]) -> Flags:
     named = [nodes.places[nodes.usable] for nodes in source.lists]
     for edges in source.layers:
         named += [np.delete(end, bad_rows.get(id(edges), [])) for end in (edges.source, edges.target)]
-    if not (outside := membership(len(source.ids), named)).any():
-        raise InputError("No row is left once the bad ones are dropped.")
-    return outside
+    return membership(len(source.ids), named)
 
 
 def _filtered(graph: Graph, options: Options) -> Graph:

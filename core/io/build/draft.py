@@ -4,8 +4,10 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import starmap
 from typing import Any, NamedTuple
+
+import pandas as pd
 
 from ...errors import InputError, listed
 from ..detect.edge_rows import end_columns, table_network
@@ -14,7 +16,7 @@ from ..detect.joins import Nodes
 from ..detect.matrices import table_matrix
 from ..detect.node_columns import likely_id
 from ..detect.roles import with_roles
-from ..options import Layout, Options, changed, split_options
+from ..options import Options
 from ..tables.cells import Column, chained
 from ..tables.network import Contents, Network, is_called
 from ..tables.problems import Question
@@ -31,7 +33,7 @@ class Preview(NamedTuple):
     file: str
     role: str
     rows: int
-    head: Any
+    head: pd.DataFrame
     columns: list[str]
     has_header: bool
     guess: dict[str, str] | None
@@ -47,36 +49,35 @@ class Draft:
     name: str
     contents: Contents
 
-    def source(self, **options: Any) -> Source:
-        layout, options = split_options(options)
-        contents = with_roles(self.contents, layout.roles or {})
-        tables, chosen = _Tables(contents, layout), changed(Options(), options | {"name": None, "population": None})
-        networks = _chosen_networks([*contents.networks, *tables.networks(chosen.decimal)], chosen.layers)
+    def source(self, *, name: str | None = None, population: str | None = None, **given: Any) -> Source:
+        options = Options().changed(given, settled=())
+        tables = _Tables(contents := with_roles(self.contents, options.roles or {}), options)
+        networks = _chosen_networks([*contents.networks, *starmap(tables.network, tables.edges)], options.layers)
         layers = [network.edges for network in networks]
         own = list({id(nodes): nodes for _, nodes, _ in networks if nodes}.values())
         if not layers:
-            given = listed([table.name for table in contents.tables["nodes"]])
-            raise InputError(f"There are no edges{given and f': {given} only lists nodes'}. Add an edge list.")
+            files = listed([table.name for table in contents.tables["nodes"]])
+            raise InputError(f"There are no edges{files and f': {files} only lists nodes'}. Add an edge list.")
         if not own and not any(len(edges.table) or len(edges.ids) for edges in layers):
             raise InputError(f"{layers[0].table.name} has no edges.")
         if tables.nodes:
             joined = Nodes(layers, own)
             for number, table in enumerate(tables.nodes):
                 is_features = number >= len(contents.tables["nodes"])
-                joined.join(table, layout, is_only=len(contents.tables["nodes"]) == 1 and not is_features)
+                joined.join(table, options, is_only=len(contents.tables["nodes"]) == 1 and not is_features)
                 if is_features:
-                    joined.lists[-1] = as_features(joined.lists[-1], chosen.decimal)
+                    joined.lists[-1] = as_features(joined.lists[-1], options.decimal)
             layers, own = list(map(joined.renamed, layers)), list(map(joined.renamed, joined.lists))
         notes = [f"{table.name} was not used." for table in contents.tables["unused"]]
         notes += [f"Read as edges over the same nodes: {'; '.join(e.table.name for e in layers)}."] * (len(layers) > 1)
-        if self.contents.tables["features"] or (not chosen.features and "features" in (layout.roles or {}).values()):
-            options["features"] = [*chosen.features, *(table.name for table in contents.tables["features"])]
-        return Source.joined(self.name, layers, own, tuple(notes)).using(**options)
+        if self.contents.tables["features"] or (not options.features and "features" in (options.roles or {}).values()):
+            options = options.changed({"features": [*options.features, *(t.name for t in contents.tables["features"])]})
+        source = Source.joined(name or self.name, layers, own, tuple(notes))
+        return replace(source, defaults=options, population=population or source.population)
 
-    def previews(self, **options: Any) -> list[Preview]:
-        layout, _ = split_options(options)
-        contents = with_roles(self.contents, layout.roles or {}, ask=False)
-        tables, shown = _Tables(contents, layout), {}
+    def previews(self, **given: Any) -> list[Preview]:
+        options = Options().changed(given, settled=())
+        tables, shown = _Tables(contents := with_roles(self.contents, options.roles or {}, ask=False), options), {}
         for edges, nodes, _ in self.contents.networks:
             role = "edges" if any(edges is each.edges for each in contents.networks) else "unused"
             ends = {"source": edges.ids.take(edges.source[:8]), "target": edges.ids.take(edges.target[:8])}
@@ -92,20 +93,15 @@ class Draft:
                 if own.source is None and table_matrix(table, "."):
                     guess = None
                 else:
-                    table = tables.with_header(table, own)
+                    table = tables.with_header(table, own.header)
                     source, *targets = end_columns(table, own, tables.known)
                     guess = {"source": source, "target": "+".join(targets)}
             previews.append(_preview(table, "edges", guess))
         for number, table in enumerate(tables.nodes):
-            column = table.find(layout.id or "") or (likely_id(table, None) if table.columns else None)
+            column = table.find(options.id or "") or (likely_id(table, None) if table.columns else None)
             role = "nodes" if number < len(contents.tables["nodes"]) else "features"
             previews.append(_preview(table, role, {"id": column} if column and role == "nodes" else None))
         return previews + [_preview(table, "unused") for table in contents.tables["unused"]]
-
-    @property
-    def nbytes(self) -> int:
-        parts = [part.table for network in self.contents.networks for part in network[:2] if part]
-        return sum(table.nbytes for table in chain(parts, *self.contents.tables.values()))
 
 
 @dataclass
@@ -113,21 +109,18 @@ class _Tables:
     """Tables whose roles are settled. Each kind helps to tell the titles and the header of the other from its data."""
 
     contents: Contents
-    layout: Layout
+    options: Options
 
-    def networks(self, decimal: str | None) -> list[Network]:
-        found = []
-        for grid, own in self.edges:
-            matrix = table_matrix(grid, decimal) if own.source is None and not own.adjacency_list else None
-            found.append(Network(matrix) if matrix else table_network(self.with_header(grid, own), own, self.known))
-        return found
+    def network(self, grid: Table, own: Options) -> Network:
+        matrix = table_matrix(grid, own.decimal) if own.source is None and not own.adjacency_list else None
+        return Network(matrix) if matrix else table_network(self.with_header(grid, own.header), own, self.known)
 
     @cached_property
-    def edges(self) -> list[tuple[Table, Layout]]:
+    def edges(self) -> list[tuple[Table, Options]]:
         """Each table of edges with its own layout. Among tables that differ, `header` is for those in doubt."""
         grids = [without_titles(grid, self._node_cells) for grid in self.contents.tables["edges"]]
-        layouts = self.layout.each(len(grids))
-        if self.layout.header is not None and len(set(sure := list(map(self._has_header, grids)))) > 1:
+        layouts = self.options.each(len(grids))
+        if self.options.header is not None and len(set(sure := list(map(self._has_header, grids)))) > 1:
             layouts = [own if sure[n] is None else replace(own, header=None) for n, own in enumerate(layouts)]
         return list(zip(grids, layouts, strict=True))
 
@@ -140,21 +133,21 @@ class _Tables:
         for grid, own in self.edges:
             has_header = self._has_header(grid) if own.header is None else own.header
             cells += grid.first_columns(4, 0 if has_header is False or grid.header else 1)
-        said = dict.fromkeys(range(len(self.contents.tables["nodes"])), self.layout.node_header).get
+        said = dict.fromkeys(range(len(self.contents.tables["nodes"])), self.options.node_header).get
         return [with_header(without_titles(grid, cells), said(n), cells, of_nodes=True) for n, grid in enumerate(grids)]
 
     @cached_property
     def known(self) -> Column | None:
         """The ids in the node tables, as far as those alone can tell."""
         tables = [table for table in self.nodes if len(table) and len(table.columns) > 1]
-        return chained(table.columns[likely_id(table, table.find(self.layout.id or ""))] for table in tables) or None
+        return chained(table.columns[likely_id(table, table.find(self.options.id or ""))] for table in tables) or None
 
-    def with_header(self, grid: Table, layout: Layout) -> Table:
-        return with_header(grid, layout.header, self._node_cells, of_nodes=False)
+    def with_header(self, grid: Table, header: bool | None) -> Table:
+        return with_header(grid, header, self._node_cells, of_nodes=False)
 
     def _has_header(self, grid: Table) -> bool | None:
         with suppress(Question):
-            return self.with_header(grid, Layout()).header is not None
+            return self.with_header(grid, None).header is not None
         return None
 
     @cached_property

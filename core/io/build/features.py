@@ -1,16 +1,17 @@
 """What the node lists give besides the class: attributes, features and splits."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
+from scipy import sparse
 
 from ..._utils.arrays import Array, Integers
 from ...graph import Graph, Splits
 from ..files import stem
 from ..options import Options
-from ..tables.cells import Column, as_array, chained, column_of, is_blank, matches
+from ..tables.cells import Column, as_array, column_of, is_blank, is_numeric, matches
 from ..tables.network import NodeList
 from ..tables.numbers import numbers_or_none, sample
 from ..tables.table import Table
@@ -31,24 +32,18 @@ def as_features(nodes: NodeList, decimal: str | None) -> NodeList:
     return replace(nodes, table=table, is_features=True)
 
 
-def node_attributes(
-    lists: Sequence[NodeList], count: int, labels: Sequence[Label], decimal: str | None
-) -> dict[str, Array]:
+def node_attributes(lists: list[NodeList], count: int, labels: list[Label], decimal: str | None) -> dict[str, Array]:
     """Every column but the ids and the class. Tables add up, and a node that is listed twice keeps its first value."""
-    parts: dict[str, list[tuple[Column, Integers]]] = {}
+    found: dict[str, list[Column]] = {}
     for each in sorted(lists, key=lambda each: not each.id_column):
         for name in each.attributes:
             if not any(name == label and (each is other or other is labels[0][0]) for other, label in labels):
                 column = _typed(each.table, name, decimal)
-                filled = each.usable & ~is_blank(column)
-                parts.setdefault(name, []).append((column.filter(filled), each.places[filled]))
-    attributes = {}
-    for name, pieces in parts.items():
-        columns, places = zip(*pieces, strict=True)
-        is_numbers = all(column.type != "string" for column in columns)
-        values = column_of(np.concatenate([*map(as_array, columns)])) if is_numbers else chained(columns)
-        attributes[name] = as_array(values.take(np.ma.masked_less(_rows(np.concatenate(places), count), 0)))
-    return attributes
+                rows = _rows(np.where(each.usable & ~is_blank(column), each.places, -1), count)
+                found.setdefault(name, []).append(column.take(np.ma.masked_less(rows, 0)))
+    for parts in found.values():
+        parts[:] = parts if all(map(is_numeric, parts)) else [part.cast("string") for part in parts]
+    return {name: as_array(pc.coalesce(*parts)) for name, parts in found.items()}
 
 
 def _typed(table: Table, name: str, decimal: str | None) -> Column:
@@ -68,10 +63,8 @@ def _rows(places: Integers, count: int) -> Integers:
     return rows[:-1]
 
 
-def with_evidence(graph: Graph, lists: Sequence[NodeList], options: Options) -> Graph:
+def with_evidence(graph: Graph, lists: list[NodeList], options: Options) -> Graph:
     """Add the published splits, and the features asked for: columns, and files by their names."""
-    from scipy import sparse
-
     everything, wanted = "all" in options.features, dict.fromkeys(options.features)
     columns = [name for name in wanted if name not in ("all", "none", *(each.table.name for each in lists))]
     blocks: list[Any] = []

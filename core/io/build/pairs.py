@@ -45,13 +45,12 @@ class Pairs:
     def __init__(self, source: Integers, target: Integers, node_count: int) -> None:
         keys = np.minimum(source, target) * np.int64(node_count) + np.maximum(source, target)
         # np.unique would take twice the memory.
-        keys = keys[order := np.argsort(keys)]
+        keys = keys[order := parallel.abandonable(keys.argsort)]
         is_first, self._pair = np.diff(keys, prepend=-1) > 0, np.empty(len(keys), np.int32)
         self._pair[order], keys = np.cumsum(is_first, dtype=np.int32) - 1, keys[is_first]
         del order
         self.low, self.high = (end.astype(np.int32) for end in np.divmod(keys, node_count))
-        self.count = np.bincount(self._pair).astype(np.int32)
-        self._is_backward = source > target
+        self.count, self._is_backward = np.bincount(self._pair).astype(np.int32), source > target
 
     def first(self, values: Array) -> Array:
         """Each pair's value in its first row."""

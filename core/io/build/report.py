@@ -1,12 +1,11 @@
 """The import report: what became of every row."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from ..._utils.arrays import Flags, Integers
 from ...errors import counted, listed
@@ -16,9 +15,6 @@ from ..options import Options
 from ..tables.cells import column_of, equal_to, first_repeated
 from ..tables.network import membership
 from .joining import Joined
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Read = TypeVar("Read", bound=Joined)
 
@@ -75,8 +71,6 @@ class Report(Generic[Read]):
 
     def unmatched(self) -> pd.DataFrame:
         """The ids that only the edges or only the node tables have, in the columns `id` and `only_in`."""
-        import pandas as pd
-
         odd = np.logical_or(*self._unmatched)
         sides = np.where(self._unmatched[0][odd], "edges", "node table")
         return pd.DataFrame({"id": self.source.ids[odd], "only_in": sides})
@@ -134,8 +128,6 @@ class Report(Generic[Read]):
 
     def to_frame(self) -> pd.DataFrame:
         """The whole account, with the columns `of`, `what` and `count`."""
-        import pandas as pd
-
         sizes = dict(zip(self.graph.classes, self.graph.class_sizes.tolist(), strict=True))
         parts = {"edge rows": self.edge_rows, "node rows": self.node_rows, "graph": self.totals, "class": sizes}
         rows = [(part, what, count) for part, counts in parts.items() for what, count in counts.items()]

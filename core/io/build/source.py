@@ -14,7 +14,7 @@ import numpy as np
 from ... import limits
 from ...errors import InputError
 from ...graph import Graph
-from ..options import Options, changed
+from ..options import Options
 from ..tables.cells import chained, column_of
 from ..tables.network import EdgeList, NodeList
 from ..tables.table import Table
@@ -48,7 +48,7 @@ class Source(Joined):
 
     def using(self, *, name: str | None = None, population: str | None = None, **options: Any) -> Source:
         """The same network under another name, or with other default options."""
-        defaults = changed(self.defaults, options)
+        defaults = self.defaults.changed(options)
         return replace(self, name=name or self.name, population=population or self.population, defaults=defaults)
 
     def graph(self, **options: Any) -> Graph:
@@ -91,7 +91,7 @@ class Source(Joined):
         >>> al.io.read("karate").report().totals["nodes"]
         34
         """
-        return build(self, changed(self.defaults, options))
+        return build(self, self.defaults.changed(options))
 
     @property
     def options(self) -> Options:
@@ -103,11 +103,6 @@ class Source(Joined):
             used = {weights.weight_name(each, given.weight) for each in self.chosen_layers(given.layers)}
         directions = all(edges.directed for edges in self.layers) if given.directions is None else given.directions
         return replace(given, directions=directions, label=label, weight=used.pop() if len(used) == 1 else None)
-
-    @property
-    def id_columns(self) -> dict[str, str]:
-        """The column of each node table that was matched with the edges."""
-        return {nodes.table.name: nodes.id_column for nodes in self.lists if nodes.id_column}
 
     @cached_property
     def weight_choices(self) -> list[str]:
@@ -138,9 +133,3 @@ class Source(Joined):
         digest, state = hashlib.sha256(), (self.name, self.layers, self.lists, self.defaults, self.population)
         digest.update(pickle.dumps(state, protocol=5, buffer_callback=digest.update))
         return digest.hexdigest()
-
-    @cached_property
-    def nbytes(self) -> int:
-        """About how much memory this holds."""
-        tables = [edges.table for edges in self.layers] + [each.table for each in self.lists]
-        return sum(table.nbytes for table in tables) + 80 * len(self.ids)

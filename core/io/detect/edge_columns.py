@@ -11,7 +11,7 @@ import numpy as np
 
 from ... import limits
 from ...errors import InputError, counted, listed, quoted
-from ..options import Layout
+from ..options import Options
 from ..tables import names
 from ..tables.cells import Column, as_text, chained, is_in, matches
 from ..tables.network import EdgeList
@@ -26,8 +26,7 @@ from ..tables.numbers import (
     numbers,
 )
 from ..tables.problems import Question, false_ends, misshapen
-from ..tables.table import Table
-from .separators import SPACES
+from ..tables.table import SPACES, Table
 
 # As SNAP, KONECT and Matrix Market say it in a comment.
 _DIRECTED = re.compile(r"(?im)^# *directed\b|^% *asym\b")
@@ -69,9 +68,9 @@ def edge_list(table: Table, ends: tuple[str, str], known: Column | None = None, 
     )
 
 
-def find_ends(table: Table, layout: Layout, known: Column | None) -> tuple[str, str]:
-    source = None if layout.source is None else table.get(layout.source, "source")
-    target = None if layout.target is None else table.get(layout.target, "target")
+def find_ends(table: Table, options: Options, known: Column | None) -> tuple[str, str]:
+    source = None if options.source is None else table.get(options.source, "source")
+    target = None if options.target is None else table.get(options.target, "target")
     if source and source == target:
         raise InputError(f"{table.name}: the source and the target are both {quoted(source)}. Choose two columns.")
     if source and target:

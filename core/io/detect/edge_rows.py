@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from ... import limits
 from ...errors import InputError, listed, quoted
-from ..options import Layout
+from ..options import Options
 from ..tables import names
 from ..tables.cells import Column, as_text, chained, column_of, flags, is_blank, is_distinct, is_in, matches, numbered
 from ..tables.network import EdgeList, Network, NodeList
@@ -23,41 +23,41 @@ _ORDINAL = r"\d+(st|nd|rd|th)?|first|second|third|(four|fif|six|seven|eigh|nin|t
 _BRACKETS = " \r[]{}()'\""
 
 
-def table_network(table: Table, layout: Layout, known: Column | None) -> Network:
+def table_network(table: Table, options: Options, known: Column | None) -> Network:
     """The edges in a table whose header is settled. Asks if they leave out nodes that the table names."""
-    table, loners = _without_sizes(table) if table.header is None and layout.header is None else (table, [])
-    if re.match(r"% *(sym|asym|bip)\b", table.comment) and layout.source is None and layout.target is None:
-        layout = replace(layout, source=1, target=2)
+    table, loners = _without_sizes(table) if table.header is None and options.header is None else (table, [])
+    if re.match(r"% *(sym|asym|bip)\b", table.comment) and options.source is None and options.target is None:
+        options = replace(options, source=1, target=2)
     if re.match(r"% *bip\b", table.comment):
         sides = zip(("left ", "right "), table.columns.items(), strict=False)
         apart = {name: pc.binary_join_element_wise(side, cells, "") for side, (name, cells) in sides}
         note = f"{table.name} has two kinds of nodes, each numbered on its own, and so called 'left 1' and 'right 1'."
         table = replace(table, columns=table.columns | apart).noting(note)
-    if layout.adjacency_list and not names.end_pairs(list(table.columns)):
+    if options.adjacency_list and not names.end_pairs(list(table.columns)):
         table = as_adjacency_list(table)
-    elif layout.adjacency_list is None and layout.target is None:
+    elif options.adjacency_list is None and options.target is None:
         _check_ragged(table, known)
-    source, *targets = ends = end_columns(table, layout, known)
+    source, *targets = ends = end_columns(table, options, known)
     nodes = None
-    if len(targets) > 1 or layout.split not in (None, "none"):
+    if len(targets) > 1 or options.split not in (None, "none"):
         loners.append(table.columns[source].filter(~is_blank(table.columns[source])))
-        table, nodes = _one_edge_a_row(table, source, targets, layout.split)
+        table, nodes = _one_edge_a_row(table, source, targets, options.split)
     edges = edge_list(table, (source, targets[0]), known, *loners)
     everyone = chained([edges.ids, *filter(None, [known])])
-    if layout.split is None:
+    if options.split is None:
         _check_lists(edges, known, everyone)
-    if layout.target is None and layout.adjacency_list is not False:
+    if options.target is None and options.adjacency_list is not False:
         _check_unused(edges, nodes, ends, everyone)
     return Network(edges, nodes)
 
 
-def end_columns(table: Table, layout: Layout, known: Column | None) -> list[str]:
+def end_columns(table: Table, options: Options, known: Column | None) -> list[str]:
     """The source and the targets. A survey has several, such as friend1 or Q2_1, which `target` joins with +."""
-    if layout.target is not None and table.find(layout.target) is None and "+" in str(layout.target):
-        targets = [table.get(name, "target") for name in str(layout.target).split("+")]
-        return [find_ends(table, replace(layout, target=targets[0]), known)[0], *targets]
+    if options.target is not None and table.find(options.target) is None and "+" in str(options.target):
+        targets = [table.get(name, "target") for name in str(options.target).split("+")]
+        return [find_ends(table, replace(options, target=targets[0]), known)[0], *targets]
     stems: dict[str, list[str]] = {}
-    for name in table.columns if table.header and layout.target is None else ():
+    for name in table.columns if table.header and options.target is None else ():
         question = re.match(r"Q\d+_", name)
         stems.setdefault(question[0] if question else re.sub(_ORDINAL, "", names.key(name)), []).append(name)
     pairs = names.end_pairs(list(table.columns))
@@ -75,9 +75,9 @@ def end_columns(table: Table, layout: Layout, known: Column | None) -> list[str]
         source = max(shares, key=shares.__getitem__, default="")
         # The number of a row shares many values with ids that are numbers.
         least = 0.7 if source and mostly_numbers(table.columns[source]) else 0.3
-        if shares.get(source, 0) >= least and (not pairs or len(group) > 2) and layout.source in (None, source):
+        if shares.get(source, 0) >= least and (not pairs or len(group) > 2) and options.source in (None, source):
             return [source, *group]
-    return list(find_ends(table, layout, known))
+    return list(find_ends(table, options, known))
 
 
 def as_adjacency_list(table: Table, *, is_sif: bool = False) -> Table:

@@ -11,8 +11,7 @@ from ..tables import names
 from ..tables.cells import Column, as_text, chained, equal_to, is_blank, is_distinct, number_like, occurs
 from ..tables.numbers import mostly_numbers
 from ..tables.problems import Question
-from ..tables.table import Table
-from .separators import SPACES, reader
+from ..tables.table import SPACES, Table
 
 _MOST_TITLES = 30
 
@@ -171,7 +170,7 @@ def _commented_header(grid: Table) -> list[str] | None:
     """SNAP and NumPy write the header as the last comment."""
     last = grid.comment.rpartition("\n")[2].lstrip("#% \t")
     for delimiter in filter(None, (grid.delimiter, SPACES)):
-        cells = [cell.strip() for cell in next(reader([last], delimiter), [])]
+        cells = [cell.strip('" ') for cell in last.split(None if delimiter == SPACES else delimiter)]
         are_words = delimiter != SPACES and len(cells) > 1 and all(map(str.isidentifier, filter(None, cells)))
         if len(cells) in (len(grid.filled()), len(grid.columns)) and (are_words or _says_what(cells)):
             return cells

@@ -13,7 +13,7 @@ from ..._utils.arrays import Integers
 from ..._utils.stopping import checkpoint
 from ...errors import InputError, listed, quoted
 from ..files import stem
-from ..options import MATCHES, Layout
+from ..options import MATCHES, Options
 from ..tables import names
 from ..tables.cells import Column, as_text, chained, flags, is_blank, is_distinct, is_in, looked_up, numbered
 from ..tables.network import EdgeList, NodeList
@@ -52,13 +52,14 @@ class Nodes:
         """A list with the ids of the first node table, where the edges have numbers or other spellings."""
         return replace(part, ids=reduce(lambda ids, rename: rename(ids), self.renamings, part.ids))
 
-    def join(self, table: Table, layout: Layout, *, is_only: bool) -> None:
+    def join(self, table: Table, options: Options, *, is_only: bool) -> None:
         """Append the table to `lists`. Among several tables, an option holds for those that it suits."""
         table = replace(table, columns=table.columns or {"": chained([pa.repeat("", len(table))])})
-        join = _Joins(self, table, layout.id if is_only else table.find(layout.id or ""), layout.match).chosen(is_only)
+        wanted = options.id if is_only else table.find(options.id or "")
+        join = _Joins(self, table, wanted, options.match).chosen(is_only)
         if join.match != "exact":
             table = table.noting(f"{table.name} was matched with {self.name} {MATCHES[join.match]}.")
-        nodes = self._ignoring_case(node_list(table, join.column, self.ids, join.ids), layout.match)
+        nodes = self._ignoring_case(node_list(table, join.column, self.ids, join.ids), options.match)
         written, is_first = as_text(table.columns[join.column]), not any(each.id_column for each in self.lists)
         if join.is_by_row and not _holds_names(table, join.column):
             is_bare = len(table.columns) == 1 and table.header is None

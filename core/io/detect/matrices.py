@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
+from scipy import sparse
 
 from ... import limits
 from ...errors import InputError, listed, quoted
@@ -22,8 +23,6 @@ _BINARY = ("", "0", "0.0", "1", "1.0")
 
 def matrix_edges(name: str, matrix: Any, ids: Any = None, *, first_number: int = 0) -> EdgeList:
     """The entries of a square matrix. A symmetric one is W itself, with twice a loop's weight on its diagonal."""
-    from scipy import sparse
-
     matrix = matrix if sparse.issparse(matrix) else np.asarray(matrix)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or matrix.dtype.kind not in "biuf":
         shape = " × ".join(map(str, matrix.shape))
@@ -41,8 +40,7 @@ def matrix_edges(name: str, matrix: Any, ids: Any = None, *, first_number: int =
     symmetric = symmetric and np.allclose(rows.data, columns.data, rtol=1e-9, atol=0, equal_nan=True)
     entries = (sparse.triu(rows) if symmetric else rows).tocoo()
     weighted = bool(np.any(entries.data != 1))
-    if symmetric:
-        entries.data[entries.row == entries.col] /= 2
+    entries.data[symmetric & (entries.row == entries.col)] /= 2
     table = Table.of(name, {"weight": entries.data} if weighted else {}, entries.nnz, "entry")
     faults = []
     if len(bad := np.flatnonzero(~((entries.data >= 0) & (entries.data < np.inf)))):
@@ -70,10 +68,8 @@ def table_matrix(grid: Table, decimal: str | None) -> EdgeList | None:
     if edges is None and _is_cross_table(grid):
         across, down = grid.row(0)[1:], next(iter(grid.columns.values()))[1:].to_pylist()
         odd = "" if number_like(column_of(across)).any() else listed(sorted(set(across) ^ set(down)), most=3)
-        raise InputError(
-            f"{grid.name} looks like a matrix, but its rows are not the same nodes as its columns"
-            f"{odd and f': only one side has {odd}'}. Give both sides the same nodes, or list its cells as edges."
-        )
+        cause = f"{grid.name} looks like a matrix, but of different nodes{odd and f': only one side has {odd}'}"
+        raise InputError(f"{cause}. Give its rows and its columns the same nodes, or list its cells as edges.")
     return edges
 
 
@@ -98,12 +94,10 @@ def _is_cross_table(grid: Table) -> bool:
 
 
 def _square(grid: Table, decimal: str | None) -> EdgeList | None:
-    top, side = grid.row(0), next(iter(grid.columns.values())).to_pylist()
-    titles = list(grid.columns)
+    titles, side = list(grid.columns), grid.first_columns()[0].to_pylist()
     while len(titles) > len(grid) and is_blank(grid.columns[titles[-1]]).all():
         titles.pop()
-    top = top[: len(titles)]
-    body = grid.select(slice(1, None))
+    top, body = grid.row(0)[: len(titles)], grid.select(slice(1, None))
     # R's write.table leaves no cell for the corner.
     across = top[:-1] if not top[-1] else top[1:]
     if len(titles) == len(grid) > 2 and _same_names(across, side[1:]) and _numeric(body, titles[1:]):
@@ -124,12 +118,9 @@ def _square(grid: Table, decimal: str | None) -> EdgeList | None:
 
 def _same_names(across: list[str], down: list[str]) -> bool:
     """R makes column names syntactic, so that 1 becomes X1 or V1, and "New York" New.York."""
-    if len(set(down)) < len(down):
-        return False
-    keys = [names.key(name) for name in down]
-    return set(across) == set(down) or all(
-        names.key(name) in (key, f"x{key}", f"v{key}") for name, key in zip(across, keys, strict=True)
-    )
+    keys = zip(map(names.key, across), map(names.key, down), strict=True)
+    is_same = set(across) == set(down) or all(one in (other, f"x{other}", f"v{other}") for one, other in keys)
+    return is_same and len(set(down)) == len(down)
 
 
 def _numeric(table: Table, titles: list[str]) -> bool:
@@ -148,12 +139,10 @@ def _bare(body: Table, titles: list[str], decimal: str | None, ids: Any = None, 
 
 
 def _read(body: Table, titles: list[str], ids: list[str] | None, decimal: str | None, first: int = 0) -> EdgeList:
-    entries = cell_matrix(body, titles, decimal)
-    if len(bad := np.flatnonzero(~((entries.data >= 0) & (entries.data < np.inf)))):
-        row, column = min(zip(entries.row[bad].tolist(), entries.col[bad].tolist(), strict=True))
-        value = quoted(body.columns[titles[column]][row])
-        raise InputError(f"{body.where(row)}: {value} is not a weight. Write a number of 0 or more.")
-    matrix, is_margin = entries.tocsr(), ids and (ids[-1] == "All" or TOTAL.fullmatch(ids[-1]))
+    matrix, is_margin = cell_matrix(body, titles, decimal), ids and (ids[-1] == "All" or TOTAL.fullmatch(ids[-1]))
+    if len(unread := matrix.tocoo().row[np.isnan(matrix.data)]):
+        value = quoted(body.columns[titles[matrix.indices[np.isnan(matrix.data)][0]]][unread[0]])
+        raise InputError(f"{body.where(unread[0])}: {value} is not a weight. Write a number of 0 or more.")
     if ids and is_margin and np.allclose(matrix[:-1].sum(axis=0)[:-1], matrix[[-1]].toarray()[0, :-1]):
         body, matrix, ids = body.noting(f"{body.name}: skipped the totals."), matrix[:-1, :-1], ids[:-1]
     edges = matrix_edges(body.name, matrix, ids, first_number=first)

@@ -65,12 +65,12 @@ def label_candidates(nodes: NodeList) -> list[str]:
 
     def is_display(name: str) -> bool:
         # Two labelled nodes in two classes are all distinct too, so it takes more to make "label" a display name.
-        return name in nodes.display or (names.key(name) in _DISPLAY and is_name(name) and counts[name] > 3)
+        return name == nodes.display or (names.key(name) in _DISPLAY and is_name(name) and counts[name] > 3)
 
     left = [name for name in attributes if sizes[name] and not is_display(name) and names.key(name) not in drawing]
     likely = [name for name in left if 1 < sizes[name] <= limits.CLASSES and not is_name(name)]
     # The only column of a node table is meant as the class, and the user must learn why it is none.
     likely = likely or [name for name in left if counts[name] < 4 or (len(left) == 1 and nodes.id_column)]
     # GML and GEXF call the display name "label", but it is the class if nothing else is and its values repeat.
-    likely = likely or [name for name in nodes.display if name in sizes and 1 < sizes[name] <= counts[name] / 2]
+    likely = likely or [name for name in sizes if name == nodes.display and 1 < sizes[name] <= counts[name] / 2]
     return [name for name in likely if name in ("label", "labels") and sizes[name] <= counts[name] / 2][:1] or likely

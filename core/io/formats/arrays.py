@@ -25,7 +25,7 @@ from ..tables.numbers import has_fractions
 from ..tables.problems import reading_as
 from ..tables.table import Table
 
-FACEBOOK_COLUMNS = ("status", "gender", "major", "minor", "dorm", "year", "high_school")
+_FACEBOOK = ("status", "gender", "major", "minor", "dorm", "year", "high_school")
 _ADJACENCY = ("a", "w", "network", "adjacency", "adj", "adjmatrix")
 _EDGES = ("edgeindex", "edges", "edgelist")
 _IDS = ("ids", "id", "names", "nodeids", "nodeid", "nodes")
@@ -52,12 +52,10 @@ def read_numpy(file: File, of_nodes: bool) -> Network | Table:
             if (array := _array(io.BytesIO(file.data), file.name, len(file.data))) is None:
                 raise ValueError("it holds Python objects, which could run any code when they are opened")
             return _lone(file, array, of_nodes, first_number=0)
-        archive = checked_zip(file)
-        arrays = {
-            info.filename.removesuffix(".npy"): _array(archive.open(info), file.name, info.file_size)
-            for info in archive.infolist()
-        }
-        arrays = {name: values for name, values in arrays.items() if values is not None}
+        archive, arrays = checked_zip(file), {}
+        for info in archive.infolist():
+            if (array := _array(archive.open(info), file.name, info.file_size)) is not None:
+                arrays[info.filename.removesuffix(".npy")] = array
         for prefix in [name.removesuffix("shape") for name in arrays if name.endswith("shape")]:
             shape = tuple(arrays.pop(f"{prefix}shape").tolist())
             limits.check_matrix(max(shape), arrays[f"{prefix}data"].size, file.name)
@@ -89,10 +87,8 @@ def read_matlab(file: File, of_nodes: bool) -> Network | Table:
     with reading_as("a MATLAB file", file.name):
         data, wanted = _without_objects(file), []
         for name, shape, kind in scipy_io.whosmat(io.BytesIO(data)):
-            if len(shape) == 2 and shape[0] == shape[1]:
-                limits.check_nodes(shape[0], file.name)
-            if kind != "sparse":
-                limits.check_unpacked(math.prod(shape) * (1 if kind == "logical" else 8), file.name)
+            limits.check_nodes(min(shape[:2], default=0), file.name)
+            limits.check_unpacked(math.prod(shape) * {"sparse": 0, "logical": 1}.get(kind, 8), file.name)
             wanted += [] if name.startswith("__") else [name]
         variables = scipy_io.loadmat(io.BytesIO(data), variable_names=wanted, spmatrix=False)
         variables = {name: variables[name] for name in wanted}
@@ -124,8 +120,7 @@ def _lone(file: File, array: Any, of_nodes: bool, first_number: int) -> Network 
     is_features, is_labels = re.search("feat|attr|embed|^x$", name), re.search("label|class|target|^y$", name)
     if array.ndim == 1 or of_nodes or is_features or is_labels:
         array = array.T if array.ndim == 2 and array.shape[0] == 1 else array
-        is_matrix = array.ndim == 2 and array.shape[1] > 1
-        is_classes = not is_features and (not is_matrix or is_labels)
+        is_classes = not is_features and (is_labels or array.shape[1:] in ((), (1,)))
         return _node_table(file.name, {"labels" if is_classes else "x": array}, array.shape[0])
     if _lists_edges(array) and array.shape[0] != array.shape[1] and not sparse.issparse(array):
         return _edge_table(file.name, array, None)
@@ -152,12 +147,11 @@ def from_variables(name: str, variables: dict[str, Any], of_nodes: bool, first: 
         if not sizes:
             return table
         given = None if pairs == "edge_index" else variables.get(first_named(list(variables), _IDS) or "")
-        edges = _numbered_edges(table, sizes[0], None if given is None else _one_for_each(given, sizes[0]))
+        edges = _numbered_edges(table, sizes[0], _one_for_each(given, sizes[0]))
     elif adjacency or len(squares := [key for key in squares if not first_named([key], _FEATURES + _LABELS)]) == 1:
         ids = variables.pop(first_named(list(variables), _IDS) or "", None)
         matrix = variables.pop(adjacency or squares[0])
-        ids = None if ids is None else _one_for_each(ids, matrix.shape[0])
-        edges = matrix_edges(name, matrix, ids, first_number=first)
+        edges = matrix_edges(name, matrix, _one_for_each(ids, matrix.shape[0]), first_number=first)
     else:
         found = f"several square matrices, {listed(squares)}" if squares else "no square matrix and no array of edges"
         raise InputError(f"{name} holds {found}. Save the adjacency matrix in it as A, or its edges as edges.")
@@ -212,7 +206,7 @@ def _node_table(name: str, variables: dict[str, Any], size: int) -> Table:
             if re.search("(?i)idx|ind", key) and values.dtype != bool:
                 values = np.array([np.isin(np.arange(size), row) for row in np.atleast_2d(values)])
             masks[mask[1].lower()] = (values if values.shape[-1] == size else values.T).reshape(-1, size).astype(bool)
-        elif key == "local_info" and values.shape == (size, len(FACEBOOK_COLUMNS)):
+        elif key == "local_info" and values.shape == (size, len(_FACEBOOK)):
             columns |= _facebook(np.asarray(values))
         elif first_named([key], _FEATURES) and values.ndim == 2 and values.shape[0] == size:
             matrix = values
@@ -228,12 +222,12 @@ def _node_table(name: str, variables: dict[str, Any], size: int) -> Table:
 
 
 def _one_for_each(values: Any, size: int, is_label: bool = False) -> Any:
-    if values.ndim == 2 and values.shape[0] == size and values.shape[1] > 1 and values.dtype.kind in "biuf":
+    if np.ndim(values) == 2 and values.shape[0] == size and values.shape[1] > 1 and values.dtype.kind in "biuf":
         # One column a class, with a 1 for each member.
         members = sparse.csr_array(values)
         if np.all(members.data == 1) and (is_label or np.diff(members.indptr).max() <= 1 < members.shape[1] < size):
             return [one_cell(classes + 1) for classes in np.split(members.indices, members.indptr[1:-1])]
-    if values.shape not in ((size,), (size, 1), (1, size)) or values.dtype.kind not in "biufUSO":
+    if np.shape(values) not in ((size,), (size, 1), (1, size)) or values.dtype.kind not in "biufUSO":
         return None
     flat = (values.toarray() if sparse.issparse(values) else values).ravel()
     if flat.dtype == object:
@@ -244,7 +238,7 @@ def _one_for_each(values: Any, size: int, is_label: bool = False) -> Any:
 
 def _facebook(info: Any) -> dict[str, Any]:
     """In Facebook100, 0 stands for a missing value, and every number but the year is a code."""
-    columns: dict[str, Any] = dict(zip(FACEBOOK_COLUMNS, np.where(info == 0, np.nan, info).T.copy(), strict=True))
+    columns: dict[str, Any] = dict(zip(_FACEBOOK, np.where(info == 0, np.nan, info).T.copy(), strict=True))
     columns |= {name: as_text(column_of(values)) for name, values in columns.items() if name != "year"}
     columns["gender"] = np.select([info[:, 1] == 1, info[:, 1] == 2], ["female", "male"], "").tolist()
     return columns

@@ -70,7 +70,7 @@ def linqs_nodes(file: File) -> Table:
     above = [*takewhile(lambda row: len(row) < max(width - 1, 2) or names.key(row[-1]) in names.CLASSES, rows[:-1])]
     body = grid.select(slice(len(above), None))
     first, *others = body.filled()
-    words = cell_matrix(body, others[:-1], ".").tocsr()
+    words = cell_matrix(body, others[:-1], ".")
     columns = dict(zip(("id", "class"), (body.columns[name] for name in [first, *others[-1:]]), strict=False))
     if np.isnan(words.data).any():
         row = int(np.argmax(np.isnan(words.sum(axis=1))))

@@ -6,6 +6,7 @@ wherever it is regular, and through the csv module too where it is not.
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import islice, zip_longest
 
@@ -17,10 +18,10 @@ from pyarrow import csv as arrow_csv
 from ... import limits
 from ..._utils.stopping import checkpoint
 from ...errors import InputError
-from ..detect import separators
 from ..tables import names
 from ..tables.cells import as_text, is_blank, matches
-from ..tables.table import Table, column_names
+from ..tables.table import SPACES, Table, column_names
+from . import separators
 
 HEAD_ROWS = 100
 _LONGEST_LINE = 2**23
@@ -64,8 +65,7 @@ class _Records:
 def read_delimited(name: str, data: bytes) -> Table:
     """The non-empty rows of UTF-8 text, with cells trimmed."""
     records = _Records(name, data)
-    head = list(islice(records, HEAD_ROWS))
-    if not head:
+    if not (head := list(islice(records, HEAD_ROWS))):
         raise InputError(f"{name} has no rows.")
     width = len(head[-1][1])
     limits.check_table(1, max(len(cells) for _, cells in head), name)
@@ -88,11 +88,9 @@ def tidied(table: Table, *, guarded: bool = False) -> Table:
     empty = np.ones(len(table), bool)
     for name, column in table.columns.items():
         column = pc.utf8_trim_whitespace(column)
-        if guarded and pc.any(pc.starts_with(column, "'")).as_py():
-            column = pc.replace_substring_regex(column, _FORMULA_GUARD, r"\1")
-        table.columns[name] = column
-        if empty.any():
-            empty &= is_blank(column)
+        is_guarded = guarded and pc.any(pc.starts_with(column, "'")).as_py()
+        table.columns[name] = pc.replace_substring_regex(column, _FORMULA_GUARD, r"\1") if is_guarded else column
+        empty &= is_blank(column) if empty.any() else False
     return table.select(~empty) if empty.any() else table
 
 
@@ -118,10 +116,7 @@ def _stretches(records: _Records, end: int, width: int, rows: int) -> Iterator[p
     while records.offset < end:
         checkpoint()
         stop = min(records.data.find(b"\n", records.offset + _STRETCH) + 1 or end, end)
-        text = records.data[records.offset : stop]
-        if records.delimiter == separators.SPACES and b'"' not in text:
-            text = _single_spaced(text)
-        if text and (block := _regular(text, records, width)):
+        if block := _regular(records.data[records.offset : stop], records, width):
             records.offset, records.line = stop, records.line + len(block)
             yield block
             continue
@@ -135,20 +130,17 @@ def _stretches(records: _Records, end: int, width: int, rows: int) -> Iterator[p
             yield _block(batch)
 
 
-def _single_spaced(text: bytes) -> bytes:
-    text = text.replace(b"\t", b" ")
-    while b"  " in text:
-        text = text.replace(b"  ", b" ")
-    return text.replace(b" \r", b"\r").replace(b" \n", b"\n").replace(b"\n ", b"\n").strip(b" ")
-
-
 def _regular(text: bytes, records: _Records, width: int) -> pa.Table | None:
     """These lines through Arrow, if each is one row of this width that the csv module would read alike."""
-    delimiter, count = records.delimiter, _count_lines(text, 0, len(text))
-    in_spaces = delimiter == separators.SPACES
-    if (b'"' in text and (b'  "' if in_spaces else b' "') in text) or (in_spaces and b"\t" in text):
+    delimiter, titles = records.delimiter, [str(number) for number in range(width)]
+    is_quoted, in_spaces = b'"' in text, delimiter == SPACES
+    if is_quoted and re.search(rb"  |\t|^ |\n | [\r\n]| $" if in_spaces else rb' "', text):
         return None
-    titles = [str(number) for number in range(width)]
+    if in_spaces and not is_quoted:
+        text = text.replace(b"\t", b" ")
+        while b"  " in text:
+            text = text.replace(b"  ", b" ")
+        text = text.replace(b" \r", b"\r").replace(b" \n", b"\n").replace(b"\n ", b"\n").strip(b" ")
     try:
         table = arrow_csv.read_csv(
             pa.py_buffer(text),
@@ -158,9 +150,8 @@ def _regular(text: bytes, records: _Records, width: int) -> pa.Table | None:
         )
     except pa.ArrowInvalid:
         return None
-    if table.num_rows != count or (b'"' in text and any("\n" in cells[-1].as_py() for cells in table.columns)):
-        return None
-    if in_spaces and any((is_blank(cells) & ~is_blank(table[-1])).any() for cells in table.columns[:-1]):
+    count = _count_lines(text, 0, len(text))
+    if table.num_rows != count or (is_quoted and any("\n" in cells[-1].as_py() for cells in table.columns)):
         return None
     comment = f"^(?:{records.comment.pattern})"
     if (b"#" in text or b"%" in text) and matches(pc.binary_join_element_wise(table[0], delimiter, ""), comment).any():

@@ -1,7 +1,7 @@
 """Which format a file is in. It is read by that format's reader, or refused by name; only the rest are tables."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,8 +11,10 @@ from ..tables.network import Contents, Network
 from ..tables.table import Table
 from . import bundles, gml, json, pajek, tables, xml
 
-_GRAPHS = {".graphml": xml.read_graphml, ".gexf": xml.read_gexf, ".gml": gml.read_gml, ".json": json.read_json}
 _BUNDLES = {".arff": bundles.read_netkit, ".cites": bundles.read_linqs, ".net": pajek.read_pajek}
+_READERS: dict[str, Callable[[File], Network | Table]] = {".gml": gml.read_gml, ".json": json.read_json}
+_READERS |= {f".{kind.lower()}": partial(xml.read_xml, kind=kind) for kind in ("GraphML", "GEXF")}
+_READERS |= {".parquet": tables.read_parquet, ".content": bundles.linqs_nodes}
 _SAME = {".paj": ".net", ".pq": ".parquet", ".xlsm": ".xlsx", ".cyjs": ".json", ".mtx": ".txt"}
 _STARTS = {
     ".graphml": rb"\s*(?=<)(?s:.*?)<(\w+:)?graphml\b",
@@ -101,11 +103,7 @@ def _parts(file: File, *, of_nodes: bool) -> Sequence[Network | Table]:
         from . import arrays  # SciPy's readers are slow to import.
 
         return [{".mat": arrays.read_matlab, ".mtx": arrays.read_market}.get(kind, arrays.read_numpy)(file, of_nodes)]
-    if kind in _GRAPHS:
-        return [_GRAPHS[kind](file)]
-    if kind == ".xlsx":
-        return tables.read_workbook(file)
-    return [{".parquet": tables.read_parquet, ".content": bundles.linqs_nodes}.get(kind, tables.read_text)(file)]
+    return tables.read_workbook(file) if kind == ".xlsx" else [_READERS.get(kind, tables.read_text)(file)]
 
 
 def _kind(file: File) -> str:

@@ -9,7 +9,7 @@ from ...errors import InputError, quoted
 from ..files import File
 from ..tables.cells import one_cell
 from ..tables.network import Network
-from .listing import Listing, check_ends, listed_network, with_real_ids
+from .listing import Listing, listed_network, with_real_ids
 
 _ENTRY = re.compile(r'\s*+(?:#[^\r\n]*+|(\])|([^\s"\[\]]++)\s*+(?:(\[)|"([^"]*+)"|([^\s"\[\]]++))|(\S))')
 _ENTITY = re.compile(r"&#?\w+;")
@@ -28,8 +28,8 @@ def read_gml(file: File) -> Network:
     if len(graphs) != 1:
         raise InputError(f"{file.name} holds {len(graphs)} graphs. A GML file needs exactly one `graph [ ... ]`.")
     directed = {graphs[0].get("directed") == "1"}
-    network = listed_network(nodes.finished(), edges.finished(), directed, display=("label",), label="value")
-    return with_real_ids(check_ends(network), ("name", "label"))
+    network = listed_network(nodes.finished(), edges.finished(), directed, strict=True, display="label", label="value")
+    return with_real_ids(network, ("name", "label"))
 
 
 def _lists(name: str, text: str) -> Iterator[tuple[str, dict[str, str]]]:

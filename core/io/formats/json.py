@@ -8,7 +8,7 @@ from ..files import File
 from ..tables.cells import cell_text, one_cell
 from ..tables.network import Network
 from ..tables.problems import reading_as
-from .listing import Listing, check_ends, listed_network
+from .listing import Listing, listed_network
 
 _ENDS = (("source", "from"), ("target", "to"))
 
@@ -31,8 +31,9 @@ def read_json(file: File) -> Network:
         for link, source, target in zip(links, *ends, strict=True):
             edge_list.add({key: value for key, value in link.items() if key not in ("id", "key")}, source, target)
         directed = graph.get("directed") is True or graph.get("options", {}).get("type") == "directed"
-    network = listed_network(node_list.finished(), edge_list.finished(), {directed}, display=("label",))
-    return check_ends(network) if nodes else Network(network.edges)
+    parts = node_list.finished(), edge_list.finished()
+    network = listed_network(*parts, {directed}, strict=bool(nodes), display="label")
+    return network if nodes else Network(network.edges)
 
 
 def _parts(name: str, graph: Any) -> tuple[dict[str, Any], list[dict[str, str]], list[dict[str, str]]]:

@@ -19,6 +19,8 @@ from ..tables.table import Table
 
 _BATCH = 20_000
 _ENDS = (" one end", " other end")
+Listed = tuple[Table, list[Column]]
+"""The attributes, and the ids of the nodes or both ends of the edges."""
 
 
 class Listing:
@@ -34,7 +36,7 @@ class Listing:
         if len(self._waiting) == _BATCH:
             self._pack()
 
-    def finished(self) -> tuple[Table, list[Column]]:
+    def finished(self) -> Listed:
         self._pack()
         cells = pa.concat_tables(self._batches, promote_options="default")
         table = Table.of(self._name, {title: cells[title] for title in cells.column_names[2:]}, len(cells), self._unit)
@@ -48,10 +50,8 @@ class Listing:
         self._waiting = []
 
 
-def listed_network(
-    nodes: tuple[Table, list[Column]], edges: tuple[Table, list[Column]], directed: Set[bool], **about: Any
-) -> Network:
-    """From the attributes and ids of the nodes and of the edges. An edge without a weight weighs 1."""
+def listed_network(nodes: Listed, edges: Listed, directed: Set[bool], *, strict: bool = False, **about: Any) -> Network:
+    """An edge without a weight weighs 1. In a `strict` format, every node must be declared."""
     (node_table, (node_ids, *_)), (table, ends) = nodes, edges
     limits.check_nodes(len(node_table), table.name)
     ids, places = number_ids(ends, table.name)
@@ -60,15 +60,9 @@ def listed_network(
     if weight := names.first_named(list(table.columns), ("weight", "value")):
         table.columns[weight] = table.columns[weight].fill_null(pa.scalar(1).cast(table.columns[weight].type))
     node_list = NodeList(table=node_table, ids=distinct_ids(table.name, node_ids), **about)
+    if strict and len(strays := ids.filter(~is_in(ids, node_list.ids))):
+        raise InputError(f"{table.name} has an edge to {quoted(strays[0])}, which is no node's id. Add that node.")
     return Network(EdgeList.of(table, ids, places, directed, weights=(weight,) if weight else ()), node_list)
-
-
-def check_ends(network: Network) -> Network:
-    """For formats in which every node must be declared."""
-    edges, nodes, _ = network
-    if nodes and len(strays := edges.ids.filter(~is_in(edges.ids, nodes.ids))):
-        raise InputError(f"{edges.table.name} has an edge to {quoted(strays[0])}, which is no node's id. Add it.")
-    return network
 
 
 def with_real_ids(network: Network, titles: Sequence[str], prefix: str = "") -> Network:

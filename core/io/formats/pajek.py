@@ -136,7 +136,7 @@ def _nodes(name: str, titles: list[str], clusters: dict[str, list[str]]) -> Node
     are_ids, numbers = all(titles) and len(set(titles)) == len(titles), numbered(len(titles), 1)
     columns = {"class": clusters.popitem()[1]} if len(clusters) == 1 else clusters
     table = Table.of(name, columns if are_ids else columns | {"label": titles}, len(titles), "node")
-    return NodeList(table=table, ids=chained([titles]) if are_ids else numbers, file_ids=numbers, display=("label",))
+    return NodeList(table=table, ids=chained([titles]) if are_ids else numbers, file_ids=numbers, display="label")
 
 
 def _clusters(rows: Lines) -> list[str]:

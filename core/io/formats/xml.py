@@ -27,72 +27,64 @@ _SURROGATES = re.compile(rb"&#((?i:xd[89ab]..)|5[56]\d{3});&#((?i:xd[c-f]..)|5[6
 class _Part:
     """The nodes or the edges of a file, with the attributes that it declares for them."""
 
-    def __init__(self, name: str, unit: str) -> None:
-        self.listing, self.titles, self.defaults = Listing(name, unit), dict[str | None, str](), dict[str, str]()
+    def __init__(self, name: str, tag: str) -> None:
+        self.tag, self.listing = tag, Listing(name, tag)
+        self.titles, self.defaults = dict[str | None, str](), dict[str, str]()
 
     def declare(self, element: Element, title: str | None) -> None:
         self.titles[element.get("id")] = title or element.get("id", "")
         self.defaults = self.record([(element.get("id"), element.findtext("{*}default"))])
 
+    def add(self, element: Element) -> None:
+        """A value is in GraphML's `data`, or else in GEXF's `attvalues` or the element's own `weight` and `label`."""
+        label, given = element.get("label"), list[tuple[str | None, str | None]]([("weight", element.get("weight"))])
+        record = {"label": label} if self.tag == "node" and label and label != element.get("id") else {}
+        for child in element:
+            if child.tag.endswith("attvalues"):
+                given += [(value.get("for", value.get("id")), value.get("value")) for value in child]
+            elif child.get("key") and not len(child):
+                given.append((child.get("key"), child.text))
+            # yEd keeps a node's name among its drawing attributes.
+            elif child.get("key") and (drawn := child.findtext(".//{*}NodeLabel", "").strip()):
+                record.setdefault("name", drawn)
+        self.listing.add(record | self.record(given), *map(element.get, _ENDS[self.tag]))
+
     def record(self, given: list[tuple[str | None, str | None]]) -> dict[str, str]:
         """A value that changes over time is given more than once. graph-tool writes numbers in hexadecimal."""
         record: dict[str, str] = {}
         for key, text in given:
-            if text is not None:
-                title = self.titles.get(key) or str(key)
+            if text is not None and (title := self.titles.get(key) or str(key)) != "networkx_key":
                 value = cell_text(float.fromhex(text)) if _HEXADECIMAL.fullmatch(text) else text.strip()
                 record[title] = one_cell([*record[title].split(SEVERAL), value]) if title in record else value
         return self.defaults | record
 
 
-def read_graphml(file: File) -> Network:
-    parts, directed, default = {tag: _Part(file.name, tag) for tag in ("node", "edge")}, set[str | None](), None
-    with reading_as("GraphML", file.name):
-        for tag, element in _elements(file, "graphml"):
+def read_xml(file: File, kind: str) -> Network:
+    """`kind` is "GraphML" or "GEXF". They differ in little but the names of their elements."""
+    parts, directions, default = {tag: _Part(file.name, tag) for tag in _ENDS}, set[str | None](), None
+    with reading_as(kind, file.name):
+        for tag, element in _elements(file, kind.lower()):
             if tag in parts:
-                data = [(each.get("key"), each.text) for each in element if each.get("key") and not len(each)]
-                # yEd keeps a node's name among its drawing attributes.
-                drawn = len(data) < len(element) and element.findtext("{*}data//{*}NodeLabel", "").strip()
-                record = ({"name": drawn} if drawn and tag == "node" else {}) | parts[tag].record(data)
-                parts[tag].listing.add(record, *map(element.get, _ENDS[tag]))
-                directed.update([element.get("directed")] * (tag == "edge"))
+                parts[tag].add(element)
+                directions.update([element.get("directed") or element.get("type")] * (tag == "edge"))
                 element.clear()
             elif tag == "key" and not element.get("yfiles.type"):
-                for kind in parts.keys() if element.get("for", "all") == "all" else parts.keys() & {element.get("for")}:
-                    parts[kind].declare(element, element.get("attr.name"))
+                for own in parts.keys() if element.get("for", "all") == "all" else parts.keys() & {element.get("for")}:
+                    parts[own].declare(element, element.get("attr.name"))
+            elif tag == "attributes" and (part := parts.get(element.get("class", "node"))):
+                for each in element.iterfind("{*}attribute"):
+                    part.declare(each, "weight" if each.get("id") == "weight" else each.get("title"))
             elif tag == "graph":
-                default = element.get("edgedefault")
+                default = element.get("edgedefault") or element.get("defaultedgetype")
             elif tag == "graphml" and len(graphs := element.findall("{*}graph")) > 1:
                 raise InputError(f"{file.name} holds {len(graphs)} graphs. Save each in a file of its own.")
             elif tag == "hyperedge":
                 raise InputError(f"{file.name} has hyperedges. Replace each by edges between pairs of nodes.")
     nodes, edges = (part.listing.finished() for part in parts.values())
-    kinds = {(kind or default) in ("true", "1", "directed") for kind in directed}
-    return with_real_ids(listed_network(nodes, edges, kinds), ["name"], "n")
-
-
-def read_gexf(file: File) -> Network:
-    parts, directed, default = {tag: _Part(file.name, tag) for tag in ("node", "edge")}, set[str | None](), None
-    with reading_as("GEXF", file.name):
-        for tag, element in _elements(file, "gexf"):
-            if tag in parts:
-                values = [value for each in element if each.tag.endswith("attvalues") for value in each]
-                given = [(value.get("for", value.get("id")), value.get("value")) for value in values]
-                record = parts[tag].record([("weight", element.get("weight")), *given])
-                record.pop("networkx_key", None)
-                if tag == "node" and element.get("label") not in (None, element.get("id")):
-                    record = {"label": element.attrib["label"]} | record
-                parts[tag].listing.add(record, *map(element.get, _ENDS[tag]))
-                directed.update([element.get("type")] * (tag == "edge"))
-                element.clear()
-            elif tag == "attributes" and (part := parts.get(element.get("class", "node"))):
-                for each in element.iterfind("{*}attribute"):
-                    part.declare(each, "weight" if each.get("id") == "weight" else each.get("title"))
-            elif tag == "graph":
-                default = element.get("defaultedgetype")
-    nodes, edges = (part.listing.finished() for part in parts.values())
-    display = () if "label" in parts["node"].titles.values() else ("label",)
-    return listed_network(nodes, edges, {(kind or default) == "directed" for kind in directed}, display=display)
+    directed = {(each or default) in ("true", "1", "directed") for each in directions}
+    display = None if "label" in parts["node"].titles.values() else "label"
+    network = listed_network(nodes, edges, directed, display=display)
+    return with_real_ids(network, ["name"], "n") if kind == "GraphML" else network
 
 
 def _one_character(halves: re.Match[bytes]) -> bytes:

@@ -49,8 +49,8 @@ class NodeList:
     id_column: str | None = None
     label: str | None = None
     """The column that the format declares to be the class."""
-    display: tuple[str, ...] = ()
-    """Columns that the format declares to be for display."""
+    display: str | None = None
+    """And the one that it declares to be for display."""
     faults: tuple[Fault, ...] = ()
     file_ids: Column | None = None
     """The numbers by which a graph file refers to nodes that we call by their names."""

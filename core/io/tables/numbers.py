@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy import sparse
 
 from ..._utils.arrays import Floats
 from ...errors import quoted
@@ -95,12 +96,10 @@ def numbers_or_none(table: Table, name: str, decimal: str | None) -> Floats | No
 
 def cell_matrix(table: Table, titles: list[str], decimal: str | None) -> Any:
     """These columns of text as a sparse matrix, with NaN where a cell holds something that is no number."""
-    from scipy import sparse
-
     cells = chained(table.columns[title] for title in titles)
     columns, rows = np.divmod(np.flatnonzero(filled := ~is_in(cells, ["0", *NOTHING])), len(table))
     values = numbers(replace(table, columns={"": cells.filter(filled)}, lines=table.lines[rows]), "", decimal)
-    return sparse.coo_array((values, (rows, columns)), shape=(len(table), len(titles)))
+    return sparse.csr_array((values, (rows, columns)), shape=(len(table), len(titles)))
 
 
 def distinct_cells(column: Column) -> set[str]:

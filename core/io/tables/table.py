@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, repeat
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ... import limits
 from ..._utils.arrays import Flags, Integers
@@ -15,8 +16,8 @@ from ...errors import InputError, listed, quoted
 from .cells import Column, as_text, column_of, is_blank
 from .classes import plain
 
-if TYPE_CHECKING:
-    import pandas as pd
+SPACES = " "
+"""As a delimiter, any run of spaces and tabs."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,11 +64,6 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.lines)
-
-    @property
-    def nbytes(self) -> int:
-        cells = sum(column.nbytes for column in self.columns.values())
-        return cells + 16 * len(self) + (0 if self.matrix is None else 8 * self.matrix.size)
 
     def where(self, row: int) -> str:
         return f"{self.name}, {self.unit} {self.lines[row]}"
@@ -119,8 +115,6 @@ class Table:
 
     def head(self, rows: int = 8, columns: int = 30) -> pd.DataFrame:
         """The first rows as text, indexed by their place in the file."""
-        import pandas as pd
-
         shown = {name: as_text(column[:rows]).to_pylist() for name, column in list(self.columns.items())[:columns]}
         return pd.DataFrame(shown, index=pd.Index(self.lines[:rows], name=self.unit))
 

@@ -87,7 +87,7 @@ def test_a_node_in_two_classes_loses_both_when_its_rows_are_dropped():
         (EDGE_TEXT, None, {"source": 1, "target": 1}, "both 'source'"),
         (EDGE_TEXT, None, {"wieght": 3}, "'wieght' does not apply"),
         ("source,target,weight\na,b,1e308\na,b,1e308\n", None, {}, "infinity"),
-        (",a,b,c\na,0,1,2\nb,1,0,-1\nc,2,1,0\n", None, {}, "line 3: '-1'"),
+        (",a,b,c\na,0,1,2\nb,1,0,-1\nc,2,1,0\n", None, {}, "row 'b', column 'c': the weight is -1"),
         (",p,q,r\na,0,1,1\nb,1,0,1\nc,1,1,0\nd,0,0,1\n", None, {}, "matrix.*only one side has 'a'"),
     ],
 )

@@ -6,9 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ..tables import names
+from ..tables.table import SPACES
 
-SPACES = " "
-"""Stands for any run of spaces and tabs."""
 _MARKS = ("\t", ";", "|", ",")
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
 _SURE_COMMENT = re.compile(r" *[#%]+([ \r\n]|$)|```\w*\s*$|[| :]*---[-+|: ]*\s*$")
