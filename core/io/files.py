@@ -17,6 +17,7 @@ from charset_normalizer import from_bytes
 
 from .. import limits
 from .._utils.files import protect
+from .._utils.parallel import abandonable
 from ..errors import InputError
 from .tables.problems import reading_as
 
@@ -114,13 +115,13 @@ class Opener:
     def _expand(self, stream: IO[bytes], name: str) -> bytes:
         """A stream states no size that can be trusted, so a long one is measured before it is kept."""
         size = len(start := stream.read(16 * _CHUNK))
-        while chunk := stream.read(_CHUNK):
+        while chunk := abandonable(lambda: stream.read(_CHUNK)):
             size += len(chunk)
             limits.check_unpacked(self.spent + size, name)
         if size == len(start):
             return start
         stream.seek(0)
-        return stream.read(size)
+        return abandonable(lambda: stream.read(size))
 
     def _members(self, file: File) -> Iterator[File]:
         if file.suffix == ".zip":

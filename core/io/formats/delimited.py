@@ -87,6 +87,7 @@ def tidied(table: Table, *, guarded: bool = False) -> Table:
     """Without spaces around cells, empty rows, and the apostrophe that keeps a spreadsheet from running a cell."""
     empty = np.ones(len(table), bool)
     for name, column in table.columns.items():
+        checkpoint()
         column = pc.utf8_trim_whitespace(column)
         is_guarded = guarded and pc.any(pc.starts_with(column, "'")).as_py()
         table.columns[name] = pc.replace_substring_regex(column, _FORMULA_GUARD, r"\1") if is_guarded else column

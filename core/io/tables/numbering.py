@@ -9,15 +9,16 @@ import pyarrow.compute as pc
 
 from ... import limits
 from ..._utils.arrays import Integers
+from ..._utils.parallel import abandonable
 from ...errors import InputError, quoted
 from .cells import Column, chained, equal_to, first_repeated, is_blank
 
 
 def number_ids(columns: Sequence[Column], where: str = "The graph") -> tuple[Column, list[Integers]]:
     """The distinct ids in these columns as sorted text, and each cell's place among them. "" counts as an id."""
-    encoded = _encoded(chained(columns))
+    encoded = abandonable(lambda: _encoded(chained(columns)))
     limits.check_nodes(len(encoded.dictionary) - int(is_blank(encoded.dictionary).sum()), where)
-    order = pc.sort_indices(encoded.dictionary).to_numpy()
+    order = abandonable(lambda: pc.sort_indices(encoded.dictionary)).to_numpy()
     places = np.argsort(order).astype(np.int32).take(encoded.indices.to_numpy())
     return chained([encoded.dictionary.take(order)]), np.split(places, np.cumsum([*map(len, columns)])[:-1])
 

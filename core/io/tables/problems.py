@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ..._utils.arrays import Integers
-from ...errors import InputError, listed, quoted
+from ...errors import InputError, Stopped, listed, quoted
 from .cells import Column, chained, flags, is_blank, is_in, matches, number_like, occurs
 from .classes import SHEET_ERRORS
 from .table import Table
@@ -66,7 +66,7 @@ def reading_as(kind: str, name: str) -> Iterator[None]:
     """Format libraries raise all sorts of exceptions on a damaged file; each is bad input."""
     try:
         yield
-    except (InputError, MemoryError):
+    except (InputError, MemoryError, Stopped):
         raise
     except Exception as error:
         detail = " ".join(str(error).split())[:200].rstrip(".") or type(error).__name__
