@@ -21,8 +21,7 @@ Several: TypeAlias = Given | Sequence[Given]
 
 def read_files(graph: Several, /, *, nodes: Several | None = None, **options: Any) -> Source:
     """Parse files, and settle what their columns mean. The options become the defaults of the Source."""
-    wanted = options.pop("features", None)
-    wanted = [] if wanted is None else list(wanted) if isinstance(wanted, list | tuple) else [wanted]
+    wanted = _several(options.pop("features", None))
     # An upload never causes another file to be read.
     on_disk = not any(isinstance(item, Upload) for item in _several(graph))
     files = [item for item in wanted if not isinstance(item, str) or (on_disk and "." in item and Path(item).is_file())]
@@ -58,5 +57,5 @@ def _several(given: Any) -> list[Given]:
     for item in items:
         if not isinstance(item, str | os.PathLike | Upload):
             remedy = "For objects use Graph.from_networkx, Graph.from_pandas or Graph.from_scipy."
-            raise InputError(f"Give a dataset name or a path, not a {type(item).__name__}. {remedy}")
+            raise InputError(f"Give a name or a path, not a {type(item).__name__}. {remedy}")
     return items

@@ -139,10 +139,8 @@ def from_igraph(graph: Any, **options: Any) -> Graph:
     records = [vertex.attributes() for vertex in graph.vs]
     is_named = len({cell_text(record.get("name")) for record in records} - {"", None}) == len(records)
     ids = [cell_text(record.pop("name") if is_named else number) for number, record in enumerate(records)]
-    edges = [
-        (ids[edge.source], ids[edge.target], {key: v for key, v in edge.attributes().items() if v is not None})
-        for edge in graph.es
-    ]
+    given = ({key: value for key, value in edge.attributes().items() if value is not None} for edge in graph.es)
+    edges = [(ids[one], ids[other], data) for (one, other), data in zip(graph.get_edgelist(), given, strict=True)]
     network = _listed(list(zip(ids, records, strict=True)), edges, graph.is_directed())
     return _graph(str(graph["name"]) if "name" in graph.attributes() else "graph", network, options, column_of(ids))
 
@@ -271,6 +269,5 @@ def from_pyg(data: Any, **options: Any) -> Graph:
     return _graph("graph", network, options, network.edges.ids)
 
 
-_CONSTRUCTORS: list[Callable[..., Graph]] = [from_networkx, from_igraph, from_pandas, from_scipy, from_pyg]
-for _constructor in _CONSTRUCTORS:
+for _constructor in list[Callable[..., Graph]]([from_networkx, from_igraph, from_pandas, from_scipy, from_pyg]):
     setattr(Graph, _constructor.__name__, staticmethod(_constructor))

@@ -10,7 +10,7 @@ import streamlit as st
 import assortlab as al
 from assortlab.projects import Project
 
-from ..server import settings, shell, text, visitor, workspace
+from ..server import jobs, settings, shell, text, visitor, workspace
 from ..widgets import graph_picker
 from . import guide, reading, upload
 from .answers import Answers
@@ -90,7 +90,7 @@ def _controls(project: Project) -> None:
     )
     st.download_button(
         "Download",
-        workspace.download(project),
+        jobs.deferred(workspace.download(project)),
         workspace.file_name(project),
         "application/octet-stream",
         key="download-project",

@@ -12,8 +12,7 @@ from ..._utils.arrays import Array, Integers
 from ...errors import InputError, listed, quoted
 from ..detect.spellings import usual_spellings
 from ..tables.cells import Column, flags
-from ..tables.network import EdgeList, NodeList, is_called
-from ..tables.numbering import number_ids
+from ..tables.network import EdgeList, NodeList, is_called, number_ids
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -36,10 +35,8 @@ class Joined:
         if in_tables and (usual := usual_spellings(ids, places[len(layers) :])):
             ids, (place,) = _united(usual[:1])
             places, notes = [np.append(place, np.int32(-1))[each] for each in places], (*notes, usual[1])
-        layers = [
-            replace(edges, ids=ids, source=place[edges.source], target=place[edges.target])
-            for edges, place in zip(layers, places, strict=False)
-        ]
+        own = zip(layers, places, strict=False)
+        layers = [replace(edges, ids=ids, source=new[edges.source], target=new[edges.target]) for edges, new in own]
         lists = [replace(nodes, places=place) for nodes, place in zip(lists, places[len(layers) :], strict=True)]
         population = hashlib.sha256("\0".join(ids.to_pylist()).encode()).hexdigest() if layers[1:] else None
         return cls(name=name, ids=ids.to_numpy(), layers=layers, lists=lists, population=population, notes=notes)

@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ... import limits
-from ..._utils.arrays import Floats
 from ...errors import InputError, listed, quoted
 from ...graph import UNLABELLED
 from ..detect.node_columns import label_candidates
@@ -129,13 +128,12 @@ def _binned(table: Table, column: str, options: Options) -> Classes:
         raise InputError(f"The column {quoted(column)} of {table.name} holds more than numbers, so it has no bins.")
     known, bins = np.isfinite(values), options.bins or []
     limits.check_classes(bins if isinstance(bins, int) else len(bins) + 1)
-    cuts: Floats = np.sort(np.array(bins, float).ravel())
     if isinstance(bins, int):
         cuts = np.quantile(values[known], np.arange(1, bins) / bins, method="higher")
         # A cut at the lowest value would leave the first bin empty, so the next value starts one.
-        cuts = np.maximum(cuts, np.unique(values[known])[:2].max())
+        bins = np.maximum(cuts, np.unique(values[known])[:2].max()).tolist()
     codes = np.full(len(values), UNLABELLED, np.int16)
-    codes[known] = np.unique(np.searchsorted(cuts, values[known], side="right"), return_inverse=True)[1]
+    codes[known] = np.unique(np.searchsorted(np.sort(bins), values[known], side="right"), return_inverse=True)[1]
     ranges = (values[codes == code] for code in range(codes.max() + 1))
     titles = (" to ".join(dict.fromkeys(f"{end:.12g}" for end in (each.min(), each.max()))) for each in ranges)
     return Classes(codes, tuple(titles), [])

@@ -1,13 +1,11 @@
 """A network as it was read, from which graphs are made under different options."""
 
-from __future__ import annotations
-
 import hashlib
 import pickle
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -32,7 +30,7 @@ class Source(Joined):
     defaults: Options = field(default_factory=Options)
 
     @staticmethod
-    def of(graph: Graph) -> Source:
+    def of(graph: Graph) -> "Source":
         """A graph that no file describes, such as a generated one."""
         ids = column_of(graph.ids)
         weight = {"weight": graph.weight} if np.any(graph.weight != 1) else {}
@@ -46,7 +44,7 @@ class Source(Joined):
     def __repr__(self) -> str:
         return f"<Source {self.name}: {len(self.ids)} nodes in {', '.join(self.layer_names)}>"
 
-    def using(self, *, name: str | None = None, population: str | None = None, **options: Any) -> Source:
+    def using(self, *, name: str | None = None, population: str | None = None, **options: Any) -> Self:
         """The same network under another name, or with other default options."""
         defaults = self.defaults.changed(options)
         return replace(self, name=name or self.name, population=population or self.population, defaults=defaults)

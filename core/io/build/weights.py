@@ -26,8 +26,7 @@ def weight_name(edges: EdgeList, wanted: str | int | None) -> str:
         return edges.weights[0] if edges.weights else NONE
     if (word := plain(str(wanted))) == NONE or (word == COUNT and table.find(COUNT) is None):
         return word
-    name = table.get(wanted, "weight")
-    if name in (edges.ends or ()):
+    if (name := table.get(wanted, "weight")) in (edges.ends or ()):
         raise InputError(f"{table.name}: the column {quoted(name)} holds nodes, so it cannot be the weight.")
     return name
 
@@ -41,9 +40,8 @@ def weight_columns(edges: EdgeList) -> list[str]:
 
 
 def weigh(edges: EdgeList, name: str, decimal: str | None) -> tuple[Floats, list[Fault]]:
-    table = edges.table
-    if name == NONE or name not in table.columns:
-        return np.ones(len(table)), []
+    if name == NONE or name not in (table := edges.table).columns:
+        return np.ones(len(edges.table)), []
     weight = numbers(table, name, decimal)
     if not len(rows := np.flatnonzero(~((weight >= 0) & (weight < np.inf)))):
         return weight, []

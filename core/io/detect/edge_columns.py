@@ -14,17 +14,8 @@ from ...errors import InputError, counted, listed, quoted
 from ..options import Options
 from ..tables import names
 from ..tables.cells import Column, as_text, chained, is_in, matches
-from ..tables.network import EdgeList
-from ..tables.numbering import number_ids
-from ..tables.numbers import (
-    DATE,
-    distinct_cells,
-    has_fractions,
-    is_key,
-    looks_like_time,
-    mostly_numbers,
-    numbers,
-)
+from ..tables.network import EdgeList, number_ids
+from ..tables.numbers import DATE, distinct_cells, has_fractions, is_key, looks_like_time, mostly_numbers, numbers
 from ..tables.problems import Question, false_ends, misshapen
 from ..tables.table import SPACES, Table
 
@@ -63,9 +54,8 @@ def edge_list(table: Table, ends: tuple[str, str], known: Column | None = None, 
     directed = False if is_undirected else True if kinds == {"directed"} or _DIRECTED.search(table.comment) else None
     # The ends are numbered now, and their text is the bulk of a large file.
     table = replace(table, columns=table.columns | dict.fromkeys(ends, chained([])), widths=None)
-    return EdgeList.of(
-        table, ids, places[:2], {directed}, attributes=tuple(others), ends=ends, weights=weights, faults=faults
-    )
+    edges = EdgeList.of(table, ids, places[:2], {directed})
+    return replace(edges, attributes=tuple(others), ends=ends, weights=weights, faults=faults)
 
 
 def find_ends(table: Table, options: Options, known: Column | None) -> tuple[str, str]:

@@ -67,11 +67,9 @@ def end_columns(table: Table, options: Options, known: Column | None) -> list[st
         if pairs and pairs[0][1] in group and pairs[0][0] not in group:
             return [pairs[0][0], *group]
         named = set().union(*(distinct_cells(table.columns[name]) for name in group)) - {*NO_VALUE}
-        shares = {
-            name: len((own := distinct_cells(cells)) & named) / max(len(own | named), 1)
-            for name, cells in list(table.columns.items())[:50]
-            if name not in group and name not in table.untitled() and is_key(cells)
-        }
+        keys = [name for name in list(table.columns)[:50] if name not in (*group, *table.untitled())]
+        values = {name: distinct_cells(table.columns[name]) for name in keys if is_key(table.columns[name])}
+        shares = {name: len(own & named) / len(own | named) for name, own in values.items()}
         source = max(shares, key=shares.__getitem__, default="")
         # The number of a row shares many values with ids that are numbers.
         least = 0.7 if source and mostly_numbers(table.columns[source]) else 0.3
@@ -156,8 +154,7 @@ def _check_ragged(table: Table, known: Column | None) -> None:
     more = column_of(sorted(distinct_cells(chained(columns[2:]))))
     if len(more) and (is_key(columns[0]) or is_in(more, chained([*columns[:2], *filter(None, [known])])).mean() >= 0.8):
         row = int(np.argmin(is_blank(list(table.columns.values())[2])))
-        cells = listed(table.cells(row))
-        doubt = f"{table.where(row)} has {cells}, and the rows differ in length. Is this an adjacency list?"
+        doubt = f"{table.where(row)} has {listed(table.cells(row))}; rows differ in length. Is it an adjacency list?"
         raise Question(doubt, "adjacency_list", {"A node and its neighbours": True, "One edge a row": False})
 
 

@@ -54,13 +54,9 @@ def _is_title(grid: Table, rows: list[list[str]], place: int, others: Sequence[C
     if not cells or is_number[0] or is_short_header:
         # word2vec starts with the numbers of rows and columns.
         return cells == [str(len(grid) - 1), str(below - 1)] and below > 2
-    stands_out = (
-        len(cells) == 1
-        or (gaps[0] and len(cells) != below)
-        or (in_spaces and len(cells) not in filled[max(place + 1, len(filled) // 2) :])
-    )
-    set_apart = list(gaps) == [True, False]
-    stands_out = stands_out or (set_apart and bool(is_number.any()))
+    set_apart, later = list(gaps) == [True, False], filled[max(place + 1, len(filled) // 2) :]
+    is_odd = (gaps[0] and len(cells) != below) or (in_spaces and len(cells) not in later)
+    stands_out = len(cells) == 1 or is_odd or (set_apart and bool(is_number.any()))
     if not (stands_out or ((set_apart or (in_spaces and others)) and not is_number.any() and len(rows) > place + 2)):
         return False
     return is_strange(place, True) and bool(stands_out or is_strange(place + 1, False))
@@ -76,15 +72,18 @@ def with_header(grid: Table, header: bool | None, others: Sequence[Column], *, o
     if len(grid) > 3 and grid.row(2)[0].startswith('{"ImportId"'):
         return grid.select(slice(3, None)).titled(first).noting(f"{grid.name}: skipped Qualtrics' two further headers.")
     commented = _commented_header(grid) if header is None and not names.is_header(first) else None
-    if commented and (_says_what(commented) or not _is_header(first, body, others, of_nodes)):
+    if commented and (_says_what(commented) or _is_header(first, body, others, of_nodes) is False):
         return grid.titled(commented)
-    if not (_is_header(first, body, others, of_nodes) if header is None else header):
+    if (has_header := _is_header(first, body, others, of_nodes) if header is None else header) is None:
+        doubt = f"{grid.name}: is the first row, {listed(grid.cells(0))}, a header or an edge?"
+        raise Question(doubt, "header", {"A header": True, "An edge": False})
+    if not has_header:
         return grid
     first[0] = first[0].lstrip("#% ")
     if grid.widths is not None:
         first = [""] * _has_row_names(first[: grid.widths[0]], body) + first[: grid.widths[0]]
     if header is None and not _says_what(first):
-        body = body.noting(f"{grid.where(0)} was read as the header: {listed([cell for cell in first if cell])}.")
+        body = body.noting(f"{grid.where(0)} was read as the header: {listed(grid.cells(0))}.")
     table, repeats = body.titled(first), np.full(len(body), names.is_header(first))
     # Files that were joined end to end repeat their header.
     for column, title in zip(table.columns.values(), first, strict=False):
@@ -107,9 +106,10 @@ def with_fixed_header(grid: Table, header: Sequence[str], others: Sequence[Colum
     return grid.titled(header)
 
 
-def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes: bool) -> bool:
+def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes: bool) -> bool | None:
+    """None if that is in doubt."""
     if not of_nodes and _names_nodes(first, body):
-        raise _header_or_edge(first, body)
+        return None
     if names.known_words(first) > 1 or (names.is_header(first) and not occurs(first[0] or "?", body.first_columns())):
         return True
     if not len(body) or (len(first) == 1 and not of_nodes):
@@ -140,18 +140,11 @@ def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes
     is_alike = all(_shape(cell) in shapes for cell in first if cell)
     if others and any(occurs(cell, others) for cell in body.row(0)):
         return not is_alike or [names.key(cell) for cell in first[:2]] in (["v1", "v2"], ["x1", "x2"])
-    if is_alike:
-        return False
-    raise _header_or_edge(first, body)
+    return False if is_alike else None
 
 
 def _says_what(row: list[str]) -> bool:
     return names.is_header(row) or bool(names.end_pairs(row))
-
-
-def _header_or_edge(first: list[str], body: Table) -> Question:
-    doubt = f"{body.name}: is the first row, {listed([cell for cell in first if cell])}, a header or an edge?"
-    return Question(doubt, "header", {"A header": True, "An edge": False})
 
 
 def _names_nodes(row: list[str], table: Table) -> bool:

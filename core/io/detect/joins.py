@@ -113,15 +113,12 @@ class _Joins:
             if best.found and not self._is_clear():
                 raise self._question()
         if not best.found and any(map(is_key, table.columns.values())):
-            raise InputError(
-                f"No id in {table.name} ({listed(best.ids[:3].to_pylist())}) is a node in {nodes.name} "
-                f"({listed(nodes.ids[:3].to_pylist())}). Choose other columns, or write the ids alike in both."
-            )
+            own, theirs = (listed(ids[:3].to_pylist()) for ids in (best.ids, nodes.ids))
+            cause = f"No id in {table.name} ({own}) is a node in {nodes.name} ({theirs})"
+            raise InputError(f"{cause}. Choose other columns, or write the ids alike in both.")
         if not best.found or (nodes.are_rows and not (is_in(folded(best.ids), nodes.keys) | is_blank(best.ids)).all()):
-            raise InputError(
-                f"{table.name} has {len(table):,} rows that do not name the {len(nodes.ids):,} nodes of {nodes.name}. "
-                "Give each row the id of its node, or list one node a row in the order of their numbers."
-            )
+            cause = f"has {len(table):,} rows that do not name the {len(nodes.ids):,} nodes of {nodes.name}"
+            raise InputError(f"{table.name} {cause}. Give each row its node's id, or list every node in their order.")
         return best
 
     @cached_property
@@ -187,11 +184,9 @@ class _Joins:
             return best.column == usual.column or (names.is_id(best.column) and not usual.found)
         # The first column is the id by custom. Any other may only count the rows, or rank them.
         is_custom = best.column == usual.column and names.key(best.column) not in ("rank", "order")
-        has_rival = any(
-            not is_custom if join.is_by_row else join.column != best.column and join.found >= 0.9 * best.found
-            for join in close
-            if join.match != "alike"
-        )
+        others = [join for join in close if not join.is_by_row and join.match != "alike" and join.column != best.column]
+        has_rival = any(join.found >= 0.9 * best.found for join in others)
+        has_rival |= not is_custom and any(join.is_by_row for join in close)
         return names.is_id(best.column) or len(table.filled()) <= 2 or not has_rival
 
     def _question(self) -> Question:

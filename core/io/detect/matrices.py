@@ -11,8 +11,7 @@ from ... import limits
 from ...errors import InputError, listed, quoted
 from ..tables import names
 from ..tables.cells import chained, column_of, is_blank, is_in, looked_up, number_like, numbered
-from ..tables.network import EdgeList
-from ..tables.numbering import distinct_ids
+from ..tables.network import EdgeList, distinct_ids
 from ..tables.numbers import NOTHING, cell_matrix, is_key
 from ..tables.problems import TOTAL, Fault
 from ..tables.table import Table
@@ -87,10 +86,9 @@ def _is_cross_table(grid: Table) -> bool:
         return False
     if len(top) > 3 and not top[0] and all(top[1:]) and _numeric(body, list(body.columns)[1:]):
         return not number_like(columns[0]).any() or is_in(chained(columns[1:]), _BINARY[:3]).mean() > 0.4
-    return len(body) > 3 and all(
-        number_like(column).any() and (is_in(column, _BINARY).all() or is_in(column, _BINARY[:3]).mean() > 0.3)
-        for column in columns[is_key(columns[0]) :]
-    )
+    ends = columns[is_key(columns[0]) :]
+    are_cells = (is_in(column, _BINARY).all() or is_in(column, _BINARY[:3]).mean() > 0.3 for column in ends)
+    return len(body) > 3 and all(number_like(column).any() for column in ends) and all(are_cells)
 
 
 def _square(grid: Table, decimal: str | None) -> EdgeList | None:

@@ -20,8 +20,7 @@ def likely_id(table: Table, wanted: str | int | None) -> str:
     """The column of ids, as far as the table alone can tell."""
     if wanted is not None:
         return table.get(wanted, "id")
-    filled = table.filled() or list(table.columns)
-    if not filled:
+    if not (filled := table.filled() or list(table.columns)):
         raise InputError(f"{table.name} has no columns.")
     named = names.first_named(filled, names.IDS)
     # graph-tool and Netzschleuder write the header as a comment, and their edges refer to "index".

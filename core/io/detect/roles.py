@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations
 
 from ...errors import InputError, listed, quoted
 from ..files import stem
@@ -44,11 +44,9 @@ def with_roles(contents: Contents, said: Mapping[str, str], *, ask: bool = True)
         possible = [each for each in open_tables if not each.as_nodes and not each.title]
         if len(open_tables) == 1 and not open_tables[0].as_nodes and not open_tables[0].lists_classes:
             possible = open_tables
-        edges = sorted(possible, key=lambda each: (len(possible) > 1 and each.fit(), len(each.table)))[-1:]
+        edges = sorted(possible, key=_Open.fit)[-1:] if possible[1:] else possible
     if others := [each for each in open_tables if each not in edges]:
-        nodes = set().union(
-            *(values for each in [*edges, *map(_Open, result.tables["edges"])] for values in each.values)
-        )
+        nodes = set().union(*chain(*(each.values for each in [*edges, *map(_Open, result.tables["edges"])])))
         nodes |= {node for network in result.networks for node in network.edges.ids[:_ROWS].to_pylist()}
         roles = {each: each.role(nodes, has_nodes=bool(contents.tables["nodes"]), ask=ask) for each in others}
         # If nothing joins, a table that says that it lists nodes is still meant to, and the user must learn why not.
@@ -93,9 +91,9 @@ class _Open:
     def values(self) -> list[set[str]]:
         return [set(as_text(column[:_ROWS]).unique().to_pylist()) - {""} for column in self._columns]
 
-    def fit(self) -> int:
-        """How much it looks like edges by itself: a point each for two columns, for shared values, and for no key."""
-        return (len(self._columns) > 1) + self._links(set()) + (not is_key(self._columns[0]))
+    def fit(self) -> tuple[int, int]:
+        """How much it looks like edges: a point each for two columns, shared values and no key; and then its rows."""
+        return (len(self._columns) > 1) + self._links(set()) + (not is_key(self._columns[0])), len(self.table)
 
     def role(self, nodes: set[str], *, has_nodes: bool, ask: bool) -> str:
         """By how it joins the `nodes` of the edges."""

@@ -11,17 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..._utils.arrays import Integers
-from ..tables.cells import (
-    Column,
-    as_text,
-    chained,
-    flags,
-    is_blank,
-    is_distinct,
-    is_in,
-    looked_up,
-    matches,
-)
+from ..tables.cells import Column, as_text, chained, flags, is_blank, is_distinct, is_in, looked_up, matches
 
 # pandas writes 7.0 in a column with a gap, R 1e+05, NumPy 7.000e+00, and a formatted spreadsheet 1,007.
 _FLOAT = r"^(\d{1,15}\.0+|\d(\.\d+)?[eE]\+\d\d)$"
@@ -39,8 +29,7 @@ def usual_spellings(ids: Column, lists: Sequence[Integers]) -> tuple[Column, str
 
     `lists` holds the places of each node table's ids. Spellings that one table lists side by side are two nodes.
     """
-    changes = _whole_numbers(ids) or _invisible_differences(ids)
-    if not changes:
+    if not (changes := _whole_numbers(ids) or _invisible_differences(ids)):
         return None
     usual = looked_up(ids, chained([list(changes)]), chained([list(changes.values())]))
     if not all(is_distinct(usual.take(np.unique(places[places >= 0]))) for places in lists):

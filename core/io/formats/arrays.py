@@ -19,8 +19,7 @@ from ..detect.matrices import matrix_edges
 from ..files import File, checked_zip, stem
 from ..tables.cells import as_text, chained, column_of, is_in, numbered, one_cell
 from ..tables.names import end_pairs, first_named
-from ..tables.network import EdgeList, Network, NodeList
-from ..tables.numbering import distinct_ids
+from ..tables.network import EdgeList, Network, NodeList, distinct_ids
 from ..tables.numbers import has_fractions
 from ..tables.problems import reading_as
 from ..tables.table import Table

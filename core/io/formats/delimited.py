@@ -56,10 +56,9 @@ class _Records:
                 start, self._row_start = self._row_start, 0
                 yield start, cells
         except csv.Error as error:
-            raise InputError(
-                f"{self.name}, line {self._row_start}: a quotation mark is out of place or a cell is too long "
-                f'({error}). Put such a cell in quotes, and write a quotation mark inside it as "".'
-            ) from error
+            cause = f"line {self._row_start}: a quotation mark is out of place or a cell is too long ({error})"
+            remedy = 'Put such a cell in quotes, and write a quotation mark inside it as "".'
+            raise InputError(f"{self.name}, {cause}. {remedy}") from error
 
 
 def read_delimited(name: str, data: bytes) -> Table:

@@ -13,8 +13,7 @@ from ..._utils.stopping import checkpoint
 from ...errors import InputError, quoted
 from ..tables import names
 from ..tables.cells import Column, as_text, is_blank, is_distinct, is_in, looked_up, numbered
-from ..tables.network import EdgeList, Network, NodeList
-from ..tables.numbering import distinct_ids, number_ids
+from ..tables.network import EdgeList, Network, NodeList, distinct_ids, number_ids
 from ..tables.table import Table
 
 _BATCH = 20_000

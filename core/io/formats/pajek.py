@@ -47,8 +47,7 @@ class _Network:
 
     def place(self, line: int, word: str) -> int:
         if not (word.isdecimal() and 0 < (number := int(word[:12])) <= len(self.names)):
-            where = f"{self.file}, line {line}"
-            raise InputError(f"{where}: {quoted(word)} is not a vertex from 1 to {len(self.names)}. Correct it.")
+            raise InputError(f"{self.file}, line {line}: {quoted(word)} must be a vertex from 1 to {len(self.names)}.")
         return number - 1
 
     def read_links(self, heading: list[str], rows: Lines) -> None:

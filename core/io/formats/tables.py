@@ -4,7 +4,7 @@ import ast
 import io
 import re
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import dropwhile, zip_longest
 from typing import Any
 
 import numpy as np
@@ -73,9 +73,8 @@ def read_workbook(file: File) -> list[Table]:
                 sheets[sheet.name] = cells.to_python(skip_empty_area=False)
     tables = []
     for title, rows in sheets.items():
-        columns = [pa.chunked_array([[cell_text(cell) for cell in cells]]) for cells in zip_longest(*rows)]
-        while columns and not any(columns[0].to_pylist()):
-            columns.pop(0)
+        texts = (list(map(cell_text, cells)) for cells in zip_longest(*rows))
+        columns = [pa.chunked_array([cells]) for cells in dropwhile(lambda cells: not any(cells), texts)]
         name = file.name if sum(map(bool, sheets.values())) == 1 else f"{file.name}, sheet {title}"
         named = dict(zip(column_names([""] * len(columns)), columns, strict=True))
         table = tidied(Table(name=name, columns=named, lines=np.arange(1, len(rows) + 1), unit="row"))

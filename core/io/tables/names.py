@@ -43,11 +43,9 @@ def end_pairs(names: Sequence[str], *, letters: bool = True) -> list[tuple[str, 
     pairs = []
     for one, other in permutations(reversed(keys), 2):
         numbered = _NUMBERED_END.fullmatch(one)
-        if (numbered and other == one[:-1] + {"1": "2", "a": "b"}.get(numbered[3], "?")) or any(
-            other in (re.sub(f"^{first}", second, one), re.sub(f"{first}$", second, one))
-            for first, second in _END_WORDS
-            if first in one
-        ):
+        follows = numbered and other == one[:-1] + {"1": "2", "a": "b"}.get(numbered[3], "?")
+        swaps = [(at, second) for first, second in _END_WORDS if first in one for at in (f"^{first}", f"{first}$")]
+        if follows or any(other == re.sub(at, second, one) for at, second in swaps):
             pairs.append((keys[one], keys[other]))
     return pairs
 
@@ -61,13 +59,8 @@ def known_words(cells: Sequence[str]) -> int:
 
 def is_header(cells: Sequence[str]) -> bool:
     """Whether a row is surely a header, by its words alone."""
-    filled = [cell for cell in cells[:100] if cell]
-    if len(filled) < 2:
+    if len(filled := [cell for cell in cells[:100] if cell]) < 2:
         return False
     keys = [key(cell) for cell in filled]
-    return (
-        bool(end_pairs(filled, letters=False))
-        or keys[0] in IDS
-        or (any(word in IDS for word in keys) and (not cells[0] or any(word in CLASSES for word in keys)))
-        or "weight" in keys[2:]
-    )
+    of_nodes = not set(keys).isdisjoint(IDS) and (keys[0] in IDS or not cells[0] or not set(keys).isdisjoint(CLASSES))
+    return of_nodes or "weight" in keys[2:] or bool(end_pairs(filled, letters=False))

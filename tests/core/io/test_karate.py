@@ -54,6 +54,7 @@ BY_PLACE = {
     "nodes": [{"id": 33 - node, "class": int(side)} for node, side in enumerate(SIDES)],
     "links": [{"source": one, "target": other} for one, other in CLUB.edges],
 }
+BY_ID = [{"key": node, "class": int(side)} for node, side in enumerate(SIDES)]
 CERTAIN = {
     "labels from savetxt": (saved(np.savetxt, ENDS), saved(np.savetxt, SIDES)),
     "a partition beside an edge list": (edges(from_one), {"y.clu": "*Vertices 34\n" + LINES}),
@@ -82,6 +83,23 @@ CERTAIN = {
     "a matrix with ids": ({"g.npz": saved(np.savez, adj=MATRIX[::-1, ::-1], node_ids=np.arange(34)[::-1])}, nodes()),
     "a Series": (edges(), pd.Series(SIDES).to_csv()),
     "a Series called label": (edges(), pd.Series(SIDES, name="label")[::-1].to_csv()),
+    "edges as pairs in JSON": ({"g.json": json.dumps({"nodes": BY_ID, "edges": ENDS.tolist()})}, None),
+    "GraphML behind a long comment": (
+        {"g.graphml": f"<?xml version='1.0'?><!--{' ' * 9000}-->" + "".join(nx.generate_graphml(CLUB))},
+        nodes(),
+    ),
+    "the dates of a period before the ends": (
+        "from,to,ego,alter\n" + "".join(f"2024-01-01,2024-02-0{a % 9 + 1},{a},{b}\n" for a, b in ENDS),
+        nodes(),
+    ),
+    "two pairs of ends, of which the node table lists one": (
+        "gene1,gene2,protein1,protein2\n" + "".join(f"g{a},g{b},{a},{b}\n" for a, b in ENDS),
+        nodes(),
+    ),
+    "phone numbers before two other numbers": (
+        "".join(f"{2125550100 + a},{2125550100 + b},1700000000,x\n" for a, b in ENDS),
+        nodes(lambda node: 2125550100 + node),
+    ),
     "Markdown": (edges(named, "source|target\n---|---\n", "|"), nodes(named)),
     "early NetworkX's JSON": ({"g.json": json.dumps(BY_PLACE)}, None),
     "full-width digits": (edges().replace("\n1,", "\n\uff11,", 1), nodes()),
@@ -152,6 +170,23 @@ def test_the_first_answer_is_right(files):
     with pytest.raises(al.io.Question) as asked:
         load(*files)
     check(load(*files, **next(iter(asked.value.answers.values()))))
+
+
+def test_names_and_measurements_are_never_taken_for_the_class():
+    shown = "Id,Label\n" + "".join(f"{node},{NAMES[max(node, 1)]}\n" for node in range(34))
+    places = "id,code,height\n" + "".join(f"{node},c{node},{150 + node}\n" for node in range(34))
+    assert not load(edges(), shown).labelled_count and not load(edges(), places).labelled_count
+    with pytest.raises(al.io.Question, match="'age' holds 14 values for 34 nodes") as asked:
+        load(edges(), ages := "id,age\n" + "".join(f"{node},{20 + node % 14}\n" for node in range(34)))
+    assert [len(load(edges(), ages, **answer).classes) for answer in asked.value.answers.values()] == [14, 0]
+    assert len(load(edges(), "id,team\n" + "".join(f"{node},{node % 14}\n" for node in range(34))).classes) == 14
+
+
+@pytest.mark.parametrize("kind", ["graphml", "gexf", "gml"])
+def test_a_stopped_import_is_not_called_damaged(kind):
+    text = "\n".join(getattr(nx, f"generate_{kind}")(CLUB))
+    with pytest.raises(al.Stopped), al.stop_when(lambda: True):
+        load({f"g.{kind}": text}, None)
 
 
 def test_a_second_matrix_is_no_table_of_nodes():

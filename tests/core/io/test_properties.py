@@ -19,7 +19,8 @@ import assortlab as al
 from assortlab.io.build.pairs import Pairs
 from assortlab.io.files import File
 from assortlab.io.formats import delimited
-from assortlab.io.tables import cells, numbering
+from assortlab.io.tables import cells
+from assortlab.io.tables.network import number_ids
 from tests.core.io.test_formats import MATRIX, NETWORK
 from tests.support.files import EDGE_TEXT, NODE_TEXT, contents, edges_of, graph_of, load, saved, zipped
 
@@ -145,7 +146,7 @@ spellings = st.one_of(
 )
 def test_numbering_loses_no_spelling(columns, unusual):
     columns[0] += unusual
-    found, places = numbering.number_ids([cells.column_of(column) for column in columns])
+    found, places = number_ids([cells.column_of(column) for column in columns])
     found = found.to_pylist()
     assert found == sorted({cell for column in columns for cell in column})
     assert [[found[place] for place in each] for each in places] == columns
@@ -154,7 +155,7 @@ def test_numbering_loses_no_spelling(columns, unusual):
 @pytest.mark.parametrize("pattern", ["{}", "person number {}"])
 def test_numbering_agrees_with_numpy(pattern):
     column = [pattern.format(number) for number in np.random.default_rng(0).integers(150_000, size=400_000)]
-    found, (places,) = numbering.number_ids([cells.column_of(column)])
+    found, (places,) = number_ids([cells.column_of(column)])
     ids, inverse = np.unique(column, return_inverse=True)
     assert found.to_pylist() == ids.tolist()
     assert np.array_equal(places, inverse)
