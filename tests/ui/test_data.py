@@ -139,11 +139,12 @@ def test_features_past_the_limit_can_be_left_out(monkeypatch):
         assert press(app, "Use no features").success
 
 
-def test_a_class_called_unknown_is_not_ready_until_one_click():
+@pytest.mark.parametrize(("button", "label"), [("unlabel", None), ("keep_class", "Unknown")])
+def test_a_class_called_unknown_is_not_ready_until_one_click(button, label):
     app = uploaded(EDGE_TEXT, "id,class\nann,x\nbo,x\ncy,y\ndi,Unknown\n")
     assert not app.success
-    app.button("unlabel").click().run()
-    assert app.success and classes_of(graph(app))["di"] is None
+    app.button(button).click().run()
+    assert app.success and classes_of(graph(app))["di"] == label
 
 
 def test_many_repeated_rows_can_be_counted_with_one_click():

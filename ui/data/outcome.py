@@ -1,5 +1,7 @@
 """How an import went: the problem and its remedy, or the graph and the account of every row."""
 
+from collections.abc import Callable
+
 import pandas as pd
 import streamlit as st
 
@@ -63,7 +65,7 @@ def ready(report: al.io.Report, key: str) -> None:
             return
         classes = f"{len(graph.classes)} classes" if len(graph.classes) > 1 else "a single class"
         labelled = f"{graph.labelled_count:,} labelled, in {classes}"
-        if in_doubt := bool(al.trust.placeholder_classes(graph)):
+        if in_doubt := bool(placeholders.in_doubt(graph, report.options.keep_class)):
             st.info(text.markdown(f"“{graph.name}” has {size}; {labelled}."), icon=":material/info:")
         else:
             st.success(text.markdown(f"“{graph.name}” is ready: {size}; {labelled}."), icon=":material/check_circle:")
@@ -75,7 +77,13 @@ def ready(report: al.io.Report, key: str) -> None:
 
 def offers(report: al.io.Report, said: Answers) -> None:
     """One click for each default that may not be what the files mean."""
-    placeholders.offer_to_unlabel(report.graph, lambda name: said.set("missing", [*report.options.missing, name]))
+
+    def adding_to(option: str) -> Callable[[str], None]:
+        return lambda name: said.set(option, [*getattr(report.options, option), name])
+
+    placeholders.offer_to_unlabel(
+        report.graph, adding_to("missing"), adding_to("keep_class"), report.options.keep_class
+    )
     if "weight" not in said.options and (repeats := al.projects.uncounted_repeats(report)):
         note = f"{repeats:,} of {report.edge_rows['read']:,} rows repeat a pair, and each pair counts once."
         if not report.options.directions:

@@ -1,6 +1,6 @@
 """The offer to count a class such as "Unknown" as unlabelled."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 import streamlit as st
 
@@ -9,11 +9,23 @@ import assortlab as al
 from ..server import text
 
 
-def offer_to_unlabel(graph: al.Graph, unlabel: Callable[[str], None]) -> None:
-    """For the largest such class, if there is one. `unlabel` is called with its name."""
-    for name in al.trust.placeholder_classes(graph)[:1]:
+def in_doubt(graph: al.Graph, kept: Container[str] = ()) -> list[str]:
+    """Such classes, but for those that the visitor has said are real."""
+    return [name for name in al.trust.placeholder_classes(graph) if name not in kept]
+
+
+def offer_to_unlabel(
+    graph: al.Graph,
+    unlabel: Callable[[str], None],
+    keep: Callable[[str], None] | None = None,
+    kept: Container[str] = (),
+) -> None:
+    """For the largest class in doubt, if there is one. `unlabel` or `keep` is called with its name."""
+    for name in in_doubt(graph, kept)[:1]:
         count, quoted = graph.class_sizes[graph.classes.index(name)], text.markdown(f"“{name}”")
         with st.container(horizontal=True, vertical_alignment="center"):
             question = f"{count:,} of {graph.labelled_count:,} labels read {quoted}, which counts as a class."
             st.info(f"{question} Does it mean that the class is not known?", icon=":material/help:")
             st.button(f"Treat {quoted} as unlabelled", key="unlabel", type="primary", on_click=unlabel, args=(name,))
+            if keep:
+                st.button("It is a class", key="keep_class", on_click=keep, args=(name,))

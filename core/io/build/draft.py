@@ -24,7 +24,7 @@ from ..tables.table import Table
 from .features import as_features
 from .source import Source
 
-_NEGATIVE = re.compile(r"(?i)(?<![a-z])(dis(like|esteem|trust)|negative|enem|hostil|conflict|blame|hate|avoid|antagon)")
+_NEGATIVE = re.compile(r"(?i)neg\b|(?<![a-z])(dis(like|est|trust)|negat|enem|hostil|conflict|blame|hate|avoid|antagon)")
 
 
 class Preview(NamedTuple):
@@ -159,12 +159,14 @@ class _Tables:
 
 
 def _chosen_networks(networks: list[Network], wanted: tuple[str, ...]) -> list[Network]:
-    """Layers add up, but not unasked if they are separate networks, or if one is of bad ties."""
+    """Layers add up, but not unasked if they are separate networks, or may hold bad ties beside good ones."""
     titles = [network.edges.table.name for network in networks]
     if twice := [name for name in titles if titles.count(name) > 1]:
         raise InputError(f"Two files of edges are called {twice[0]}. Remove one, or rename it if they differ.")
     negative = [title for title in titles if _NEGATIVE.search(title.rpartition(", ")[2])]
-    if not wanted and (0 < len(negative) < len(titles) or sum(network.is_alternative for network in networks) > 1):
+    # The relations of one file share its nodes. A long list of them goes by abbreviations that say nothing.
+    are_many = any(a.nodes and a.nodes is b.nodes for a, b in zip(networks, networks[2:], strict=False))
+    if not wanted and (0 < len(negative) < len(titles) or are_many or sum(n.is_alternative for n in networks) > 1):
         answers = {title: [title] for title in titles} | {"Add them all up": titles}
         raise Question(f"These may not belong together: {listed(titles, most=20)}. Which one?", "layers", answers)
     chosen = [each for each in networks if not each.is_alternative or is_called(each.edges.table.name, wanted)]

@@ -46,7 +46,7 @@ def with_roles(contents: Contents, said: Mapping[str, str], *, ask: bool = True)
             possible = open_tables
         edges = sorted(possible, key=_Open.fit)[-1:] if possible[1:] else possible
     if others := [each for each in open_tables if each not in edges]:
-        nodes = set().union(*chain(*(each.values for each in [*edges, *map(_Open, result.tables["edges"])])))
+        nodes = set().union(*(each.ends() for each in [*edges, *map(_Open, result.tables["edges"])]))
         nodes |= {node for network in result.networks for node in network.edges.ids[:_ROWS].to_pylist()}
         roles = {each: each.role(nodes, has_nodes=bool(contents.tables["nodes"]), ask=ask) for each in others}
         # If nothing joins, a table that says that it lists nodes is still meant to, and the user must learn why not.
@@ -91,6 +91,12 @@ class _Open:
     def values(self) -> list[set[str]]:
         return [set(as_text(column[:_ROWS]).unique().to_pylist()) - {""} for column in self._columns]
 
+    def ends(self) -> set[str]:
+        """What the ends of its edges hold, or all its columns if the header does not name them."""
+        named = [*chain(*names.end_pairs(self._top))]
+        own = [values for values, title in zip(self.values, self._top, strict=False) if title in named]
+        return set().union(*(own if own[1:] else self.values))
+
     def fit(self) -> tuple[int, int]:
         """How much it looks like edges: a point each for two columns, shared values and no key; and then its rows."""
         return (len(self._columns) > 1) + self._links(set()) + (not is_key(self._columns[0])), len(self.table)
@@ -102,7 +108,7 @@ class _Open:
         # A few counts in a summary may be ids by chance.
         least = min(len(nodes) / 3, 10) if table.is_part else 0
         joins = any(len(values & nodes) > max(least, min(len(values), len(nodes)) / 3) for values in keys)
-        links = self._links(nodes) and (", sheet " not in table.name or any(values & nodes for values in self.values))
+        links = self._links(nodes, or_each_other=", sheet " not in table.name)
         if self.title == "features":
             return "features"
         if table.is_part and (self.title == "edges" or (has_nodes and not self.as_nodes and not links)):
@@ -123,11 +129,12 @@ class _Open:
         is_list = len(self._columns) == 1 or (is_key(self._columns[0]) and not is_key(self._columns[1]))
         return "nodes" if is_list and not links and not has_nodes else "edges"
 
-    def _links(self, nodes: set[str]) -> bool:
+    def _links(self, nodes: set[str], *, or_each_other: bool = True) -> bool:
         """Whether two columns both name many nodes. A few classes that are numbers may be ids as well."""
 
-        def are_nodes(values: set[str], among: set[str]) -> bool:
+        def are_nodes(values: set[str], other: set[str]) -> bool:
+            among = nodes | other if or_each_other else nodes
             shared, most = len(values & among), min(len(self._body), len(among))
             return 3 * shared >= len(values) and shared > min(most / 2, 2 * most**0.5)
 
-        return any(are_nodes(a, b | nodes) and are_nodes(b, a | nodes) for a, b in combinations(self.values, 2))
+        return any(are_nodes(a, b) and are_nodes(b, a) for a, b in combinations(self.values, 2))

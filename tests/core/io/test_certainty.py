@@ -64,12 +64,18 @@ def test_a_pajek_project_with_two_networks_asks_which():
     assert contents(load(PROJECT, name="g.paj", layers="play")) == ({("y", "z"): 1}, {"y": None, "z": None})
 
 
-def test_likes_and_dislikes_are_not_summed_unasked():
-    text = VERTICES + '*Arcs :1 "likes"\n1 2\n*Matrix :2 "dislikes"\n0 1 1\n0 0 0\n0 0 0\n'
+@pytest.mark.parametrize("second", ["dislikes", "GAMANEG"])
+def test_relations_are_not_summed_unasked(second):
+    text = VERTICES + f'*Arcs :1 "likes"\n1 2\n*Matrix :2 "{second}"\n0 1 1\n0 0 0\n0 0 0\n'
     with pytest.raises(al.io.Question) as asked:
         load(text, name="g.net")
     found = [edges_of(load(text, name="g.net", **answer)) for answer in asked.value.answers.values()]
     assert found == [{("a", "b"): 1}, {("a", "b"): 1, ("a", "c"): 1}, {("a", "b"): 2, ("a", "c"): 1}]
+
+
+def test_many_relations_are_not_summed_unasked():
+    with pytest.raises(al.io.Question, match="SAMPDLK"):
+        load(VERTICES + "".join(f'*Arcs :{n} "SAMP{kind}"\n1 2\n' for n, kind in enumerate(["LK", "DLK", "ES"], 1)))
 
 
 GEXF = (
@@ -183,6 +189,14 @@ def test_a_sheet_in_doubt_is_asked_about_and_each_can_be_given_its_role():
     assert not load(book, name="b.xlsx", roles={"Lunch": "unused", "Staff": "unused"}).labelled_count
     with pytest.raises(al.InputError, match="no file or sheet 'Dinner'"):
         load(book, name="b.xlsx", roles={"Dinner": "edges"})
+
+
+def test_a_sheet_of_summaries_names_no_nodes():
+    groups = [["Group 1", "Group 2"], *([f"G{n}", f"G{(n + 1) % 9}"] for n in range(9))]
+    assert contents(load(workbook(Edges=rows(EDGE_TEXT), Staff=rows(NODE_TEXT), Sums=groups), name="b.xlsx")) == (
+        EDGES,
+        CLASSES,
+    )
 
 
 def with_nodes(*texts, **options):
