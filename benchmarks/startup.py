@@ -18,6 +18,8 @@ PARTS = {
     "graph": ".graph-view[data-settled=true]",
     "curves": ".st-key-curves .series .point",
 }
+ALL_RUNS = ".st-key-results"
+"""The first screen shows the first runs, and says so until the others are in."""
 
 
 def run(options: Options) -> Iterator[Row]:
@@ -31,9 +33,9 @@ def run(options: Options) -> Iterator[Row]:
                 first.append(_start(browser, kernels))
                 later.append(_start(browser, kernels))
     for work, starts in (("First start, compiling the kernels", first), ("A later start", later)):
-        moments = dict(zip(PARTS, map(statistics.median, zip(*starts, strict=True)), strict=True))
-        measured = ", ".join(f"{part} {seconds(at)}" for part, at in moments.items())
-        yield Row(work, measured, f"whole after {seconds(max(moments.values()))}")
+        *moments, final = map(statistics.median, zip(*starts, strict=True))
+        measured = ", ".join(f"{part} {seconds(at)}" for part, at in zip(PARTS, moments, strict=True))
+        yield Row(work, f"{measured}; all 100 runs {seconds(final)}", f"whole after {seconds(max(moments))}")
 
     least, _ = timed(lambda: subprocess.run([*COMMAND, "--help"], cwd=ROOT, capture_output=True, check=True))
     yield Row("`assortlab --help`", seconds(least), seconds(least))
@@ -46,7 +48,7 @@ def _start(browser: Any, kernels: str) -> list[float]:
         with running(SERVE, env={"NUMBA_CACHE_DIR": kernels}) as server:
             moments = []
             page.goto(server.url(), wait_until="commit")
-            for part in PARTS.values():
+            for part in (*PARTS.values(), ALL_RUNS):
                 until(page.locator(part).count)
                 moments.append(time.perf_counter())
             page.close()

@@ -54,14 +54,20 @@ def _rehearsal() -> Iterator[Callable[[], object]]:
     from ..mixing import assortativity_table, homophily, null_assortativity
     from ..scores.reweighting import reweight
 
-    # Two classes and more than two, and a graph large enough for the layout's full method.
-    karate, fly = datasets.load("karate"), datasets.load("fly-left")
-    for graph in (karate, fly, datasets.load("digits")):
+    karate, digits = datasets.load("karate"), datasets.load("digits")
+    # First the dashboard's first picture, since a server that is starting compiles the rest of that screen meanwhile.
+    yield partial(explain.layout, karate)
+    yield lambda: classify(reweight(digits, "jaccard"), "prior-wvrn-relaxation", known=digits.degree % 10 == 0)
+    # Two classes, and more than two.
+    fly = datasets.load("fly-left")
+    for graph in (karate, fly, digits):
         yield partial(assortativity_table, graph)
         yield partial(homophily, graph)
         yield partial(null_assortativity, graph, shuffles=100)
         yield partial(lambda g: explain.layout(reweight(g, "jaccard"), start=explain.layout(g)), graph)
     yield partial(reweight, datasets.load("sbm"), "cn")  # Large and dense enough for rows of bits.
+    beyond_the_cache = datasets.load("sbm", sizes=[4200, 4200], degree=2)
+    yield partial(evaluate, beyond_the_cache, scores="none", runs=16, ratios=0.5)
     for entry in list_classifiers():
         for graph in (karate, fly):
             graph = graph.with_features(graph.weights) if entry.needs_features else graph

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
-from streamlit import net_util, runtime
+from streamlit import delta_generator, net_util, runtime
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.errors import StreamlitSecretNotFoundError
 from streamlit.navigation.page import Page
@@ -92,6 +93,12 @@ def stay_offline() -> None:
     """Streamlit would ask an outside host for our address, if it listens everywhere or meets a foreign origin."""
     net_util.get_external_ip = cache(lambda: None)
     net_util.get_internal_ip = lambda: None
+
+
+def start_quickly() -> None:
+    """Streamlit would search every installed package for components, and every module to see if it runs in a shell."""
+    BidiComponentManager.discover_and_register_components = lambda *_, **__: None  # type: ignore[method-assign]
+    delta_generator._use_warning_has_been_displayed = True
 
 
 def keep_uploads_in_memory() -> None:

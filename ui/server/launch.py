@@ -1,42 +1,48 @@
 """The script behind `assortlab serve`: `streamlit run app.py`, made ready while the browser is still opening."""
 
 import atexit
+import gc
 import importlib.util
 import os
 import runpy
 import subprocess
 import sys
 import threading
-import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-_HEAD_START_SECONDS = 5
+_helper_started = threading.Lock()
 
 
 def _warm_up() -> None:
     """Load the libraries, and load or compile the kernels behind the first screen, in the order that it needs them."""
     importlib.import_module("ui")
-    from numba.core.event import install_timer
+    from numba.core import event
 
     import assortlab as al
 
-    compilations: list[float] = []
-    with install_timer("numba:compile", compilations.append):
+    class FirstStart(event.Listener):
+        def on_start(self, _: event.Event) -> None:
+            if _helper_started.acquire(blocking=False):
+                threading.Thread(target=_compile_elsewhere, daemon=True).start()
+
+        def on_end(self, _: event.Event) -> None:
+            pass
+
+    with event.install_listener("numba:compile", FirstStart()):
         graph = al.load(al.datasets.DEFAULT)
         al.evaluate(graph, ratios=[0.1], runs=8)
         al.classify(graph, "prior-wvrn-relaxation", known=al.known_ids(graph, 0.1))
-        al.explain.layout(al.load("fly-left"))
+        al.explain.layout(al.load("karate"))
     for module in ("ui.explore.answer", "ui.explore.picture"):
         importlib.import_module(module)
-    if compilations:
-        # The first visitor's page comes first.
-        time.sleep(_HEAD_START_SECONDS)
-        _compile_the_rest()
 
 
-def _compile_the_rest() -> None:
-    """On a first start. Another process stores the kernels, since compiling here would hold up every click."""
+def _compile_elsewhere() -> None:
+    """A process compiles one kernel at a time, and holds up every click meanwhile. So a second one uses an idle core.
+
+    It begins with those that the first screen needs last, which this one then finds on disk.
+    """
     command = [sys.executable, "-c", "import assortlab; assortlab.main(['prepare', '--no-download'])"]
     helper = subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     atexit.register(helper.kill)
@@ -45,18 +51,21 @@ def _compile_the_rest() -> None:
     helper.wait()
 
 
-def _stay_offline() -> None:
+def _adjust_streamlit() -> None:
     """By its path, since importing `ui` would make the server wait for the large libraries before it listens."""
     spec = importlib.util.spec_from_file_location("internals", Path(__file__).with_name("internals.py"))
     assert spec is not None and spec.loader is not None
     internals = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(internals)
     internals.stay_offline()
+    internals.start_quickly()
 
 
 if __name__ == "__main__":
+    # At the usual 700, a sixth of a first start goes to collecting garbage, and every visitor waits meanwhile.
+    gc.set_threshold(20_000)
     sys.path.insert(0, str(ROOT))
-    _stay_offline()
+    _adjust_streamlit()
     threading.Thread(target=_warm_up, daemon=True).start()
     sys.argv = ["streamlit", "run", str(ROOT / "app.py"), *sys.argv[1:]]
     runpy.run_module("streamlit", run_name="__main__")

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
-from streamlit import net_util, runtime
+from streamlit import delta_generator, net_util, runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import ScriptRunContext
 from streamlit.runtime.state import SafeSessionState, SessionState
@@ -29,6 +29,8 @@ def test_what_the_adapter_reaches_for_is_still_there():
     assert {"stopped", "is_active_session", "close_session"} <= set(dir(runtime.Runtime))
     assert list(inspect.signature(MemoryUploadedFileManager.remove_file).parameters)[1:] == ["session_id", "file_id"]
     assert {"get_external_ip", "get_internal_ip"} <= set(dir(net_util))
+    assert hasattr(delta_generator, "_use_warning_has_been_displayed")
+    assert ".discover_and_register_components()" in inspect.getsource(runtime.Runtime.__init__)
     assert ".form()" in inspect.getsource(starlette_routes.create_upload_routes)
 
 
