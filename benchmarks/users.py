@@ -1,19 +1,16 @@
 """Many visitors: twenty with uploads of their own, thirty on one link, and one beside another's heavy work."""
 
-import itertools
 import statistics
-import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import psutil
 
 from tests.support.dashboard import Server
 
-from . import crowd
+from . import crowd, heaviest
 from .client import Client
 from .harness import Options, Row, agree, seconds, size, times
 
@@ -27,7 +24,7 @@ def run(options: Options) -> Iterator[Row]:
         yield _on_one_link(server.port, 4 if options.quick else 30)
         yield _beside_compare(server.port, 2 if options.quick else 5)
         agree("Traceback" not in server.log, server.log)
-    yield from _beside_many_classes(2 if options.quick else 5)
+    yield from heaviest.rows(options)
 
 
 def _crowded(server: Server, count: int, duration: int) -> Iterator[Row]:
@@ -75,41 +72,6 @@ def _on_one_link(port: int, count: int) -> Row:
         waits = list(pool.map(wait, [1002] * count))
     measured = f"median {seconds(statistics.median(waits))}, against {seconds(alone)} for one alone"
     return Row(f"{count} visitors open one link to digits at once", measured, f"all whole after {seconds(max(waits))}")
-
-
-def _beside_many_classes(views: int) -> Iterator[Row]:
-    """Bayes relaxation over 200 classes makes the longest batches of the paper's classifiers."""
-    random, seeds = np.random.default_rng(0), itertools.count()
-    with tempfile.TemporaryDirectory() as folder:
-        edges, nodes = random.integers(4000, size=(80_000, 2)), [(node, node % 200) for node in range(4000)]
-        np.savetxt(Path(folder, "many-edges.csv"), edges, "%d,%d", header="source,target", comments="")
-        np.savetxt(Path(folder, "many-nodes.csv"), nodes, "%d,c%d", header="id,class", comments="")
-        with crowd.server("--folder", folder) as server, Client(server.port) as light:
-
-            def median_wait() -> float:
-                waits = []
-                for _ in range(views):
-                    time.sleep(1)  # The heavy work takes the cores back meanwhile.
-                    waits.append(light.visit(dataset="karate", seed=next(seeds)))
-                return statistics.median(waits)
-
-            process, classifier = psutil.Process(server.process.pid), "prior-nobayes-relaxation"
-            light.visit(dataset="karate", classifier=classifier)
-            usual = median_wait()
-            with ThreadPoolExecutor(1) as pool, Client(server.port) as heavy:
-                visit = pool.submit(heavy.visit, dataset="shared:many", classifier=classifier, score="none", ratio=0.5)
-                time.sleep(3)
-                beside = median_wait()
-                time.sleep(1)
-                agree(not visit.done(), f"The heavy work has ended too soon: {heavy.errors()}")
-                heavy.close()
-                closed = time.perf_counter()
-            while process.cpu_percent(0.1) > 20:
-                pass
-            stopped = time.perf_counter() - closed - 0.1
-    work = "Explore on karate, while another visitor runs `nobayes` relaxation on 4,000 nodes in 200 classes"
-    yield Row(work, f"{seconds(beside)} against {seconds(usual)}", times(beside / usual))
-    yield Row("That visitor closes the tab", "until the server's cores are idle, in steps of 0.1 s", seconds(stopped))
 
 
 def _beside_compare(port: int, views: int) -> Row:
