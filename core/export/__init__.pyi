@@ -27,7 +27,7 @@ from .figures import figure as figure
 from .graph_tables import MOST_PAGE_NODES as MOST_PAGE_NODES
 from .graph_tables import edge_table as edge_table
 from .graph_tables import node_table as node_table
-from .graphs import graph_text as graph_text
+from .graphs import graph_bytes as graph_bytes
 from .page import graph_page as graph_page
 from .recipes import Expression as Expression
 from .recipes import Recipe as Recipe

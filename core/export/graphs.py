@@ -9,23 +9,23 @@ from .._utils.files import GRAPH_SUFFIXES, TABLE_SUFFIXES, FileName, suffix_amon
 from ..errors import InputError
 from ..graph import Graph
 from .graph_tables import edge_table, node_table
-from .tables import table_bytes, table_format, table_text, warn_if_guarded
+from .tables import table_bytes, table_format, warn_if_guarded
 from .xml_graphs import gexf, graphml
 
 if TYPE_CHECKING:
     from ..evaluation.prediction import Classification
 
 
-def graph_text(
+def graph_bytes(
     graph: Graph, format: str, *, directed: bool = False, classification: Classification | None = None
-) -> str:
+) -> bytes:
     """The graph as `graphml`, `gexf`, or its edges in a table format."""
     edges = edge_table(graph, directed=directed)
     if format in ("graphml", "gexf"):
         return (graphml if format == "graphml" else gexf)(
             node_table(graph, classification=classification), edges, directed
         )
-    return table_text(edges, format)
+    return table_bytes(edges, format)
 
 
 def save_graph(
@@ -75,7 +75,7 @@ def save_graph(
 
         contents[Path(path)] = graph_page(graph, classification=classification, directed=directed)
     elif f".{format}" in GRAPH_SUFFIXES:
-        contents[Path(path)] = graph_text(graph, format, directed=directed, classification=classification)
+        contents[Path(path)] = graph_bytes(graph, format, directed=directed, classification=classification)
     else:
         tables[Path(path)] = edge_table(graph, directed=directed), format
     if nodes is not None:

@@ -32,9 +32,14 @@ def factorized(column: pd.Series) -> tuple[Integers, pd.Index]:
     return pd.factorize(column)
 
 
-def joined(lines: Iterable[str], separator: str = "") -> str:
-    lines, parts = iter(lines), []
-    while part := list(islice(lines, 1000)):
+def batched(texts: Iterable[str]) -> Iterator[str]:
+    """Many short texts as few longer ones."""
+    texts = iter(texts)
+    while part := list(islice(texts, 1000)):
         checkpoint()
-        parts.append(separator.join(part))
-    return separator.join(parts)
+        yield "".join(part)
+
+
+def encoded(pieces: Iterable[str]) -> bytes:
+    """Python lets other threads run while it joins bytes, but not while it joins or encodes text."""
+    return b"".join([piece.encode() for piece in pieces])

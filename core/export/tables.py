@@ -3,7 +3,7 @@
 import json
 import math
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from .._utils.files import TABLE_SUFFIXES, FileName, suffix_among, write
 from .._utils.stopping import checkpoint
 from ..errors import InputError
 from . import escaping
-from .pieces import factorized, joined, row_pieces, values_of
+from .pieces import batched, encoded, factorized, row_pieces, values_of
 from .workbook import workbook_bytes
 
 _GUARDED = ("csv", "tsv")
@@ -34,6 +34,10 @@ def _with_row_names(frame: pd.DataFrame) -> pd.DataFrame:
 
 def table_text(frame: pd.DataFrame, format: str = "csv", *, decimals: int = 4, about: str = "") -> str:
     """The table as `csv`, `tsv` or `json` in full precision, or rounded as `latex`, `markdown` or `table`."""
+    return "".join(_pieces(frame, format, decimals, about))
+
+
+def _pieces(frame: pd.DataFrame, format: str, decimals: int, about: str) -> Iterable[str]:
     frame = _with_row_names(frame)
     match format:
         case "csv" | "tsv":
@@ -57,7 +61,7 @@ def table_bytes(frame: pd.DataFrame, format: str = "csv", *, decimals: int = 4, 
         return workbook_bytes(_with_row_names(frame), about=about)
     if format == "parquet":
         return _parquet(_with_row_names(frame), about)
-    return table_text(frame, format, decimals=decimals, about=about).encode()
+    return encoded(_pieces(frame, format, decimals, about))
 
 
 def table_format(path: FileName) -> str:
@@ -145,18 +149,13 @@ def _parquet(frame: pd.DataFrame, about: str) -> bytes:
     return stream.getvalue().to_pybytes()
 
 
-def _delimited(frame: pd.DataFrame, separator: str) -> str:
+def _delimited(frame: pd.DataFrame, separator: str) -> Iterator[str]:
     """Joined column by column in Arrow, which is several times faster than `to_csv` on a long edge list."""
-    header = separator.join(escaping.field(str(name)) for name in frame.columns)
-    if frame.columns.empty:
-        return "\n"
+    yield separator.join(escaping.field(str(name)) for name in frame.columns) + "\n"
     columns = [_fields(values) for _, values in frame.items()]
-
-    def lines(rows: slice) -> str:
+    for rows in row_pieces(*frame.shape) if columns else ():
         found = pc.binary_join_element_wise(*(_written(column[rows]) for column in columns), _text(separator))
-        return pc.binary_join(pa.LargeListArray.from_arrays([0, len(found)], found), _text("\n"))[0].as_py()
-
-    return "\n".join([header, *map(lines, row_pieces(*frame.shape)), ""])
+        yield pc.binary_join(pa.LargeListArray.from_arrays([0, len(found)], found), _text("\n"))[0].as_py() + "\n"
 
 
 def _text(value: str) -> pa.Scalar:
@@ -177,14 +176,14 @@ def _fields(values: pd.Series) -> pa.Array:
     return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), texts, safe=False)
 
 
-def _json(frame: pd.DataFrame) -> str:
+def _json(frame: pd.DataFrame) -> Iterable[str]:
     # pandas' own writer keeps at most 15 digits.
     names = [str(name) for name in frame.columns]
     encode = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
     parts = (frame.iloc[rows] for rows in row_pieces(*frame.shape))
     defined = (part.astype(object).where(part.notna() & ~part.isin([math.inf, -math.inf]), None) for part in parts)
     rows = (encode(dict(zip(names, row, strict=True))) for part in defined for row in part.to_numpy().tolist())
-    return "[\n" + joined(rows, ",\n") + "\n]\n"
+    return chain(["[\n", next(rows, "")], batched(f",\n{row}" for row in rows), ["\n]\n"])
 
 
 def _plain(value: Any) -> Any:
@@ -212,25 +211,26 @@ def _rounded(value: Any, decimals: int) -> str:
     return f"{value:z.{decimals}f}"
 
 
-def _aligned(frame: pd.DataFrame, decimals: int) -> str:
+def _aligned(frame: pd.DataFrame, decimals: int) -> Iterable[str]:
     padded = []
     for texts, numeric in _readable(frame, decimals, escaping.printable):
         width = max(map(len, texts))
         padded.append([text.rjust(width) if numeric else text.ljust(width) for text in texts])
-    return joined("  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True))
+    return batched("  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True))
 
 
-def _latex(frame: pd.DataFrame, decimals: int, about: str) -> str:
+def _latex(frame: pd.DataFrame, decimals: int, about: str) -> Iterable[str]:
     columns = _readable(frame, decimals, escaping.latex)
     rows = (" & ".join(row) + " \\\\\n" for row in zip(*(texts for texts, _ in columns), strict=True))
     alignment = "".join("r" if numeric else "l" for _, numeric in columns)
-    parts = [f"\\begin{{tabular}}{{{alignment}}}\n", next(rows, ""), joined(rows), "\\end{tabular}\n"]
-    return f"% {escaping.printable(about)}\n" * bool(about) + "\\hline\n".join(parts)
+    comment, rule = f"% {escaping.printable(about)}\n" * bool(about), "\\hline\n"
+    opening = [comment, f"\\begin{{tabular}}{{{alignment}}}\n", rule, next(rows, ""), rule]
+    return chain(opening, batched(rows), [rule, "\\end{tabular}\n"])
 
 
-def _markdown(frame: pd.DataFrame, decimals: int, about: str) -> str:
+def _markdown(frame: pd.DataFrame, decimals: int, about: str) -> Iterable[str]:
     columns = _readable(frame, decimals, escaping.markdown)
     rows = zip(*(texts for texts, _ in columns), strict=True)
     rule = ["--:" if numeric else "---" for _, numeric in columns]
     lines = (f"| {' | '.join(row)} |\n" for row in chain(islice(rows, 1), [rule], rows))
-    return joined(lines) + f"\nFrom {escaping.markdown(about)}.\n" * bool(about)
+    return chain(batched(lines), [f"\nFrom {escaping.markdown(about)}.\n" * bool(about)])

@@ -11,7 +11,7 @@ import pandas as pd
 from pandas.api import types
 
 from ..errors import InputError
-from .pieces import factorized, joined, row_pieces, values_of
+from .pieces import batched, encoded, factorized, row_pieces, values_of
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 _ENTITIES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
@@ -42,11 +42,11 @@ def _rows(*columns: Iterable[str]) -> Iterable[str]:
     return map("".join, zip(*columns, strict=False))
 
 
-def _document(*parts: Iterable[str]) -> str:
-    return joined(chain([_DECLARATION], *parts, [""]), "\n")
+def _document(*parts: Iterable[str]) -> bytes:
+    return encoded(batched(f"{line}\n" for line in chain([_DECLARATION], *parts)))
 
 
-def graphml(nodes: pd.DataFrame, edges: pd.DataFrame, directed: bool) -> str:
+def graphml(nodes: pd.DataFrame, edges: pd.DataFrame, directed: bool) -> bytes:
     keys: list[str] = []
 
     def data(kind: str, table: pd.DataFrame) -> list[Iterable[str]]:
@@ -65,7 +65,7 @@ def graphml(nodes: pd.DataFrame, edges: pd.DataFrame, directed: bool) -> str:
     return _document([root, *keys, graph], node_rows, edge_rows, ["</graph>", "</graphml>"])
 
 
-def gexf(nodes: pd.DataFrame, edges: pd.DataFrame, directed: bool) -> str:
+def gexf(nodes: pd.DataFrame, edges: pd.DataFrame, directed: bool) -> bytes:
     declared: list[str] = []
 
     def data(kind: str, table: pd.DataFrame) -> list[Iterable[str]]:

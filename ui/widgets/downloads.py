@@ -166,7 +166,7 @@ def _graph_file(
     if suffix == "html":
         return al.export.graph_page(after, classification=predicted, directed=directed)
     if suffix != "zip":
-        return al.export.graph_text(after, suffix, directed=directed, classification=predicted)
+        return al.export.graph_bytes(after, suffix, directed=directed, classification=predicted)
     edges, nodes = al.export.edge_table(after, directed=directed), al.export.node_table(after, classification=predicted)
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

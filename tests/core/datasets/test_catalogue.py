@@ -128,7 +128,7 @@ def test_people_are_numbered_and_their_ids_never_kept(study):
     august, september = al.load("reality-mining-2004-08"), al.load("reality-mining-2004-09")
     assert (list(august.ids), list(september.ids)) == (["1", "2"], ["2", "4"])
     assert list(september.label_names) == ["Sloan", "not Sloan"] and list(august.weight) == [1]
-    assert "dev-" not in al.export.graph_text(al.load("reality-mining"), "graphml")
+    assert b"dev-" not in al.export.graph_bytes(al.load("reality-mining"), "graphml")
 
 
 def test_a_damaged_file_in_the_data_folder_is_named(study):

@@ -65,14 +65,14 @@ def test_other_columns_read_back(suffix):
     assert_same(graph, back)
     assert list(al.edge_scores(back, "trust")) == [2.25, 0.5] and list(al.edge_scores(back, "count")) == [2, 1]
     assert list(back.node_attributes["town"]) == ["=x", "y", None]
-    assert al.export.graph_text(back, suffix) == al.export.graph_text(read_back(back, suffix), suffix)
+    assert al.export.graph_bytes(back, suffix) == al.export.graph_bytes(read_back(back, suffix), suffix)
 
 
 @pytest.mark.parametrize("suffix", READERS)
 def test_networkx_reads_the_weights_classes_and_predictions(suffix):
     graph, club = al.load("karate"), nx.karate_club_graph()
     result = al.classify(graph, "prior-wvrn-relaxation", score="jaccard", known=["0", "33"])
-    text = al.export.graph_text(result.graph, suffix, classification=result)
+    text = al.export.graph_bytes(result.graph, suffix, classification=result).decode()
     read = READERS[suffix](io.BytesIO(text.encode()))
     scores = nx.jaccard_coefficient(club, club.edges)
     expected = {frozenset((str(a), str(b))): score * club[a][b]["weight"] for a, b, score in scores if score}
@@ -89,13 +89,13 @@ def test_directed_rows_keep_their_direction_and_take_their_pairs_score():
     assert list(table["weight"]) == pytest.approx([5 / 3, 4 / 4, 2 / 3, 3 / 4])
     assert list(table["original_weight"]) == [5, 4, 2, 3]
     assert read_back(after, "gexf", directed=True).weight == pytest.approx(after.weight)
-    assert nx.parse_graphml(al.export.graph_text(after, "graphml", directed=True)).is_directed()
+    assert nx.parse_graphml(al.export.graph_bytes(after, "graphml", directed=True)).is_directed()
 
 
 def test_what_cannot_be_written_is_refused():
     graph = graph_of(["a\x01", "b"], [0], [1])
     with pytest.raises(al.InputError, match="control character"):
-        al.export.graph_text(graph, "graphml")
+        al.export.graph_bytes(graph, "graphml")
     with pytest.raises(al.InputError, match="no directions"):
         al.export.edge_table(graph, directed=True)
 

@@ -44,4 +44,4 @@ def test_a_workbook_can_stop_while_it_is_closed(monkeypatch):
 @pytest.mark.parametrize("format", ["graphml", "gexf"])
 def test_a_graph_can_stop_among_its_edges(monkeypatch, format):
     digits = al.load("digits")
-    assert checks_while(monkeypatch, lambda: al.export.graph_text(digits, format)) > digits.edge_count / 1000
+    assert checks_while(monkeypatch, lambda: al.export.graph_bytes(digits, format)) > digits.edge_count / 1000
