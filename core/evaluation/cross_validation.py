@@ -7,6 +7,7 @@ import pandas as pd
 
 from .._utils import parallel
 from .._utils.arrays import Integers
+from .._utils.stopping import checkpoint
 from .._utils.validation import check_whole
 from ..classifiers.registry import get_classifier
 from ..classifiers.runner import Prepared
@@ -199,6 +200,7 @@ def hold_out(
             labels[row, folds[number]] = UNLABELLED
         answer = prepared(labels, seeds[numbers.start : numbers.stop])
         for row, number in enumerate(numbers):
+            checkpoint()
             fold, chances = folds[number], answer.probabilities[row]
             own = np.append(fold, unlabelled[number :: len(folds)])
             predicted[own] = answer.predicted[row, own]

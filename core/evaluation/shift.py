@@ -112,7 +112,6 @@ def _column_traits(graph: Graph, others: Floats) -> Iterator[Trait]:
     lines = (encoded.compact.T @ others) / np.maximum(others.sum(axis=0), 1) - encoded.compact.mean(axis=0)[:, None]
     parts = [(name, names == name) for name in dict.fromkeys(names)] + [(None, np.ones(len(names), bool))]
     for name, part in parts[: None if len(parts) > 2 else 1]:
-        checkpoint()
         values = encoded.compact[:, part]
         clause = f"differ in the column {name!r}" if name in columns else "differ in their features"
         yield Trait(values[:, 0] if part.sum() == 1 else values @ lines[part], clause, clause, tests=len(parts))
@@ -120,11 +119,13 @@ def _column_traits(graph: Graph, others: Floats) -> Iterator[Trait]:
 
 def difference(trait: Trait, first: Integers, second: Integers, group: Integers | None = None) -> Difference | None:
     """Test whether the nodes `first` differ from `second` in a trait. None if chance explains it."""
+    checkpoint()
     values = own = trait.values
     if values.ndim == 2:
         own = values[np.arange(len(values)), group]
         values = values.mean(axis=1)
         values[first] = own[first]
+    checkpoint()
     random = np.random.default_rng(0)
     a, b = (own[random.choice(nodes, min(len(nodes), _MOST_TESTED), replace=False)] for nodes in (first, second))
     z, distance = _rank_sum(a, b)

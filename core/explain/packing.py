@@ -4,13 +4,14 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from .._utils.arrays import Floats, Integers
-from .._utils.stopping import checkpoint
+from .._utils.stopping import checkpoint, pieces
 from ..graph import Graph
 
 ASPECT = 1.45
 """The width of the picture over its height."""
 GAP = 0.55
 """Nodes nearer than this push each other apart."""
+_NANOSECONDS_A_QUERY = 10_000
 
 
 class Components:
@@ -72,8 +73,10 @@ def _without_overlaps(shapes: Floats, components: Components) -> Floats:
     # A third coordinate keeps the components, which all still lie around 0, out of each other's way.
     points = np.column_stack([shapes, components.of_node * 2.0])
     for _ in range(min(30, 150_000 // count)):
-        checkpoint()
-        distance, near = KDTree(points, balanced_tree=False).query(points, k=[2, 3, 4, 5], distance_upper_bound=GAP)
+        tree = KDTree(points, balanced_tree=False)
+        parts = (points[piece.start : piece.stop] for piece in pieces(count, _NANOSECONDS_A_QUERY))
+        found = [tree.query(part, k=[2, 3, 4, 5], distance_upper_bound=GAP) for part in parts]
+        distance, near = map(np.concatenate, zip(*found, strict=True))
         overlap = (GAP - distance).clip(0) / np.maximum(distance.clip(max=GAP), 1e-9)
         points += 0.6 * np.einsum("nk,nkd->nd", overlap, points[:, None] - points[np.minimum(near, count - 1)])
     return points[:, :2]

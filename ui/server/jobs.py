@@ -22,12 +22,15 @@ _BAR_AFTER = 0.7
 _BAR_EVERY = 0.25
 _MUCH_LONGER = 5
 """Work gives way to another visitor's if it is this many times as long."""
+_SHORTEST_RUN = 0.2
+"""What a run that has only just begun is expected to take."""
 _BETWEEN_RUNS = 0.3
 """A page that refines its results runs again within this time, so the pause goes on."""
 _DRAWING = 0.15
 """About the seconds for which drawing a whole page keeps every other thread of Python waiting."""
 _LONGEST_PAUSE = 8.0
 _SHORTEST_TURN = 1.0
+_NAP = 0.05
 
 
 class OutOfTime(al.Stopped):
@@ -49,13 +52,14 @@ class _Run:
     """The most that any work estimated in this run would need."""
     reserved: int | None = None
     is_waiting: bool = False
+    paused: float = 0
     turn_ends: float = 0
     tab: internals.Tab | None = None
     """Whose download this is. Streamlit ends a page's run with its tab, but not a download."""
 
     @property
     def length(self) -> float:
-        return max(QUICK, self.expected, time.monotonic() - self.started)
+        return max(_SHORTEST_RUN, self.expected, time.monotonic() - self.started - self.paused)
 
     def check(self) -> None:
         """The library calls this twenty times a second, and its other threads pause meanwhile."""
@@ -81,14 +85,16 @@ class _Run:
         resume = now = time.monotonic()
         if now < self.turn_ends:
             return
+        longest = min(_LONGEST_PAUSE, self.length)
         while (in_the_way := self._is_in_the_way()) or time.monotonic() < resume:
-            if time.monotonic() > min(now + _LONGEST_PAUSE, self.limit_from + host.job_seconds()):
+            if time.monotonic() > min(now + longest, self.limit_from + host.job_seconds()):
                 self.turn_ends = time.monotonic() + _SHORTEST_TURN
                 return
             if in_the_way:
                 resume = time.monotonic() + _BETWEEN_RUNS
             self._stop_if_unwanted()
-            time.sleep(0.05)
+            time.sleep(_NAP)
+            self.paused += _NAP
 
 
 _lock = threading.Lock()

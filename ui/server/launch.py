@@ -64,6 +64,8 @@ def _adjust_streamlit() -> None:
 if __name__ == "__main__":
     # At the usual 700, a sixth of a first start goes to collecting garbage, and every visitor waits meanwhile.
     gc.set_threshold(20_000)
+    # A page lets go of Python's lock hundreds of times, and would wait 5 ms each time behind a busy thread.
+    sys.setswitchinterval(0.0005)
     sys.path.insert(0, str(ROOT))
     _adjust_streamlit()
     threading.Thread(target=_warm_up, daemon=True).start()

@@ -118,3 +118,10 @@ def test_a_download_ends_with_its_tab_and_at_the_time_limit(monkeypatch):
     is_open[0] = False
     with pytest.raises(al.Stopped, match="tab was closed"):
         download()
+
+
+def test_work_of_a_few_seconds_gives_way_to_a_page_that_has_just_begun():
+    page, work = jobs._Run(), jobs._Run(started=time.monotonic() - 3)
+    assert work.length > jobs._MUCH_LONGER * page.length
+    work.paused = 3
+    assert work.length < jobs._MUCH_LONGER * page.length
