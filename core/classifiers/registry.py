@@ -47,10 +47,12 @@ def register_classifier(name: str, *, title: str = "", **details: Any) -> Callab
     Examples
     --------
     >>> import assortlab as al
-    >>> @al.register_classifier("soft_vote", title="Smoothed vote")  # doctest: +SKIP
+    >>> @al.register_classifier("soft_vote", title="Smoothed vote")
     ... def prepare(graph):
     ...     classes = np.arange(len(graph.classes))
     ...     return lambda known, seeds: [1 + graph.weights @ (split[:, None] == classes) for split in known]
+    >>> al.classify(al.load("karate"), "soft_vote", known=["0", "33"]).probabilities.shape
+    (34, 2)
 
     For one use, the function needs no registering:
 

@@ -53,9 +53,11 @@ def register_score(name: str, *, title: str = "", **details: Any) -> Callable[[F
     Examples
     --------
     >>> import assortlab as al
-    >>> @al.register_score("dice", title="Dice")  # doctest: +SKIP
+    >>> @al.register_score("dice", title="Dice")
     ... def dice(edges):
     ...     return 2 * edges.common / (edges.source_degree + edges.target_degree)
+    >>> float(al.edge_scores(al.load("karate"), "dice")[0])  # 7 common neighbours, of 16 and 9
+    0.56
 
     For one use, the function needs no registering:
 

@@ -11,6 +11,8 @@ import pandas as pd
 import pytest
 
 import assortlab as al
+from assortlab.classifiers.registry import CLASSIFIERS
+from assortlab.scores.registry import SCORES
 from tests.support.dashboard import ROOT
 
 WITH_EXAMPLES = [
@@ -23,6 +25,9 @@ WITH_EXAMPLES = [
 @pytest.mark.parametrize("module", WITH_EXAMPLES)
 def test_examples(module, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    for registry in (CLASSIFIERS, SCORES):
+        # What an example registers must not reach other tests.
+        monkeypatch.setattr(registry, "_entries", registry.all())
     failed, attempted = doctest.testmod(
         importlib.import_module(module),
         extraglobs={"al": al, "np": np, "pd": pd},
