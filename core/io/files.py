@@ -71,8 +71,7 @@ def stem(name: str) -> str:
 class Opener:
     """Opens the files of one graph, which share the limit on unpacked bytes."""
 
-    def __init__(self) -> None:
-        self.spent = 0
+    spent = 0
 
     def open(self, given: str | os.PathLike[str] | Upload) -> list[File]:
         if isinstance(given, Upload):

@@ -171,8 +171,8 @@ def from_pandas(edges: pd.DataFrame, nodes: pd.DataFrame | pd.Series | None = No
     contents, table = Contents(), _frame_table("The edge table", edges)
     is_square = len(edges) > 1 and set(edges.index) == set(edges.columns[: len(edges) + 1])
     # Three edges in three numbered columns also have the same names along both sides.
-    is_short_list = len(edges) < 4 and list(edges.columns) == list(range(len(edges))) and np.diag(edges).any()
-    if is_square and not is_short_list and all(dtype.kind in "biuf" for dtype in edges.dtypes):
+    is_short = len(edges) < 4 and list(edges.columns) == list(range(len(edges)))
+    if is_square and all(t.kind in "biuf" for t in edges.dtypes) and not (is_short and np.diag(edges.fillna(0)).any()):
         contents.networks.append(Network(_frame_edges(edges, edges.index)))
     else:
         contents.tables["edges"].append(table)
@@ -248,10 +248,9 @@ def from_pyg(data: Any, **options: Any) -> Graph:
     from .formats.arrays import from_variables
 
     def array(name: str) -> Any:
-        value = getattr(data, name, None)
-        if not hasattr(value, "detach"):
-            return value
-        if "sparse" not in str((tensor := getattr(data, name).detach().cpu()).layout):
+        if not hasattr(value := getattr(data, name, None), "detach"):
+            return np.array(value) if isinstance(value, list) else value
+        if "sparse" not in str((tensor := cast(Any, value).detach().cpu()).layout):
             return tensor.numpy()
         tensor = tensor.to_sparse_coo().coalesce()
         return sparse.csr_array((tensor.values().numpy(), tuple(tensor.indices().numpy())), shape=tuple(tensor.shape))
@@ -263,7 +262,10 @@ def from_pyg(data: Any, **options: Any) -> Graph:
         raise InputError(f"y has the shape {np.shape(labels)}. Give one whole number, its class, for each node.")
     parts = ("edge_index", "edge_weight", "x", "y", "train_mask", "val_mask", "test_mask")
     arrays = {"num_nodes": np.array(count)} | {name: values for name in parts if (values := array(name)) is not None}
-    directions = bool(np.any(ends[0] < ends[1]) and np.any(ends[0] > ends[1]))
+    if "x" in arrays and arrays["x"].shape[:-1] != (count,):
+        raise InputError(f"x has the shape {arrays['x'].shape}. Give one row of features for each node.")
+    has_twins = not np.setxor1d([count, 1] @ ends, [1, count] @ ends).size
+    directions = bool(np.any(ends[0] < ends[1]) and np.any(ends[0] > ends[1]) and not has_twins)
     network = cast(Network, from_variables("The data", arrays, False, 0))
     options = {"features": "all", "missing": "-1", "directions": directions} | options
     return _graph("graph", network, options, network.edges.ids)

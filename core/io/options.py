@@ -86,4 +86,6 @@ def _checked(name: str, value: Any) -> Any:
         if bins.tolist() not in (0, "none"):
             raise InputError(f"The option bins takes a number of bins from 2, or a list of cut points, not {value!r}.")
         return None
-    return "+".join(map(str, value)) if name == "target" and isinstance(value, list | tuple) else value
+    if name == "target" and isinstance(value, list | tuple):
+        return "+".join(map(str, value))
+    return bool(value) if getattr(Options, name) is False else value

@@ -100,6 +100,8 @@ def test_from_pyg_takes_features_directions_and_splits():
     graph = al.Graph.from_pyg(data)
     assert np.array_equal(graph.arcs.toarray() > 0, weights.toarray() > 0) and set(graph.weight) == {1}
     assert np.array_equal(graph.splits.test, part.T == 2) and np.array_equal(graph.features.matrix, np.eye(25))
+    data.edge_index = np.array((weights + weights.T).nonzero())
+    assert not al.Graph.from_pyg(data).directions
     data.edge_index = np.sort(data.edge_index, axis=0)
     assert al.Graph.from_pyg(data).arcs is None
 

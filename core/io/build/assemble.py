@@ -14,12 +14,11 @@ from ...graph import UNLABELLED, Graph, Rows
 from ..options import Options
 from ..tables.network import EdgeList, membership
 from ..tables.problems import Fault, RowError
-from . import weights
 from .features import node_attributes, with_evidence
 from .joining import Joined
 from .labels import find_label, label_nodes
-from .pairs import merge
 from .report import Account, Report
+from .weights import COUNT, NONE, attributes, merge, weigh, weight_columns, weight_name
 
 
 def build(source: Joined, options: Options) -> Report:
@@ -42,8 +41,8 @@ def build(source: Joined, options: Options) -> Report:
         account.notes += classes.notes
         graph = replace(graph, labels=classes.codes, classes=classes.names)
         options = replace(options, label=labels[0][1])
-    attributes = node_attributes(source.lists, count, labels, options.decimal)
-    graph = replace(graph, name=source.name, population=source.population, node_attributes=attributes)
+    columns = node_attributes(source.lists, count, labels, options.decimal)
+    graph = replace(graph, name=source.name, population=source.population, node_attributes=columns)
     declared = all(edges.directed for edges in layers) if options.directions is None else options.directions
     graph, account.pairs = with_evidence(graph, source.lists, options).with_directions(declared), graph.edge_count
     if any(map(len, bad_rows)) and all(edges.ends for edges in source.layers):
@@ -56,23 +55,23 @@ def _layer(ids: Array, edges: EdgeList, options: Options, account: Account) -> t
     """The graph of one list of edges, and the rows that were dropped."""
     # Before any question about the weight, which a shifted row can cause.
     table, bad = edges.table, _dropped(edges.faults, options, account)
-    name = weights.weight_name(edges, options.weight)
-    weight, faults = weights.weigh(edges, name, options.decimal)
+    name = weight_name(edges, options.weight)
+    weight, faults = weigh(edges, name, options.decimal)
     bad = np.union1d(bad, _dropped(faults, options, account))
     keep: Flags | slice = ~membership(len(table), [bad]) if len(bad) else slice(None)
-    if options.weight is None and name == weights.NONE and (unused := weights.weight_columns(edges)):
+    if options.weight is None and name == NONE and (unused := weight_columns(edges)):
         account.notes.append(f"{table.name} was read without weights. You can choose {listed(unused, 'or', 50)}.")
-    elif options.weight is None and name.casefold() not in (weights.NONE, "weight"):
+    elif options.weight is None and name.casefold() not in (NONE, "weight"):
         account.notes.append(f"{table.name}: {quoted(name)} was taken as the weight.")
     rows = Rows(edges.source[keep], edges.target[keep], weight[keep])
-    is_loop, is_count = rows.source == rows.target, name == weights.COUNT and name not in table.columns
+    is_loop, is_count = rows.source == rows.target, name == COUNT and name not in table.columns
     words = "the number of rows" if is_count else f"the column “{name}”"
-    account.weights[table.name] = "" if name == weights.NONE else words
+    account.weights[table.name] = "" if name == NONE else words
     account.rows += [len(table), len(bad), is_loop.sum(), np.sum((rows.weight == 0) & ~is_loop)]
-    others = weights.attributes(edges, name, options.decimal, keep)
+    others = attributes(edges, name, options.decimal, keep)
     # The number of rows is what it is, however they are directed.
     once, loops = edges.mirror_once and not is_count, options.keep_self_loops
-    graph = merge(ids, rows, others, weighted=name != weights.NONE, mirror_once=once, loops=loops)
+    graph = merge(ids, rows, others, weighted=name != NONE, mirror_once=once, loops=loops)
     # A symmetric matrix is read by one half, whose order means nothing.
     if edges.directed is not False or (options.directions and table.unit != "entry"):
         is_edge = (rows.weight > 0) & (loops | ~is_loop)

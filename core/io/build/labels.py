@@ -13,7 +13,7 @@ from ..detect.node_columns import label_candidates
 from ..options import Options
 from ..tables import names
 from ..tables.cells import SEVERAL, chained, flags, is_in
-from ..tables.classes import Classes, classes_of, distinct_values, plain
+from ..tables.classes import MINUS_ONE, Classes, classes_of, distinct_values, plain
 from ..tables.network import NodeList
 from ..tables.numbers import numbers_or_none
 from ..tables.problems import Fault, Question
@@ -106,9 +106,10 @@ def label_nodes(found: Sequence[Label], count: int, options: Options) -> tuple[C
 
 def _check_classes(given: Classes, values: set[str], nodes: NodeList, column: str, options: Options) -> None:
     where = f"{nodes.table.name}: the column {quoted(column)}"
-    if values == {"-1", "0", "1"} and not nodes.table.is_typed and "-1" not in options.missing + options.keep_class:
-        unlabelled, kept = {"missing": [*options.missing, "-1"]}, {"keep_class": [*options.keep_class, "-1"]}
-        doubt = f"{where} holds -1, 0 and 1. Does -1 mean unlabelled, or is it a class?"
+    mark = min(values & MINUS_ONE, default=None)
+    if values == {mark, "0", "1"} and not nodes.table.is_typed and mark not in options.missing + options.keep_class:
+        unlabelled, kept = {"missing": [*options.missing, mark]}, {"keep_class": [*options.keep_class, mark]}
+        doubt = f"{where} holds {mark}, 0 and 1. Does {mark} mean unlabelled, or is it a class?"
         raise Question(doubt, "missing", {"Unlabelled": unlabelled, "A class": kept})
     is_guess = options.label is None and column != nodes.label and names.key(column) not in names.CLASSES
     labelled, numbers = np.count_nonzero(given.codes >= 0), all(re.fullmatch(r"[-\d.,e]+", each) for each in values)

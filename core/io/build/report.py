@@ -71,9 +71,8 @@ class Report(Generic[Read]):
 
     def unmatched(self) -> pd.DataFrame:
         """The ids that only the edges or only the node tables have, in the columns `id` and `only_in`."""
-        odd = np.logical_or(*self._unmatched)
-        sides = np.where(self._unmatched[0][odd], "edges", "node table")
-        return pd.DataFrame({"id": self.source.ids[odd], "only_in": sides})
+        sides = np.select(self._unmatched, ["edges", "node table"], "")
+        return pd.DataFrame({"id": self.source.ids[sides != ""], "only_in": sides[sides != ""]})
 
     @cached_property
     def node_rows(self) -> dict[str, int]:
@@ -90,8 +89,7 @@ class Report(Generic[Read]):
 
     @cached_property
     def totals(self) -> dict[str, int]:
-        graph = self.graph
-        apart = graph.source != graph.target
+        graph, apart = self.graph, self.graph.source != self.graph.target
         linked = membership(graph.node_count, [graph.source[apart], graph.target[apart]])
         return {
             "nodes": graph.node_count,

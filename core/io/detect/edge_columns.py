@@ -71,7 +71,7 @@ def find_ends(table: Table, options: Options, known: Column | None) -> tuple[str
         pairs = names.end_pairs([name for name in table.columns if name not in pairs[0]])
     if given := source or target:
         partners = [name for pair in pairs if given in pair for name in pair]
-        partners = partners or [pair[1 if source else 0] for pair in pairs] or _usable(table)
+        partners = partners or [pair[1 if source else 0] for pair in pairs] or _usable(table, known)
         found = fits(table, [(given, name) for name in partners if name != given], None)
         partners = [fit.columns[1] for fit in found if all(2 * fit.overlap >= other.overlap for other in found)]
         if len(partners) != 1:
@@ -97,16 +97,16 @@ def fits(table: Table, pairs: Iterable[tuple[str, str]], known: Column | None) -
     return list(starmap(fit, pairs))
 
 
-def _usable(table: Table) -> list[str]:
+def _usable(table: Table, known: Column | None) -> list[str]:
     """Columns that could hold nodes. Each test is waived if it would leave fewer than two."""
     usable = table.filled()[:50] if len(table) else list(table.columns)
-    # Phone numbers look like Unix times, but then the same ones stand in two columns.
+    # Phone numbers look like Unix times, but then the same ones stand in two columns or in the node table.
     times = [name for name in usable if looks_like_time(table.columns[name])]
     for unlikely in (
         lambda name: name in table.untitled(),
         lambda name: names.first_named([name], (*names.WEIGHTS, *names.TIMES)),
         lambda name: has_fractions(table.columns[name]),
-        lambda name: name in times and not any(fit.shared for fit in fits(table, pairwise(times), None)),
+        lambda name: name in times and not any(fit.shared or fit.listed for fit in fits(table, pairwise(times), known)),
     ):
         if len(usable) > 2 and len(likely := [name for name in usable if not unlikely(name)]) >= 2:
             usable = likely
@@ -118,7 +118,7 @@ def _usable(table: Table) -> list[str]:
 
 def _ends_by_values(table: Table, named: list[tuple[str, str]], known: Column | None) -> tuple[str, str]:
     """The first two columns, unless two others join clearly better, as in a log whose rows are `time i j`."""
-    usable = _usable(table)
+    usable = _usable(table, known)
     if len(usable) == 2 and (odd := names.first_named(usable, ("weight", "date", "time", "timestamp"))):
         raise Question(f"{table.name} has no second column of nodes, unless {quoted(odd)} is one.", "source", usable)
     first, *others = every = fits(table, named or combinations(usable[:12], 2), known)
@@ -134,8 +134,10 @@ def _ends_by_values(table: Table, named: list[tuple[str, str]], known: Column | 
     # In a survey every column beside the first is an end, which is asked about later.
     is_survey = is_keyed and first.overlap >= 0.5
     rivals = [fit for fit in others if _beats(fit, first) and not (is_survey and fit.columns[0] == first.columns[0])]
+    # A column that numbers the edges shares small numbers with any other.
+    rivals = [best, *rivals] if is_keyed and best.listed >= 0.9 > first.listed else rivals
     # The first two lose unasked to the only pair that the node table lists, or to two columns of the same names.
-    is_joined = best.listed >= 0.9 > first.listed and (best.cover >= 0.5 or best.shared >= first.shared)
+    is_joined = best.listed >= 0.9 > first.listed and (best.cover >= 0.4 or best.shared >= first.shared)
     are_names = mixed and not first.shared and best.shared and not mostly_numbers(table.columns[best.columns[0]])
     if (is_joined and best.support >= 0.4) or are_names:
         if not any(fit.listed >= best.listed and fit.support > 0.8 * best.support for fit in others[1:]):
@@ -170,14 +172,14 @@ def _weights(table: Table, others: list[str], ends: tuple[str, str], nodes: int)
         return (*zeros, "none") if zeros else ()
     order = list(table.columns)
     after = [name for name in numeric if order.index(name) > max(map(order.index, ends))]
-    steps = {name: np.diff(numbers(table.select(slice(5000)), name, ".")) for name in numeric}
+    steps = {name: np.diff(numbers(table, name, ".")) for name in numeric}
     # A sorted column before the ends is a time or the number of the row.
     possible = [name for name in numeric if name in after or np.any(steps[name] < 0)]
     # Only `i j weight` is a convention; a number after `time i j` is as often a class or a place.
     if not is_named and len(after) == len(numeric) == 1:
         rises = steps[after[0]][steps[after[0]] != 0]
         # The seconds since the start of a log only rise.
-        if len(rises) < 4 or rises.min() < 0 or rises.mean() <= 10:
+        if len(rises) < 4 or not rises.min() > 0 or rises.mean() <= 10:
             return (after[0],)
     return ("none", *possible) if possible else ()
 

@@ -28,7 +28,7 @@ def table_network(table: Table, options: Options, known: Column | None) -> Netwo
     table, loners = _without_sizes(table) if table.header is None and options.header is None else (table, [])
     if re.match(r"% *(sym|asym|bip)\b", table.comment) and options.source is None and options.target is None:
         options = replace(options, source=1, target=2)
-    if re.match(r"% *bip\b", table.comment):
+    if re.match(r"% *bip", table.comment):
         sides = zip(("left ", "right "), table.columns.items(), strict=False)
         apart = {name: pc.binary_join_element_wise(side, cells, "") for side, (name, cells) in sides}
         note = f"{table.name} has two kinds of nodes, each numbered on its own, and so called 'left 1' and 'right 1'."

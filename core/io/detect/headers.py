@@ -66,8 +66,6 @@ def with_header(grid: Table, header: bool | None, others: Sequence[Column], *, o
     """Make the first row the header if it is one. `header` settles that; None means "guess"."""
     if grid.header is not None:
         return grid
-    if not len(grid):
-        raise InputError(f"{grid.name} has no rows.")
     first, body = grid.row(0), grid.select(slice(1, None))
     if len(grid) > 3 and grid.row(2)[0].startswith('{"ImportId"'):
         return grid.select(slice(3, None)).titled(first).noting(f"{grid.name}: skipped Qualtrics' two further headers.")
@@ -103,7 +101,7 @@ def with_fixed_header(grid: Table, header: Sequence[str], others: Sequence[Colum
     as_named = [names.key(cell) for cell in first if cell] == list(map(names.key, header))
     if (as_named or names.is_header(first)) and not occurs(first[0] or "?", [*body.first_columns(), *others]):
         grid = body.noting(f"{grid.where(0)}: skipped the header.")
-    return grid.titled(header)
+    return grid.titled([*header, *[""] * (len(grid.cells(0)) - len(header))])
 
 
 def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes: bool) -> bool | None:

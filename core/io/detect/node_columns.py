@@ -60,16 +60,17 @@ def label_candidates(nodes: NodeList) -> list[str]:
     drawing = _BOOKKEEPING + _DRAWING * ({"x", "y"} <= keys)
 
     def is_name(name: str) -> bool:
-        return sizes[name] == counts[name] or sizes[name] > max(10, counts[name] / 2)
+        return sizes[name] == counts[name] or sizes[name] > max(10, 0.8 * counts[name])
 
     def is_display(name: str) -> bool:
         # Two labelled nodes in two classes are all distinct too, so it takes more to make "label" a display name.
-        return name == nodes.display or (names.key(name) in _DISPLAY and is_name(name) and counts[name] > 3)
+        is_rare = is_name(name) or sizes[name] > max(10, counts[name] / 2)
+        return name == nodes.display or (names.key(name) in _DISPLAY and is_rare and counts[name] > 3)
 
     left = [name for name in attributes if sizes[name] and not is_display(name) and names.key(name) not in drawing]
     likely = [name for name in left if 1 < sizes[name] <= limits.CLASSES and not is_name(name)]
     # The only column of a node table is meant as the class, and the user must learn why it is none.
-    likely = likely or [name for name in left if counts[name] < 4 or (len(left) == 1 and nodes.id_column)]
+    likely = likely or (left if any(counts[name] < 4 or (nodes.id_column and not left[1:]) for name in left) else [])
     # GML and GEXF call the display name "label", but it is the class if nothing else is and its values repeat.
     likely = likely or [name for name in sizes if name == nodes.display and 1 < sizes[name] <= counts[name] / 2]
     return [name for name in likely if name in ("label", "labels") and sizes[name] <= counts[name] / 2][:1] or likely

@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import takewhile
+from typing import Any, cast
 
 import numpy as np
+import pyarrow.compute as pc
 
 from ...errors import InputError, counted, quoted
 from ..detect.edge_columns import edge_list
@@ -13,6 +15,7 @@ from ..detect.headers import with_fixed_header
 from ..detect.node_columns import node_list
 from ..files import File, base_name
 from ..tables import names
+from ..tables.cells import chained, is_in
 from ..tables.network import Network
 from ..tables.numbers import cell_matrix
 from ..tables.table import Table
@@ -66,14 +69,15 @@ def linqs_nodes(file: File) -> Table:
     grid = read_delimited(file.name, file.utf8())
     # A title is narrower than a paper without a class, and a header ends with a word for the class.
     rows = [grid.cells(row) for row in range(min(len(grid), 5))]
-    width = max(map(len, rows))
-    above = [*takewhile(lambda row: len(row) < max(width - 1, 2) or names.key(row[-1]) in names.CLASSES, rows[:-1])]
-    body = grid.select(slice(len(above), None))
-    first, *others = body.filled()
-    words = cell_matrix(body, others[:-1], ".")
-    columns = dict(zip(("id", "class"), (body.columns[name] for name in [first, *others[-1:]]), strict=False))
-    if np.isnan(words.data).any():
-        row = int(np.argmax(np.isnan(words.sum(axis=1))))
-        raise InputError(f"{body.where(row)} has text among the numbers of its words. Give every row as many words.")
-    table = replace(body, columns=columns, header=tuple(columns), widths=None, matrix=words if words.nnz else None)
+    width = max([3, *map(len, rows)])
+    above = [*takewhile(lambda row: len(row) < width - 1 or names.key(row[-1]) in names.CLASSES, rows[:-1])]
+    titles = (body := grid.select(slice(len(above), None))).filled()
+    widths, words = np.minimum(cast(Any, body.widths), len(titles)), cell_matrix(body, titles[1:-1], ".")
+    last = chained(map(body.columns.__getitem__, titles)).take((widths - 1) * len(body) + np.arange(len(body)))
+    # A paper without a class ends early, with its id or with the 0 or 1 of a word.
+    is_short = widths < max(len(titles), 2)
+    has_none = is_short & ((widths == 1) | is_in(last, ["0", "1"]))
+    columns = {"id": body.columns[titles[0]], "class": pc.if_else(has_none, "", last)}
+    are_words = words.nnz and not np.isnan(words.data).any() and np.array_equal(is_short, has_none)
+    table = replace(body, columns=columns, header=tuple(columns), widths=None, matrix=words if are_words else None)
     return table.noting(f"{file.name}: skipped {counted(len(above), 'line')} above the table.") if above else table

@@ -79,7 +79,9 @@ def read_delimited(name: str, data: bytes) -> Table:
     columns = dict(zip(column_names([""] * len(cells)), map(as_text, cells), strict=True))
     comment = "\n".join(records.comments)
     table = Table(name=name, columns=columns, lines=lines, widths=widths, delimiter=records.delimiter, comment=comment)
-    return tidied(table, guarded=b"'" in data)
+    if not len(table := tidied(table, guarded=b"'" in data)):
+        raise InputError(f"{name} has no rows.")
+    return table
 
 
 def tidied(table: Table, *, guarded: bool = False) -> Table:

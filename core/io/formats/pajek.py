@@ -119,8 +119,7 @@ def read_pajek(file: File, companion: Companion) -> list[Network]:
         partitions.append((stem(each.name), _clusters(_lines(each.text())), []))
     for name, values, _ in partitions:
         if len(values) not in (counts := [len(network.names) for network in networks]):
-            has = f"{file.name} has {counts[0]:,} vertices"
-            raise InputError(f"The partition {quoted(name)} has {len(values):,} values, but {has}.")
+            raise InputError(f"The partition {quoted(name)} has {len(values):,} values for {counts[0]:,} vertices.")
     found = []
     for network in networks:
         name, size = f"{file.name}, {network.title}" if networks[1:] else file.name, len(network.names)

@@ -29,10 +29,11 @@ class _Part:
 
     def __init__(self, name: str, tag: str) -> None:
         self.tag, self.listing = tag, Listing(name, tag)
-        self.titles, self.defaults = dict[str | None, str](), dict[str, str]()
+        self.titles, self.defaults, self.floats = dict[str | None, str](), dict[str, str](), {"weight"}
 
     def declare(self, element: Element, title: str | None) -> None:
-        self.titles[element.get("id")] = title or element.get("id", "")
+        self.titles[element.get("id")] = title = title or element.get("id", "")
+        self.floats |= {title} if element.get("attr.type", element.get("type")) in ("float", "double") else set()
         self.defaults = self.record([(element.get("id"), element.findtext("{*}default"))])
 
     def add(self, element: Element) -> None:
@@ -55,6 +56,7 @@ class _Part:
         for key, text in given:
             if text is not None and (title := self.titles.get(key) or str(key)) != "networkx_key":
                 value = cell_text(float.fromhex(text)) if _HEXADECIMAL.fullmatch(text) else text.strip()
+                value = value.removesuffix(".0") if title in self.floats else value
                 record[title] = one_cell([*record[title].split(SEVERAL), value]) if title in record else value
         return self.defaults | record
 

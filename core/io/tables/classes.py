@@ -16,6 +16,7 @@ from .cells import Column, as_text
 SHEET_ERRORS = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"]
 # How people, R, pandas and Excel write "no value". "None" and "Unknown" are often real classes, so they stay.
 BLANKS = frozenset({"", "?", "na", "n/a", "nan", "null", "<na>", *map(str.lower, SHEET_ERRORS)})
+MINUS_ONE = frozenset({"-1", "(1)", "1-"})  # Also as a spreadsheet's formats for money show it.
 
 
 class Classes(NamedTuple):
@@ -51,8 +52,9 @@ def classes_of(values: Column, where: str, missing: Iterable[str], keep: Contain
         kept = _whole(spelling.strip()) in keep
         groups.setdefault(f"kept\0{_whole(spelling.strip())}" if kept else plain(spelling), []).append(place)
     # scikit-learn and PyG write -1 for unlabelled, but -1 and 1 alone are two classes.
-    if any(key.isdecimal() and key != "1" for key in groups) and not any(re.match(r"-(?!1$)", key) for key in groups):
-        absent |= {"-1"}
+    others = groups.keys() - MINUS_ONE - {"1"}
+    if any(map(str.isdecimal, others)) and not any(re.match(r"[-(]", key) for key in others):
+        absent |= MINUS_ONE
     unlabelled = [place for key in sorted(absent) for place in groups.pop(key, [])]
     limits.check_classes(len(groups), where)
 

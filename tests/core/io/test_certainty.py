@@ -226,6 +226,8 @@ def test_minus_one_is_unlabelled_only_where_that_is_sure():
 
     assert classes(-1, 1, 1, -1) == ("-1", "1")
     assert classes("-1.000e+00", "0.000e+00", "1.000e+00", "2.000e+00") == classes("−1", 0, 1, 2) == ("0", "1", "2")
+    assert classes("(1)", 0, 1, 2) == classes("1-", 0, 1, 2) == ("0", "1", "2")
+    assert classes("(1)", "(2)", 0, 1) == ("(1)", "(2)", "0", "1")
     assert classes(-2, -1, 0, 1) == ("-1", "-2", "0", "1")
     assert classes(-1.0, 0.0, 1.0, 2.0) == ("0", "1", "2")
     with pytest.raises(al.io.Question) as asked:

@@ -3,6 +3,7 @@
 import io
 import pickle
 import tarfile
+from types import SimpleNamespace
 
 import networkx as nx
 import numpy as np
@@ -126,6 +127,25 @@ def test_a_title_or_a_header_in_linqs_files_is_no_node(title, headers, separator
     }
     graph = load(zipped({name: text.replace("\t", separator) for name, text in files.items()}), name="c.zip")
     assert classes_of(graph) == {"1033": "Rule Learning", "35": "Theory", "887": None} and graph.edge_count == 3
+
+
+@pytest.mark.parametrize(
+    ("content", "has_words"),
+    [
+        ("a 1 0 2\nb 0 1 3\nc 1 1 2\n", True),
+        ("a 1 0 2\nb 0 1 1 3\nc 1 1 2\n", False),
+        ("a ? 0 2\nb 0 1 3\nc 1 1 2\n", False),
+    ],
+)
+def test_odd_words_in_linqs_cost_no_class_and_a_class_is_never_a_word(content, has_words):
+    graph = load(zipped({"c.content": content, "c.cites": "a b 2\nb c 1\n"}), name="c.zip", features="all")
+    assert (list(graph.label_names), graph.features is not None) == (["2", "3", "2"], has_words)
+
+
+def test_a_whole_float_in_xml_has_one_spelling():
+    declared = '<attributes class="edge"><attribute id="weight" type="double"/></attributes>'
+    edge = '<edge source="a" target="b" weight="2"><attvalues><attvalue for="weight" value="2.0"/></attvalues></edge>'
+    assert edges_of(load(f"<gexf><graph>{declared}{edge}</graph></gexf>", name="g.gexf")) == {("a", "b"): 2}
 
 
 def test_no_file_is_read_because_an_upload_names_it(tmp_path, monkeypatch):
@@ -281,6 +301,9 @@ def test_a_numbered_index_holds_the_ids_when_no_column_does():
      (lambda: al.Graph.from_scipy(-MATRIX), "row '0', column '1': the weight is -9"),
      (lambda: al.Graph.from_scipy(MATRIX, labels=["x"]), "1 labels for 4"),
      (lambda: al.Graph.from_pandas(pd.DataFrame({"from": ["a", None], "to": ["b", "c"]})), "row 2: 'from' is empty"),
+     (lambda: al.Graph.from_pandas(pd.DataFrame([[pd.NA, "b"], ["b", "c"]])), "row 1: '0' is empty"),
+     (lambda: al.Graph.from_pyg(SimpleNamespace(edge_index=[[0], [1]], x=[[1], [2]], num_nodes=3)), "x has the shape"),
+     (lambda: load(",,", name="g.content"), "no rows"),
      (lambda: al.load(NETWORK), "from_networkx")],
 )  # fmt: skip
 def test_bad_objects(make, words):

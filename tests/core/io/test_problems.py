@@ -2,6 +2,7 @@
 
 import pickle
 
+import numpy as np
 import pytest
 
 import assortlab as al
@@ -49,6 +50,28 @@ def test_a_bad_row_is_named_and_can_be_dropped(row, words, filler):
     report = read(text, NODE_TEXT).report(drop_bad_rows=True)
     assert contents(report.graph) == (EDGES, CLASSES)
     assert report.edge_rows["dropped as bad"] == 1
+
+
+@pytest.mark.parametrize("keep", [0, 1, np.False_, np.True_])
+def test_a_switch_may_be_any_truth_value(keep):
+    expected = {("a", "a"): 1} if keep else {}
+    assert edges_of(load("from,to\na,a\na,b\nb,c\n", keep_self_loops=keep)) == expected | {("a", "b"): 1, ("b", "c"): 1}
+
+
+def test_a_number_that_only_rises_is_no_sure_weight_however_slowly():
+    with pytest.raises(al.io.Question, match="the weight"):
+        load("".join(f"{row % 7} {row % 11} {row // 2000 * 3600}\n" for row in range(20_000)))
+
+
+@pytest.mark.parametrize("events", [6, 60])
+def test_the_number_of_an_edge_is_never_taken_for_an_end(events):
+    edges = "eid,p,q\n" + "".join(f"{row},{row % 5},{row * 7 % events + 5}\n" for row in range(200))
+    nodes = "id,class\n" + "".join(f"{node},{'xy'[node < 5]}\n" for node in range(events + 5))
+    try:
+        graph = load(edges, nodes)
+    except al.io.Question as question:
+        graph = load(edges, nodes, **next(iter(question.answers.values())))
+    assert graph.node_count == events + 5
 
 
 def test_a_dropped_row_leaves_no_node_behind():

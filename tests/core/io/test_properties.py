@@ -16,7 +16,7 @@ from scipy import io as scipy_io
 from scipy import sparse
 
 import assortlab as al
-from assortlab.io.build.pairs import Pairs
+from assortlab.io.build.weights import Pairs
 from assortlab.io.files import File
 from assortlab.io.formats import delimited
 from assortlab.io.tables import cells
