@@ -22,7 +22,8 @@ from ..errors import InputError
 from .tables.problems import reading_as
 
 _COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".tgz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_NOT_DATA = re.compile(r"(^|/)(\.[^./]|__MACOSX|~\$|readme|licen[cs]e)|\.(md|pdf|html?|docx?|png|jpe?g|bib)$", re.I)
+_ABOUT = r"\.[^./]|__MACOSX|~\$|readme|licen[cs]e|meta\.(?![ct]sv|txt|xlsx|parquet)"  # KONECT has meta.NAME.
+_NOT_DATA = re.compile(rf"(?i)(^|/)({_ABOUT})|\.(md|pdf|html?|docx?|png|jpe?g|bib)$")
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _MOST_MEMBERS = 200
 _CHUNK = 2**22

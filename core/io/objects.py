@@ -178,7 +178,7 @@ def from_pandas(edges: pd.DataFrame, nodes: pd.DataFrame | pd.Series | None = No
         contents.tables["edges"].append(table)
     if nodes is not None:
         contents.tables["nodes"].append(_frame_table("The node table", nodes, edges))
-    return _graph("graph", contents, {"directions": False} | options)
+    return _graph("graph", contents, options | {"directions": options.get("directions") or False})
 
 
 def from_scipy(matrix: Any, *, ids: Any = None, labels: Any = None, features: Any = None, **options: Any) -> Graph:
@@ -208,12 +208,12 @@ def from_scipy(matrix: Any, *, ids: Any = None, labels: Any = None, features: An
     ['0', None, '2']
     """
     edges = _frame_edges(matrix, ids) if isinstance(matrix, pd.DataFrame) else matrix_edges("The matrix", matrix, ids)
-    rows, nodes = edges.ids.to_numpy(), None
+    rows, nodes, directions = edges.ids.to_numpy(), None, options.get("directions") or False
     if labels is not None:
         table = Table.of("The labels", {"class": _by_row("labels", labels, rows)}, len(rows))
         # As in scikit-learn's semi-supervised methods, -1 is no class.
         nodes, options = NodeList(table=table, ids=edges.ids), {"missing": "-1"} | options
-    graph = _graph("graph", Network(edges, nodes), {"directions": False} | options, edges.ids)
+    graph = _graph("graph", Network(edges, nodes), options | {"directions": directions}, edges.ids)
     if isinstance(features, pd.DataFrame | pd.Series):
         features = _by_row("features", features, rows).set_axis(rows)
     elif not isinstance(features, str | None):

@@ -61,13 +61,10 @@ class Options:
 
     def each(self, count: int) -> list["Options"]:
         """For several tables of edges, `source` and `target` may give a column for each, as in "2,1" or ",to"."""
-
-        def split(given: str | int | None) -> list[Any]:
-            parts = str(given).split(",")
-            return [part or None for part in parts] if len(parts) == count > 1 else [given] * count
-
-        ends = zip(split(self.source), split(self.target), strict=True)
-        return [replace(self, source=source, target=target) for source, target in ends]
+        ends = (self.source, self.target)
+        sides = [[part or None for part in str(end).split(",")] for end in ends]
+        each = (side if len(side) == count > 1 else [end] * count for side, end in zip(sides, ends, strict=True))
+        return [replace(self, source=source, target=target) for source, target in zip(*each, strict=True)]
 
 
 def _checked(name: str, value: Any) -> Any:

@@ -75,7 +75,7 @@ def uncounted_repeats(report: io.Report) -> int:
     """The rows that were merged without adding any weight, if they are so many that counting them may matter."""
     merged = report.edge_rows["merged into another row"]
     # A list that gives each edge from both ends would only double every weight.
-    is_mirrored, is_weighted = merged == report.account.pairs, report.account.is_weighted
+    is_mirrored, is_weighted = merged == report.account.pairs, any(report.account.weights.values())
     return 0 if is_mirrored or is_weighted or merged < _MANY_REPEATS * report.edge_rows["read"] else merged
 
 

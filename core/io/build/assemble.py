@@ -29,8 +29,8 @@ def build(source: Joined, options: Options) -> Report:
     tables = [edges.table for edges in layers] + [nodes.table for nodes in source.lists]
     account = Account([*source.notes, *(note for table in tables for note in table.notes)])
     parts, bad_rows = zip(*(_layer(source.ids, edges, options, account) for edges in layers), strict=True)
-    graph = parts[0] if len(parts) == 1 else _combined(parts, account.is_weighted, options)
-    if options.log_weights and account.is_weighted:
+    graph = parts[0] if len(parts) == 1 else _combined(parts, any(account.weights.values()), options)
+    if options.log_weights and any(account.weights.values()):
         # ln(1 + w), because ln w would delete every edge of weight 1.
         rows = graph.rows and graph.rows._replace(weight=np.log1p(graph.rows.weight))
         graph = replace(graph, weight=np.log1p(graph.weight), loops=np.log1p(graph.loops), rows=rows)

@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow.compute as pc
 from scipy import sparse
 
-from ..._utils.arrays import Array, Integers
+from ..._utils.arrays import Array
 from ...graph import Graph, Splits
 from ..files import stem
 from ..options import Options
 from ..tables.cells import Column, as_array, column_of, is_blank, is_numeric, matches
-from ..tables.network import NodeList
+from ..tables.network import NodeList, first_rows
 from ..tables.numbers import numbers_or_none, sample
 from ..tables.table import Table
 from .labels import Label
@@ -39,7 +39,7 @@ def node_attributes(lists: list[NodeList], count: int, labels: list[Label], deci
         for name in each.attributes:
             if not any(name == label and (each is other or other is labels[0][0]) for other, label in labels):
                 column = _typed(each.table, name, decimal)
-                rows = _rows(np.where(each.usable & ~is_blank(column), each.places, -1), count)
+                rows = first_rows(np.where(each.usable & ~is_blank(column), each.places, -1), count)
                 found.setdefault(name, []).append(column.take(np.ma.masked_less(rows, 0)))
     for parts in found.values():
         parts[:] = parts if all(map(is_numeric, parts)) else [part.cast("string") for part in parts]
@@ -56,20 +56,13 @@ def _typed(table: Table, name: str, decimal: str | None) -> Column:
     return column_of(values.astype(np.int64) if np.all(np.abs(values) < 2**53) and not np.any(values % 1) else values)
 
 
-def _rows(places: Integers, count: int) -> Integers:
-    """For each node its first place in `places`, or -1."""
-    rows = np.full(count + 1, -1)
-    rows[places[::-1]] = np.arange(len(places))[::-1]
-    return rows[:-1]
-
-
 def with_evidence(graph: Graph, lists: list[NodeList], options: Options) -> Graph:
     """Add the published splits, and the features asked for: columns, and files by their names."""
     everything, wanted = "all" in options.features, dict.fromkeys(options.features)
     columns = [name for name in wanted if name not in ("all", "none", *(each.table.name for each in lists))]
     blocks: list[Any] = []
     for nodes in lists:
-        table, rows = nodes.table, _rows(nodes.places, graph.node_count)
+        table, rows = nodes.table, first_rows(nodes.places, graph.node_count)
         if table.splits is not None:
             graph = replace(graph, splits=Splits(*(masks[:, rows] & (rows >= 0) for masks in table.splits)))
         if table.name in wanted and table.matrix is None:

@@ -31,10 +31,6 @@ class Account:
     pairs: int = 0
     bad_nodes: int = 0
 
-    @property
-    def is_weighted(self) -> bool:
-        return any(self.weights.values())
-
 
 @dataclass(frozen=True, eq=False)
 class Report(Generic[Read]):
@@ -50,7 +46,7 @@ class Report(Generic[Read]):
         used = " plus ".join(dict.fromkeys(words or "no weights" for words in files.values()))
         weighted = f"weighted by {'ln(1 + w) of ' if self.options.log_weights else ''}{used}"
         some = f", from {' and '.join(files)}" * (len(files) < len(self.source.layers))
-        return (weighted if self.account.is_weighted else "unweighted") + some
+        return (weighted if any(files.values()) else "unweighted") + some
 
     @property
     def edge_rows(self) -> dict[str, int]:

@@ -11,7 +11,7 @@ from ..detect.edge_columns import is_time
 from ..tables import names
 from ..tables.cells import as_array, is_blank
 from ..tables.classes import plain
-from ..tables.network import EdgeList
+from ..tables.network import EdgeList, first_rows
 from ..tables.numbers import mostly_numbers, numbers, numbers_or_none, sample
 from ..tables.problems import Fault, Question
 
@@ -80,8 +80,10 @@ def merge(ids: Array, rows: Rows, others: dict[str, Array], *, weighted: bool, m
     is_loop, attributes = pairs.low == pairs.high, dict[str, Array](count=pairs.count)
     limits.check_edges(int(np.count_nonzero((weight > 0) & ~is_loop)))
     for key, values in others.items():
-        is_numeric = values.dtype.kind in "fiu"
-        attributes[key] = pairs.total(values, mirror_once=mirror_once) if is_numeric else pairs.first(values)
+        if values.dtype.kind in "fiu":
+            attributes[key] = pairs.total(values, mirror_once=mirror_once)
+        else:
+            attributes[key] = values[first_rows(pairs.of_row, len(weight))]
     if (count := attributes["count"]).dtype.kind == "f" and np.all(np.abs(count) < 2**31) and not np.any(count % 1):
         attributes["count"] = count.astype(np.int32)
     is_edge = (weight > 0) & (loops | ~is_loop)
@@ -105,17 +107,11 @@ class Pairs:
         keys = np.minimum(source, target) * np.int64(node_count) + np.maximum(source, target)
         # np.unique would take twice the memory.
         keys = keys[order := parallel.abandonable(keys.argsort)]
-        is_first, self._pair = np.diff(keys, prepend=-1) > 0, np.empty(len(keys), np.int32)
-        self._pair[order], keys = np.cumsum(is_first, dtype=np.int32) - 1, keys[is_first]
+        is_first, self.of_row = np.diff(keys, prepend=-1) > 0, np.empty(len(keys), np.int32)
+        self.of_row[order], keys = np.cumsum(is_first, dtype=np.int32) - 1, keys[is_first]
         del order
         self.low, self.high = (end.astype(np.int32) for end in np.divmod(keys, node_count))
-        self.count, self._is_backward = np.bincount(self._pair).astype(np.int32), source > target
-
-    def first(self, values: Array) -> Array:
-        """Each pair's value in its first row."""
-        rows = np.full(len(self.low), len(values))
-        np.minimum.at(rows, self._pair, np.arange(len(values)))
-        return values[rows]
+        self.count, self._is_backward = np.bincount(self.of_row).astype(np.int32), source > target
 
     def total(self, values: Floats, *, mirror_once: bool) -> Floats:
         """Each pair's sum. With `mirror_once`, rows that give every pair equally in both directions count one way."""
@@ -130,4 +126,4 @@ class Pairs:
         # Three or more fractions add up differently in another order, and the order of rows must not matter.
         is_exact = self.count.max(initial=0) < 3 or np.array_equal(values, np.rint(values))
         order = slice(None) if is_exact else np.argsort(values)
-        return np.bincount(self._pair[order], values[order]).astype(np.float64, copy=False)
+        return np.bincount(self.of_row[order], values[order]).astype(np.float64, copy=False)

@@ -1,5 +1,6 @@
 """Which rows of a table are its title, its header and its data."""
 
+import csv
 import re
 from collections.abc import Sequence
 
@@ -161,7 +162,8 @@ def _commented_header(grid: Table) -> list[str] | None:
     """SNAP and NumPy write the header as the last comment."""
     last = grid.comment.rpartition("\n")[2].lstrip("#% \t")
     for delimiter in filter(None, (grid.delimiter, SPACES)):
-        cells = [cell.strip('" ') for cell in last.split(None if delimiter == SPACES else delimiter)]
+        line = " ".join(last.split()) if delimiter == SPACES else last
+        cells = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
         are_words = delimiter != SPACES and len(cells) > 1 and all(map(str.isidentifier, filter(None, cells)))
         if len(cells) in (len(grid.filled()), len(grid.columns)) and (are_words or _says_what(cells)):
             return cells

@@ -15,7 +15,7 @@ from ..detect.headers import with_fixed_header
 from ..detect.node_columns import node_list
 from ..files import File, base_name
 from ..tables import names
-from ..tables.cells import chained, is_in
+from ..tables.cells import chained, matches
 from ..tables.network import Network
 from ..tables.numbers import cell_matrix
 from ..tables.table import Table
@@ -50,7 +50,7 @@ def read_netkit(file: File, companion: Companion) -> list[Network]:
     table = with_fixed_header(table_of(node_files[0]), [title for title, _ in attributes], [e.ids for e in layers])
     key = next((title for title, kind in attributes if kind.strip().upper() == "KEY"), 1)
     # NetKit classifies the last categorical attribute unless it is told otherwise.
-    classes = [title for title, kind in attributes if re.match(r"(?i)categorical|\{", kind)]
+    classes = [title for title, kind in attributes if re.match(r"(?i)categ|\{", kind) and title in table.columns]
     nodes = replace(node_list(table, table.get(key, "id"), layers[0].ids), label=classes[-1] if classes else None)
     return [Network(layers[0], nodes), *map(Network, layers[1:])]
 
@@ -74,9 +74,9 @@ def linqs_nodes(file: File) -> Table:
     titles = (body := grid.select(slice(len(above), None))).filled()
     widths, words = np.minimum(cast(Any, body.widths), len(titles)), cell_matrix(body, titles[1:-1], ".")
     last = chained(map(body.columns.__getitem__, titles)).take((widths - 1) * len(body) + np.arange(len(body)))
-    # A paper without a class ends early, with its id or with the 0 or 1 of a word.
+    # A paper without a class ends early, with its id or with the 0, 1 or share of a word.
     is_short = widths < max(len(titles), 2)
-    has_none = is_short & ((widths == 1) | is_in(last, ["0", "1"]))
+    has_none = is_short & ((widths == 1) | matches(last, r"^[01]$|^\d\.\d"))
     columns = {"id": body.columns[titles[0]], "class": pc.if_else(has_none, "", last)}
     are_words = words.nnz and not np.isnan(words.data).any() and np.array_equal(is_short, has_none)
     table = replace(body, columns=columns, header=tuple(columns), widths=None, matrix=words if are_words else None)

@@ -62,9 +62,6 @@ _REFUSED = {
 
 def read_all(opener: Opener, files: Sequence[File], nodes: Sequence[File], features: Sequence[File]) -> Contents:
     """Read every file. The role of a table among `files` is left open."""
-    # KONECT describes out.NAME in meta.NAME.
-    about = [file.name.replace("out.", "meta.") for file in files if re.match(rb"% *(a?sym|bip)\b", file.data)]
-    files = [file for file in files if not (file.name.startswith("meta.") and file.name in about)]
     contents, waiting = Contents(), [*files, *nodes, *features]
 
     def companion(leader: File, wanted: str) -> File | None:

@@ -22,7 +22,7 @@ from .bundles import Companion
 _WORD = re.compile(r'"((?:[^"\\]|\\.)*)"|(\S+)')
 _LISTS = "partition|vector|permutation|cluster|hierarchy"
 # The `*Vertices` of a partition or a vector starts no section.
-_SECTION = re.compile(rf"(?im)^[ \t]*(?:\*(?:{_LISTS}).*\s+(?:%.*\s+)*+\*vertices|\*).*(?:\n(?![ \t]*\*).*)*+")
+_SECTION = re.compile(rf"(?im)^[^\S\n]*(?:\*(?:{_LISTS}).*\s+(?:%.*\s+)*+\*vertices|\*).*(?:\n(?![^\S\n]*\*).*)*+")
 Lines = Iterator[tuple[int, list[str]]]
 
 

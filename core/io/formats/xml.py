@@ -7,6 +7,7 @@ entities, so the elements are read here.
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from xml.etree.ElementTree import Element, iterparse
 
 from defusedxml import ElementTree as defused
@@ -20,7 +21,6 @@ from ..tables.problems import reading_as
 from .listing import Listing, listed_network, with_real_ids
 
 _ENDS = {"node": ("id",), "edge": ("source", "target")}
-_HEXADECIMAL = re.compile(r"-?0x[01](\.[\da-f]+)?p[-+]\d{1,3}")
 _SURROGATES = re.compile(rb"&#((?i:xd[89ab]..)|5[56]\d{3});&#((?i:xd[c-f]..)|5[67]\d{3});")
 
 
@@ -29,7 +29,7 @@ class _Part:
 
     def __init__(self, name: str, tag: str) -> None:
         self.tag, self.listing = tag, Listing(name, tag)
-        self.titles, self.defaults, self.floats = dict[str | None, str](), dict[str, str](), {"weight"}
+        self.titles, self.defaults, self.floats = dict[str | None, str](), dict[str, str](), set[str]()
 
     def declare(self, element: Element, title: str | None) -> None:
         self.titles[element.get("id")] = title = title or element.get("id", "")
@@ -51,12 +51,11 @@ class _Part:
         self.listing.add(record | self.record(given), *map(element.get, _ENDS[self.tag]))
 
     def record(self, given: list[tuple[str | None, str | None]]) -> dict[str, str]:
-        """A value that changes over time is given more than once. graph-tool writes numbers in hexadecimal."""
+        """A value that changes over time is given more than once."""
         record: dict[str, str] = {}
         for key, text in given:
             if text is not None and (title := self.titles.get(key) or str(key)) != "networkx_key":
-                value = cell_text(float.fromhex(text)) if _HEXADECIMAL.fullmatch(text) else text.strip()
-                value = value.removesuffix(".0") if title in self.floats else value
+                value = _number(text.strip()) if title in self.floats else text.strip()
                 record[title] = one_cell([*record[title].split(SEVERAL), value]) if title in record else value
         return self.defaults | record
 
@@ -84,9 +83,16 @@ def read_xml(file: File, kind: str) -> Network:
                 raise InputError(f"{file.name} has hyperedges. Replace each by edges between pairs of nodes.")
     nodes, edges = (part.listing.finished() for part in parts.values())
     directed = {(each or default) in ("true", "1", "directed") for each in directions}
-    display = None if "label" in parts["node"].titles.values() else "label"
+    display = None if kind == "GraphML" or "label" in parts["node"].titles.values() else "label"
     network = listed_network(nodes, edges, directed, display=display)
     return with_real_ids(network, ["name"], "n") if kind == "GraphML" else network
+
+
+def _number(text: str) -> str:
+    """igraph writes every number as a float, and the id 1.0 is the id 1. graph-tool writes hexadecimal."""
+    with suppress(ValueError, OverflowError):
+        return cell_text(float.fromhex(text) if "0x" in text else float(text))
+    return text
 
 
 def _one_character(halves: re.Match[bytes]) -> bytes:

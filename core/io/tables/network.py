@@ -103,6 +103,13 @@ def membership(count: int, places: Iterable[Integers]) -> Flags:
     return member[:-1]
 
 
+def first_rows(places: Integers, count: int) -> Integers:
+    """For each of so many places the first row that has it, or -1."""
+    rows = np.full(count + 1, -1)
+    rows[places[::-1]] = np.arange(len(places))[::-1]
+    return rows[:-1]
+
+
 def number_ids(columns: Sequence[Column], where: str = "The graph") -> tuple[Column, list[Integers]]:
     """The distinct ids in these columns as sorted text, and each cell's place among them. "" counts as an id."""
     encoded = abandonable(lambda: _encoded(chained(columns)))

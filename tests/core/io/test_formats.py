@@ -62,7 +62,7 @@ def test_igraph_keeps_its_ids_in_name_and_writes_numbers_as_floats():
     keys += '<key id="v_c" for="node" attr.name="club" attr.type="double"/>'
     nodes = "".join(
         f'<node id="n{n}"><data key="v_name">{name}</data><data key="v_c">{club}</data></node>'
-        for n, (name, club) in enumerate([("ann", "1"), ("bo", "2.0"), ("cy", "NaN")])
+        for n, (name, club) in enumerate([("ann", "1"), ("bo", "0x8p-2"), ("cy", "NaN")])
     )
     text = f'<graphml>{keys}<graph edgedefault="undirected">{nodes}<edge source="n0" target="n2"/></graph></graphml>'
     assert contents(load(text, name="g.xml")) == ({("ann", "cy"): 1}, {"ann": "1", "bo": "2", "cy": None})

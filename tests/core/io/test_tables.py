@@ -86,6 +86,7 @@ WITHOUT_WEIGHTS = {
     "times after": PAIRS.replace("\n", ",1700000000\n"),
     "dates before": "".join(f"2024-03-0{n} 10:00,{row}\n" for n, row in enumerate(PAIRS.split(), 1)),
     "seconds before": "".join(f"{20 * n} {row.replace(',', ' ')} A B\n" for n, row in enumerate(PAIRS.split())),
+    "a commented header with a quoted comma": '# from,to,"size, kg"\n' + PAIRS.replace("\n", ",3\n"),
     "Cytoscape SIF": PAIRS.replace(",", " pp "),
     "a year is no weight": "source,target,year\n" + PAIRS.replace("\n", ",2020\n"),
 }
