@@ -99,7 +99,7 @@ def _count_shared_bits(source: Integers, target: Integers, rows: Integers, count
 def _words(graph: Graph) -> int:
     """The length of a node's row of bits, or 0 if the graph is too sparse for that to beat its list of neighbours."""
     words, edges = -(-graph.node_count // 512) * 8, len(graph.source)
-    return 0 if edges < _EDGES_PER_TASK or words * graph.node_count > 5 * edges else words
+    return 0 if words * graph.node_count > 5 * edges else words
 
 
 def count_common(graph: Graph) -> Integers:
