@@ -7,6 +7,7 @@ lane alone and rounds alike at any width, which is why a split's result never de
 import math
 import operator
 from collections.abc import Callable
+from functools import reduce
 from itertools import product
 from typing import Any
 
@@ -188,6 +189,18 @@ def store(context: Any, array: Any, index: Any, lanes: Any) -> Any:
         builder.store(values[2], _pointer(context, builder, array, values[0], values[1], values[2].type), align=4)
 
     return types.void(array, types.intp, lanes), emit
+
+
+@instruction
+def lane_sum(context: Any, lanes: Any) -> Any:
+    """The lanes added one after another."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return reduce(
+            builder.fadd, (builder.extract_element(values[0], cgutils.int32_t(n)) for n in range(lanes.count))
+        )
+
+    return lanes.dtype(lanes), emit
 
 
 @instruction

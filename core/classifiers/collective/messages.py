@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..._numba.jit import inlined
-from ..._numba.simd import exp, if_positive, larger, largest_lane, load, log, multiply_add, store
+from ..._numba.simd import exp, if_positive, lane_sum, larger, largest_lane, load, log, multiply_add, store, zeros
 from ..._utils.arrays import Flags, Floats
 
 # The forms that a relational classifier can take. M is its matrix and S the weighted sum of the neighbours' messages.
@@ -28,6 +28,9 @@ KNOWN_ODDS = 0.5
 """A known node sends −ln(ε) y, which a softmax cannot tell from half the log-odds of y."""
 NEGLIGIBLE = 1e-30
 """Smaller probabilities become 0, since some processors are very slow on denormal numbers."""
+MANY_CLASSES = 16
+"""From this many on, a lone split has its classes in the lanes."""
+_STRANDS = (np.float32(0),) * 8
 
 
 class Rule(NamedTuple):
@@ -58,15 +61,18 @@ class Rule(NamedTuple):
 
 @inlined
 def class_total(rule: Rule, values: Floats, at: int, classes: int, stride: int, zero: Any) -> Any:
+    """Many classes are summed in eight strands, so that no sum waits for the last. Both layouts round alike."""
     if rule.across:
-        # One after another, so that it rounds as it does in the other layout.
-        one = np.float32(0)
-        for c in range(np.uint64(at), np.uint64(at + classes * stride)):
-            one += values[c]
-        return zero + one
-    total = zero
-    for c in range(classes):
-        total = total + load(values, at + c * stride, zero)
+        strands = zeros(_STRANDS)
+        for c in range(at, at + classes * stride, len(_STRANDS)):
+            strands = strands + load(values, c, strands)
+        return zero + lane_sum(strands)
+    total, count = zero, len(_STRANDS) if classes >= MANY_CLASSES else 1
+    for first in range(count):
+        strand, c = zero, first
+        while c < classes:
+            strand, c = strand + load(values, at + c * stride, zero), c + count
+        total = total + strand
     return total
 
 

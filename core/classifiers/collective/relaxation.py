@@ -16,13 +16,11 @@ from ..._utils.stopping import pieces
 from ...graph import Graph
 from ..base import graph_size
 from . import weighted_vote
-from .messages import DECAY, NEGLIGIBLE, ODDS, TOLERANCE, VOTE, Rule
+from .messages import DECAY, MANY_CLASSES, NEGLIGIBLE, ODDS, TOLERANCE, VOTE, Rule
 from .relaxation_kernels import State, Transitions, initialise, pass_messages
 
 STEPS = 99
 _LAYER_BYTES = 128 << 20
-_MANY_CLASSES = 16
-"""From this many on, a lone split has its classes in the lanes."""
 _MANY_CLASSES_BYTES = 6 << 20
 _BATCH_WORK = 1_500_000
 
@@ -39,7 +37,7 @@ def _lanes(graph: Graph) -> int:
     Many classes fill the registers by themselves, and one split of them stays in the cache where several do not.
     """
     nodes, _, classes = graph_size(graph)
-    allowed = _MANY_CLASSES_BYTES if classes >= 2 * _MANY_CLASSES else _LAYER_BYTES
+    allowed = _MANY_CLASSES_BYTES if classes >= 2 * MANY_CLASSES else _LAYER_BYTES
     return min(max(8 // classes, 1), allowed // (nodes * classes * WIDTH * 4)) * WIDTH or 1
 
 
@@ -54,7 +52,7 @@ def batch_size(graph: Graph, form: int) -> int:
 def _step_nanoseconds(graph: Graph, form: int, lanes: int) -> float:
     """One step for a group of splits. Reading slows down as the estimates outgrow each level of the cache."""
     nodes, entries, classes = graph_size(graph)
-    vectors = classes * (lanes / WIDTH if lanes > 1 else 1 if classes < _MANY_CLASSES else 2 / WIDTH)
+    vectors = classes * (lanes / WIDTH if lanes > 1 else 1 if classes < MANY_CLASSES else 2 / WIDTH)
     read = vectors if lanes > 1 else 1 + classes / WIDTH
     slowness = np.interp(np.log2(nodes * classes * lanes * 4), [19, 23, 27], [1, 3, 12])
     per_node = 5 if form == ODDS else 5 + 0.2 * classes
@@ -127,7 +125,7 @@ def _side_by_side(graph: Graph, rule: Rule, known: Integers, numbers: Integers, 
     links = graph.derived("transitions", lambda: _transitions(graph))
     linked = graph.derived("visiting_order", lambda: _visiting_order(graph))
     splits, classes = len(numbers), len(graph.classes)
-    across = splits == 1 and classes >= _MANY_CLASSES
+    across = splits == 1 and classes >= MANY_CLASSES
     like = (np.float32(0),) * (WIDTH if splits > 1 or across else 1)
     rule, layers, given = (
         _classes_in_lanes(rule, known, numbers[0]) if across else _splits_in_lanes(rule, known, numbers, like)

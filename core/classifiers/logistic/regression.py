@@ -19,6 +19,8 @@ _BRIEF = 20_000
 """Feature values times classes, of which even the most steps take under a second."""
 _DENSE_CURVATURE, _SPARSE_CURVATURE = 0.01, 0.001
 """A typical p(1 − p) near the minimum, where wide sparse features fit closely. It only affects the number of steps."""
+_LOOSE_CURVATURE = 0.15
+"""The most that is typical, times the number of classes."""
 _MANY_WEIGHTS = 1 << 17
 """Beyond this, past steps outgrow the cache, so fewer are kept. Such data is very sparse, and does not fit closely."""
 
@@ -60,8 +62,9 @@ def fit_logistic(features: Any, labels: Integers, classes: int, *, c: float = 1.
     shares = np.log(counts.sum(axis=1))
     point = np.zeros((len(free), len(used) + 1))
     point[:, -1] = (shares - shares[0])[-len(free) :]
-    curvature = _SPARSE_CURVATURE if sparse.issparse(features) else _DENSE_CURVATURE
-    memory, curvature = (_MEMORY, curvature) if point.size < _MANY_WEIGHTS else (3, 0.15 / len(present))
+    loose = _LOOSE_CURVATURE / len(present)
+    curvature = _SPARSE_CURVATURE if sparse.issparse(features) else min(_DENSE_CURVATURE, loose)
+    memory, curvature = (_MEMORY, curvature) if point.size < _MANY_WEIGHTS else (3, loose)
     scale = 1 / np.append(1 / c + curvature * squares, 3 * curvature * rows)
     brief = (design.dense.size + len(design.sparse.value) + rows) * len(present) < _BRIEF
     if parallel.interruptible(minimise, design, counts, mean, scale, 1 / c, tolerance, memory, point, brief=brief) < 0:
