@@ -8,6 +8,7 @@ from scipy import sparse
 from ._numba.jit import kernel
 from ._utils import parallel
 from ._utils.arrays import Floats, Integers, frozen
+from ._utils.stopping import pieces
 
 
 class Neighbours(NamedTuple):
@@ -48,7 +49,10 @@ def neighbour_lists(source: Integers, target: Integers, degree: Integers) -> Nei
 def symmetric_matrix(neighbours: Neighbours, values: Floats) -> sparse.csr_array:
     """One value for each edge as a matrix, with sorted int32 indices and read-only arrays."""
     start, other, edge = (part.view(np.int32) for part in neighbours)
-    matrix = sparse.csr_array((frozen(values[edge]), other, start), shape=(len(start) - 1,) * 2)
+    entries = np.empty(len(edge), values.dtype)
+    for piece in pieces(len(edge), 10):
+        entries[piece.start : piece.stop] = values[edge[piece.start : piece.stop]]
+    matrix = sparse.csr_array((frozen(entries), other, start), shape=(len(start) - 1,) * 2)
     matrix.has_canonical_format = True
     return matrix
 

@@ -55,13 +55,21 @@ def prefetch(context: Any, array: Any, index: Any) -> Any:
 
 
 @instruction
-def is_set(context: Any, flag: Any) -> Any:
-    """Inside a kernel: whether another thread has set this array's first byte. It is read anew each time."""
+def is_stopped(context: Any, flag: Any) -> Any:
+    """Inside a kernel: a checkpoint, for the array of `stopping.stop_flag`. It waits for as long as the work pauses."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return cgutils.is_not_null(
-            builder, builder.load_atomic(array_data(context, builder, flag, values[0]), "monotonic", 1)
-        )
+        words = array_data(context, builder, flag, values[0])
+
+        def is_set(word: Any) -> Any:
+            return cgutils.is_not_null(builder, builder.load_atomic(word, "monotonic", 8))
+
+        def address(place: int, kind: Any) -> Any:
+            return builder.inttoptr(builder.load(builder.gep(words, [cgutils.intp_t(place)])), kind.as_pointer())
+
+        with builder.if_then(is_set(address(1, ir.IntType(64))), likely=False):
+            builder.call(address(2, ir.FunctionType(ir.VoidType(), [])), [])
+        return is_set(words)
 
     return numba.boolean(flag), emit
 

@@ -101,13 +101,13 @@ def abandonable(work: Callable[[], Result]) -> Result:
 
 
 def interruptible(kernel: Callable[..., Result], *arguments: Any, brief: bool = False) -> Result:
-    """`kernel(*arguments, stop)`, for a kernel that returns early once `is_set(stop)`.
+    """`kernel(*arguments, stop)`, for a kernel that returns early once `is_stopped(stop)`.
 
     A call that is sure to be `brief` is not worth another thread.
     """
 
     def call() -> Result:
-        return kernel(*arguments, np.frombuffer(stop_flag(), np.uint8))
+        return kernel(*arguments, np.frombuffer(stop_flag(), np.uint64))
 
     result = call() if brief else abandonable(call)
     checkpoint()
@@ -146,6 +146,16 @@ def row_ranges(start: Integers, entries_per_task: int) -> list[tuple[int, int]]:
     tasks = min(int(start[-1]) // entries_per_task + 1, 64)
     cuts = np.searchsorted(start, (np.arange(1, tasks) * int(start[-1]) // tasks).astype(start.dtype))
     return list(pairwise([0, *cuts.tolist(), len(start) - 1]))
+
+
+def repeated(values: Array, start: Integers) -> Array:
+    """Each row's value once for each of its entries. In pieces, since `np.repeat` holds the GIL."""
+
+    def repeat(rows: tuple[int, int]) -> Array:
+        return np.repeat(values[slice(*rows)], np.diff(start[rows[0] : rows[1] + 1]))
+
+    parts = list(stream(repeat, row_ranges(start, 2_000_000), at_once=1))
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
 def report(progress: Progress | None, done: int, total: int) -> None:

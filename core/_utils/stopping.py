@@ -3,8 +3,10 @@
 Python loops call `checkpoint`. A kernel runs on bounded `pieces`, or else reads `stop_flag`.
 """
 
+import ctypes
 import threading
 import time
+from array import array
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -17,10 +19,27 @@ INTERVAL = 0.05
 """Seconds between two calls of a scope's check."""
 
 
+class _Gate:
+    """Closed while a scope's checks run. Python waits for the lock; a kernel reads the word, and then does too."""
+
+    def __init__(self) -> None:
+        self.lock, self.closed = threading.Lock(), ctypes.c_uint64()
+
+
+@ctypes.CFUNCTYPE(None)
+def _wait_at_gate() -> None:
+    if delegation := _thread.delegation:
+        with delegation.gate.lock:
+            pass
+
+
+_WAIT_ADDRESS = ctypes.cast(_wait_at_gate, ctypes.c_void_p).value or 0
+
+
 class _Scope:
     def __init__(self, check: Callable[[], object], outer: "_Scope | None") -> None:
         self.checks: list[Callable[[], object]] = [*(outer.checks if outer else ()), check]
-        self.checking: threading.Lock = outer.checking if outer else threading.Lock()
+        self.gate: _Gate = outer.gate if outer else _Gate()
         self.due = 0.0
 
 
@@ -29,8 +48,9 @@ class Delegation:
     `cancel`."""
 
     def __init__(self) -> None:
-        self.flag = bytearray(1)
-        self.checking = _thread.scope.checking if _thread.scope else threading.Lock()
+        above = _thread.scope or _thread.delegation
+        self.gate: _Gate = above.gate if above else _Gate()
+        self.flag = array("Q", [0, ctypes.addressof(self.gate.closed), _WAIT_ADDRESS])
 
     def run(self, work: Callable[..., Result], *arguments: object) -> Result:
         """To be called on the other thread."""
@@ -51,6 +71,7 @@ class _ThreadState(threading.local):
 
 
 _thread = _ThreadState()
+_NEVER_STOPPED = Delegation()
 
 
 @contextmanager
@@ -99,29 +120,38 @@ def checkpoint() -> None:
     assortlab.errors.Stopped: The work was stopped.
     """
     if delegation := _thread.delegation:
-        with delegation.checking:
+        with delegation.gate.lock:
             if delegation.flag[0]:
                 raise Stopped("The work was stopped.")
     if (scope := _thread.scope) and time.monotonic() >= scope.due:
         # Outside its scope for the moment, so that a check may use the library too.
         _thread.scope = None
         try:
-            with scope.checking:
+            with scope.gate.lock:
+                scope.gate.closed.value = 1
                 if any(check() for check in scope.checks):
                     raise Stopped("The work was stopped.")
         finally:
-            _thread.scope = scope
+            _thread.scope, scope.gate.closed.value = scope, 0
         scope.due = time.monotonic() + INTERVAL
+
+
+def piece_size(nanoseconds_each: float) -> int:
+    """How many things take about `INTERVAL`; one at least."""
+    return max(int(INTERVAL * 1e9 / max(nanoseconds_each, 1)), 1)
 
 
 def pieces(count: int, nanoseconds_each: float) -> Iterator[range]:
     """Cut range(count) into pieces that take about `INTERVAL`, with a checkpoint before each."""
-    size = max(int(INTERVAL * 1e9 / max(nanoseconds_each, 1)), 1)
+    size = piece_size(nanoseconds_each)
     for start in range(0, count, size):
         checkpoint()
         yield range(start, min(start + size, count))
 
 
-def stop_flag() -> bytearray:
-    """A byte that is set when the calling task is cancelled. `parallel.interruptible` hands it to a kernel."""
-    return _thread.delegation.flag if _thread.delegation else bytearray(1)
+def stop_flag() -> "array[int]":
+    """Whether the calling task is cancelled, where to read whether it pauses, and what to call then.
+
+    `parallel.interruptible` hands these three words to a kernel.
+    """
+    return (_thread.delegation or _NEVER_STOPPED).flag

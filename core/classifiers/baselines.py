@@ -6,7 +6,7 @@ from scipy import sparse
 from .._utils import parallel
 from .._utils.arrays import Floats, Integers
 from .._utils.registry import Cost
-from .._utils.stopping import pieces
+from .._utils.stopping import checkpoint, piece_size
 from ..graph import Graph
 from .base import OTHER_METHODS, SECOND_PAPER, Model, graph_size
 from .linalg import unit_weights
@@ -16,6 +16,7 @@ from .registry import register_classifier
 from .terms import plain_votes
 
 _MONOPHILY = "Altenburger and Ugander (2018), Nature Human Behaviour 2(4)"
+_CACHED_COLUMNS = 32
 
 
 @register_classifier(
@@ -30,7 +31,7 @@ _MONOPHILY = "Altenburger and Ugander (2018), Nature Human Behaviour 2(4)"
 )
 def majority(graph: Graph) -> Model:
     def model(known: Integers, seeds: Integers) -> Floats:
-        return np.repeat(known_shares(known, len(graph.classes))[:, None], graph.node_count, axis=1)
+        return np.broadcast_to(known_shares(known, len(graph.classes))[:, None], (*known.shape, len(graph.classes)))
 
     return model
 
@@ -40,13 +41,16 @@ def walk_votes(weights: sparse.csr_array, known: Integers, classes: int, steps: 
 
     Walks back to the start count too. They carry nothing for a node that is not known.
     """
-    votes = (known.T[:, :, None] == np.arange(classes)).reshape(known.shape[1], -1).astype(np.float64)
-    for piece in pieces(votes.shape[1], steps * weights.nnz):
-        some = votes[:, piece.start : piece.stop]
-        for _ in range(steps):
-            some = weights @ some
-        votes[:, piece.start : piece.stop] = some
-    return votes.reshape(known.shape[1], len(known), classes).transpose(1, 0, 2)
+    votes, nodes = np.empty((*known.shape, classes)), known.shape[1]
+    columns = min(piece_size(weights.nnz), _CACHED_COLUMNS)
+    for splits in parallel.slices(len(known), max(columns // classes, 1)):
+        for codes in parallel.slices(classes, columns):
+            some = (known[splits].T[:, :, None] == np.arange(classes)[codes]).reshape(nodes, -1).astype(np.float64)
+            for _ in range(steps):
+                checkpoint()
+                some = weights @ some
+            votes[splits, :, codes] = some.reshape(nodes, -1, codes.stop - codes.start).transpose(1, 0, 2)
+    return votes
 
 
 def _vote_batch(graph: Graph) -> int:
@@ -64,7 +68,7 @@ def _voting(graph: Graph, steps: int) -> Model:
     weights, classes = unit_weights(graph), len(graph.classes)
 
     def model(known: Integers, seeds: Integers) -> Floats:
-        votes = np.ascontiguousarray(walk_votes(weights, known, classes, steps))
+        votes = walk_votes(weights, known, classes, steps)
         total = np.einsum("snc->sn", votes)
         split, node = np.nonzero(total == 0)
         votes[split, node], total[split, node] = known_shares(known, classes)[split], 1

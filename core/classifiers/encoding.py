@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from .._utils import parallel
@@ -134,7 +135,6 @@ def _tf_idf(counts: sparse.csr_array) -> sparse.csr_array:
 def _standardised(column: Floats) -> Floats:
     """Mean 0, which gaps get too, and variance 1. Heavy tails, as of counts and money, are first ranked away."""
     from scipy.special import ndtri
-    from scipy.stats import rankdata
 
     checkpoint()
     present, answer = np.isfinite(column), np.zeros(len(column), np.float32)
@@ -149,7 +149,7 @@ def _standardised(column: Floats) -> Floats:
     values /= max(-low, high)
     values -= values.mean()
     if np.mean(np.square(squares := np.square(values))) > _HEAVY_KURTOSIS * squares.mean() ** 2:
-        values = ndtri((rankdata(column[present]) - 0.5) / len(values))
+        values = ndtri((pd.Series(column[present]).rank().to_numpy() - 0.5) / len(values))
     answer[present] = (values - values.mean()) / values.std()
     return answer
 

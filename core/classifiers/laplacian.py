@@ -11,6 +11,7 @@ from scipy import sparse
 
 from .._numba.jit import kernel, short_loops
 from .._numba.random import pick
+from .._utils import parallel
 from .._utils.arrays import Flags, Floats, Integers
 from .._utils.stopping import checkpoint, pieces
 from .linalg import ConvergenceError, conjugate_gradients
@@ -110,7 +111,7 @@ def _upper_edges(weights: sparse.csr_array, nodes: Integers) -> Rows:
     number[nodes] = np.arange(len(nodes))
     rows = weights[nodes]
     other = number[rows.indices]
-    kept = np.flatnonzero(other > np.repeat(np.arange(len(nodes)), np.diff(rows.indptr)))
+    kept = np.flatnonzero(other > parallel.repeated(np.arange(len(nodes)), rows.indptr))
     return Rows(np.searchsorted(kept, rows.indptr), other[kept], rows.data[kept])
 
 

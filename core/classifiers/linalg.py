@@ -12,6 +12,7 @@ from scipy import sparse
 
 from .._numba.jit import kernel
 from .._numba.simd import WIDTH, weighted_rows
+from .._utils import parallel
 from .._utils.arrays import Floats, Integers
 from .._utils.stopping import checkpoint, pieces
 from ..errors import InputError
@@ -71,14 +72,16 @@ def unit_weights(graph: Graph) -> sparse.csr_array:
 
 def rescaled(matrix: sparse.csr_array, rows: Floats, columns: Floats | None = None) -> sparse.csr_array:
     """diag(rows) · matrix · diag(columns), sharing the matrix's indices."""
-    values = matrix.data * np.repeat(rows, np.diff(matrix.indptr))
+    values = matrix.data * parallel.repeated(rows, matrix.indptr)
     if columns is not None:
-        values *= columns[matrix.indices]
+        for piece in pieces(len(values), 10):
+            values[piece.start : piece.stop] *= columns[matrix.indices[piece.start : piece.stop]]
     return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
 def normalised(weights: sparse.csr_array) -> tuple[sparse.csr_array, Floats]:
     """D^-½ W D^-½ and the diagonal of D^½, where D holds the row sums of W."""
+    checkpoint()
     root = np.sqrt(weights.sum(axis=1))
     return rescaled(weights, reciprocal(root), reciprocal(root)), root
 

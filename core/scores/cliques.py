@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from .._numba.jit import count_bits, is_set, kernel
+from .._numba.jit import count_bits, is_stopped, kernel
 from .._utils import parallel
 from .._utils.arrays import Integers
 from .._utils.registry import Cost
+from .._utils.stopping import checkpoint, pieces
 from ..graph import Graph
 from .common import count_cost, scanned_neighbours
 
@@ -28,7 +29,7 @@ def _count_cliques(
     one = np.uint64(1)
     for corner in range(first, len(start) - 1, step):
         begin, size = np.int64(start[corner]), np.int64(start[corner + 1]) - np.int64(start[corner])
-        if is_set(stop_flag):
+        if is_stopped(stop_flag):
             return
         if size < 3:
             continue
@@ -66,10 +67,13 @@ def clique_counts(graph: Graph) -> Integers:
     """For each edge the number of four-cliques that hold it. Self-loops play no part."""
     lists, nodes = graph.neighbours, graph.node_count
     rank = graph.degree * nodes + np.arange(nodes)
-    upward = np.flatnonzero(rank[lists.other] > np.repeat(rank, graph.degree))
+    own = parallel.repeated(rank, lists.start)
+    parts = (slice(piece.start, piece.stop) for piece in pieces(len(own) + 1, 10))
+    upward = np.flatnonzero(np.concatenate([rank[lists.other[part]] > own[part] for part in parts]))
+    checkpoint()
     start = np.searchsorted(upward, lists.start).astype(np.uint32)
     other, edge, widest = lists.other[upward], lists.edge[upward], int(np.diff(start).max(initial=0))
-    parts = min(parallel.thread_count(), 4, len(other) // 10_000 + 1)
+    tasks = min(parallel.thread_count(), 4, len(other) // 10_000 + 1)
 
     def work(part: int) -> Integers:
         rows = np.empty((widest, (widest + 63) // 64), np.uint64)
@@ -77,11 +81,11 @@ def clique_counts(graph: Graph) -> Integers:
         twice = np.zeros(len(graph.source), np.int64)
         slot = np.zeros(nodes, np.uint16)
         parallel.interruptible(
-            _count_cliques, start, other, edge, part, parts, slot, rows, links, twice, brief=len(other) < 10_000
+            _count_cliques, start, other, edge, part, tasks, slot, rows, links, twice, brief=len(other) < 10_000
         )
         return twice
 
-    return np.sum(parallel.run(work, range(parts)), axis=0) // 2
+    return np.sum(parallel.run(work, range(tasks)), axis=0) // 2
 
 
 def clique_cost(graph: Graph) -> Cost:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._numba.jit import count_bits, is_set, kernel, prefetch
+from .._numba.jit import count_bits, is_stopped, kernel, prefetch
 from .._utils import parallel
 from .._utils.arrays import Array, Integers
 from .._utils.registry import Cost
@@ -31,7 +31,7 @@ def _sum_over_common(
     start, other, edge = lists
     one, stride, nothing = np.uint64(1), np.uint64(_STRIDE), marks[0]
     for node in range(first, last):
-        if is_set(stop_flag):
+        if is_stopped(stop_flag):
             return
         begin, end, count = start[node], start[node + 1], 0
         for entry in range(begin, end):

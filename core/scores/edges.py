@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from .._utils import parallel
 from .._utils.arrays import Array, Floats, Integers, frozen
 from ..errors import InputError
 from ..graph import Graph
@@ -41,7 +42,7 @@ class Edges:
         return len(self.source)
 
     def _at_source(self, values: Array) -> Floats:
-        return frozen(np.repeat(values.astype(np.float64), np.diff(self.graph.first_edge)))
+        return frozen(parallel.repeated(values.astype(np.float64), self.graph.first_edge))
 
     def _at_target(self, values: Array) -> Floats:
         return frozen(values.astype(np.float64).take(self.target))
@@ -71,7 +72,7 @@ class Edges:
     def either(self) -> Integers:
         """The number of nodes that are a neighbour of either end."""
         degree = self.graph.degree.astype(np.int32)
-        count = np.repeat(degree, np.diff(self.graph.first_edge))
+        count = parallel.repeated(degree, self.graph.first_edge)
         count += degree.take(self.target, mode="clip")
         count -= self.common
         return count

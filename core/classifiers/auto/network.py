@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from ..._utils.arrays import Floats
+from ..._utils.stopping import checkpoint
 from ...graph import Graph
 from ..linalg import solve, times
 from .cross_validation import Folds
@@ -75,9 +76,11 @@ def _class_counts(structure: Structure, folds: Folds, guess: Floats) -> tuple[Fl
 def _neighbour_classes(structure: Structure, folds: Folds, by_links: Floats, by_role: Floats) -> Floats:
     """Kernel ridge on the class counts around each node, where two earlier estimates fill in the hidden labels."""
     near, far = _class_counts(structure, folds, (by_links + by_role) / 2)
+    checkpoint()
     shares = np.sqrt(near / np.maximum(_total(near), 1e-9))
     counts = (1, np.log1p(near)), (0.6, np.log1p(far)), (1, shares)
     points = side_by_side(*counts, (1, structure.roles), (0.5, folds.out_of_fold(by_links)))
+    checkpoint()
     return kernel_ridge(points, folds.held_out, folds.centred[folds.held_out, -1:])[1]
 
 

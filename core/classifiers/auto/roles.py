@@ -16,6 +16,7 @@ def _standardised(measures: list[Floats]) -> Floats:
     checkpoint()
     table = np.column_stack(measures)
     table -= table.mean(axis=0)
+    checkpoint()
     return (table / np.maximum(table.std(axis=0), 1e-3)).astype(np.float32)
 
 
@@ -53,9 +54,10 @@ def roles(plain: sparse.csr_array, close: sparse.csr_array, triangles: Floats) -
         np.log(0.02 + plain @ reciprocal(strength)),
         *(mean @ measure for measure in (clustering, weight, neighbour_size, attention)),
     ]
+    checkpoint()
     bands = np.linspace(np.log(2), size.max(), _DEGREE_BANDS)
-    neighbours_by_band = [np.log1p(links @ np.exp(-2 * (size - band) ** 2)) for band in bands]
-    return np.hstack([_standardised(measures), _BAND_WEIGHT * _standardised(neighbours_by_band)])
+    neighbours_by_band = np.log1p(links @ np.exp(-2 * (size[:, None] - bands) ** 2))
+    return np.hstack([_standardised(measures), _BAND_WEIGHT * _standardised(list(neighbours_by_band.T))])
 
 
 def directed_roles(arcs: sparse.csr_array) -> Floats:

@@ -36,10 +36,11 @@ class Structure:
         """Weights divided by 1 + the common neighbours, so that a clique counts about as one neighbour."""
 
         close = matrix(weight * _closeness(edges))
-        checkpoint()
         self.close = single(normalised(close)[0])
         """Weights that grow with the common neighbours."""
+        checkpoint()
         itself = sparse.diags_array(close.max(axis=1).toarray().ravel())
+        checkpoint()
         self.close_rows = with_intercept(unit_length(sparse.csr_array(close + itself)))
 
         # Counts are heavy-tailed, and a few heavy edges should not drown the rest.
@@ -47,9 +48,9 @@ class Structure:
         self.damped = single(damped)
         self.unit_rows = with_intercept(unit_length(damped))
         # A heavy edge may mean something else than a light one, so it gets a second column.
-        checkpoint()
-        rows = sparse.hstack([self.damped, plain > 1.001], format="csr")
-        self.rows = with_intercept(rows / np.sqrt(max(_squares(rows).mean(), 1e-12)))
+        rows = _beside(self.damped, plain > 1.001)
+        rows.data /= np.sqrt(max(_squares(rows).mean(), 1e-12))
+        self.rows = with_intercept(rows)
         self.roles = roles(plain, close, matrix(edges.common).sum(axis=1))
 
     @cached_property
@@ -79,15 +80,21 @@ def _closeness(edges: Edges) -> Floats:
 
 
 def _squares(weights: sparse.csr_array) -> Floats:
-    return weights.power(2).sum(axis=1)
+    checkpoint()
+    return sparse.csr_array((weights.data**2, weights.indices, weights.indptr), weights.shape).sum(axis=1)
+
+
+def _beside(left: sparse.csr_array, right: sparse.csr_array) -> sparse.csr_array:
+    checkpoint()
+    joined = sparse.hstack([left, right], format="csr")
+    checkpoint()
+    return joined
 
 
 def unit_length(weights: sparse.csr_array) -> sparse.csr_array:
-    checkpoint()
     return rescaled(weights, reciprocal(np.sqrt(_squares(weights))))
 
 
 def with_intercept(rows: sparse.csr_array) -> sparse.csr_array:
     checkpoint()
-    ones = sparse.csr_array(np.ones((rows.shape[0], 1), np.float32))
-    return sparse.hstack([single(rows), ones], format="csr")
+    return _beside(single(rows), sparse.csr_array(np.ones((rows.shape[0], 1), np.float32)))

@@ -26,7 +26,7 @@ _BATCH_WORK = 1_500_000
 
 
 def _transitions(graph: Graph) -> Transitions:
-    share = (graph.weights.data / np.repeat(graph.strength, graph.degree)).astype(np.float32)
+    share = (graph.weights.data / parallel.repeated(graph.strength, graph.neighbours.start)).astype(np.float32)
     strength = np.minimum(graph.strength, 1 / NEGLIGIBLE).astype(np.float32)
     return Transitions(graph.neighbours.start, graph.neighbours.other, share, strength)
 

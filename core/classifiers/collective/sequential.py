@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._numba.jit import inlined, is_set, kernel, short_loops
+from ..._numba.jit import inlined, is_stopped, kernel, short_loops
 from ..._numba.random import pick, scramble, shuffle
 from ..._numba.simd import zeros
 from ..._utils import parallel
@@ -170,7 +170,7 @@ def _sweep(
             for place in range(count):
                 old = new = labels[place]
                 if stale[place]:
-                    if is_set(stop):
+                    if is_stopped(stop):
                         return
                     stale[place] = 0
                     slack = _score(rule, table, votes, place, scores, zero)
@@ -188,7 +188,7 @@ def _sweep(
                     _move_vote(among, place, old, new, votes, stale)
                     fingerprint ^= scramble(key, place * 512 + old + 1) ^ scramble(key, place * 512 + new + 1)
             done += 1
-            if is_set(stop):
+            if is_stopped(stop):
                 return
             # Labels that repeat will cycle until the last pass, so whole cycles are skipped (Brent 1980).
             if not sample and fingerprint == saved_fingerprint:

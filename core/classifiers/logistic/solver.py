@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._numba.jit import is_set, kernel
+from ..._numba.jit import is_stopped, kernel
 from ..._utils.arrays import Floats, Integers
 
 _FAST = {"reassoc", "contract", "nsz", "nnan", "arcp"}
@@ -193,7 +193,7 @@ def minimise(
             gradient[c * width + f], diagonal[c * width + f] = trial_gradient[c, f], scale[f]
     hessian_scale = 1.0
     for step in range(MAX_STEPS):
-        if is_set(stop):
+        if is_stopped(stop):
             break
         # The two-loop recursion (Nocedal and Wright, Algorithm 7.4).
         for i in range(length):

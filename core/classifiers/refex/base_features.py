@@ -4,9 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ..._numba.jit import is_set, kernel
+from ..._numba.jit import is_stopped, kernel
 from ..._utils import parallel
 from ..._utils.arrays import Floats, Integers
+from ..._utils.stopping import checkpoint
 from ...adjacency import symmetric_matrix
 from ...graph import Graph
 from ...scores.edges import Edges
@@ -22,7 +23,7 @@ def _add_to_common(
 ) -> None:
     """Add each edge's weight to the common neighbours of its ends, scanning the shorter list."""
     for node in range(len(sums)):
-        if is_set(stop):
+        if is_stopped(stop):
             return
         begin, end = start[node], start[node + 1]
         for entry in range(begin, end):
@@ -56,6 +57,7 @@ class Regions:
         loops, loop_weight = (self._loop_weight > 0).astype(np.float64), self._loop_weight
         among = self._common @ np.ones(graph.node_count)
         among_weight = self._weight_among_neighbours(among)
+        checkpoint()
         leaving = links @ degree - degree - among
         # A difference of large sums need not be exactly 0 when no edge leaves.
         leaving_weight = np.where(leaving > 0, np.maximum(links @ strength - strength - among_weight, 0), 0)
@@ -66,6 +68,7 @@ class Regions:
             (0, (loops, loop_weight), (degree, strength)),
             (1, (inside, inside_weight), (leaving, leaving_weight)),
         ):
+            checkpoint()
             both = (2 * crossing[0], 2 * crossing[1])
             for edges, (count, total) in {"we": within, "xes": crossing, "xed": crossing, "xe": both}.items():
                 features[f"{edges}u{region}"] = count

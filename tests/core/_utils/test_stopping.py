@@ -4,13 +4,16 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
+import numba
 import numpy as np
 import pytest
 
 import assortlab as al
+from assortlab._numba.jit import is_stopped
 from assortlab._utils import parallel
 from assortlab._utils.stopping import pieces, stop_flag
 from assortlab.classifiers.runner import Prepared
@@ -92,6 +95,32 @@ def test_tasks_pause_while_the_check_runs():
     assert seen[1] - seen[0] <= 2
 
 
+def test_a_kernel_pauses_while_the_check_runs():
+    @numba.njit(nogil=True)
+    def spin(turns, stop):
+        while not is_stopped(stop):
+            turns[0] += 1
+
+    turns, seen = np.zeros(1, int), []
+
+    def check():
+        if turns[0]:
+            seen.append(turns[0])
+            time.sleep(0.1)
+            seen.append(turns[0])
+        return bool(seen)
+
+    with al.stop_when(check), pytest.raises(al.Stopped):
+        parallel.interruptible(spin, turns)
+    assert seen[1] - seen[0] < 1000
+
+
+def test_repeating_in_pieces():
+    counts = np.random.default_rng(0).integers(0, 3, 50) * 50_000
+    values = np.arange(50, dtype=np.int8)
+    assert np.array_equal(parallel.repeated(values, np.append(0, counts.cumsum())), values.repeat(counts))
+
+
 def test_one_callers_tasks_do_not_hold_up_anothers():
     tasks = [Endless(), Endless()]
     with ThreadPoolExecutor(1) as visitor:
@@ -109,7 +138,7 @@ def cancelled_midway(monkeypatch, work):
 
     def interruptible(kernel, *arguments, brief=False):
         stop_flag()[0] = 1
-        results.append((kernel(*arguments, np.ones(1, np.uint8)), arguments))
+        results.append((kernel(*arguments, np.frombuffer(stop_flag(), np.uint64)), arguments))
         al.checkpoint()
 
     monkeypatch.setattr(parallel, "interruptible", interruptible)
