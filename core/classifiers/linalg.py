@@ -124,7 +124,8 @@ def conjugate_gradients(
 ) -> Iterator[tuple[Floats, Floats]]:
     """Ever better solutions of apply(x) = right, from 0 on, each with its preconditioned residual.
 
-    `apply` is symmetric and positive definite. SciPy's version can only stop on the size of the plain residual.
+    `apply` is symmetric and positive definite, and returns a new array.
+    SciPy's version can only stop on the size of the plain residual.
     """
     solution, residual, direction = np.zeros_like(right), right.copy(), np.zeros_like(right)
     previous: Any = np.inf
@@ -136,8 +137,8 @@ def conjugate_gradients(
         direction += preconditioned
         image = apply(direction)
         length, previous = product / np.vdot(direction, image), product
-        solution += length * direction
-        residual -= length * image
+        residual -= np.multiply(length, image, out=image)
+        solution += np.multiply(length, direction, out=image)
 
 
 def solve(

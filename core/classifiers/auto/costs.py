@@ -6,9 +6,8 @@ from ..._utils.parallel import thread_count
 from ..._utils.registry import Cost
 from ...graph import Graph
 from ..encoding import PLAIN_COLUMNS, encoded_width
-from .cross_validation import most_folds
+from .cross_validation import most_folds, most_stacked
 from .forest import tree_count
-from .model import most_stacked
 
 
 def _sizes(graph: Graph) -> tuple[int, int, int]:

@@ -9,7 +9,13 @@ _PARTS = 7
 """With the fit on all labels there are eight, which fills a vector register."""
 _ENOUGH, _ENOUGH_FOR_TREES, _ENOUGH_FOR_A_CLASS = 1000, 8000, 20
 """Held-out labels."""
+_STACKED_CELLS, _STACKED_NODES = 300_000, 20_000
 _MAX_CELLS = 1 << 24
+
+
+def most_stacked(classes: int) -> int:
+    """The stack and the trees learn from at most this many known nodes."""
+    return min(_STACKED_CELLS // classes, _STACKED_NODES)
 
 
 def _plan(known: int, enough: int, cells: int) -> tuple[int, int]:
@@ -36,6 +42,7 @@ class Folds:
         # Neither ids nor the order of the nodes may matter, so all that is picked is picked from this shuffle.
         shuffled = np.random.default_rng(seed).permutation(self.given)
         enough = max(_ENOUGH_FOR_TREES if for_trees else _ENOUGH, _ENOUGH_FOR_A_CLASS * classes)
+        enough = min(enough, most_stacked(classes))
         dealt, parts = _plan(len(shuffled), enough, len(known) * classes)
         self.fold = np.full(len(known), parts)
         """For each node, the fold that hides its label, or else the last."""

@@ -10,7 +10,7 @@ from ..._utils.stopping import checkpoint
 from ...graph import Graph
 from ...limits import LimitError
 from ..linalg import one_blas_thread
-from .cross_validation import Folds
+from .cross_validation import Folds, most_stacked
 from .directions import Directions
 from .evidence import Evidence, Source
 from .features import Features
@@ -23,7 +23,6 @@ MAX_CELLS = 20_000_000
 """Nodes × classes."""
 NEARBY = ["harmonic", "spread", "close_spread", "close_rows"]
 SMOOTHED = ["smoothed_columns", "diffused_columns"]
-_STACKED_CELLS, _STACKED_NODES = 300_000, 20_000
 _LABELS_FOR_TREES = 30
 _SAMPLED_CELLS = 10_000
 _SEEN_BY_TREES = ["spread", "unit_rows", "company", "columns", "diffused_columns", "counting_columns"]
@@ -96,11 +95,6 @@ class Fit(NamedTuple):
         """How much of the predictions' lead, class sizes aside, comes from nearby nodes being alike."""
         leads = {name: max(lead, 0) for name, lead in self.leads().items() if name != "sizes"}
         return sum(leads.get(name, 0) for name in NEARBY + SMOOTHED) / max(sum(leads.values()), 1e-9)
-
-
-def most_stacked(classes: int) -> int:
-    """The stack and the trees learn from at most this many known nodes."""
-    return min(_STACKED_CELLS // classes, _STACKED_NODES)
 
 
 def check_size(graph: Graph, method: str) -> None:

@@ -68,10 +68,11 @@ def _prepare(rounds: int, graph: Graph) -> Model:
 
 def _cost(rounds: int, graph: Graph) -> Cost:
     nodes, entries, classes = graph_size(graph)
-    features = 1e-9 * (30 * entries + 1500 * nodes) * min(rounds, 4)
+    features = 1e-9 * (20 * entries + 1000 * nodes) * min(rounds, 4)
     # A model is fitted to the distinct rows of a few binned features, which grow slowly with the graph.
-    cells = min(nodes, 2 * nodes**0.6 * min(rounds, 2))
-    model = 1e-9 * (nodes * (8 + classes) + 60 * cells * classes) + 1e-5
+    cells = min(nodes, 1.8 * min(rounds, 4) ** 2 * nodes**0.35)
+    # With more classes, each has fewer nodes and is fitted more closely, which takes more steps.
+    model = 1e-9 * (1.2 * nodes * min(rounds, 4) + cells * classes * (30 + 0.6 * classes)) + 1e-5
     memory = 50 * entries + (600 + 40 * classes) * nodes * parallel.thread_count()
     return common_cost(graph) + Cost(features, MODELS * model, memory)
 
