@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -39,6 +40,12 @@ _ROUND_TOLERANCE, _ROUND_STEPS = 1e-5, 80
 _TOLERANCE = 1e-8
 _SMALLEST = 1e-280
 _MAX_ROUNDS = 200
+_FAINT, _LOST = 1e-200, 1e-240
+_BAND = 1500
+"""Within this many steps, any value fades from 1 to below `_SMALLEST`."""
+
+
+_RowMap: TypeAlias = Callable[[Floats], Floats]
 
 
 def _each_split(graph: Graph, estimate: Callable[[Floats], Floats]) -> Model:
@@ -85,12 +92,7 @@ def _correction(passed_on: Callable[[Floats], Floats], residual: Floats) -> Floa
     return largest * found.astype(float)
 
 
-def _fading_solution(
-    matrix: sparse.csr_array,
-    quick: sparse.csr_array,
-    given: Floats,
-    mix: Callable[[Floats], Floats] = lambda values: values,
-) -> Floats:
+def _fading_solution(matrix: sparse.csr_array, quick: sparse.csr_array, given: Floats, mix: _RowMap) -> Floats:
     """The x with x = given + mix(matrix · x), where `quick` is the matrix in float32.
 
     It fades by orders of magnitude with distance, so rounds go on until each node's residual is small beside its own
@@ -107,6 +109,32 @@ def _fading_solution(
             return solution
         residual[settled] = 0
     raise ConvergenceError("The spreading of the labels")
+
+
+def _read_at_any_distance(
+    matrix: sparse.csr_array, quick: sparse.csr_array, given: Floats, mix: _RowMap, read: _RowMap
+) -> Floats:
+    """`read` of the fading solution, for a `read` in which only a row's ratios count.
+
+    Where the solution fades beyond the range of a float, the faint part is solved again on a larger scale, from what
+    the rest passes on to it.
+    """
+    solution = _fading_solution(matrix, quick, given, mix)
+    answer, faint = read(solution), np.ones(len(given), bool)
+    while True:
+        sizes = _sizes(solution)
+        sizes += matrix @ sizes
+        faint &= sizes < _FAINT
+        if not sizes[lost := faint & (sizes < _LOST)].any():
+            return answer
+        from scipy.sparse.csgraph import dijkstra
+
+        given = (given + mix(matrix @ (solution * ~faint[:, None]))) * faint[:, None]
+        given /= np.abs(given).max() or 1
+        steps = dijkstra(matrix, indices=np.flatnonzero(_sizes(given)), unweighted=True, limit=_BAND, min_only=True)
+        band, solution = np.flatnonzero(faint & np.isfinite(steps)), np.zeros(given.shape)
+        solution[band] = _fading_solution(matrix[band][:, band], quick[band][:, band], given[band], mix)
+        answer[lost] = read(solution)[lost]
 
 
 def _harmonic_votes(graph: Graph, known: Integers, seeds: Integers) -> Votes:
@@ -160,7 +188,11 @@ def harmonic(graph: Graph) -> Model:
 def spreading(graph: Graph) -> Model:
     fading = ALPHA * normalised(unit_weights(graph))[0]
     quick = single(fading)
-    return _each_split(graph, lambda labels: np.maximum(_fading_solution(fading, quick, labels), 0))
+
+    def estimate(labels: Floats) -> Floats:
+        return _read_at_any_distance(fading, quick, labels, lambda values: values, lambda found: np.maximum(found, 0))
+
+    return _each_split(graph, estimate)
 
 
 def compatibilities(symmetric: sparse.csr_array, labels: Floats) -> tuple[Floats, Floats]:
@@ -201,11 +233,14 @@ def linbp(graph: Graph) -> Model:
         # The largest eigenvalue of D^-½ W D^-½ is 1.
         rule *= REACH / max(float(np.linalg.norm(rule, 2)), 1e-9)
         given = (labels - known[:, None] * ends) * reciprocal(np.sqrt(ends))
-        beliefs = _fading_solution(symmetric, quick, given, lambda values: values @ rule.astype(values.dtype))
-        # Beliefs fade with distance, so what a node hears is measured against its own size, and against how much was
-        # said, of which it may be no more than the rounding error.
-        heard = symmetric @ beliefs @ rule
-        heard *= reciprocal(_sizes(heard) + 0.01 * (symmetric @ _sizes(beliefs)))[:, None]
+
+        def hear(beliefs: Floats) -> Floats:
+            # Beliefs fade with distance, so what a node hears is measured against its own size, and against how much
+            # was said, of which it may be no more than the rounding error.
+            heard = symmetric @ beliefs @ rule
+            return heard / (_sizes(heard) + 0.01 * (symmetric @ _sizes(beliefs)) + _SMALLEST)[:, None]
+
+        heard = _read_at_any_distance(symmetric, quick, given, lambda values: values @ rule.astype(values.dtype), hear)
         heard *= reciprocal(np.sqrt(np.square(heard).sum(axis=1).mean(keepdims=True)))
         read_out = fit_logistic(heard[known], labels[known].argmax(axis=1), labels.shape[1], c=READ_OUT_C)
         return read_out.probabilities(heard) * (_sizes(heard) > 0)[:, None]

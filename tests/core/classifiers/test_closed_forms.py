@@ -81,9 +81,11 @@ def test_harmonic_reaches_a_clique_through_light_edges(light):
     np.testing.assert_allclose(result.probabilities[2:], [[0.25, 0.75]] * 10, atol=1e-5)
 
 
-def test_spreading_carries_labels_a_thousand_steps():
-    graph = path(2000)
-    assert np.array_equal(al.classify(graph, "spreading", known=graph.ids[[0, -1]]).predicted, graph.labels)
+@pytest.mark.parametrize("name", ["spreading", "linbp"])
+def test_labels_carry_beyond_the_range_of_a_float(name):
+    long, short = (al.classify(graph, name, known=graph.ids[[0, -1]]) for graph in (path(6000), path(200)))
+    assert np.array_equal(long.predicted, path(6000).labels)
+    np.testing.assert_allclose(long.probabilities[2990:3010], short.probabilities[90:110], atol=2e-3)
 
 
 def test_a_solver_that_runs_out_of_steps_gives_no_answer(monkeypatch):
