@@ -40,7 +40,7 @@ _FLOOR = np.float32(1000 * NEGLIGIBLE)
 
 
 class _Slices(NamedTuple):
-    """W's rows as shares, longest first, in slices of `_ROWS` whose entries alternate (Kreutzer et al. 2014).
+    """W's rows as shares, longest first, in slices of `_ROWS` whose entries alternate: sliced ELLPACK.
 
     Rows of equal length follow each other, so the processor foresees where each ends.
     """
