@@ -102,12 +102,11 @@ def run(args: argparse.Namespace) -> None:
 
 def _note_verdicts(graph: Graph, table: pd.DataFrame) -> None:
     """Explore's sentence for each score, at the first ratio. Several classifiers would need too many."""
-    from ..evaluation.ranks import usual_metric
     from ..evaluation.verdict import verdict
     from ..mixing import assortativity_table
 
     scores = list(table["score"].unique())
     if "none" in scores and table["classifier"].nunique() == 1:
-        table, mixing = table.assign(metric=usual_metric(graph.name)), assortativity_table(graph, scores)
+        mixing = assortativity_table(graph, scores)
         for score in (score for score in scores if score != "none"):
             common.note(f"\n{verdict(table, mixing, score=score)}")

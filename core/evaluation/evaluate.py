@@ -18,6 +18,7 @@ from ..graph import UNLABELLED, Graph
 from ..scores.reweighting import ScoreLike, ScoreSetting, reweight, score_settings
 from .metrics import joined, measure
 from .pairing import COUNTS, NO_SCORE, Baseline, Measured, paired, summary
+from .ranks import usual_metric
 from .splits import AnySplits, make_splits
 
 RUNS = 100
@@ -143,6 +144,7 @@ def evaluate(
         A row for each score, classifier and ratio, with means over the splits. An undefined value is NaN.
 
         - ``score``, ``classifier``, ``ratio``, ``runs``, ``splits``, ``baseline``: what was run.
+        - ``metric``: what `verdict` goes by: "auc" on a dataset that is usually scored so, and else "accuracy".
         - ``accuracy``, ``auc``, ``macro_f1``, ``error_reduction``: the metrics, each with its deviation in ``*_sd``.
         - ``gain``, ``auc_gain``, ``macro_f1_gain``: the paired differences from the baseline, each with a 95% interval
           from ``*_low`` to ``*_high`` that allows for overlapping splits; ``gain_sd``.
@@ -192,11 +194,11 @@ def evaluate(
     rows = [(*method, kind) for method in listed for kind in kinds]
     results = {row: paired(measured[row], measured[*base.of(*row[:2]), row[2]]) for row in rows}
     if per_split:
-        return _split_table(results, numbers, seed, base)
+        return _split_table(results, numbers, seed, base).assign(metric=usual_metric(graph.name))
     names = {"score": [row[0] for row in rows], "classifier": [row[1] for row in rows]}
     details = {"splits": [kinds[0].name] * len(rows), "baseline": [str(base)] * len(rows)}
     values = {"ratio": np.array([row[2].ratio for row in rows])} | summary(list(results.values()))
-    return pd.DataFrame(names | values | details, copy=False)
+    return pd.DataFrame(names | values | details | {"metric": usual_metric(graph.name)}, copy=False)
 
 
 def _run_numbers(splits: AnySplits, runs: int | None, first: int) -> range:

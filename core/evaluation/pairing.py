@@ -166,6 +166,7 @@ def summarise(per_split: pd.DataFrame, *, baseline: str | None = None) -> pd.Dat
     1  jaccard    10  jaccard
     """
     keys = ["dataset"] * ("dataset" in per_split) + ["score", "classifier", "ratio", "splits"]
+    keys += ["metric"] * ("metric" in per_split)
     if absent := [name for name in (*keys, *_PER_SPLIT, "split_id", "baseline") if name not in per_split]:
         raise InputError(f"The table lacks the column {absent[0]}. Give one from evaluate(per_split=True).")
     paired_with = per_split["baseline"].fillna("").to_numpy()
@@ -185,7 +186,10 @@ def summarise(per_split: pd.DataFrame, *, baseline: str | None = None) -> pd.Dat
         groups[setting].append(row)
     names = pd.DataFrame(list(groups), columns=keys)
     values = summary([{name: values[rows] for name, values in columns.items()} for rows in groups.values()])
-    return names.drop(columns="splits").assign(**values, splits=names["splits"], baseline=baseline)
+    last = {"splits": names.pop("splits"), "baseline": baseline}
+    if "metric" in names:
+        last["metric"] = names.pop("metric")
+    return names.assign(**values, **last)
 
 
 def _is_among(baseline: str, table: pd.DataFrame) -> bool:

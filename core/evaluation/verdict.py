@@ -267,8 +267,8 @@ def verdict(
     Parameters
     ----------
     results : DataFrame
-        `evaluate`'s table for one classifier, with `none` among the scores and as the baseline. If it has a column
-        ``metric`` that says "auc", as a sweep's has for minesweeper and tolokers, AUC alone decides.
+        `evaluate`'s table for one classifier, with `none` among the scores and as the baseline. If its column
+        ``metric`` says "auc", as on minesweeper and tolokers, AUC alone decides.
     mixing : DataFrame, optional
         `assortativity_table` for the same scores. A sweep's table holds it already.
     score : str

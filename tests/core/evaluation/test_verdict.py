@@ -85,6 +85,17 @@ def test_the_command_judges_minesweeper_by_auc(capsys):
     assert "AUC at 50% labelled" in "".join(capsys.readouterr())
 
 
+@pytest.mark.data
+@pytest.mark.parametrize("per_split", [False, True])
+def test_the_library_and_its_report_judge_minesweeper_by_auc(per_split):
+    graph = al.load("minesweeper")
+    graph = graph.subgraph(np.arange(graph.node_count) < 600)
+    table = al.evaluate(graph, classifiers="vote1", ratios=0.5, runs=6, per_split=per_split)
+    table = al.summarise(table) if per_split else table
+    assert "AUC at 50% labelled" in al.verdict(table, al.assortativity_table(graph), score="jaccard").sentence
+    assert "the verdict goes by the last column" in al.export.reweighting_report(graph, table, score="jaccard")
+
+
 def test_missing_rows_are_named():
     with pytest.raises(al.InputError, match="results for 'none'"):
         judge(rows(0.6, 0.66)[1:])
