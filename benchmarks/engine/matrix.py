@@ -177,6 +177,8 @@ def _page(server: Server, file: str, name: str, page: tuple[str, dict[str, objec
 def _other_routes(cells: pd.DataFrame, chosen: dict[str, Work]) -> Iterator[Row]:
     slowest = cells.loc[cells[cells["time"] < PATIENCE].groupby("work")["time"].idxmax()]
     own_paths = set(product(["`jaccard`", list(chosen)[-1]], shapes.SHAPES))
+    # The heaviest of all, which the library's patience may have cut short.
+    own_paths |= {("a prediction by `auto` with columns", shape) for shape in ("plain", "many classes")}
     small, large = cells["nodes"].unique().tolist()
     plan = {small: own_paths, large: own_paths | set(zip(slowest["work"], slowest["shape"], strict=True))}
     with tempfile.TemporaryDirectory() as name:
