@@ -26,12 +26,19 @@ def _by(key: Callable[[np.ndarray, np.random.Generator], np.ndarray]) -> Order:
     return lambda graph, nodes, random: nodes[np.argsort(key(graph.degree[nodes], random), kind="stable")]
 
 
+def _one_class_first(graph: al.Graph, nodes: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """A class drawn at random is five times as likely to be labelled."""
+    favoured = graph.labels[nodes] == random.choice(np.flatnonzero(graph.class_sizes))
+    return nodes[np.argsort(random.exponential(size=len(nodes)) / np.where(favoured, 5, 1))]
+
+
 ORDERS: dict[str, Order] = {
     "random": lambda graph, nodes, random: nodes,
     "degree-weighted": _by(lambda degree, random: random.exponential(size=len(degree)) / (degree + 0.01)),
     "hubs": _by(lambda degree, random: -degree),
     "fringe": _by(lambda degree, random: degree),
     "snowball": _snowball,
+    "one class": _one_class_first,
 }
 
 

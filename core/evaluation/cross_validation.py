@@ -192,7 +192,9 @@ def hold_out(
     parallel.report(progress, 0, len(folds))
     prepared, unlabelled = Prepared(after, entry), np.flatnonzero(graph.labels == UNLABELLED)
     predicted, situation = np.zeros(graph.node_count, np.int16), situations(after, graph.labels)
-    confidence, given = np.zeros((2, graph.node_count))
+    confidence = np.zeros(graph.node_count)
+    starts, classes = np.cumsum([0, *map(len, folds)]), len(graph.classes)
+    probabilities, sums = np.zeros((starts[-1], classes), np.float32), np.zeros((len(folds), 2, classes))
 
     def predict(numbers: range) -> int:
         labels = np.tile(graph.labels, (len(numbers), 1))
@@ -204,11 +206,14 @@ def hold_out(
             fold, chances = folds[number], answer.probabilities[row]
             own = np.append(fold, unlabelled[number :: len(folds)])
             predicted[own] = answer.predicted[row, own]
-            confidence[own], given[fold] = chances[own, predicted[own]], chances[fold, graph.labels[fold]]
+            confidence[own] = chances[own, predicted[own]]
+            probabilities[starts[number] : starts[number + 1]] = chances[fold]
+            others = chances[own[len(fold) :]].astype(float)
+            sums[number] = others.sum(axis=0), np.sum(others**2, axis=0)
             situation[fold] = situations(after, labels[row])[fold]
         return numbers.stop
 
-    fits = _BATCH_BYTES // (8 * graph.node_count * len(graph.classes))
+    fits = _BATCH_BYTES // (8 * graph.node_count * classes)
     size = max(1, min(entry.batch_size(after), fits, -(-len(folds) // parallel.thread_count())))
     for done in parallel.stream(predict, (range(len(folds))[at : at + size] for at in range(0, len(folds), size))):
         parallel.report(progress, done, len(folds))
@@ -218,9 +223,9 @@ def hold_out(
         nodes,
         predicted[nodes],
         confidence[nodes],
-        given[nodes],
+        probabilities,
         situation[nodes],
-        predicted[unlabelled],
+        sums.sum(axis=0),
         confidence[unlabelled],
         situation[unlabelled],
         shift.differences(after, graph.labels != UNLABELLED),

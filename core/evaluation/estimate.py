@@ -133,7 +133,8 @@ def _from_all_labels(held: Outcomes) -> Estimate:
     if found:
         shifted, unmatched = ranges.by_traits(held, rows, found)
         span = span.towards(shifted or Range(span.accuracy, 0, 1), evidence)
-    span = ranges.less_suggested(held, ranges.with_class_shares(held, rows, span))
+    span, other_shares = ranges.with_class_shares(held, rows, span)
+    span = ranges.less_suggested(held, span)
     # Independent doubts add as squares: the classes that could not be tested, and the labels that each fold lacks.
     lacking = 1 / fold_count(all_sizes) - 1 / FOLDS if count else 0
     low = span.accuracy - math.hypot(span.accuracy - span.low, untested * span.accuracy)
@@ -151,15 +152,17 @@ def _from_all_labels(held: Outcomes) -> Estimate:
     elif evidence > _WORTH_A_WORD:
         clause = max(found, key=lambda one: one.evidence).clause
         notes.insert(0, f"The range is widened, since the known nodes may be no random sample: they {clause}.")
+    elif other_shares == 1:
+        notes.insert(0, "The range is widened, since some classes seem to have been labelled more often than others.")
+        notes += advice
     if evidence < 1 and guessed >= _WORTH_SAYING:
         notes.append(
             f"{guessed:.0%} of the unlabelled nodes lie farther from a known node than the known ones do from each "
             "other, and are counted as guesses. Label a few of them to learn more."
         )
     beats, against = _against_guessing(held, rows, low if evidence == 1 else least, majority)
-    doubted = (
-        not beats or len(against) > 1 or evidence > _WORTH_A_WORD or guessed >= _WORTH_SAYING or high - low > _WIDEST
-    )
+    is_shifted = evidence > _WORTH_A_WORD or other_shares == 1
+    doubted = not beats or len(against) > 1 or is_shifted or guessed >= _WORTH_SAYING or high - low > _WIDEST
     unmatched = unmatched if evidence == 1 else guessed
     tone: Tone = "caution" if doubted else "good"
     return Estimate(span.accuracy, low, high, majority, beats, count, unmatched, False, tone, (*against, *notes))

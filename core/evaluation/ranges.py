@@ -20,6 +20,10 @@ _FEW = 10
 _Z = 1.96
 _DESIGN_EFFECT = 1.1
 """Folds share their training labels, so their errors vary more than independent ones (Bates et al. 2024)."""
+_OTHER_SHARES = (2.0, 2.5)
+"""z scores. They are lower than for a trait, since a weak classifier shows little of a large shift."""
+_LEAST_SPREAD = 0.01
+"""Of a probability. Below it, the folds' models differ more than the nodes."""
 
 
 class Range(NamedTuple):
@@ -43,10 +47,11 @@ class Outcomes:
     nodes: Integers
     predicted: Integers
     confidence: Floats
-    given_probability: Floats
-    """The probability of the node's own label."""
+    probabilities: Floats
+    """Of every class."""
     situation: Integers
-    unlabelled_predicted: Integers
+    unlabelled_sums: Floats
+    """For each class the sum of its probabilities, and of their squares."""
     unlabelled_confidence: Floats
     """Each from one of the folds, so that they compare with those of the held-out nodes."""
     unlabelled_situation: Integers
@@ -55,6 +60,10 @@ class Outcomes:
     @property
     def given(self) -> Integers:
         return self.graph.labels[self.nodes]
+
+    @property
+    def given_probability(self) -> Floats:
+        return self.probabilities[np.arange(len(self.nodes)), self.given].astype(float)
 
     @property
     def right(self) -> Flags:
@@ -148,27 +157,31 @@ def by_traits(held: Outcomes, rows: Flags, found: list[shift.Difference]) -> tup
     return Range(min(span.accuracy for span in spans), max(low, 0), min(high, 1)).allowing(unmatched), unmatched
 
 
-def with_class_shares(held: Outcomes, rows: Flags, span: Range) -> Range:
-    """Widen the range where the classes have other shares among the unlabelled nodes (label shift)."""
+def with_class_shares(held: Outcomes, rows: Flags, span: Range) -> tuple[Range, float]:
+    """The range allowing for other class shares among the unlabelled nodes (label shift), and the evidence of those.
+
+    Mean probabilities are compared: they still move where a classifier names the most labelled class for every node.
+    """
     classes, tested, wanted = len(held.graph.classes), int(rows.sum()), len(held.unlabelled)
     if not tested or not wanted:
-        return span
-    here, there = (np.bincount(named, minlength=classes) for named in (held.predicted[rows], held.unlabelled_predicted))
-    pooled = (here + there) / (tested + wanted)
-    error = np.sqrt(pooled * (1 - pooled) * (1 / tested + 1 / wanted)) + 1 / tested
-    evidence = shift.evidence(float(np.max(np.abs(here / tested - there / wanted) / error)), tests=classes - 1)
-    if not evidence:
-        return span
-    # The class shares that would give these predictions (Lipton et al. 2018).
+        return span, 0.0
+    chances, (there, squares) = held.probabilities[rows].astype(float), held.unlabelled_sums
+    here, total = chances.sum(axis=0), tested + wanted
+    variance = (np.sum(chances**2, axis=0) + squares) / total - ((here + there) / total) ** 2
+    error = np.sqrt(np.maximum(variance, 0) * (1 / tested + 1 / wanted)) + _LEAST_SPREAD / np.sqrt(tested)
+    z = float(np.max(np.abs(here / tested - there / wanted) / error))
+    if not (evidence := shift.evidence(z, tests=classes - 1, between=_OTHER_SHARES)):
+        return span, 0.0
+    # The class shares that would give these probabilities (Lipton et al. 2018).
     recall, counts = held.recall(rows)
     rates = np.zeros((classes, classes))
-    np.add.at(rates, (held.predicted[rows], held.given[rows]), 1 / counts[held.given[rows]])
-    shares = np.maximum(np.linalg.lstsq(rates, there / wanted, rcond=0.05)[0], 0) + 1e-9
+    np.add.at(rates, held.given[rows], chances / counts[held.given[rows], None])
+    shares = np.maximum(np.linalg.lstsq(rates.T, there / wanted, rcond=0.01)[0], 0) + 1e-9
     shares /= shares.sum()
     accuracy = float(shares @ recall) + span.accuracy - held.right[rows].mean()
     other = wilson(float(np.clip(accuracy, 0, 1)), _effective_count(shares, counts), wanted)
     both = Range((span.accuracy + other.accuracy) / 2, min(span.low, other.low), max(span.high, other.high))
-    return span.towards(both, evidence)
+    return span.towards(both, evidence), evidence
 
 
 def less_suggested(held: Outcomes, span: Range) -> Range:

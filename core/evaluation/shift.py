@@ -139,10 +139,10 @@ def difference(trait: Trait, first: Integers, second: Integers, group: Integers 
     return Difference(trait.higher if z > 0 else trait.lower, weight, distance, trait.slack, stratum)
 
 
-def evidence(z: float, tests: int = 1) -> float:
+def evidence(z: float, tests: int = 1, between: tuple[float, float] = (_SUSPECT, _CERTAIN)) -> float:
     """From 0, where chance explains a z score that is the largest of so many, to 1, where it is beyond doubt."""
     corrected = np.sqrt(max(z**2 - 2 * np.log(tests), 0))
-    return float(np.clip((corrected - _SUSPECT) / (_CERTAIN - _SUSPECT), 0, 1))
+    return float(np.interp(corrected, between, (0, 1)))
 
 
 def _rank_sum(a: Floats, b: Floats) -> tuple[float, float]:

@@ -194,6 +194,15 @@ def test_random_labels_raise_no_alarm(seed):
             assert al.trust.hold_out(result.graph, VOTE).expected().accuracy is not None
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_one_class_labelled_five_times_as_often_is_noticed(seed):
+    graph = al.datasets.block_model(sizes=[1000, 1000], degree=8, homophily=0.7, seed=seed)
+    known = np.random.default_rng(seed).random(2000) < np.where(graph.labels == 0, 0.25, 0.05)
+    real = np.mean((al.classify(graph, "auto", known=known).predicted == graph.labels)[~known])
+    expected = al.trust.hold_out(graph, "auto", known=known).expected()
+    assert expected.low < real < expected.high and expected.tone == "caution"
+
+
 def test_the_rank_sum_and_the_distance_are_scipys():
     a, b = np.random.default_rng(0).poisson([[3], [4]], size=(2, 80))
     z, distance = _rank_sum(a[:50], b)
