@@ -13,7 +13,9 @@ from tests.support.dashboard import ROOT
 
 def test_no_other_module_reaches_into_numba():
     # The events are documented.
-    private = re.compile(r"numba\.(core(?!\.event)|np|cpython)\b|\b_nrt\b|no_c\w+_wrapper|\.make_array\(")
+    private = re.compile(
+        r"numba\.(core(?!\.event| import event$)|np|cpython)\b|\b_nrt\b|no_c\w+_wrapper|\.make_array\(", re.M
+    )
     files = [path for folder in ("core", "ui", "pages") for path in (ROOT / folder).rglob("*.py")]
     found = [path.relative_to(ROOT).as_posix() for path in files if private.search(path.read_text("utf-8"))]
     assert found == ["core/_numba/internals.py"]
