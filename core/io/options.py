@@ -21,7 +21,6 @@ MATCHES = {
 LAYOUT = ("roles", "source", "target", "id", "match", "header", "node_header", "adjacency_list", "split")
 """The options that must be settled before a Source exists."""
 _ALLOWED: dict[str, Sequence[Any]] = {"roles": ROLES, "match": list(MATCHES), "decimal": (".", ",")}
-_ALLOWED |= dict.fromkeys(("header", "node_header", "adjacency_list", "directions"), (True, False))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,11 +68,12 @@ class Options:
 
 def _checked(name: str, value: Any) -> Any:
     """An option's value in the form in which it is kept."""
+    allowed = (True, False) if "bool" in str(Options.__annotations__[name]) else _ALLOWED.get(name)
     if name == "roles" and not isinstance(value, Mapping):
         raise InputError('The option roles maps a file or a sheet to its role, as in {"Staff": "nodes"}.')
     for each in value.values() if name == "roles" else [value]:
-        if name in _ALLOWED and each not in _ALLOWED[name]:
-            raise InputError(f"The option {name} takes {listed(_ALLOWED[name], 'or', 10)}, not {each!r}.")
+        if allowed and each not in allowed:
+            raise InputError(f"The option {name} takes {listed(allowed, 'or', 10)}, not {each!r}.")
     if name in ("missing", "keep_class", "features", "layers"):
         return tuple(map(str, value if isinstance(value, Iterable) and not isinstance(value, str) else [value]))
     if name == "bins":
@@ -85,4 +85,4 @@ def _checked(name: str, value: Any) -> Any:
         return None
     if name == "target" and isinstance(value, list | tuple):
         return "+".join(map(str, value))
-    return bool(value) if getattr(Options, name) is False else value
+    return bool(value) if allowed == (True, False) else value

@@ -117,7 +117,5 @@ def _filtered(graph: Graph, options: Options) -> Graph:
         graph = graph.subgraph(graph.labels != UNLABELLED)
     if options.largest_component:
         graph = graph.subgraph(graph.component == np.bincount(graph.component).argmax())
-    if (present := graph.class_sizes > 0).all():
-        return graph
-    code = np.append(np.cumsum(present) - 1, UNLABELLED)
+    code = np.append(np.cumsum(present := graph.class_sizes > 0) - 1, UNLABELLED)
     return replace(graph, labels=code[graph.labels], classes=tuple(compress(graph.classes, present)))

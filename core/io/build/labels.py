@@ -54,7 +54,7 @@ def _label_among(lists: list[NodeList], wanted: str | int | None) -> list[Label]
     if rivals and not sure:
         columns = list(dict.fromkeys([possible[0][1], *rivals]))
         files = " and ".join(dict.fromkeys(each.table.name for each, _ in possible))
-        answers = {name: name for name in columns[:20]} | {"No class": NO_LABEL}
+        answers = {name: name for name in columns[:19] + columns[-1:]} | {"No class": NO_LABEL}
         raise Question(f"{files}: which column is the class, {listed(columns, 'or', 20)}?", "label", answers)
     return found
 

@@ -139,7 +139,7 @@ def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes
     is_alike = all(_shape(cell) in shapes for cell in first if cell)
     if others and any(occurs(cell, others) for cell in body.row(0)):
         return not is_alike or [names.key(cell) for cell in first[:2]] in (["v1", "v2"], ["x1", "x2"])
-    return False if is_alike else None
+    return False if is_alike else (len(words) > 3 and body.delimiter != SPACES) or None
 
 
 def _says_what(row: list[str]) -> bool:
@@ -160,12 +160,12 @@ def _shape(text: str) -> str:
 
 def _commented_header(grid: Table) -> list[str] | None:
     """SNAP and NumPy write the header as the last comment."""
-    last = grid.comment.rpartition("\n")[2].lstrip("#% \t")
+    last, widths = grid.comment.rpartition("\n")[2].lstrip("#% \t"), (len(grid.filled()), len(grid.columns))
     for delimiter in filter(None, (grid.delimiter, SPACES)):
         line = " ".join(last.split()) if delimiter == SPACES else last
         cells = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
-        are_words = delimiter != SPACES and len(cells) > 1 and all(map(str.isidentifier, filter(None, cells)))
-        if len(cells) in (len(grid.filled()), len(grid.columns)) and (are_words or _says_what(cells)):
+        are_words = len(cells) > 4 or (len(cells) > 1 and all(map(str.isidentifier, filter(None, cells))))
+        if len(cells) in widths and ((are_words and delimiter != SPACES) or _says_what(cells)):
             return cells
     return None
 

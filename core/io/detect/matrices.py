@@ -131,7 +131,7 @@ def _bare(body: Table, titles: list[str], decimal: str | None, ids: Any = None, 
     if len(titles) < 6:
         cells = np.array([body.columns[title].to_pylist() for title in titles])
         hollow = all(not cell.strip("0.,e+") for cell in cells.diagonal())
-        if len(titles) < 3 or not (hollow or (np.array_equal(cells, cells.T) and "0" in cells)):
+        if len(titles) < 3 or not (hollow or (np.array_equal(cells, cells.T) and ("0" in cells or len(titles) > 3))):
             return None
     return _read(body, titles, ids, decimal, first)
 

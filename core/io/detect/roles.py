@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain, combinations
 
 from ...errors import InputError, listed, quoted
-from ..files import stem
+from ..files import base_name
 from ..tables import names
 from ..tables.cells import as_text, column_of, number_like
 from ..tables.network import Contents, is_called
@@ -15,7 +15,7 @@ from ..tables.problems import Question
 from ..tables.table import Table
 from .headers import without_titles
 
-_NODE_FILE = re.compile(r"(?i)(?<![a-z])(node|vert|label|class|attr|meta|people)|nodes|labels|group-edges")
+_NODE_FILE = re.compile(r"(?i)(?<![a-z])(node|vert|label|class|attr|meta|people)|nodes|labels|group-edges|\.content")
 # BlogCatalog and its relatives keep the classes in group-edges.csv.
 _EDGE_FILE = re.compile(r"(?i)(?<!group-)edge|(?<![a-z])link|matrix|adjacency")
 _FEATURE_FILE = re.compile(r"(?i)(?<![a-z])(feat|embed)")
@@ -48,7 +48,8 @@ def with_roles(contents: Contents, said: Mapping[str, str], *, ask: bool = True)
     if others := [each for each in open_tables if each not in edges]:
         nodes = set().union(*(each.ends() for each in [*edges, *map(_Open, result.tables["edges"])]))
         nodes |= {node for network in result.networks for node in network.edges.ids[:_ROWS].to_pylist()}
-        roles = {each: each.role(nodes, has_nodes=bool(contents.tables["nodes"]), ask=ask) for each in others}
+        has_nodes, has_edges = bool(contents.tables["nodes"]), any(each.title for each in edges)
+        roles = {each: each.role(nodes, has_nodes=has_nodes, has_edges=has_edges, ask=ask) for each in others}
         # If nothing joins, a table that says that it lists nodes is still meant to, and the user must learn why not.
         meant = [each for each in others if each.title == "nodes"] or [each for each in others if each.as_nodes]
         if "nodes" not in roles.values() and not result.tables["nodes"] and meant:
@@ -74,8 +75,8 @@ class _Open:
     def title(self) -> str:
         """The role that the header or the name of the file states, if any."""
         table, top = self.table, self._top
-        name = table.name.rpartition(", sheet ")[2] if ", sheet " in table.name else stem(table.name)
-        is_of_nodes = _NODE_FILE.search(name) or table.name.endswith(".content")
+        name = table.name.rpartition(", sheet ")[2] if ", sheet " in table.name else base_name(table.name)
+        is_of_nodes = _NODE_FILE.search(name)
         if table.matrix is not None and not table.columns:
             return "features"
         if names.end_pairs(top) and not (self._has_ids and is_of_nodes):
@@ -101,8 +102,8 @@ class _Open:
         """How much it looks like edges: a point each for two columns, shared values and no key; and then its rows."""
         return (len(self._columns) > 1) + self._links(set()) + (not is_key(self._columns[0])), len(self.table)
 
-    def role(self, nodes: set[str], *, has_nodes: bool, ask: bool) -> str:
-        """By how it joins the `nodes` of the edges."""
+    def role(self, nodes: set[str], *, has_nodes: bool, has_edges: bool, ask: bool) -> str:
+        """By how it joins the `nodes` of the edges. Another table may already claim to be the nodes or the edges."""
         table = self.table
         keys = [values for values, column in zip(self.values, self._columns, strict=True) if is_key(column)]
         # A few counts in a summary may be ids by chance.
@@ -115,7 +116,7 @@ class _Open:
             return "unused"
         if self.title == "nodes" or self.as_nodes:
             return "nodes" if joins or not table.is_part or 0 <= len(table) - len(nodes) <= 1 else "unused"
-        if links and not joins and ", sheet " not in table.name:
+        if links and not joins and ", sheet " not in table.name and not (table.is_part and has_edges):
             return "edges"
         is_matrix = 2 * len(nodes.intersection(self._top)) > len(self._top) > 3
         if is_matrix or (links and not (joins and len(self._columns) > 3)):

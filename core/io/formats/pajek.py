@@ -111,7 +111,7 @@ def read_pajek(file: File, companion: Companion) -> list[Network]:
             case "*partition":
                 follows = networks[-1].names if networks else []
                 partitions.append((" ".join(heading[1:]) or "partition", _clusters(rows), follows))
-            case word if not re.fullmatch(_LISTS, word[1:]):
+            case word if not re.fullmatch(f"{_LISTS}|description", word[1:]):
                 raise InputError(f"{file.name}, line {line}: Pajek's {quoted(heading[0])} is not read here. Remove it.")
     if not networks:
         raise InputError(f"{file.name} has no `*Vertices`, which a Pajek file starts with.")

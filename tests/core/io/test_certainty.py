@@ -154,6 +154,14 @@ def test_edge_lists_in_an_archive_are_layers():
     assert read(zipped(files), name="all.zip").layer_names == ["june.txt", "may.txt"]
 
 
+def test_other_pairs_beside_an_archive_s_edges_are_not_added_unasked():
+    files = {"g.edge": "0 1\n1 2\n2 3\n0 2\n", "g.label": "0\n0\n1\n1\n", "near.txt": "0 3\n1 3\n3 2\n1 0\n3 0\n"}
+    with pytest.raises(al.io.Question, match=r"near\.txt.*further edges"):
+        load(zipped(files), name="g.zip")
+    graph = load(zipped(files), name="g.zip", roles={"near": "unused"})
+    assert (graph.edge_count, graph.labelled_count) == (4, 4)
+
+
 def test_a_survey_gives_its_own_classes_and_keeps_who_named_nobody():
     graph = load("name,team,friend 1,friend 2\nann,x,bo,cy\nbo,x,cy,NA\ncy,y,di,\ndi,y,,\neve,y,,\n")
     assert contents(graph) == (UNWEIGHTED, CLASSES | {"eve": "y"})

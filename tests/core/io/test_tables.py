@@ -35,6 +35,7 @@ WEIGHTED = {
     "pipes": EDGE_TEXT.replace(",", "|"),
     "aligned spaces": EDGE_TEXT.replace(",", "   ").replace("\n", " \n  "),
     "tabs and spaces": "ann bo\t9\nbo\tcy 1\ncy  di\t9\nann cy 0.5\n",
+    "a space between the ends and a tab before the weight": "ann bo\t9\nbo cy\t1\ncy di\t9\nann cy\t0.5\n",
     "spaces and decimal commas": BODY.replace(",", " ").replace(".", ","),
     "space after the comma": EDGE_TEXT.replace(",", ", "),
     "old Mac line ends": EDGE_TEXT.replace("\n", "\r"),
@@ -87,6 +88,8 @@ WITHOUT_WEIGHTS = {
     "dates before": "".join(f"2024-03-0{n} 10:00,{row}\n" for n, row in enumerate(PAIRS.split(), 1)),
     "seconds before": "".join(f"{20 * n} {row.replace(',', ' ')} A B\n" for n, row in enumerate(PAIRS.split())),
     "a commented header with a quoted comma": '# from,to,"size, kg"\n' + PAIRS.replace("\n", ",3\n"),
+    "a long header behind a hash": "#Row id\tGene A\tGene B\tLab name\tFull text\n"
+    + "".join(f"r{n}\t{row.replace(',', chr(9))}\tOslo\t-\n" for n, row in enumerate(PAIRS.split())),
     "Cytoscape SIF": PAIRS.replace(",", " pp "),
     "a year is no weight": "source,target,year\n" + PAIRS.replace("\n", ",2020\n"),
 }
@@ -105,6 +108,7 @@ NODES = {
     "igraph": '"","name","team"\n"ann","ann","x"\n"bo","bo","x"\n"cy","cy","y"\n"di","di","y"\n',
     "Gephi": "Id,Label,timeset,team,pagerank\nann,A,,x,0.1\nbo,B,,x,0.2\ncy,C,,y,0.4\ndi,D,,y,0.3\n",
     "names and ages": "id,name,email,team\nann,A,a@,x\nbo,B,b@,x\ncy,C,c@,y\ndi,D,d@,y\n",
+    "Gephi's statistics": "Id,Degree,team,Eccentricity\nann,2,x,2\nbo,2,x,2\ncy,3,y,1\ndi,1,y,2\n",
     "listed twice alike": NODE_TEXT + "ann,X\nbo,\n",
     "first id in capitals, no header": "ANN,X\nbo,x\ncy,y\ndi,y\n",
     "a slip after a class": NODE_TEXT.replace("di,y", "di,y."),
@@ -136,6 +140,11 @@ def test_unweighted_edges(content):
 @pytest.mark.parametrize("content", NODES.values(), ids=NODES)
 def test_node_tables(content):
     assert contents(load(EDGE_TEXT, content)) == (EDGES, CLASSES)
+
+
+def test_a_name_with_a_space_far_down_a_list_with_tabs():
+    rows = "".join(f"n{n % 9}\tn{(n + 1) % 9}\t1\n" for n in range(150))
+    assert "New York" in load(rows + "New York\tn1\t1\n").ids
 
 
 def test_a_column_that_both_files_name_alike_is_no_node():
@@ -231,6 +240,11 @@ def test_a_matrix_without_names_is_numbered_as_the_node_table_is(first):
 @pytest.mark.parametrize("nodes", ["x\nx\ny\ny\n", "class\nx\nx\ny\ny\n"])
 def test_a_matrix_without_names_takes_one_class_a_line(nodes):
     assert contents(load(WEIGHTED["bare matrix"], nodes)) == renamed(range(4))
+
+
+def test_a_small_matrix_of_similarities_is_no_edge_list():
+    graph = load("a,b,c,d\n1,0.7,0.8,0.9\n0.7,1,0.6,0.5\n0.8,0.6,1,0.4\n0.9,0.5,0.4,1\n")
+    assert (graph.ids.tolist(), graph.weight.tolist()) == (list("abcd"), [0.7, 0.8, 0.9, 0.6, 0.5, 0.4])
 
 
 @pytest.mark.parametrize(
