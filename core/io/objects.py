@@ -256,9 +256,7 @@ def from_pyg(data: Any, **options: Any) -> Graph:
         return sparse.csr_array((tensor.values().numpy(), tuple(tensor.indices().numpy())), shape=tuple(tensor.shape))
 
     if hasattr(data, "edge_types") or (ends := array("edge_index")) is None or np.any(ends >= data.num_nodes):
-        raise InputError(
-            "Give a Data object with an edge_index from 0. Convert a HeteroData with to_homogeneous()."
-        )
+        raise InputError("Give a Data object with an edge_index from 0. Convert a HeteroData with to_homogeneous().")
     count, labels = int(data.num_nodes), array("y")
     if labels is not None and (np.size(labels) != count or np.any(np.nan_to_num(labels) % 1)):
         raise InputError(f"y has the shape {np.shape(labels)}. Give one whole number, its class, for each node.")

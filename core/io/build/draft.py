@@ -24,7 +24,9 @@ from ..tables.table import Table
 from .features import as_features
 from .source import Source
 
-_NEGATIVE = re.compile(r"(?i)neg\b|(?<![a-z])(dis(like|est|trust)|negat|enem|hostil|conflict|blame|hate|avoid|antagon)")
+_NEGATIVE = re.compile(
+    r"(?i)neg\b|(?<![a-z])(dis(like|est|trust|resp)|negat|enem|hostil|conflict|blame|hate|avoid|antag)"
+)
 
 
 class Preview(NamedTuple):
@@ -164,8 +166,8 @@ def _chosen_networks(networks: list[Network], wanted: tuple[str, ...]) -> list[N
     if twice := [name for name in titles if titles.count(name) > 1]:
         raise InputError(f"Two files of edges are called {twice[0]}. Remove one, or rename it if they differ.")
     negative = [title for title in titles if _NEGATIVE.search(title.rpartition(", ")[2])]
-    # The relations of one file share its nodes. A long list of them goes by abbreviations that say nothing.
-    are_many = any(a.nodes and a.nodes is b.nodes for a, b in zip(networks, networks[2:], strict=False))
+    # Among many relations or sheets of one file there are often bad ties, under names that no list foresees.
+    are_many = any(a.partition(", ")[0] == b.partition(", ")[0] for a, b in zip(titles, titles[3:], strict=False))
     if not wanted and (0 < len(negative) < len(titles) or are_many or sum(n.is_alternative for n in networks) > 1):
         answers = {title: [title] for title in titles} | {"Add them all up": titles}
         raise Question(f"These may not belong together: {listed(titles, most=20)}. Which one?", "layers", answers)

@@ -88,7 +88,8 @@ def _is_cross_table(grid: Table) -> bool:
         return not number_like(columns[0]).any() or is_in(chained(columns[1:]), _BINARY[:3]).mean() > 0.4
     ends = columns[is_key(columns[0]) :]
     are_cells = (is_in(column, _BINARY).all() or is_in(column, _BINARY[:3]).mean() > 0.3 for column in ends)
-    return len(body) > 3 and all(number_like(column).any() for column in ends) and all(are_cells)
+    is_ragged = body.widths is not None and len(set(body.widths)) > 2
+    return len(body) > 3 and not is_ragged and all(number_like(column).any() for column in ends) and all(are_cells)
 
 
 def _square(grid: Table, decimal: str | None) -> EdgeList | None:
@@ -138,6 +139,8 @@ def _bare(body: Table, titles: list[str], decimal: str | None, ids: Any = None, 
 
 def _read(body: Table, titles: list[str], ids: list[str] | None, decimal: str | None, first: int = 0) -> EdgeList:
     matrix, is_margin = cell_matrix(body, titles, decimal), ids and (ids[-1] == "All" or TOTAL.fullmatch(ids[-1]))
+    # People cross out the diagonal.
+    matrix.data[np.isnan(matrix.data) & (matrix.tocoo().row == matrix.indices)] = 0
     if len(unread := matrix.tocoo().row[np.isnan(matrix.data)]):
         value = quoted(body.columns[titles[matrix.indices[np.isnan(matrix.data)][0]]][unread[0]])
         raise InputError(f"{body.where(unread[0])}: {value} is not a weight. Write a number of 0 or more.")

@@ -75,8 +75,8 @@ def label_candidates(nodes: NodeList) -> list[str]:
     left = [name for name in left if not (_OF_STRUCTURE.search(name) and mostly_numbers(columns[name]))]
     likely = [name for name in left if 1 < sizes[name] <= limits.CLASSES and not is_name(name)]
     # Failing that, the user must learn why a table's only column, or one with a single value, is no class.
-    meant = [name for name in left if nodes.id_column and (sizes[name] == 1 or not left[1:])]
-    likely = likely or (left if any(counts[name] < 4 for name in left) else meant)
+    meant = [name for name in left if sizes[name] == 1 or not (left[1:] or (is_name(name) and counts[name] > 10))]
+    likely = likely or (left if any(counts[name] < 4 for name in left) else meant if nodes.id_column else [])
     # GML and GEXF call the display name "label", but it is the class if nothing else is and its values repeat.
     likely = likely or [name for name in sizes if name == nodes.display and 1 < sizes[name] <= counts[name] / 2]
     return [name for name in likely if name in ("label", "labels") and sizes[name] <= counts[name] / 2][:1] or likely

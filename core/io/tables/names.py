@@ -12,7 +12,8 @@ _END_WORDS = (
     ("startnode", "endnode"), ("startid", "endid"), ("startvertex", "endvertex"),
 )  # fmt: skip
 _END_LETTERS = (("u", "v"), ("i", "j"))
-_NUMBERED_END = re.compile(r"(node|vertex|id|user|person|actor|author|protein|gene|character|name|end)(id)?([12ab])")
+_KINDS = r"node|vertex|id|user|person|actor|agent|author|protein|gene|\w*interactor|character|name|end"
+_NUMBERED_END = re.compile(rf"({_KINDS})(id)?([12ab])")
 IDS = ("id", "nodeid", "node", "vertexid", "vertex", "key", "userid", "personid", "name", "nodes", "nodename", "index")
 WEIGHTS = ("weight", "weights", "edgeweight", "gewicht", "poids", "peso", "combinedscore", "wt", "w", "value", "count")
 CLASSES = ("class", "classes", "classlabel", "label", "labels")

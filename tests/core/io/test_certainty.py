@@ -75,7 +75,9 @@ def test_relations_are_not_summed_unasked(second):
 
 def test_many_relations_are_not_summed_unasked():
     with pytest.raises(al.io.Question, match="SAMPDLK"):
-        load(VERTICES + "".join(f'*Arcs :{n} "SAMP{kind}"\n1 2\n' for n, kind in enumerate(["LK", "DLK", "ES"], 1)))
+        load(
+            VERTICES + "".join(f'*Arcs :{n} "SAMP{kind}"\n1 2\n' for n, kind in enumerate(["LK", "DLK", "ES", "IN"], 1))
+        )
 
 
 GEXF = (

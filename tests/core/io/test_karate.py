@@ -69,6 +69,11 @@ CERTAIN = {
     "sizes above names": (edges(named, "34 78\n", " "), nodes(named)),
     "R's row names": (edges(from_one), nodes(lambda node: f"{node + 1},{NAMES[node]}", ",name,club\n")),
     "crosses": (matrix(np.where(MATRIX, "x", "")).to_csv(), nodes(named)),
+    "a diagonal that is crossed out": (
+        matrix(np.where(np.eye(34), "*", MATRIX.astype(int).astype(str))).to_csv(),
+        nodes(named),
+    ),
+    "BioGRID's names for the ends": (edges(named, "Symbol Interactor A,Symbol Interactor B\n"), nodes(named)),
     "a matrix in Parquet": ({"m.parquet": saved(matrix(MATRIX).to_parquet)}, nodes(named)),
     "a matrix on a sheet": (
         {"b.xlsx": workbook(Staff=rows(nodes(named, "Who,Team\n")), Advice=rows(matrix(MATRIX).to_csv()))},
@@ -141,6 +146,10 @@ ASKED = {
     "a matrix in long form": (
         matrix(MATRIX).stack().to_csv(index_label=["ego", "alter"], header=["tie"]),
         nodes(named),
+    ),
+    "short rows of neighbours": (
+        "".join(" ".join(str(n) for n in [one, *NEIGHBOURS[one]] if n >= one) + "\n" for one in reversed(range(34))),
+        nodes(),
     ),
     "colons and commas": (lists(str, ": ", ", "), nodes()),
     "SIF under another name": (lists(named, " pp ", " "), nodes(named)),
