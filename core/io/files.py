@@ -38,9 +38,7 @@ class Upload:
 
 
 @dataclass(frozen=True)
-class File:
-    name: str
-    data: bytes = field(repr=False)
+class File(Upload):
     path: Path | None = None
     """Where the caller said that it is; None for an upload or a member of an archive."""
     is_member: bool = False

@@ -94,8 +94,7 @@ def label_nodes(found: Sequence[Label], count: int, options: Options) -> tuple[C
     labels = np.full(count, UNLABELLED, np.int16)
     labels[places[::-1]] = codes[::-1]
     if (differs := labels[places] != codes).any():
-        later = int(differs.argmax())
-        earlier = int(np.argmax(places == places[later]))
+        earlier = int(np.argmax(places == places[later := int(differs.argmax())]))
         before = found[owners[known[earlier]]][0].table.where(lines[known[earlier]])
         second, first = (quoted(given.names[codes[entry]]) for entry in (later, earlier))
         cause = f"{where(known[later])} has the class {second}, but {first} in {before}"

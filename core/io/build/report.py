@@ -12,7 +12,7 @@ from ...errors import counted, listed
 from ...graph import Graph
 from ..detect.spellings import caseless
 from ..options import Options
-from ..tables.cells import column_of, equal_to, first_repeated
+from ..tables.cells import column_of, equal_to, is_distinct
 from ..tables.network import membership
 from .joining import Joined
 
@@ -113,8 +113,8 @@ class Report(Generic[Read]):
             if count:
                 notes.append(f"{counted(count, thing)} {note}.")
         ids = column_of(self.graph.ids if nodes["in the edges only"] or not self.source.lists else [""])
-        if not (lower := caseless(ids)).equals(ids) and (twice := first_repeated(lower)) is not None:
-            twins = listed(ids.filter(equal_to(lower, twice))[:2])
+        if not (lower := caseless(ids)).equals(ids) and not is_distinct(lower):
+            twins = listed(ids.filter(equal_to(lower, lower.to_pandas().mode()[0]))[:2])
             notes.append(f"{twins} were read as two nodes. Spell them alike if they are one.")
         if not self.graph.labelled_count:
             notes.append("No node has a class. Give a node table, or choose the column that holds the class.")

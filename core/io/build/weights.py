@@ -36,9 +36,11 @@ def weight_name(edges: EdgeList, wanted: str | int | None) -> str:
 
 def weight_columns(edges: EdgeList) -> list[str]:
     """The columns that make sense as a weight."""
-    table = edges.table
-    numeric = (name for name in edges.attributes[:50] if mostly_numbers(table.columns[name]))
-    offered = [*edges.weights, *(name for name in numeric if not is_time(table, name) and names.key(name) != "id")]
+    numeric = (name for name in edges.attributes[:50] if mostly_numbers(edges.table.columns[name]))
+    offered = [
+        *edges.weights,
+        *(name for name in numeric if not is_time(edges.table, name) and names.key(name) != "id"),
+    ]
     return [name for name in dict.fromkeys(offered) if name != NONE]
 
 

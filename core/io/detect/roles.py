@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import cached_property
-from itertools import chain, combinations
+from itertools import chain, combinations, compress
 
 from ...errors import InputError, listed, quoted
 from ..files import base_name
@@ -64,7 +64,7 @@ class _Open:
 
     def __init__(self, table: Table, *, as_nodes: bool = False) -> None:
         self.table, self.as_nodes, self._body = table, as_nodes, without_titles(table)
-        self._columns = list(self._body.columns.values())[:12]
+        self._columns = self._body.first_columns(12)
         self._top = top = list(self._body.header or self._body.row(0))
         self._has_ids = bool(names.first_named(top, names.IDS)) and names.is_header(top)
         has_classes = self._has_ids and names.first_named(top, names.CLASSES[:3])
@@ -104,8 +104,7 @@ class _Open:
 
     def role(self, nodes: set[str], *, has_nodes: bool, has_edges: bool, ask: bool) -> str:
         """By how it joins the `nodes` of the edges. Another table may already claim to be the nodes or the edges."""
-        table = self.table
-        keys = [values for values, column in zip(self.values, self._columns, strict=True) if is_key(column)]
+        table, keys = self.table, list(compress(self.values, map(is_key, self._columns)))
         # A few counts in a summary may be ids by chance.
         least = min(len(nodes) / 3, 10) if table.is_part else 0
         joins = any(len(values & nodes) > max(least, min(len(values), len(nodes)) / 3) for values in keys)

@@ -213,11 +213,9 @@ def _node_table(name: str, variables: dict[str, Any], size: int) -> Table:
             if is_label and class_names is not None and values.ndim == 1 and values.dtype.kind in "iu":
                 column = [str(class_names[code]) if code >= 0 else "" for code in column]
             columns[key] = column
-    splits = None
-    if (train := masks.get("train")) is not None:
-        validation = masks.get("val", np.zeros_like(train))
-        splits = tuple(np.broadcast_arrays(train, validation, masks.get("test", ~train & ~validation)))
-    return replace(Table.of(name, columns, size), matrix=matrix, splits=splits)
+    train, validation = (masks.get(part, np.False_) for part in ("train", "val"))
+    splits = tuple(np.broadcast_arrays(train, validation, masks.get("test", ~train & ~validation)))
+    return replace(Table.of(name, columns, size), matrix=matrix, splits=splits if "train" in masks else None)
 
 
 def _one_for_each(values: Any, size: int, is_label: bool = False) -> Any:

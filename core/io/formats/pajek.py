@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
+from typing import Any
 
 import numpy as np
 
@@ -26,13 +27,6 @@ _SECTION = re.compile(rf"(?im)^[^\S\n]*(?:\*(?:{_LISTS}).*\s+(?:%.*\s+)*+\*verti
 Lines = Iterator[tuple[int, list[str]]]
 
 
-class _Links:
-    """The lines of one relation."""
-
-    def __init__(self) -> None:
-        self.ends, self.lines, self.weights, self.directed = array("i"), array("i"), list[str](), set[bool]()
-
-
 class _Network:
     """What follows one `*Vertices`. A second number there says how many of them form the first of two modes."""
 
@@ -43,7 +37,8 @@ class _Network:
         limits.check_nodes(numbers[0], file)
         self.file, self.title, self.first_mode = file, title, sum(numbers[1:2])
         self.names, self.titles = [""] * numbers[0], dict[str, str]()
-        self.relations: dict[str, _Links] = defaultdict(_Links)
+        # For each relation its ends, its lines, its weights, and whether they are directed.
+        self.relations: dict[str, Any] = defaultdict(lambda: (array("i"), array("i"), [], set()))
 
     def place(self, line: int, word: str) -> int:
         if not (word.isdecimal() and 0 < (number := int(word[:12])) <= len(self.names)):
@@ -59,17 +54,17 @@ class _Network:
         directed = kind.startswith("*arcs") or (kind == "*matrix" and not self.first_mode)
         is_list, place = kind.endswith("list"), self.place
         for line, words in self._entries(rows) if kind == "*matrix" else rows:
-            links = self.relations[words.pop(0)[:-1] if words[0][-1:] == ":" else relation]
+            ends, lines, weights, directions = self.relations[words.pop(0)[:-1] if words[0][-1:] == ":" else relation]
             source, target, weight = (*words, "", "", "")[:3]
             # A drawing parameter or a period in brackets may stand where the weight would.
             weight = "" if is_list or weight[:1].isalpha() or weight[:1] == "[" else weight
             for other in words[1:] if is_list else (target,):
-                links.ends.extend((place(line, source), place(line, other)))
-                links.lines.append(line)
-                links.weights.append(weight)
-            links.directed.add(directed)
+                ends.extend((place(line, source), place(line, other)))
+                lines.append(line)
+                weights.append(weight)
+            directions.add(directed)
             if is_list or kind == "*matrix":
-                limits.check_rows(len(links.lines), self.file)
+                limits.check_rows(len(lines), self.file)
 
     def _entries(self, rows: Lines) -> Lines:
         """A two-mode matrix has the first mode as its rows and the second as its columns."""
@@ -82,12 +77,12 @@ class _Network:
             raise InputError(f"{self.file}: a matrix of {height} by {width} has {place + 1} entries. Correct it.")
 
     def layers(self, name: str, ids: Column) -> Iterator[EdgeList]:
-        for relation, links in (self.relations or {"": _Links()}).items():
+        for relation in list(self.relations) or [""]:
+            ends, lines, weights, directions = self.relations[relation]
             title = f"{name}, {self.titles.get(relation, f'relation {relation or 0}')}"
-            columns = {"weight": [weight or "1" for weight in links.weights]} if any(links.weights) else {}
-            table = Table.of(title if len(self.relations) > 1 else name, columns, len(links.lines), "line")
-            table = replace(table, lines=np.array(links.lines, np.int32))
-            yield EdgeList.of(table, ids, (links.ends[::2], links.ends[1::2]), links.directed)
+            columns = {"weight": [weight or "1" for weight in weights]} if any(weights) else {}
+            table = Table.of(title if len(self.relations) > 1 else name, columns, len(lines), "line")
+            yield EdgeList.of(replace(table, lines=np.array(lines, np.int32)), ids, (ends[::2], ends[1::2]), directions)
 
 
 def read_pajek(file: File, companion: Companion) -> list[Network]:

@@ -101,11 +101,6 @@ def is_in(column: Column, values: Any) -> Flags:
     return flags(pc.is_in(column, value_set=chained([values])))
 
 
-def first_repeated(column: Column) -> str | None:
-    counts = column.value_counts()
-    return next(iter(counts.field("values").filter(pc.greater(counts.field("counts"), 1))[:1].to_pylist()), None)
-
-
 def numbered(count: int, first: int) -> Column:
     return chained([np.arange(first, first + count)])
 

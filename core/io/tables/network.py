@@ -12,7 +12,7 @@ from ... import limits
 from ..._utils.arrays import Flags, Integers
 from ..._utils.parallel import abandonable
 from ...errors import InputError, quoted
-from .cells import Column, chained, equal_to, first_repeated, is_blank
+from .cells import Column, chained, equal_to, is_blank, is_distinct
 from .problems import Fault
 from .table import Table
 
@@ -133,9 +133,9 @@ def _encoded(cells: Column) -> pa.DictionaryArray:
 
 
 def distinct_ids(name: str, ids: Any) -> Column:
-    text = chained([ids])
-    if is_blank(text).any():
+    if is_blank(text := chained([ids])).any():
         raise InputError(f"{name} has a node without an id. Give every node one.")
-    if (twice := first_repeated(text)) is not None:
+    if not is_distinct(text):
+        twice = text.to_pandas().mode()[0]
         raise InputError(f"{name} has two nodes with the id {quoted(twice)}. Ids are compared as text and must differ.")
     return text

@@ -1,11 +1,9 @@
 """A table of cells that knows where in its file each row stands."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, repeat
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -45,7 +43,7 @@ class Table:
     """The training, validation and test masks, each splits by rows."""
 
     @staticmethod
-    def of(name: str, columns: Mapping[Any, Any] | Iterable[tuple[Any, Any]], rows: int, unit: str = "row") -> Table:
+    def of(name: str, columns: Mapping[Any, Any] | list[tuple[Any, Any]], rows: int, unit: str = "row") -> "Table":
         """From named columns of any values."""
         pairs = list(columns.items() if isinstance(columns, Mapping) else columns)
         header = tuple(str(title) for title, _ in pairs)
@@ -54,7 +52,7 @@ class Table:
         return Table(name=name, columns=named, lines=lines, unit=unit, header=header, is_typed=True)
 
     @staticmethod
-    def of_records(name: str, records: Sequence[Mapping[Any, Any]], unit: str) -> Table:
+    def of_records(name: str, records: Sequence[Mapping[Any, Any]], unit: str) -> "Table":
         """From one mapping of attributes a row. Values that are themselves collections are left out."""
         titles = dict.fromkeys(title for record in records for title in record)
         limits.check_table(len(records), len(titles), name)
@@ -101,16 +99,16 @@ class Table:
             raise InputError(f"{self.name} has no column {quoted(wanted)} to use as the {role}. {offer}")
         return name
 
-    def select(self, rows: slice | Flags) -> Table:
+    def select(self, rows: slice | Flags) -> Self:
         columns = {name: c[rows] if isinstance(rows, slice) else c.filter(rows) for name, c in self.columns.items()}
         widths = None if self.widths is None else self.widths[rows]
         return replace(self, columns=columns, lines=self.lines[rows], widths=widths)
 
-    def titled(self, header: Sequence[str]) -> Table:
+    def titled(self, header: Sequence[str]) -> Self:
         titles = column_names([*header, *[""] * len(self.columns)])
         return replace(self, columns=dict(zip(titles, self.columns.values(), strict=False)), header=tuple(header))
 
-    def noting(self, note: str) -> Table:
+    def noting(self, note: str) -> Self:
         return replace(self, notes=(*self.notes, note))
 
     def head(self, rows: int = 8, columns: int = 30) -> pd.DataFrame:
