@@ -28,6 +28,7 @@ def test_examples(module, tmp_path, monkeypatch):
     for registry in (CLASSIFIERS, SCORES):
         # What an example registers must not reach other tests.
         monkeypatch.setattr(registry, "_entries", registry.all())
+        monkeypatch.setattr(registry, "_built_in", set(registry._built_in))
     failed, attempted = doctest.testmod(
         importlib.import_module(module),
         extraglobs={"al": al, "np": np, "pd": pd},

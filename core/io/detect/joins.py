@@ -194,7 +194,9 @@ class _Joins:
         nodes, table, usual, best = self.nodes, self.table, self.usual, self.ranked[0]
         offered = [join for join in self.ranked if 2 * join.found > best.found or (join is usual and join.found)]
         offered = [join for n, join in enumerate(offered) if all(join.ids != other.ids for other in offered[:n])]
-        doubt = f"How do the {len(table):,} rows of {table.name} name the nodes of {nodes.name}?"
+        is_exact = all(join.match == "exact" for join in offered)
+        part = "Which column of" if is_exact else f"How do the {len(table):,} rows of"
+        doubt = f"{part} {table.name} name{'s' * is_exact} the nodes of {nodes.name}?"
         if step := _SHIFTS.get(best.match):
             first = self._numbering[1].min()
             doubt = f"{nodes.name} seems to count its nodes from {first}, and {table.name} from {first + step}."
@@ -202,15 +204,16 @@ class _Joins:
             written = as_text(table.columns[best.column])
             row = int(np.argmax(flags(pc.not_equal(best.ids, written))))
             doubt = f"{table.where(row)} has {quoted(written[row])}, where {nodes.name} has {quoted(best.ids[row])}."
-        has_columns, answers, counts = any(join.column != usual.column for join in offered), dict[str, Any](), []
+        in_doubt = {"id": any(join.column != usual.column for join in offered), "match": not is_exact}
+        answers, counts = dict[str, Any](), []
         for join in offered[:5]:
-            way = f"in {quoted(join.column)} " * (has_columns and not join.is_by_row) + MATCHES[join.match]
-            answers[f"Match ids {way}"] = ({"id": join.column} if has_columns else {}) | {"match": join.match}
+            way = f"in {quoted(join.column)} " * (in_doubt["id"] and not join.is_by_row) + MATCHES[join.match]
+            answers[f"Match ids {way}"] = {k: v for k, v in (("id", join.column), ("match", join.match)) if in_doubt[k]}
             counts.append(f"{way} finds {join.found:,}")
         if best.is_by_row and table.header is None:
             answers[f"The first row of {table.name} is a header"] = {"node_header": True}
         doubt += f" Of the {len(nodes.ids):,} nodes, matching ids {'; '.join(counts)}."
-        return Question(doubt, "id" if has_columns else "match", answers)
+        return Question(doubt, "id" if in_doubt["id"] else "match", answers)
 
 
 def _holds_names(table: Table, column: str) -> bool:
