@@ -74,7 +74,7 @@ function drawAxes(chart, panel, domain, x, y, width) {
   };
   const ticks = panel.ticks.length ? panel.ticks : roundTicks(domain, Math.max(width / 80, 3));
   return [
-    roundTicks(panel.range, Math.max(bottom / 40, 4)).map(([value, label]) => [
+    roundTicks(panel.range, Math.max(bottom / 32, 5)).map(([value, label]) => [
       level(value, { class: "grid" }),
       svg("text", { class: "value", x: MARGIN.left - 6, y: y(value) }, label),
     ]),
