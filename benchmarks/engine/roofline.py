@@ -7,10 +7,12 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import assortlab as al
+from assortlab._numba.simd import WIDTH
 
 from ..harness import Options, Row, timed
 
-SPLITS, STEPS = 16, 20
+SPLITS, STEPS = 2 * WIDTH, 20
+"""The kernel takes as many columns at once as there are splits here, so no lane stays empty."""
 
 
 def _operations_a_second() -> float:
@@ -42,7 +44,7 @@ def _row(graph: al.Graph, peak: float) -> Row:
     # The difference leaves out the set-up.
     short, long = (timed(lambda n=n: model(known, seeds, steps=n), repeats=30)[0] for n in (1, STEPS + 1))  # type: ignore[misc]
     floats = 2 * graph.edge_count * len(graph.classes) * SPLITS * STEPS / (long - short)
-    limit = _bytes_a_second(4 * graph.node_count * len(graph.classes) * SPLITS)
+    limit = _bytes_a_second(4 * graph.node_count * SPLITS)
     measured = f"{4 * floats / 1e9:.0f} of {limit / 1e9:.0f} GB/s; {2 * floats / 1e9:.0f} of {peak / 1e9:.0f} GFLOP/s"
     work = f"{graph.name}, {2 * graph.edge_count / graph.node_count:.0f} neighbours a node"
     return Row(work, measured, f"{4 * floats / limit:.0%} of the reading limit")
