@@ -48,8 +48,7 @@ def node_attributes(lists: list[NodeList], count: int, labels: list[Label], deci
 
 def _typed(table: Table, name: str, decimal: str | None) -> Column:
     """Numbers as numbers, but for codes with leading zeros or too many digits."""
-    column = table.columns[name]
-    if table.is_typed or column.type != "string" or matches(sample(column), r"^0\d|^\d{16}").any():
+    if is_numeric(column := table.columns[name]) or table.is_typed or matches(sample(column), r"^0\d|^\d{16}").any():
         return column
     if (values := numbers_or_none(table, name, decimal)) is None:
         return column

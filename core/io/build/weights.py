@@ -7,12 +7,11 @@ from ..._utils import parallel
 from ..._utils.arrays import Array, Flags, Floats, Integers
 from ...errors import InputError, listed, quoted
 from ...graph import UNLABELLED, Graph, Rows
-from ..detect.edge_columns import is_time
 from ..tables import names
 from ..tables.cells import as_array, is_blank
 from ..tables.classes import plain
 from ..tables.network import EdgeList, first_rows
-from ..tables.numbers import mostly_numbers, numbers, numbers_or_none, sample
+from ..tables.numbers import is_time, mostly_numbers, numbers, numbers_or_none, sample
 from ..tables.problems import Fault, Question
 
 NONE, COUNT = "none", "count"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
-from itertools import combinations, pairwise, starmap
-from typing import NamedTuple
+from itertools import combinations, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,19 +15,21 @@ from ..options import Options
 from ..tables import names
 from ..tables.cells import Column, as_text, chained, is_in, matches
 from ..tables.network import EdgeList, number_ids
-from ..tables.numbers import DATE, distinct_cells, has_fractions, is_key, looks_like_time, mostly_numbers, numbers
+from ..tables.numbers import DATE, distinct_cells, has_fractions, is_key, is_time, mostly_numbers, numbers
 from ..tables.problems import Question, false_ends, misshapen
 from ..tables.table import SPACES, Table
 
 # As SNAP, KONECT and Matrix Market say it in a comment.
 _DIRECTED = re.compile(r"(?im)^# *directed\b|^% *asym\b")
 _UNDIRECTED = re.compile(r"(?i)\bundirected\b|^% *(sym|bip)\b|MatrixMarket.*symmetric")
+_YEAR = r"^(19|20)\d\d$"
 
 
 class Fit(NamedTuple):
     """Two columns read as the ends, and how well they join each other and the node table."""
 
     columns: tuple[str, str]
+    size: int
     shared: int
     overlap: float
     listed: float
@@ -47,7 +49,7 @@ def edge_list(table: Table, ends: tuple[str, str], known: Column | None = None, 
     if kinds <= {"directed", "undirected", "mixed"}:
         others = [name for name in others if names.key(name) not in ("type", "id", "label")]
     faults = (*false_ends(table, dict(zip(ends, places, strict=False)), ids, known), *misshapen(table, known))
-    weights = _weights(table, others, ends, len(ids))
+    weights = _weights(table, others, ends, places, len(ids))
     if not weights and (empty := names.first_named(list(table.columns), ["weight"])) and empty not in ends:
         table = table.noting(f"{table.name} was read without weights, since the column {quoted(empty)} is empty.")
     is_undirected = kinds == {"undirected"} or _UNDIRECTED.search(table.comment)
@@ -78,30 +80,30 @@ def find_ends(table: Table, options: Options, known: Column | None) -> tuple[str
             role = "target" if source else "source"
             raise Question(f"{table.name}: which column is the {role}, {listed(partners, 'or')}?", role, partners)
         return source or partners[0], target or partners[0]
-    if len(pairs) > 1 and known is not None:
-        pairs = [fit.columns for fit in fits(table, pairs, known) if fit.listed] or pairs
+    # Of "from type" and "from name", the nodes are those that the node table lists, or else the more numerous.
+    found = sorted(fits(table, pairs, known), key=lambda fit: (not fit.listed, -fit.size)) if pairs[1:] else []
+    lesser = [fit.columns for fit in found if (found[0].listed and not fit.listed) or 2 * fit.size < found[0].size]
+    pairs = [pair for pair in pairs if pair not in lesser]
     return pairs[0] if pairs and (len(pairs) == 1 or known is None) else _ends_by_values(table, pairs, known)
 
 
 def fits(table: Table, pairs: Iterable[tuple[str, str]], known: Column | None) -> list[Fit]:
     values = cache(lambda name: distinct_cells(table.columns[name]))
     found = cache(lambda name: 0 if known is None else len(known.filter(is_in(known, list(values(name)))).unique()))
-
-    def fit(one: str, other: str) -> Fit:
-        shared = len(values(one) & values(other))
-        overlap = shared / max(len(values(one) | values(other)), 1)
+    result = []
+    for one, other in pairs:
+        shared, size = len(values(one) & values(other)), max(len(values(one) | values(other)), 1)
         listed = min(found(name) / max(len(values(name)), 1) for name in (one, other))
         cover = min(found(one), found(other)) / max(min(len(known or ()), len(table), 20_000), 1)
-        return Fit((one, other), shared, overlap, listed, cover, max(overlap, cover))
-
-    return list(starmap(fit, pairs))
+        result.append(Fit((one, other), size, shared, shared / size, listed, cover, max(shared / size, cover)))
+    return result
 
 
 def _usable(table: Table, known: Column | None) -> list[str]:
     """Columns that could hold nodes. Each test is waived if it would leave fewer than two."""
     usable = table.filled()[:50] if len(table) else list(table.columns)
     # Phone numbers look like Unix times, but then the same ones stand in two columns or in the node table.
-    times = [name for name in usable if looks_like_time(table.columns[name])]
+    times = [name for name in usable if is_time(table, name) and names.key(name) not in names.TIMES]
     for unlikely in (
         lambda name: name in table.untitled(),
         lambda name: names.first_named([name], (*names.WEIGHTS, *names.TIMES)),
@@ -158,16 +160,18 @@ def _beats(one: Fit, other: Fit) -> bool:
     return one.support >= 0.4 and (has_more or (one.shared >= 8 and one.overlap > 1.25 * other.overlap))
 
 
-def _weights(table: Table, others: list[str], ends: tuple[str, str], nodes: int) -> tuple[str, ...]:
+def _weights(table: Table, others: list[str], ends: tuple[str, str], places: Any, nodes: int) -> tuple[str, ...]:
+    pairs = cache(lambda: len(np.unique(places[0] * np.int64(nodes) + places[1])))
     numeric = [name for name in others[:50] if mostly_numbers(table.columns[name]) and not is_time(table, name)]
     if named := names.first_named(others, names.WEIGHTS[:-3]) or names.first_named(numeric, names.WEIGHTS):
-        return (named,)
+        # NodeXL may write the number of a pair's rows on each of them.
+        return (named, "count", "none") if ends == ("Vertex 1", "Vertex 2") and pairs() < len(table) else (named,)
     header = table.header or ()
     is_named = not all(re.fullmatch(r"([VX]?\d+)?", title) for title in header)
     # Between spaces, a title of as many words as there are columns looks just like a header.
     if is_named and (table.delimiter != SPACES or names.known_words(header) or names.end_pairs(header)):
-        # A matrix in long form has a row for every pair, and 0 for those without an edge.
-        is_long = nodes > 4 and len(table) in (nodes**2, nodes**2 - nodes, (nodes**2 - nodes) // 2)
+        # A matrix in long form has a row for nearly every pair, and 0 for those without an edge.
+        is_long = nodes > 4 and len(table) >= (nearly_all := 0.4 * nodes * (nodes - 1)) and pairs() >= nearly_all
         zeros = [name for name in numeric if is_long and is_in(as_text(table.columns[name]), ["0", "0.0"]).mean() > 0.2]
         return (*zeros, "none") if zeros else ()
     order = list(table.columns)
@@ -176,13 +180,9 @@ def _weights(table: Table, others: list[str], ends: tuple[str, str], nodes: int)
     # A sorted column before the ends is a time or the number of the row.
     possible = [name for name in numeric if name in after or np.any(steps[name] < 0)]
     # Only `i j weight` is a convention; a number after `time i j` is as often a class or a place.
-    if not is_named and len(after) == len(numeric) == 1:
+    if not is_named and len(after) == len(numeric) == 1 and not matches(as_text(table.columns[after[0]]), _YEAR).all():
         rises = steps[after[0]][steps[after[0]] != 0]
         # The seconds since the start of a log only rise.
         if len(rises) < 4 or not rises.min() > 0 or rises.mean() <= 10:
             return (after[0],)
     return ("none", *possible) if possible else ()
-
-
-def is_time(table: Table, name: str) -> bool:
-    return names.key(name) in names.TIMES or looks_like_time(table.columns[name])

@@ -13,10 +13,10 @@ from ..options import Options
 from ..tables import names
 from ..tables.cells import Column, as_text, chained, column_of, flags, is_blank, is_distinct, is_in, matches, numbered
 from ..tables.network import EdgeList, Network, NodeList
-from ..tables.numbers import distinct_cells, is_key, mostly_numbers, sample
+from ..tables.numbers import distinct_cells, is_key, is_time, mostly_numbers, sample
 from ..tables.problems import NO_VALUE, Question
 from ..tables.table import Table
-from .edge_columns import edge_list, find_ends, is_time
+from .edge_columns import edge_list, find_ends
 
 _OF_EDGES = (*names.WEIGHTS, "interaction", "type")
 _ORDINAL = r"\d+(st|nd|rd|th)?|first|second|third|(four|fif|six|seven|eigh|nin|ten)th"
@@ -126,7 +126,8 @@ def _without_sizes(table: Table) -> tuple[Table, list[Column]]:
         return table, []
     *sizes, count = [*map(int, first), *[len(body)] * (len(first) == 1)]
     if len(body) not in (count, 2 * count):
-        if len(body) <= sizes[0] and sum((~is_blank(cells)).sum() for cells in body.columns.values()) == 2 * count:
+        filled = sum((~is_blank(cells)).sum() for cells in body.columns.values())
+        if len(body) <= sizes[0] and filled == 2 * [*sizes, count][1]:
             raise InputError(f"{table.name} is in the format METIS, which is not read. Write it as an edge list.")
         return table, []
     ends = chained(list(body.columns.values())[:2])

@@ -17,7 +17,9 @@ from ..tables.table import Table
 _DISPLAY = ("label", "name", "title", "displayname", "fullname", "id", "nxname")
 _BOOKKEEPING = ("timeset", "selected", "suid", "sharedname", "pos", "nodenames")
 _DRAWING = ("size", "r", "g", "b", "z", "shape", "index", "x", "y", "color", "visibility", "opacity")
-_OF_STRUCTURE = re.compile(r"(?i)degree|centrality|pagerank|eccentricity|clustering|triangles|reciprocated")
+_OF_STRUCTURE = re.compile(
+    r"(?i)degree|centrality|betweenn|closeness|pagerank|eccentricity|clustering|triangles|reciproc"
+)
 
 
 def likely_id(table: Table, wanted: str | int | None) -> str:
@@ -60,8 +62,7 @@ def label_candidates(nodes: NodeList) -> list[str]:
         return []
     sizes = {name: len(distinct_values(columns[name])) for name in attributes}
     counts = {name: int(np.count_nonzero(~is_blank(columns[name]))) for name in attributes}
-    keys = {names.key(name) for name in attributes}
-    drawing = _BOOKKEEPING + _DRAWING * ({"x", "y"} <= keys)
+    drawing = _BOOKKEEPING + _DRAWING * ({"x", "y"} <= set(map(names.key, attributes)))
 
     def is_name(name: str) -> bool:
         return sizes[name] == counts[name] or sizes[name] > max(10, 0.8 * counts[name])
@@ -78,5 +79,6 @@ def label_candidates(nodes: NodeList) -> list[str]:
     meant = [name for name in left if sizes[name] == 1 or not (left[1:] or (is_name(name) and counts[name] > 10))]
     likely = likely or (left if any(counts[name] < 4 for name in left) else meant if nodes.id_column else [])
     # GML and GEXF call the display name "label", but it is the class if nothing else is and its values repeat.
-    likely = likely or [name for name in sizes if name == nodes.display and 1 < sizes[name] <= counts[name] / 2]
-    return [name for name in likely if name in ("label", "labels") and sizes[name] <= counts[name] / 2][:1] or likely
+    repeating = [name for name in sizes if sizes[name] <= min(counts[name] / 2, limits.CLASSES)]
+    likely = likely or [name for name in repeating if name == nodes.display and sizes[name] > 1]
+    return [name for name in likely if name in ("label", "labels") and name in repeating][:1] or likely

@@ -28,14 +28,11 @@ def with_roles(contents: Contents, said: Mapping[str, str], *, ask: bool = True)
     every = [table.name for table, _ in tables] + [network.edges.table.name for network in contents.networks]
     if unknown := [name for name in said if not any(is_called(each, [name]) for each in every)]:
         raise InputError(f"There is no file or sheet {quoted(unknown[0])}. There are {listed(every, most=30)}.")
-
-    def told(name: str) -> str:
-        return said.get(name) or next((role for key, role in said.items() if is_called(name, [key])), "")
-
-    result = Contents(networks=[each for each in contents.networks if told(each.edges.table.name) != "unused"])
+    told = {name: said.get(name) or next((said[key] for key in said if is_called(name, [key])), "") for name in every}
+    result = Contents(networks=[each for each in contents.networks if told[each.edges.table.name] != "unused"])
     open_tables = []
     for table, box in tables:
-        if role := told(table.name) or ("" if table.is_part and box == "nodes" else box):
+        if role := told[table.name] or ("" if table.is_part and box == "nodes" else box):
             result.tables[role].append(table)
         else:
             open_tables.append(_Open(table, as_nodes=bool(box)))

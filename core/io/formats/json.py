@@ -31,8 +31,7 @@ def read_json(file: File) -> Network:
         for link, source, target in zip(links, *ends, strict=True):
             edge_list.add({key: value for key, value in link.items() if key not in ("id", "key")}, source, target)
         directed = graph.get("directed") is True or graph.get("options", {}).get("type") == "directed"
-    parts = node_list.finished(), edge_list.finished()
-    network = listed_network(*parts, {directed}, strict=bool(nodes), display="label")
+    network = listed_network(node_list.finished(), edge_list.finished(), {directed}, strict=bool(nodes))
     return network if nodes else Network(network.edges)
 
 

@@ -13,6 +13,7 @@ from ..._utils.arrays import Floats
 from ...errors import quoted
 from .cells import Column, as_text, chained, flags, is_blank, is_in, is_numeric, matches, number_like
 from .classes import BLANKS, plain
+from .names import TIMES, key
 from .problems import NO_VALUE, Question
 from .table import Table
 
@@ -64,14 +65,14 @@ def mostly_numbers(column: Column) -> bool:
 
 
 def has_fractions(column: Column) -> bool:
-    cells = sample(column)
-    return bool(number_like(cells)[~is_blank(cells)].all() and matches(as_text(cells), r"[.,]0*[1-9]\d*$").any())
+    cells, fraction = sample(column), r"^[^.]*\.0*[1-9]\d*$|^[^,]*,0*[1-9]\d*$"
+    return bool(number_like(cells)[~is_blank(cells)].all() and matches(as_text(cells), fraction).any())
 
 
-def looks_like_time(column: Column) -> bool:
-    """Dates, clock times, or Unix times from 1995 to 2065 in seconds or finer."""
+def is_time(table: Table, name: str) -> bool:
+    """By its name, or as dates, clock times, or Unix times from 1995 to 2065 in seconds or finer."""
     pattern = r"^([89]\d{8}|[12]\d{9})(\d{3}){0,3}(\.\d+)?$|" + DATE
-    return bool(matches(as_text(sample(column)), pattern).all())
+    return key(name) in TIMES or bool(matches(as_text(sample(table.columns[name])), pattern).all())
 
 
 def _read(texts: pa.Array, mark: str, group: str) -> Floats:

@@ -105,6 +105,18 @@ CERTAIN = {
         "".join(f"{2125550100 + a},{2125550100 + b},1700000000,x\n" for a, b in ENDS),
         nodes(lambda node: 2125550100 + node),
     ),
+    "addresses before a port and a text": (
+        "attacker,victim,port,name\n" + "".join(f"10.0.1.{a + 1},10.0.1.{b + 1},80,x\n" for a, b in ENDS),
+        nodes(lambda node: f"10.0.1.{node + 1}"),
+    ),
+    "a label beside splits in JSON": (
+        {
+            "g.json": json.dumps(
+                {"nodes": [{"id": n, "label": int(SIDES[n]), "val": n < 9} for n in range(34)], "edges": ENDS.tolist()}
+            )
+        },
+        None,
+    ),
     "Markdown": (edges(named, "source|target\n---|---\n", "|"), nodes(named)),
     "early NetworkX's JSON": ({"g.json": json.dumps(BY_PLACE)}, None),
     "full-width digits": (edges().replace("\n1,", "\n\uff11,", 1), nodes()),
@@ -150,6 +162,10 @@ ASKED = {
     "short rows of neighbours": (
         "".join(" ".join(str(n) for n in [one, *NEIGHBOURS[one]] if n >= one) + "\n" for one in reversed(range(34))),
         nodes(),
+    ),
+    "a long matrix with some pairs missing": (
+        matrix(MATRIX).stack().drop([(NAMES[9], NAMES[14])]).to_csv(index_label=["ego", "alter"], header=["tie"]),
+        nodes(named),
     ),
     "colons and commas": (lists(str, ": ", ", "), nodes()),
     "SIF under another name": (lists(named, " pp ", " "), nodes(named)),
@@ -198,6 +214,21 @@ def test_a_stopped_import_is_not_called_damaged(kind):
         load({f"g.{kind}": text}, None)
 
 
+def test_of_two_named_pairs_of_columns_the_kinds_are_not_the_nodes():
+    text = "From Type,From Name,To Type,To Name\n" + "".join(f"k{a % 2},{a},k{b % 3},{b}\n" for a, b in ENDS)
+    assert load(text, None).edge_count == 78
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a,b,2020\nb,c,2019\nc,a,2020\n", "Vertex 1,Vertex 2,Edge Weight\na,b,2\na,b,2\nb,c,1\n"],
+    ids=["years", "NodeXL's count on every row"],
+)
+def test_a_weight_in_doubt_is_asked_about(text):
+    with pytest.raises(al.io.Question, match="the weight"):
+        load(text, None)
+
+
 def test_a_second_matrix_is_no_table_of_nodes():
     book = workbook(Staff=rows(nodes(named)), **dict.fromkeys(("Advice", "Lunch"), rows(matrix(MATRIX).to_csv())))
     with pytest.raises(al.io.Question, match="further edges"):
@@ -222,6 +253,7 @@ def test_an_empty_line_among_the_labels_is_a_node_without_one():
         ((edges(), LINES[:-8]), "30 rows that do not name the 34 nodes"),
         ((edges(), pd.DataFrame(SIDES).to_csv(index=False)), "35 rows.*--node-header yes"),
         (("34 78\n" + "".join(" ".join(map(from_one, each)) + "\n" for each in NEIGHBOURS.values()), None), "METIS"),
+        (("34 78 0\n" + "".join(" ".join(map(from_one, each)) + "\n" for each in NEIGHBOURS.values()), None), "METIS"),
         (("\n".join(nx.generate_multiline_adjlist(CLUB)), None), "multiline adjacency list"),
         (("\n".join(map(str, CLUB.edges)), None), "Python tuples"),
         ((saved(np.savetxt, ENDS.T), None), "an edge in each column"),
@@ -234,6 +266,7 @@ def test_an_empty_line_among_the_labels_is_a_node_without_one():
         "too few labels",
         "one label too many",
         "METIS",
+        "METIS with its code",
         "multiline",
         "tuples",
         "by columns",
