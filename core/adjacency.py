@@ -24,10 +24,12 @@ class Neighbours(NamedTuple):
 
 
 @kernel(allocates=False)
-def _mirror(source: Integers, target: Integers, free: Integers, ends: bool, entries: Integers) -> None:
-    """Give each edge an entry at both its ends, which holds the other end or else the edge's number."""
+def _mirror(
+    source: Integers, target: Integers, first: int, last: int, free: Integers, ends: bool, entries: Integers
+) -> None:
+    """Give each of these edges an entry at both its ends, which holds the other end or else the edge's number."""
     # Edges come sorted, so each row fills in ascending order. A loop writes one entry twice.
-    for edge in range(len(source)):
+    for edge in range(np.uint32(first), np.uint32(last)):
         i, j = source[edge], target[edge]
         at_i, at_j = free[i], free[j]
         entries[at_i], entries[at_j] = j if ends else edge, i if ends else edge
@@ -39,8 +41,9 @@ def neighbour_lists(source: Integers, target: Integers, degree: Integers) -> Nei
     start[1:] = np.cumsum(degree)
 
     def fill(ends: bool) -> Integers:
-        entries = np.empty(start[-1], np.uint32)
-        _mirror(source.view(np.uint32), target.view(np.uint32), start.copy(), ends, entries)
+        entries, free = np.empty(start[-1], np.uint32), start.copy()
+        for piece in pieces(len(source), 30):
+            _mirror(source.view(np.uint32), target.view(np.uint32), piece.start, piece.stop, free, ends, entries)
         return frozen(entries)
 
     return Neighbours(frozen(start), *parallel.run_if_large(fill, (True, False), len(source)))

@@ -10,11 +10,13 @@ from scipy import sparse
 from .._utils import parallel
 from .._utils.arrays import Floats, Integers
 from .._utils.registry import Cost
+from .._utils.stopping import checkpoint
 from ..graph import Graph
 from .base import OTHER_METHODS, Model, graph_size
 from .laplacian import harmonic_extension
 from .linalg import (
     ConvergenceError,
+    exactly_times,
     normalised,
     one_blas_thread,
     reciprocal,
@@ -101,7 +103,8 @@ def _fading_solution(matrix: sparse.csr_array, quick: sparse.csr_array, given: F
     solution, residual = np.zeros(given.shape), given
     for _ in range(_MAX_ROUNDS):
         solution += _correction(lambda values: mix(times(quick, values)), residual)
-        residual, sizes = given - solution + mix(matrix @ solution), _sizes(solution)
+        residual, sizes = given - solution + mix(exactly_times(matrix, solution)), _sizes(solution)
+        checkpoint()
         # The neighbours count a little, since a node's own values may cancel.
         settled = _sizes(residual) <= 10 * _TOLERANCE * (sizes + 1e-6 * (matrix @ sizes)) + _SMALLEST
         if settled.all():
@@ -165,7 +168,7 @@ def harmonic(graph: Graph) -> Model:
         solution = labels * root[:, None]
         with suppress(ConvergenceError):
             for _ in range(4):
-                residual = (symmetric @ solution - solution) * free[:, None]
+                residual = (exactly_times(symmetric, solution) - solution) * free[:, None]
                 # On a chain or behind a light edge, a small residual can hide a large error. The sums then show it.
                 missing = np.abs(1 - _sizes(solution) * inverse)
                 if np.maximum(_sizes(residual) * inverse, missing / 20)[free].max(initial=0) <= _TOLERANCE:
@@ -203,7 +206,7 @@ def compatibilities(symmetric: sparse.csr_array, labels: Floats) -> tuple[Floats
     """
     shares = scaled(labels.sum(axis=0))
     prior = PRIOR_EDGES * len(shares) * (np.diag(shares) + np.outer(shares, shares))
-    counts = labels.T @ (symmetric @ labels) * (symmetric.nnz / (symmetric.sum() or 1)) + prior
+    counts = labels.T @ exactly_times(symmetric, labels) * (symmetric.nnz / (symmetric.sum() or 1)) + prior
     joint = counts / (counts.sum() or 1)
     ends = joint.sum(axis=1)
     chance = np.outer(ends, ends)
@@ -237,7 +240,7 @@ def linbp(graph: Graph) -> Model:
         def hear(beliefs: Floats) -> Floats:
             # Beliefs fade with distance, so what a node hears is measured against its own size, and against how much
             # was said, of which it may be no more than the rounding error.
-            heard = symmetric @ beliefs @ rule
+            heard = exactly_times(symmetric, beliefs) @ rule
             return heard / (_sizes(heard) + 0.01 * (symmetric @ _sizes(beliefs)) + _SMALLEST)[:, None]
 
         heard = _read_at_any_distance(symmetric, quick, given, lambda values: values @ rule.astype(values.dtype), hear)

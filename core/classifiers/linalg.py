@@ -119,6 +119,17 @@ def times(matrix: sparse.csr_array, rows: Floats) -> Floats:
     return result[:size].reshape(matrix.shape[0], *rows.shape[1:])
 
 
+def exactly_times(matrix: sparse.csr_array, rows: Floats) -> Floats:
+    """matrix @ rows in float64, a few rows at a time so that it can be stopped."""
+    nodes = matrix.shape[0]
+    each = (5 + rows[:1].size) * (1 + matrix.nnz / max(nodes, 1))
+    parts = [
+        (matrix if len(some) == nodes else matrix[some.start : some.stop]) @ rows for some in pieces(nodes, each / 4)
+    ]
+    checkpoint()
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+
 def conjugate_gradients(
     apply: Callable[[Floats], Floats], right: Floats, precondition: Callable[[Floats], Floats] = lambda values: values
 ) -> Iterator[tuple[Floats, Floats]]:
