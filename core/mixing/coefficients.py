@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Array, Floats, Integers
+from .._utils.stopping import checkpoint
 from ..graph import UNLABELLED, Graph
 
 
@@ -29,6 +30,7 @@ class Assortativity:
 
 
 def labelled_edges(graph: Graph) -> tuple[Integers, Integers, Floats]:
+    checkpoint()
     if graph.labelled_count == graph.node_count:
         return graph.source, graph.target, graph.weight
     labelled = graph.labels != UNLABELLED

@@ -5,12 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..._utils.parallel import Progress
+from ..._utils.parallel import Progress, slices
+from ..._utils.stopping import checkpoint
 from ...evaluation.evaluate import evaluate
 from ...graph import Graph
 
 _CLEAR_LEAD = 0.02
 """In AUC, in every trial split."""
+_EDGES_AT_ONCE = 2_000_000
 
 
 class Advice(NamedTuple):
@@ -21,16 +23,19 @@ class Advice(NamedTuple):
 
 def agreement(graph: Graph) -> tuple[float | None, float | None]:
     """How often two labelled nodes share a class: over the edges, and over the paths of two steps. Unweighted."""
-    apart = graph.source != graph.target
-    ends = np.stack([graph.source[apart], graph.target[apart]])
-    own, other = graph.labels[ends], graph.labels[ends[::-1]]
-    seen = other >= 0
-    shape = (graph.node_count, max(len(graph.classes), 1))
+    shape, edges, agreeing = (graph.node_count, max(len(graph.classes), 1)), 0, 0
     # Two steps join each two neighbours of the node in the middle.
-    around = sparse.csr_array((np.ones(seen.sum()), (ends[seen], other[seen])), shape=shape)
-    alike, degree, edges = around.data, around.sum(axis=1), np.sum(seen & (own >= 0))
+    around = sparse.csr_array(shape)
+    for part in slices(len(graph.source), _EDGES_AT_ONCE):
+        checkpoint()
+        ends = np.stack([graph.source[part], graph.target[part]])
+        own, other = graph.labels[ends], graph.labels[ends[::-1]]
+        seen = (other >= 0) & (ends[0] != ends[1])
+        around += sparse.csr_array((np.ones(seen.sum()), (ends[seen], other[seen])), shape=shape)
+        edges, agreeing = edges + np.sum(seen & (own >= 0)), agreeing + np.sum(seen & (own == other))
+    alike, degree = around.data, around.sum(axis=1)
     paths = np.sum(degree * (degree - 1))
-    friends = float(np.sum(seen & (own == other)) / edges) if edges else None
+    friends = float(agreeing / edges) if edges else None
     return friends, float(np.sum(alike * (alike - 1)) / paths) if paths else None
 
 
