@@ -51,7 +51,9 @@ class File(Upload):
         # With no sample to judge, the first encoding that decodes wins; a judged one can misread valid UTF-8.
         match = from_bytes(self.data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
         if match is None or b"\0" in (text := match.output()):
-            raise InputError(f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
+            raise InputError(
+                f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252, or holds NUL. Save it as UTF-8."
+            )
         return text
 
     def text(self) -> str:

@@ -112,11 +112,10 @@ def _check_classes(given: Classes, values: set[str], nodes: NodeList, column: st
         raise Question(doubt, "missing", {"Unlabelled": unlabelled, "A class": kept})
     is_guess = options.label is None and column != nodes.label and names.key(column) not in names.CLASSES
     labelled, numbers = np.count_nonzero(given.codes >= 0), all(re.fullmatch(r"[-\d.,e]+", each) for each in values)
-    # Codes count up from 0 or 1, unlike an age or a size.
-    is_measure = numbers and nodes.table.header is not None and not values <= set(map(str, range(-1, len(values) + 2)))
-    if is_guess and (
-        len(values) == 1 or len(given.names) == labelled > 3 or (is_measure and len(values) > min(12, labelled / 2))
-    ):
+    # Codes count up from 0 or 1, or say what they are, unlike an age or a size.
+    are_codes = values <= set(map(str, range(-1, len(values) + 2))) or re.search("(?i)class|cluster|communit", column)
+    is_measure = numbers and nodes.table.header is not None and not are_codes and len(values) > min(12, labelled / 2)
+    if is_guess and (len(values) == 1 or len(given.names) == labelled > 3 or is_measure):
         holds = f"only {listed(given.names)}" if len(values) == 1 else f"{len(values)} values for {labelled:,} nodes"
         raise Question(f"{where} holds {holds}. Is it the class?", "label", {"It is": column, "No class": NO_LABEL})
 

@@ -74,7 +74,7 @@ def merge(ids: Array, rows: Rows, others: dict[str, Array], *, weighted: bool, m
 
     Other columns of numbers add up as weights do, the rest keep their first value, and `count` is the number of rows.
     """
-    pairs = Pairs(rows.source, rows.target, len(ids))
+    pairs = parallel.abandonable(lambda: Pairs(rows.source, rows.target, len(ids)))
     weight = pairs.total(rows.weight, mirror_once=mirror_once) if weighted else np.ones(len(pairs.low))
     if weight.max(initial=0) == np.inf:
         raise InputError("The weights of a pair add up to infinity. Divide all weights by a constant.")

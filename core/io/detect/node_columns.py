@@ -10,16 +10,14 @@ from ..tables import names
 from ..tables.cells import Column, as_text, is_blank, is_in
 from ..tables.classes import distinct_values
 from ..tables.network import NodeList
-from ..tables.numbers import mostly_numbers
+from ..tables.numbers import has_fractions, mostly_numbers
 from ..tables.problems import NO_VALUE, Fault, misshapen
 from ..tables.table import Table
 
-_DISPLAY = ("label", "name", "title", "displayname", "fullname", "id", "nxname")
+_DISPLAY = ("label", "labels", "name", "title", "displayname", "fullname", "id", "nxname")
 _BOOKKEEPING = ("timeset", "selected", "suid", "sharedname", "pos", "nodenames")
 _DRAWING = ("size", "r", "g", "b", "z", "shape", "index", "x", "y", "color", "visibility", "opacity")
-_OF_STRUCTURE = re.compile(
-    r"(?i)degree|centrality|betweenn|closeness|pagerank|eccentricity|clustering|triangles|reciproc"
-)
+_OF_STRUCTURE = "degree|centrality|betweenn|closeness|pagerank|eccentricity|clustering|triangles|reciproc|^weight$"
 
 
 def likely_id(table: Table, wanted: str | int | None) -> str:
@@ -73,7 +71,8 @@ def label_candidates(nodes: NodeList) -> list[str]:
         return name == nodes.display or (names.key(name) in _DISPLAY and is_rare and counts[name] > 3)
 
     left = [name for name in attributes if sizes[name] and not is_display(name) and names.key(name) not in drawing]
-    left = [name for name in left if not (_OF_STRUCTURE.search(name) and mostly_numbers(columns[name]))]
+    left = [name for name in left if not (re.search(_OF_STRUCTURE, name, re.I) and mostly_numbers(columns[name]))]
+    left = [name for name in left if not (sizes[name] > 12 and has_fractions(columns[name]))]
     likely = [name for name in left if 1 < sizes[name] <= limits.CLASSES and not is_name(name)]
     # Failing that, the user must learn why a table's only column, or one with a single value, is no class.
     meant = [name for name in left if sizes[name] == 1 or not (left[1:] or (is_name(name) and counts[name] > 10))]

@@ -204,7 +204,7 @@ def _delimiter(lines: list[str]) -> str:
     # A list of ids or classes has one column, whatever marks some of them hold.
     is_titled = lines and names.key(lines[0]) in ("id", "name", "node", *names.CLASSES) and fits[best] <= 1
     is_titled = is_titled and '"' not in lines[0] and not lines[0].startswith(_MARKS)
-    return "\t" if is_titled or (fits[best] < 0.5 and best != SPACES) else best
+    return "\t" if is_titled or (fits[best] < 0.5 and (best != SPACES or lines[0].strip().isalpha())) else best
 
 
 def _rows(lines: list[str], mark: str) -> list[list[str]]:

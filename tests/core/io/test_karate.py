@@ -201,6 +201,9 @@ def test_names_and_measurements_are_never_taken_for_the_class():
     shown = "Id,Label\n" + "".join(f"{node},{NAMES[max(node, 1)]}\n" for node in range(34))
     places = "id,code,height\n" + "".join(f"{node},c{node},{150 + node}\n" for node in range(34))
     assert not load(edges(), shown).labelled_count and not load(edges(), places).labelled_count
+    weights = "id,weight\n" + "".join(f"{node},{node % 5}\n" for node in range(34))
+    assert not load(edges(), weights).labelled_count
+    assert load(edges(named), "nome\n" + "\n".join([*NAMES, "The Brown Lands"])).node_count == 35
     with pytest.raises(al.io.Question, match="'age' holds 14 values for 34 nodes") as asked:
         load(edges(), ages := "id,age\n" + "".join(f"{node},{20 + node % 14}\n" for node in range(34)))
     assert [len(load(edges(), ages, **answer).classes) for answer in asked.value.answers.values()] == [14, 0]
