@@ -102,7 +102,8 @@ def _views(light: Client, go_on: Callable[[list[float]], bool]) -> list[float]:
 def beside(server: Server, work: str, request: Request, watched: float) -> Row:
     process = psutil.Process(server.process.pid)
     with Client(server.port) as light, ThreadPoolExecutor(1) as pool, Client(server.port) as heavy:
-        usual = statistics.median(_views(light, lambda waits: len(waits) < 7)[2:])
+        # The least, since a view that just fails to finish at its first try is drawn twice, which would flatter us.
+        usual = min(_views(light, lambda waits: len(waits) < 8))
         running, end = pool.submit(request, heavy), time.monotonic() + watched
         waits = _views(light, lambda waits: not waits or (time.monotonic() < end and not running.done()))
         time.sleep(_BETWEEN_VIEWS)

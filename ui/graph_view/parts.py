@@ -43,6 +43,7 @@ def pack(**items: Any) -> bytes:
 
 
 def _part(**items: Any) -> Part:
+    al.checkpoint()
     content = pack(**items)
     return Part(hashlib.sha256(content).hexdigest()[:16], content)
 

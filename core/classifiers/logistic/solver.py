@@ -14,6 +14,8 @@ _FAST = {"reassoc", "contract", "nsz", "nnan", "arcp"}
 MAX_STEPS = 20_000
 _SUFFICIENT_DECREASE = 1e-4
 _MAX_HALVINGS = 30
+_ROWS_A_CHECK = 1024
+"""One step on the largest graph takes over half a second, which is too long to keep other visitors waiting."""
 
 
 class Compressed(NamedTuple):
@@ -64,12 +66,14 @@ def exponentiate(logits: Floats, top: Floats, total: Floats) -> None:
 
 
 @kernel(fastmath=_FAST, inner=True)
-def _sparse_product(matrix: Compressed, vectors: Floats, out: Floats) -> None:
+def _sparse_product(matrix: Compressed, vectors: Floats, out: Floats, stop: Integers) -> None:
     """out[c] = matrix · vectors[c], three vectors to a pass over the matrix."""
     start, index, value = matrix
     grouped = len(out) - len(out) % 3
     for c in range(0, grouped, 3):
         for row in range(len(start) - 1):
+            if not row % _ROWS_A_CHECK and is_stopped(stop):
+                return
             first = second = third = 0.0
             for entry in range(start[row], start[row + 1]):
                 column, x = index[entry], value[entry]
@@ -79,6 +83,8 @@ def _sparse_product(matrix: Compressed, vectors: Floats, out: Floats) -> None:
             out[c, row], out[c + 1, row], out[c + 2, row] = first, second, third
     for c in range(grouped, len(out)):
         for row in range(len(start) - 1):
+            if not row % _ROWS_A_CHECK and is_stopped(stop):
+                return
             first = 0.0
             for entry in range(start[row], start[row + 1]):
                 first += value[entry] * vectors[c, index[entry]]
@@ -86,12 +92,14 @@ def _sparse_product(matrix: Compressed, vectors: Floats, out: Floats) -> None:
 
 
 @kernel(fastmath=_FAST, inner=True)
-def _add_transposed_product(matrix: Compressed, vectors: Floats, out: Floats) -> None:
+def _add_transposed_product(matrix: Compressed, vectors: Floats, out: Floats, stop: Integers) -> None:
     """out[c] += vectors[c] · matrix. A transposed copy would be slower, since the two overflow the cache."""
     start, index, value = matrix
     grouped = len(out) - len(out) % 3
     for c in range(0, grouped, 3):
         for row in range(len(start) - 1):
+            if not row % _ROWS_A_CHECK and is_stopped(stop):
+                return
             first, second, third = vectors[c, row], vectors[c + 1, row], vectors[c + 2, row]
             for entry in range(start[row], start[row + 1]):
                 column, x = index[entry], value[entry]
@@ -100,6 +108,8 @@ def _add_transposed_product(matrix: Compressed, vectors: Floats, out: Floats) ->
                 out[c + 2, column] += x * third
     for c in range(grouped, len(out)):
         for row in range(len(start) - 1):
+            if not row % _ROWS_A_CHECK and is_stopped(stop):
+                return
             first = vectors[c, row]
             for entry in range(start[row], start[row + 1]):
                 out[c, index[entry]] += value[entry] * first
@@ -107,7 +117,14 @@ def _add_transposed_product(matrix: Compressed, vectors: Floats, out: Floats) ->
 
 @kernel(fastmath=_FAST, inner=True)
 def _loss(
-    design: Design, counts: Floats, mean: Floats, penalty: float, point: Floats, gradient: Floats, work: Floats
+    design: Design,
+    counts: Floats,
+    mean: Floats,
+    penalty: float,
+    point: Floats,
+    gradient: Floats,
+    work: Floats,
+    stop: Integers,
 ) -> float:
     """The loss at `point`, whose last column is the intercept for centred features; fills in its gradient."""
     classes, rows = counts.shape
@@ -117,7 +134,7 @@ def _loss(
     is_sparse = len(design.sparse.start) > 0
     logits[:] = 0.0
     if is_sparse:
-        _sparse_product(design.sparse, point, logits[fixed:])
+        _sparse_product(design.sparse, point, logits[fixed:], stop)
     loss = 0.0
     for c in range(free):
         offset = point[c, features]
@@ -144,7 +161,7 @@ def _loss(
         gradient[c] = 0.0
         gradient[c, features] = residual_sum
     if is_sparse:
-        _add_transposed_product(design.sparse, logits[fixed:], gradient)
+        _add_transposed_product(design.sparse, logits[fixed:], gradient, stop)
     for c in range(free):
         for f in range(len(dense)):
             derivative = 0.0
@@ -187,7 +204,7 @@ def minimise(
     gradient, direction, diagonal = np.zeros(length), np.zeros(length), np.zeros(length)
     moves, changes = np.zeros((memory, length)), np.zeros((memory, length))
     curvature, alpha = np.zeros(memory), np.zeros(memory)
-    loss = _loss(design, counts, mean, penalty, point, trial_gradient, work)
+    loss = _loss(design, counts, mean, penalty, point, trial_gradient, work, stop)
     for c in range(free):
         for f in range(width):
             gradient[c * width + f], diagonal[c * width + f] = trial_gradient[c, f], scale[f]
@@ -199,6 +216,8 @@ def minimise(
         for i in range(length):
             direction[i] = -gradient[i]
         for past in range(step - 1, max(step - memory, 0) - 1, -1):
+            if is_stopped(stop):
+                break
             slot, product = past % memory, 0.0
             for i in range(length):
                 product += moves[slot, i] * direction[i]
@@ -208,6 +227,8 @@ def minimise(
         for i in range(length):
             direction[i] *= hessian_scale * diagonal[i]
         for past in range(max(step - memory, 0), step):
+            if is_stopped(stop):
+                break
             slot, product = past % memory, 0.0
             for i in range(length):
                 product += changes[slot, i] * direction[i]
@@ -223,8 +244,8 @@ def minimise(
         for _ in range(_MAX_HALVINGS):
             for i in range(length):
                 new_x[i] = x[i] + step_length * direction[i]
-            new_loss = _loss(design, counts, mean, penalty, trial, trial_gradient, work)
-            if new_loss <= loss + _SUFFICIENT_DECREASE * step_length * slope:
+            new_loss = _loss(design, counts, mean, penalty, trial, trial_gradient, work, stop)
+            if is_stopped(stop) or new_loss <= loss + _SUFFICIENT_DECREASE * step_length * slope:
                 break
             step_length /= 2
         else:
