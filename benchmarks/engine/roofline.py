@@ -7,12 +7,11 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import assortlab as al
-from assortlab._numba.simd import WIDTH
 
 from ..harness import Options, Row, timed
 
-SPLITS, STEPS = 2 * WIDTH, 20
-"""The kernel takes as many columns at once as there are splits here, so no lane stays empty."""
+SPLITS, STEPS = 32, 20
+"""With AVX-512 the kernel takes as many columns at once as there are splits here, so no lane stays empty."""
 
 
 def _operations_a_second() -> float:
