@@ -44,10 +44,9 @@ def _line(name: str, accuracy: pd.Series, leads: list[str]) -> str:
 
 
 def table(names: list[str] | None) -> Iterator[str]:
-    """By default for the datasets on disk that come without features. Directions are left out."""
-    names = names or [
-        name for name in filter(al.datasets.available, al.datasets.catalogue()) if not al.load(name).features
-    ]
+    """By default for the datasets on disk that come with classes and without features. Directions are left out."""
+    plain = [name for name, entry in al.datasets.catalogue().items() if entry.classes and not entry.features]
+    names = names or list(filter(al.datasets.available, plain))
     yield f"| Graph | {' | '.join(COLUMNS)} | Lead at {RATIO:.0%} | Lead at {LOW_RATIO:.0%} |"
     yield "|---" + "|--:" * (len(COLUMNS) + 2) + "|"
     paper = [name for name in names if name in al.datasets.PAPER_GRAPHS]

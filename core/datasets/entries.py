@@ -47,6 +47,8 @@ class Dataset:
     """Whether the directions of its edges count, whatever its files declare."""
     splits: int = 0
     """How many published splits it has."""
+    sets: str | None = None
+    """If its last file holds sets of nodes to rank for, their layout."""
 
     @property
     def shipped(self) -> bool:

@@ -36,6 +36,11 @@ def source(name: str, **options: Any) -> io.Source:
         from .reality import read_weeks
 
         read = io.Source.of(read_weeks(files[0], entry.name.removeprefix("reality-mining").lstrip("-")))
+    elif entry.format == "bitcoin":
+        from .bitcoin import read_ratings
+
+        ratings, accounts = read_ratings(files[0])
+        read = read_files(ratings, nodes=accounts)
     elif entry.format in ("sample", "airports"):
         read = read_files(files[0], nodes=files[1])
     else:

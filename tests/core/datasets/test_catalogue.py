@@ -135,3 +135,14 @@ def test_a_damaged_file_in_the_data_folder_is_named(study):
     study.write_bytes(study.read_bytes()[:300])
     with pytest.raises(al.InputError, match=r"reality\.mat"):
         al.load("reality-mining")
+
+
+def test_the_ratings_that_define_a_scammer_are_no_evidence(tmp_path, monkeypatch):
+    rows = ["1,2,4", "2,3,1", "1,3,-10", "2,4,-10", "1,4,-10", "5,3,-10", "5,1,-10", "1,6,-2"]
+    path = tmp_path / "trust" / "soc-sign-bitcoinotc.csv"
+    path.parent.mkdir()
+    path.write_text("source,target,weight,timestamp\n" + "".join(f"{row},1289241911.7\n" for row in rows))
+    monkeypatch.setenv("ASSORTLAB_DATA", str(tmp_path))
+    graph = al.load("bitcoin-otc")
+    assert dict(zip(graph.ids, graph.label_names, strict=True)) == {"1": "ok", "2": "ok", "3": "scam", "6": "ok"}
+    assert graph.to_pandas()[0][["source", "target", "weight"]].to_numpy().tolist() == [["1", "2", 4], ["2", "3", 1]]
