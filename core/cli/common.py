@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._utils.files import TABLE_SUFFIXES, check_writable
 from ..export.escaping import printable
+from ..io.options import OPTIONS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,16 +21,6 @@ if TYPE_CHECKING:
     from ..io import Report
 
 GRAPH_HELP = "a dataset's name (see `assortlab datasets`) or a file"
-
-
-def yes_or_no(text: str) -> bool:
-    if text.lower() not in ("yes", "no"):
-        raise argparse.ArgumentTypeError(f"give yes or no, not {text!r}")
-    return text.lower() == "yes"
-
-
-def bins(text: str) -> int | list[float]:
-    return int(text) if text.isdecimal() else [float(cut) for cut in text.split(",") if cut]
 
 
 def model_option(text: str) -> tuple[str, Any]:
@@ -43,62 +34,6 @@ def model_option(text: str) -> tuple[str, Any]:
     return name, int(value) if name == "seed" else float(value)
 
 
-_COLUMN = {"metavar": "COLUMN"}
-_SWITCH = {"action": "store_true", "default": None}
-_SEVERAL = {"action": "append", "metavar": "VALUE"}
-_ROLES = {"action": "append", "type": lambda text: text.rpartition("=")[::2], "metavar": "NAME=ROLE"}
-_EITHER = {"action": argparse.BooleanOptionalAction}
-_ANSWER: dict[str, Any] = {"type": yes_or_no, "metavar": "yes|no"}
-
-GRAPH_OPTIONS: dict[str, tuple[str, str, dict[str, Any]]] = {
-    "nodes": ("--nodes", "a table of nodes and their classes; repeatable", {"action": "append", "metavar": "FILE"}),
-    "label": ("--label", "the node column or attribute that holds the class", _COLUMN),
-    "id": ("--id", "the node table's column of ids", _COLUMN),
-    "source": ("--source", "the column of an edge's first end", _COLUMN),
-    "target": ("--target", "the column of an edge's second end, or several as in friend1+friend2", _COLUMN),
-    "features": (
-        "--features",
-        "`all`, `none`, a node column, or a file with a row for each node; repeatable",
-        _SEVERAL,
-    ),
-    "directions": ("--directions", "whether edges run from source to target (default: as the format says)", _EITHER),
-    "weight": ("--weight", "the column of weights, `count` for the number of rows, or `none`", _COLUMN),
-    "log_weights": ("--log-weights", "use ln(1 + weight)", _SWITCH),
-    "missing": ("--missing", "a class that means unlabelled; repeatable", _SEVERAL),
-    "keep_class": ("--keep-class", "a class to keep just as it is written, such as NA; repeatable", _SEVERAL),
-    "bins": (
-        "--bins",
-        "cut a numeric class into so many bins, or at points such as 18,65",
-        {"type": bins, "metavar": "N"},
-    ),
-    "keep_self_loops": ("--keep-self-loops", "count self-loops, which are otherwise left out", _SWITCH),
-    "drop_unlabelled": ("--drop-unlabelled", "leave out the nodes without a class", _SWITCH),
-    "largest_component": ("--largest-component", "keep only the largest connected part", _SWITCH),
-    "drop_bad_rows": ("--drop-bad-rows", "leave out the rows that would be errors", _SWITCH),
-    "header": ("--header", "whether the edge file's first row names its columns", _ANSWER),
-    "node_header": ("--node-header", "whether the node file's first row names its columns", _ANSWER),
-    "roles": ("--role", "say that a file or sheet is edges, nodes, features or unused; repeatable", _ROLES),
-    "match": (
-        "--match",
-        "how ids join: exact, alike, plus-one, minus-one, row-from-0, row-from-1 or name",
-        {"metavar": "HOW"},
-    ),
-    "adjacency_list": (
-        "--adjacency-list",
-        "each row is a node and its neighbours",
-        _ANSWER | {"nargs": "?", "const": True},
-    ),
-    "split": ("--split", "the mark between several targets in one cell, or `none`", {"metavar": "MARK"}),
-    "decimal": ("--decimal", "the decimal mark, a point or a comma", {"choices": (".", ","), "metavar": "MARK"}),
-    "layers": (
-        "--layer",
-        "use only this file, sheet or relation of edges; repeatable",
-        {"action": "append", "metavar": "NAME"},
-    ),
-}
-"""For each option of `load`: its flag, its help, and how argparse reads it."""
-
-
 def add_graph(parser: argparse.ArgumentParser) -> None:
     """The GRAPH argument and its options."""
     parser.add_argument("graph", metavar="GRAPH", help=GRAPH_HELP)
@@ -110,8 +45,11 @@ def add_graph(parser: argparse.ArgumentParser) -> None:
 def add_graph_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     """The options alone, for a command that names its graphs itself."""
     group = parser.add_argument_group("reading the graph", "A COLUMN is a name, or a number from 1.")
-    for name, (flag, meaning, how) in GRAPH_OPTIONS.items():
-        group.add_argument(flag, dest=name, help=meaning, **how)
+    group.add_argument(
+        "--nodes", action="append", metavar="FILE", help="a table of nodes and their classes; repeatable"
+    )
+    for option in OPTIONS.values():
+        group.add_argument(option.flag, dest=option.name, help=option.help, **option.type.argument)
     meaning = "for `sbm`, such as sizes=500,500 or degree=20; also homophily, monophily, closure and seed; repeatable"
     group.add_argument("--model", action="append", default=[], type=model_option, metavar="NAME=VALUE", help=meaning)
     return group
@@ -126,8 +64,7 @@ def read_graph(args: argparse.Namespace, source: str | None = None, **changes: A
     more = getattr(args, "edges", None)
     if not more and (entry := datasets.find(first)) and entry.public and not datasets.available(first):
         note(f"Downloading {entry.name} ({entry.download_size / 1e6:.1f} MB). Credit: {entry.credit}.")
-    options = {name: getattr(args, name) for name in GRAPH_OPTIONS} | dict(args.model) | changes
-    options["roles"] = options["roles"] and dict(options["roles"])
+    options = {name: getattr(args, name) for name in ("nodes", *OPTIONS)} | dict(args.model) | changes
     given = {name: value for name, value in options.items() if value is not None}
     report = read([first, *more] if more else first, **given).report()
     check_output(args)

@@ -9,6 +9,8 @@ import numpy as np
 from .. import plugins
 from ..classifiers.registry import CLASSIFIERS
 from ..datasets.entries import MODEL_OPTIONS
+from ..io.option_types import SWITCH, VALUES
+from ..io.options import OPTIONS
 from ..scores.registry import SCORES
 from ..scores.reweighting import ScoreSetting
 from .escaping import printable
@@ -28,8 +30,7 @@ _PRINTED = {
     "suspects": 'result.expected(), result.per_class(), result.confusion(), result.suspects(), sep="\\n"',
 }
 """pandas would leave out the middle columns of a wide table, where the accuracy is."""
-_FLAGS = {f"{name}s": f"--{name}" for name in ("score", "classifier", "ratio", "layer", "role")}
-_YES_OR_NO = ("header", "node_header", "adjacency_list")
+_FLAGS = {f"{name}s": f"--{name}" for name in ("score", "classifier", "ratio")}
 
 
 class Recipe(NamedTuple):
@@ -140,16 +141,7 @@ def _command(action: str, graphs: list[Any], arguments: dict[str, Any], files: l
 
 def _words(name: str, value: Any) -> list[str]:
     """A keyword argument as the command line spells it."""
+    if name in OPTIONS:
+        return OPTIONS[name].words(value)
     flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
-    if name in _YES_OR_NO:
-        value = "yes" if value else "no"
-    elif isinstance(value, bool):
-        return [flag] if value else ["--no-directions"] * (name == "directions")
-    elif isinstance(value, dict):
-        value = [f"{key}={item}" for key, item in value.items()]
-    elif name == "bins" and isinstance(value, list):
-        value = "".join(f"{cut}," for cut in value)
-    elif name == "features" and not value:
-        value = "none"
-    texts = map(str, _listed(value))
-    return [word for text in texts for word in ([f"{flag}={text}"] if text.startswith("-") else [flag, text])]
+    return (SWITCH if isinstance(value, bool) else VALUES).words(flag, value)

@@ -1,13 +1,15 @@
-"""The choices that turn files into a graph."""
+"""The choices that turn files into a graph.
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
-from typing import Any, Literal
+Each is declared once, as a field of `Options`. The library's checks, the command line's flags and help, study files,
+projects, the commands that repeat a result and the dashboard's tooltips all follow from that declaration.
+"""
 
-import numpy as np
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal, NamedTuple
 
 from ..errors import InputError, listed
-from .tables.network import ROLES
+from . import option_types as types
 
 MATCHES = {
     "exact": "as written",
@@ -18,45 +20,202 @@ MATCHES = {
     "row-from-1": "by row number from 1",
     "name": "by the nodes' other names",
 }
-LAYOUT = ("roles", "source", "target", "id", "match", "header", "node_header", "adjacency_list", "split")
-"""The options that must be settled before a Source exists."""
-_ALLOWED: dict[str, Sequence[Any]] = {"roles": ROLES, "match": list(MATCHES), "decimal": (".", ",")}
+
+
+class Option(NamedTuple):
+    name: str
+    type: types.OptionType
+    help: str
+    """For the command line."""
+    flag: str
+    tooltip: str = ""
+    """For the dashboard."""
+    is_layout: bool = False
+    """Whether it must be settled before a Source exists."""
+    depends_on: tuple[str, ...] = ()
+    """The dashboard forgets its value when one of these options changes, or the files of "edges" or of "nodes"."""
+
+    def checked(self, value: Any) -> Any:
+        """The value in the form in which it is kept."""
+        try:
+            return self.type.checked(value)
+        except (ValueError, TypeError):
+            raise InputError(f"The option {self.name} takes {self.type.takes}, not {value!r:.100}.") from None
+
+    def words(self, value: Any) -> list[str]:
+        """As it is typed on the command line."""
+        return self.type.words(self.flag, value)
+
+
+def _option(type: types.OptionType, help: str, *, default: Any = None, **details: Any) -> Any:
+    return field(default=default, metadata={"type": type, "help": help, **details})
+
+
+_EDGES = ("edges", "roles")
+_NODES = ("nodes", "roles")
+_ENDS = (*_EDGES, "header", "adjacency_list")
+_CLASS = (*_NODES, "node_header", "label")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """Those of `load`. A column is given by its name, or its number from 1; None means "guess"."""
 
-    roles: Mapping[str, str] | None = None
-    source: str | int | None = None
-    target: str | int | None = None
-    id: str | int | None = None
-    match: str | None = None
-    header: bool | None = None
-    node_header: bool | None = None
-    adjacency_list: bool | None = None
-    split: str | None = None
-    label: str | int | None = None
-    weight: str | int | None = None
-    log_weights: bool = False
-    decimal: Literal[".", ","] | None = None
-    missing: tuple[str, ...] = ()
-    keep_class: tuple[str, ...] = ()
-    bins: int | Sequence[float] | None = None
-    features: tuple[str, ...] = ()
-    directions: bool | None = None
-    keep_self_loops: bool = False
-    drop_unlabelled: bool = False
-    largest_component: bool = False
-    drop_bad_rows: bool = False
-    layers: tuple[str, ...] = ()
+    label: str | int | None = _option(
+        types.COLUMN,
+        "the node column or attribute that holds the class",
+        tooltip="The node column to predict. Any other can take its place.",
+        depends_on=(*_NODES, "node_header"),
+    )
+    id: str | int | None = _option(
+        types.COLUMN,
+        "the node table's column of ids",
+        is_layout=True,
+        depends_on=("edges", *_NODES, "node_header"),
+    )
+    source: str | int | None = _option(
+        types.COLUMN,
+        "the column of an edge's first end",
+        is_layout=True,
+        depends_on=_ENDS,
+    )
+    target: str | int | None = _option(
+        types.COLUMNS,
+        "the column of an edge's second end, or several as in friend1+friend2",
+        is_layout=True,
+        depends_on=_ENDS,
+    )
+    features: tuple[str, ...] = _option(
+        types.FEATURES,
+        "`all`, `none`, a node column, or a file with a row for each node; repeatable",
+        default=(),
+        tooltip="What is known about a node besides its class. The method auto weighs it along with the network.",
+        depends_on=("edges", *_NODES, "node_header", "id"),
+    )
+    directions: bool | None = _option(
+        types.ON_OR_OFF,
+        "whether edges run from source to target (default: as the format says)",
+        tooltip="Tick this only if an edge runs from one end to the other, as a citation or a message does. In an "
+        "undirected list, the order of the two ends can give the class away.",
+        depends_on=_EDGES,
+    )
+    weight: str | int | None = _option(
+        types.COLUMN,
+        "the column of weights, `count` for the number of rows, or `none`",
+        tooltip="What an edge weighs before any reweighting. This choice can even flip the sign of assortativity.",
+        depends_on=_ENDS,
+    )
+    log_weights: bool = _option(
+        types.SWITCH,
+        "use ln(1 + weight)",
+        default=False,
+        tooltip="ln(1 + weight), so that a few heavy edges do not outvote all others.",
+    )
+    missing: tuple[str, ...] = _option(
+        types.VALUES,
+        "a class that means unlabelled; repeatable",
+        default=(),
+        tooltip="Values such as Unknown, which are no class. Empty cells, ? and NA are unlabelled anyway.",
+        depends_on=_CLASS,
+    )
+    keep_class: tuple[str, ...] = _option(
+        types.VALUES,
+        "a class to keep just as it is written, such as NA; repeatable",
+        default=(),
+        tooltip="For a class that is really called NA or -1, or that differs from another only in letter case.",
+        depends_on=_CLASS,
+    )
+    bins: int | Sequence[float] | None = _option(
+        types.BINS,
+        "cut a numeric class into so many bins, or at points such as 18,65",
+        tooltip="Cuts a class column of numbers, such as ages, into bins with about as many nodes each.",
+        depends_on=_CLASS,
+    )
+    keep_self_loops: bool = _option(
+        types.SWITCH,
+        "count self-loops, which are otherwise left out",
+        default=False,
+        tooltip="A loop always agrees with itself, so it raises assortativity. The first paper counted them.",
+    )
+    drop_unlabelled: bool = _option(
+        types.SWITCH,
+        "leave out the nodes without a class",
+        default=False,
+        tooltip="Leave this off if you want labels predicted for them.",
+        depends_on=_NODES,
+    )
+    largest_component: bool = _option(
+        types.SWITCH,
+        "keep only the largest connected part",
+        default=False,
+        tooltip="Keep the largest set of nodes that paths of edges connect.",
+    )
+    drop_bad_rows: bool = _option(
+        types.SWITCH,
+        "leave out the rows that would be errors",
+        default=False,
+        depends_on=("edges", *_NODES, "source", "target", "adjacency_list", "weight"),
+    )
+    header: bool | None = _option(
+        types.YES_OR_NO,
+        "whether the edge file's first row names its columns",
+        is_layout=True,
+        depends_on=("edges",),
+    )
+    node_header: bool | None = _option(
+        types.YES_OR_NO,
+        "whether the node file's first row names its columns",
+        is_layout=True,
+        depends_on=_NODES,
+    )
+    roles: Mapping[str, str] | None = _option(
+        types.ROLE_BY_NAME,
+        "say that a file or sheet is edges, nodes, features or unused; repeatable",
+        flag="--role",
+        tooltip="What this file or sheet lists. Features describe the nodes, and never give their class.",
+        is_layout=True,
+        depends_on=("edges", "nodes"),
+    )
+    match: str | None = _option(
+        types.one_of(list(MATCHES), "HOW"),
+        f"how ids join: {', '.join(MATCHES)}",
+        tooltip="How the ids in this table are matched with those in the edges.",
+        is_layout=True,
+        depends_on=("edges", *_NODES, "node_header", "id", "source", "target"),
+    )
+    adjacency_list: bool | None = _option(
+        types.YES_UNLESS_NO,
+        "each row is a node and its neighbours",
+        is_layout=True,
+        depends_on=_EDGES,
+    )
+    split: str | None = _option(
+        types.MARK,
+        "the mark between several targets in one cell, or `none`",
+        is_layout=True,
+        depends_on=_EDGES,
+    )
+    decimal: Literal[".", ","] | None = _option(
+        types.one_of((".", ","), "MARK"),
+        "the decimal mark, a point or a comma",
+        depends_on=(*_EDGES, "weight"),
+    )
+    layers: tuple[str, ...] = _option(
+        types.VALUES,
+        "use only this file, sheet or relation of edges; repeatable",
+        default=(),
+        flag="--layer",
+        tooltip="Which files, sheets or relations give the edges. They are all over the same nodes.",
+        depends_on=_EDGES,
+    )
 
-    def changed(self, changes: dict[str, Any], *, settled: Sequence[str] = LAYOUT) -> "Options":
-        """With these changes, which must leave the `settled` options alone. None changes nothing."""
-        known = [part.name for part in fields(self) if part.name not in settled]
-        if unknown := [name for name, value in changes.items() if name not in known and value is not None]:
+    def changed(self, changes: Mapping[str, Any], *, with_layout: bool = False) -> "Options":
+        """With these changes, each checked. None changes nothing, and the layout is settled unless `with_layout`."""
+        known = [name for name in OPTIONS if with_layout or name not in LAYOUT]
+        given = {name: value for name, value in changes.items() if value is not None}
+        if unknown := [name for name in given if name not in known]:
             raise InputError(f"The option {unknown[0]!r} does not apply here. These do: {listed(known, most=30)}.")
-        return replace(self, **{name: _checked(name, value) for name, value in changes.items() if value is not None})
+        return replace(self, **{name: OPTIONS[name].checked(value) for name, value in given.items()})
 
     def each(self, count: int) -> list["Options"]:
         """For several tables of edges, `source` and `target` may give a column for each, as in "2,1" or ",to"."""
@@ -66,23 +225,8 @@ class Options:
         return [replace(self, source=source, target=target) for source, target in zip(*each, strict=True)]
 
 
-def _checked(name: str, value: Any) -> Any:
-    """An option's value in the form in which it is kept."""
-    allowed = (True, False) if "bool" in str(Options.__annotations__[name]) else _ALLOWED.get(name)
-    if name == "roles" and not isinstance(value, Mapping):
-        raise InputError('The option roles maps a file or a sheet to its role, as in {"Staff": "nodes"}.')
-    for each in value.values() if name == "roles" else [value]:
-        if allowed and each not in allowed:
-            raise InputError(f"The option {name} takes {listed(allowed, 'or', 10)}, not {each!r}.")
-    if name in ("missing", "keep_class", "features", "layers"):
-        return tuple(map(str, value if isinstance(value, Iterable) and not isinstance(value, str) else [value]))
-    if name == "bins":
-        bins = np.asarray(value)
-        if (bins.ndim == 1 and bins.dtype.kind in "iuf") or (not bins.ndim and bins.dtype.kind in "iu" and bins > 1):
-            return bins.tolist()
-        if bins.tolist() not in (0, "none"):
-            raise InputError(f"The option bins takes a number of bins from 2, or a list of cut points, not {value!r}.")
-        return None
-    if name == "target" and isinstance(value, list | tuple):
-        return "+".join(map(str, value))
-    return bool(value) if allowed == (True, False) else value
+OPTIONS = {
+    part.name: Option(**{"name": part.name, "flag": f"--{part.name.replace('_', '-')}", **part.metadata})
+    for part in fields(Options)
+}
+LAYOUT = tuple(name for name, option in OPTIONS.items() if option.is_layout)

@@ -6,27 +6,13 @@ from typing import Any
 
 import streamlit as st
 
+import assortlab as al
+
 from ..server import settings
 
 NEW: dict[str, Any] = {"features": "all"}
 """The options of a fresh upload."""
 UNANSWERED: dict[str, Any] = {"index": None, "placeholder": "Choose"}
-_OF_EDGES = ("header", "source", "target", "adjacency_list", "split", "weight", "decimal", "layers", "directions")
-_OF_CLASSES = ("missing", "keep_class", "bins", "features")
-_OF_NODES = ("node_header", "id", "match", "label", *_OF_CLASSES, "drop_unlabelled")
-_DEPENDENTS = {
-    "edges": (*_OF_EDGES, "roles", "id", "match", "features", "drop_bad_rows"),
-    "nodes": (*_OF_NODES, "roles", "drop_bad_rows"),
-    "roles": (*_OF_EDGES[1:], *_OF_NODES, "drop_bad_rows"),
-    "header": ("source", "target", "weight"),
-    "node_header": ("id", "match", "label", *_OF_CLASSES),
-    "id": ("match", "features"),
-    "label": _OF_CLASSES[:3],
-    "source": ("match", "drop_bad_rows"),
-    "target": ("match", "drop_bad_rows"),
-    "adjacency_list": ("source", "target", "weight", "drop_bad_rows"),
-    "weight": ("drop_bad_rows", "decimal"),
-}
 
 
 @dataclass
@@ -66,6 +52,6 @@ class Answers:
 
 def still_valid(options: dict[str, Any], changed: str) -> dict[str, Any]:
     """Without the answers that depend on a changed option, or on the files of "edges" or "nodes"."""
-    stale = _DEPENDENTS.get(changed, ())
+    stale = [name for name, option in al.io.OPTIONS.items() if changed in option.depends_on]
     kept = {option: value for option, value in options.items() if option not in stale}
     return kept | NEW if "features" in stale and options.get("features", "none") != "none" else kept

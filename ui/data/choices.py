@@ -45,7 +45,7 @@ def _classes(source: al.io.Source, now: al.io.Options, said: Answers) -> None:
         values = source.label_values()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         titles = {name: name for name in source.label_choices} | {"none": "No class"}
-        about = "The node attribute to predict. Any other can take its place."
+        about = ABOUT["label"]
         said.ask(st.selectbox, "Class", "label", now.label, options=list(titles), format_func=titles.get, help=about)
 
         def values_of(label: str, option: str, placeholder: str) -> None:

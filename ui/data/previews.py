@@ -8,6 +8,7 @@ import streamlit as st
 import assortlab as al
 
 from ..server import settings, text
+from ..widgets.option_names import ABOUT
 from .answers import UNANSWERED, Answers
 
 _ROWS = 4
@@ -48,14 +49,13 @@ def _choose(label: str, key: str, value: Any, on_change: Any, options: Any, abou
 
 def _role(preview: al.io.Preview, number: int, said: Answers) -> None:
     roles = _ROLES if preview.is_table else {role: _ROLES[role] for role in ("edges", "unused")}
-    about = "What this file or sheet lists. Features describe the nodes, and never give their class."
     _choose(
         "This is",
         f"import_role_{number}",
         preview.role,
         lambda role: said.set("roles", {preview.file: role}),
         roles,
-        about,
+        ABOUT["roles"],
     )
 
 
@@ -111,7 +111,6 @@ def _node_columns(
     )
     with st.popover("More", key=f"import_more_nodes{suffix}"):
         ways = {"": "As fits best"} | {match: title.capitalize() for match, title in al.io.MATCHES.items()}
-        about = "How the ids in this table are matched with those in the edges."
         match = said.options.get("match", "")
         _choose(
             "Match the ids",
@@ -119,5 +118,5 @@ def _node_columns(
             match,
             lambda new: said.set("match", new or None),
             ways,
-            about,
+            ABOUT["match"],
         )

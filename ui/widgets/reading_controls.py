@@ -96,7 +96,7 @@ def _ask_class(picker: str, offered: Offer) -> dict[str, Any]:
             on_change=choose_class,
             options=list(columns),
             format_func=columns.get,
-            help="The node column to predict. Any other can take its place.",
+            help=ABOUT["label"],
         )
     other_column = chosen.get("label", usual["label"]) != usual["label"]
     if other_column and chosen["label"] in usual["features"]:

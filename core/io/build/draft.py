@@ -52,7 +52,7 @@ class Draft:
     contents: Contents
 
     def source(self, *, name: str | None = None, population: str | None = None, **given: Any) -> Source:
-        options = Options().changed(given, settled=())
+        options = Options().changed(given, with_layout=True)
         tables = _Tables(contents := with_roles(self.contents, options.roles or {}), options)
         networks = _chosen_networks([*contents.networks, *starmap(tables.network, tables.edges)], options.layers)
         layers = [network.edges for network in networks]
@@ -78,7 +78,7 @@ class Draft:
         return replace(source, defaults=options, population=population or source.population)
 
     def previews(self, **given: Any) -> list[Preview]:
-        options = Options().changed(given, settled=())
+        options = Options().changed(given, with_layout=True)
         tables, shown = _Tables(contents := with_roles(self.contents, options.roles or {}, ask=False), options), {}
         for edges, nodes, _ in self.contents.networks:
             role = "edges" if any(edges is each.edges for each in contents.networks) else "unused"

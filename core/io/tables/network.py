@@ -12,11 +12,10 @@ from ... import limits
 from ..._utils.arrays import Flags, Integers
 from ..._utils.parallel import abandonable
 from ...errors import InputError, quoted
+from ..option_types import ROLES
 from .cells import Column, chained, equal_to, is_blank, is_distinct
 from .problems import Fault
 from .table import Table
-
-ROLES = ("edges", "nodes", "features", "unused")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,6 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ import pyarrow.compute as pc
 
 from ..._utils.arrays import Integers
 from ...errors import InputError, Stopped, listed, quoted
+from ..options import OPTIONS
 from .cells import Column, chained, flags, is_blank, is_in, matches, number_like, occurs
 from .classes import SHEET_ERRORS
 from .table import Table
@@ -31,17 +31,13 @@ class Question(InputError):
         titled = choices if isinstance(choices, Mapping) else {choice: choice for choice in choices}
         self.answers = {title: value if isinstance(value, dict) else {option: value} for title, value in titled.items()}
         self.doubt, self.option = doubt, option
-        ways = ", or ".join(" ".join(starmap(_typed, answer.items())) for answer in self.answers.values())
+        ways = ", or ".join(map(_typed, self.answers.values()))
         super().__init__(f"{doubt} Choose with the option {option}: {ways}" if option else doubt)
 
 
-def _typed(option: str, value: Any) -> str:
-    """An option as it is typed on the command line."""
-    if isinstance(value, dict):
-        value = [f"{name}={role}" for name, role in value.items()]
-    words = value if isinstance(value, list) else [("no", "yes")[value] if isinstance(value, bool) else str(value)]
-    flag = {"roles": "role", "layers": "layer"}.get(option, option.replace("_", "-"))
-    return " ".join(f"--{flag} {shlex.quote(word)}" for word in words)
+def _typed(answer: Mapping[str, Any]) -> str:
+    """Options as they are typed on the command line."""
+    return shlex.join(word for name, value in answer.items() for word in OPTIONS[name].words(value))
 
 
 class RowError(InputError):

@@ -8,7 +8,6 @@ import pytest
 
 import assortlab as al
 from assortlab.cli import build_parser
-from assortlab.cli.common import GRAPH_OPTIONS
 from tests.support.command import read_table, table
 
 EDGES, NODES = "-it's $(here).csv", 'the "nodes".csv'
@@ -92,7 +91,7 @@ def test_the_command_line_reads_back_every_option_of_load():
     switches = ("log_weights", "keep_self_loops", "drop_unlabelled", "largest_component", "drop_bad_rows")
     answers = dict.fromkeys(("directions", "header", "node_header", "adjacency_list"), False)
     options = texts | lists | dict.fromkeys(switches, True) | answers | {"bins": [-1.5], "roles": {"a=b": "nodes"}}
-    assert set(options) == set(GRAPH_OPTIONS)
+    assert set(options) == {"nodes", *al.io.OPTIONS}
     read = build_parser().parse_args(shlex.split(al.export.recipe("homophily", [("e.csv", options)]).command)[1:])
     for name, value in options.items():
         assert type(value)(getattr(read, name)) == value and getattr(read, name) is not None
