@@ -6,7 +6,7 @@ import assortlab as al
 from ui.predict import labelling, predictions, trust
 from ui.predict.request import Request
 from ui.server import jobs, settings, shell
-from ui.widgets import controls, graph_picker, placeholders, reliance
+from ui.widgets import controls, graph_picker, label_edits, placeholders, reliance
 
 TABS = {
     "next": "Label next",
@@ -38,7 +38,7 @@ def improve(request: Request, result: al.trust.Assessment) -> None:
         tab = settings.choice(
             "tab", "Labelling", TABS, default=default, widget=st.segmented_control, label_visibility="collapsed"
         )
-        labelling.undo_button(request.picked)
+        label_edits.undo_buttons(request.picked)
     if tab in ("next", "check") and result.predictions.empty and not request.picked.sample:
         st.caption("Every node has a label.")
     elif tab == "next":
@@ -99,6 +99,6 @@ with shell.page("Predict"):
         shell.link("Data", "Add a table of nodes and their classes")
         shell.link("Transfer", "Or learn the classes from another network")
         st.subheader("Or label some nodes here", anchor=False)
-        labelling.undo_button(chosen.picked)
+        label_edits.undo_buttons(chosen.picked)
         labelling.label_next(chosen, f"{chosen.graph.name}, no labels known, seed {chosen.seed}")
         labelling.confirmation(chosen.picked)

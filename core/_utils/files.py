@@ -3,19 +3,24 @@
 import os
 import secrets
 import shutil
-from collections.abc import Collection, Iterator, Mapping
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from ..errors import InputError
 
 FileName: TypeAlias = str | os.PathLike[str]
+Result = TypeVar("Result")
 
 TABLE_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".json": "json", ".xlsx": "xlsx", ".parquet": "parquet"}
 TABLE_SUFFIXES |= {".tex": "latex", ".md": "markdown", ".txt": "table"}
 CHART_SUFFIXES = (".svg", ".png", ".pdf")
 GRAPH_SUFFIXES = (".graphml", ".gexf", ".html")
+
+_PAUSES = (0.002, 0.01, 0.05, 0.2, 0.5, 1.0)
 
 _inputs: set[str] = set()
 _outputs: dict[str, tuple[int, int] | None] = {}
@@ -69,6 +74,15 @@ def check_writable(path: FileName, suffixes: Collection[str] = ()) -> None:
         raise _refusal(target, error) from None
 
 
+def patiently(action: Callable[[], Result]) -> Result:
+    """Windows refuses to replace or delete a file while anyone has it open, and to open one that is being replaced."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(pause)
+    return action()
+
+
 def write(path: FileName, content: bytes | str) -> Path:
     """Write one file atomically; text becomes UTF-8."""
     return write_all({Path(path): content})[0]
@@ -90,7 +104,7 @@ def write_all(contents: Mapping[Path, bytes | str]) -> list[Path]:
                 drafts[target] = target.resolve().with_name(f".{secrets.token_hex(8)}.part")
                 _write_draft(drafts[target], data, target)
         for target, draft in drafts.items():
-            draft.replace(target.resolve())
+            patiently(partial(draft.replace, target.resolve()))
             _outputs[os.path.realpath(target)] = _stamp(target)
     except OSError as error:
         raise _refusal(target, error) from None

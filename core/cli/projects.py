@@ -37,5 +37,5 @@ def run(args: argparse.Namespace) -> pd.DataFrame | None:
         raise InputError(f"There is no project {wanted!r} in {store.folder}. `assortlab projects` lists them.")
     files.check_writable(path, [projects.SUFFIX])
     project = store.open(owners[0], wanted)
-    files.write(path, projects.pack(project, store.contents(project)))
+    files.write(path, projects.pack(project, store.contents(project, project.all_files)))
     return None

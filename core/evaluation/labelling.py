@@ -1,15 +1,15 @@
 """Labels that come back from a person."""
 
 import os
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
 from .. import io, limits
 from ..errors import InputError
-from ..graph import Graph
+from ..graph import UNLABELLED, Graph
 from ..io.tables.classes import BLANKS, plain
 from . import shift
 
@@ -83,16 +83,36 @@ def add_labels(
     7
     """
     table = read_labels(graph, labels, [missing] if isinstance(missing, str) else missing)
-    nodes, is_filled = graph.index(table["node"]), table["label"].notna().to_numpy()
-    names = graph.label_names
-    names[nodes[is_filled]] = table["label"][is_filled]
-    limits.check_classes(len({*names} - {None}))
-    graph = graph.with_labels(pd.Series(names, graph.ids))
+    filled = table[table["label"].notna()]
+    how = dict(zip(filled["node"], filled[shift.PICKED], strict=True))
     # A sampled node is marked even without a label, so that skipping the hard ones cannot flatter the estimate.
-    marked = (table[shift.PICKED].eq(shift.SAMPLED) | table[shift.PICKED].notna() & is_filled).to_numpy()
-    if not marked.any():
+    how |= dict.fromkeys(table["node"][table[shift.PICKED] == shift.SAMPLED], shift.SAMPLED)
+    return with_added_labels(graph, dict(zip(filled["node"], filled["label"], strict=True)), how)
+
+
+def with_added_labels(graph: Graph, labels: Mapping[str, str | None], picked: Mapping[str, str | None]) -> Graph:
+    """The one place where labels are added, from a list or a project. None takes a node's label away.
+
+    `picked` says how nodes came to be labelled. New classes come last, so that the others keep their colours, and a
+    class that loses its last node goes.
+    """
+    classes = list(dict.fromkeys([*graph.classes, *(label for label in labels.values() if label is not None)]))
+    code = {name: number for number, name in enumerate(classes)}
+    codes = graph.labels.astype(np.int64)
+    codes[graph.index(labels)] = [UNLABELLED if label is None else code[label] for label in labels.values()]
+    stays = np.bincount(codes[codes != UNLABELLED], minlength=len(classes)) > 0
+    stays[: len(graph.classes)] |= graph.class_sizes == 0
+    limits.check_classes(int(stays.sum()))
+    codes = np.append(np.cumsum(stays) - 1, UNLABELLED)[codes]
+    graph = graph._same_structure(labels=codes, classes=list(compress(classes, stays)))
+    return _with_picked(graph, {node: how for node, how in picked.items() if how})
+
+
+def _with_picked(graph: Graph, picked: Mapping[str, str]) -> Graph:
+    """A node of the random sample stays one."""
+    if not picked:
         return graph
     marks = np.array(graph.node_attributes.get(shift.PICKED, [None] * graph.node_count), dtype=object)
-    marked = marked & ~shift.picked(graph, shift.SAMPLED)[nodes]
-    marks[nodes[marked]] = table[shift.PICKED][marked]
-    return replace(graph, node_attributes={**graph.node_attributes, shift.PICKED: marks})
+    marks[graph.index(picked)] = list(picked.values())
+    marks[shift.picked(graph, shift.SAMPLED)] = shift.SAMPLED
+    return graph._same_structure(node_attributes={**graph.node_attributes, shift.PICKED: marks})

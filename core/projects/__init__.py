@@ -1,31 +1,40 @@
 """Projects: a graph's original files, the choices for reading them, and the labels added since."""
 
-from .archive import SUFFIX, is_project, pack, unpack
-from .project import LONGEST_NAME, Chosen, LabelEdit, Project, Role, StoredFile
-from .reading import ProjectSource, amended, class_column, parse, source, uncounted_repeats
+from .archive import SUFFIX, is_project, pack, source, unpack
+from .project import LONGEST_NAME, Answer, Chosen, Contents, LabelEdit, Marks, Project, Role, Step, StoredFile
+from .reading import ProjectSource, amended, class_column, parse, source_of, uncounted_repeats
+from .samples import StoredSample, samples, with_samples
 from .store import FolderStore, MemoryStore, ProjectNotFound, Store, default_folder
 
 # Internal: for the dashboard and the benchmarks.
 __all__ = [
     "LONGEST_NAME",
     "SUFFIX",
+    "Answer",
     "Chosen",
+    "Contents",
     "FolderStore",
     "LabelEdit",
+    "Marks",
     "MemoryStore",
     "Project",
     "ProjectNotFound",
     "ProjectSource",
     "Role",
+    "Step",
     "Store",
     "StoredFile",
+    "StoredSample",
     "amended",
     "class_column",
     "default_folder",
     "is_project",
     "pack",
     "parse",
+    "samples",
     "source",
+    "source_of",
     "uncounted_repeats",
     "unpack",
+    "with_samples",
 ]

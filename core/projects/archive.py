@@ -3,16 +3,22 @@
 import io
 import os
 import zipfile
-from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from .. import limits
 from .._utils.files import protect
 from ..errors import InputError
 from ..io import Upload
-from .project import MANIFEST, Project, StoredFile
+from .description import LARGEST, MANIFEST, from_json, to_json
+from .project import Contents, DamagedProject, Project
+from .reading import ProjectSource, source_of, usual_column
 
 SUFFIX = ".assortlab"
+
+_SMALL = 2**20
+_MOST_COMPRESSION = 128
+"""Every label costs a few packed bytes, so no large description shrinks this much. Parsing takes 30 times its size."""
 
 
 def is_project(given: object) -> bool:
@@ -21,9 +27,10 @@ def is_project(given: object) -> bool:
     return isinstance(name, str | os.PathLike) and str(name).lower().endswith(SUFFIX)
 
 
-def pack(project: Project, contents: Mapping[StoredFile, bytes]) -> bytes:
+def pack(project: Project, contents: Contents) -> bytes:
+    """The whole project, with its history. What others may have is in `sharing.py`."""
     packed = io.BytesIO()
-    members = {MANIFEST: project.to_json()} | {file.path: contents[file] for file in project.files}
+    members = {MANIFEST: to_json(project)} | {file.path: contents[file] for file in project.all_files}
     with zipfile.ZipFile(packed, "w") as archive:
         for path, data in members.items():
             # Without a date, so that one project always gives the same bytes.
@@ -31,21 +38,13 @@ def pack(project: Project, contents: Mapping[StoredFile, bytes]) -> bytes:
     return packed.getvalue()
 
 
-def unpack(given: str | os.PathLike[str] | Upload) -> tuple[Project, dict[StoredFile, bytes]]:
+def unpack(given: str | os.PathLike[str] | Upload) -> tuple[Project, Contents]:
     """The project and its files' contents, checked against their checksums."""
     name = given.name if isinstance(given, Upload) else Path(given).name
     packed = io.BytesIO(given.data) if isinstance(given, Upload) else Path(given).expanduser()
     try:
         with zipfile.ZipFile(packed) as archive:
-            sizes = {member.filename: member.file_size for member in archive.infolist()}
-            limits.check_unpacked(sum(sizes.values()), name)
-
-            def read(path: str) -> bytes | None:
-                return archive.open(path).read(sizes[path]) if path in sizes else None
-
-            project = Project.from_json(read(MANIFEST))
-            limits.check_unpacked(sum(sizes.get(file.path, 0) for file in project.files), name)
-            contents = {file: file.checked(read(file.path)) for file in project.files}
+            found = _read(archive, name)
     except (InputError, MemoryError):
         raise
     except Exception as error:
@@ -54,4 +53,26 @@ def unpack(given: str | os.PathLike[str] | Upload) -> tuple[Project, dict[Stored
         raise InputError(f"{name} is no AssortLab project, or is damaged. Download it again.") from error
     if isinstance(packed, Path):
         protect(packed)
-    return project, contents
+    return found
+
+
+def _read(archive: zipfile.ZipFile, name: str) -> tuple[Project, Contents]:
+    sizes = {member.filename: member.file_size for member in archive.infolist()}
+    limits.check_unpacked(sum(sizes.values()), name)
+
+    def read(path: str) -> bytes | None:
+        return archive.open(path).read(sizes[path]) if path in sizes else None
+
+    def contents(project: Project) -> Contents:
+        limits.check_unpacked(sum(sizes.get(file.path, 0) for file in project.all_files), name)
+        return {file: file.checked(read(file.path)) for file in project.all_files}
+
+    if sizes[MANIFEST] > min(LARGEST, _SMALL + _MOST_COMPRESSION * archive.getinfo(MANIFEST).compress_size):
+        raise DamagedProject(f"its {MANIFEST} is larger than any project's")
+    project = from_json(read(MANIFEST), lambda project: usual_column(project, contents(project)))
+    return project, contents(project)
+
+
+def source(given: str | os.PathLike[str] | Upload, **options: Any) -> ProjectSource:
+    """Read a `.assortlab` file. The options are those of `load`, and override the stored ones."""
+    return source_of(*unpack(given), **options)

@@ -1,21 +1,31 @@
-"""What a project holds, and its description in JSON."""
+"""What a project holds, and the steps by which it changes.
+
+Whatever is said about a node is a *mark*, and whatever is said about a column is an *answer*. Nothing else names a
+node or a column, so `sharing.py` can tell what a reader may get without knowing what any of them means.
+"""
 
 import hashlib
-import json
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple, TypeAlias, get_args
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-from ..errors import InputError
+from ..errors import InputError, counted
 
-FORMAT = 1
-"""Goes up only when an earlier version would misread a project. Every earlier format must keep opening."""
-MANIFEST = "project.json"
 LONGEST_NAME = 60
+KEPT_VERSIONS = 3
+"""So many changes of files can be undone. The files of earlier ones are deleted."""
+
+LABEL = "label"
+"""The kind of mark that gives a node its class, or with None takes away the one in the files."""
+CHOSEN = "chosen"
+"""The kind of mark that says how a node came to be labelled."""
 
 Role: TypeAlias = Literal["edges", "nodes"]
-Chosen: TypeAlias = Literal["hand", "suggested", "sample"]
+Chosen: TypeAlias = Literal["hand", "suggested", "sample", "accepted"]
+Marks: TypeAlias = Mapping[str, Mapping[str, str | None]]
+"""For each kind of mark, its value for each node. None withdraws a mark."""
+Answer: TypeAlias = str | bool | int | float
 
 
 class DamagedProject(InputError):
@@ -46,21 +56,40 @@ class StoredFile(NamedTuple):
         return data
 
 
+Contents: TypeAlias = Mapping[StoredFile, bytes]
+
+
+class Version(NamedTuple):
+    """A project's files at one time, and the choices for reading them."""
+
+    files: tuple[StoredFile, ...]
+    options: Mapping[str, Any]
+    generator: Mapping[str, Any] | None
+
+
+class Step(NamedTuple):
+    """What one Undo takes back: some marks, or a change of files."""
+
+    title: str
+    """Follows "Undo", as in "3 labels"."""
+    column: str | None
+    """The class column that the marks belong to: "" for a graph that has none, and None if they hold under any."""
+    marks: Marks
+    other_version: Version | None = None
+    """For a change of files, what undoing it brings back; once it is undone, what redoing it does."""
+
+
 class LabelEdit(NamedTuple):
     node: str
     label: str | None
     """None makes the node unlabelled."""
-    chosen: Chosen
+    chosen: str
     """How the node came to be labelled. Only a random sample says how accurate the predictions are."""
-    step: int
-    """Edits that were made together are undone together."""
-    column: str
-    """The class column that it amends, or "" if there was none."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Project:
-    """A graph's original files, the choices for reading them, and the labels added since."""
+    """A graph's original files, the choices for reading them, and what was said of its nodes and columns since."""
 
     name: str
     files: tuple[StoredFile, ...] = ()
@@ -70,78 +99,118 @@ class Project:
     """The options of `block_model`, while the files are as it made them."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """Those of `load`."""
-    edits: tuple[LabelEdit, ...] = ()
-    samples: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """For each class column, the nodes that were drawn at random to check the estimate."""
+    steps: tuple[Step, ...] = ()
+    """Oldest first."""
+    undone: tuple[Step, ...] = ()
+    """The last is the one to redo."""
+    answers: Mapping[str, Mapping[str, Answer]] = field(default_factory=dict)
+    """For each question, the answer about each column."""
 
     # A store sets these three. They are no part of the description, so a copy or a download has none of them.
     id: str = ""
     owner: str = ""
     shared: bool = False
 
+    @cached_property
+    def digest(self) -> str:
+        """Changes with anything that the project holds: the key for caches."""
+        return hashlib.sha256(repr(replace(self, id="", owner="", shared=False)).encode()).hexdigest()
+
     def file_names(self, role: Role) -> list[str]:
         return [file.name for file in self.files if file.role == role]
 
+    @property
+    def all_files(self) -> tuple[StoredFile, ...]:
+        """With those that Undo or Redo would bring back."""
+        others = (step.other_version.files for step in (*self.steps, *self.undone) if step.other_version)
+        return tuple(dict.fromkeys(file for files in (self.files, *others) for file in files))
+
+    @cached_property
+    def marks_in_force(self) -> dict[str | None, dict[str, dict[str, str | None]]]:
+        """By class column and kind, each node's last mark. Only a label stays as None, since it overrules the files."""
+        found: dict[str | None, dict[str, dict[str, str | None]]] = {}
+        for step in self.steps:
+            for kind, values in step.marks.items():
+                held = found.setdefault(step.column, {}).setdefault(kind, {})
+                held.update(values)
+                if kind != LABEL:
+                    for withdrawn in [node for node, value in values.items() if value is None]:
+                        del held[withdrawn]
+        return found
+
+    def marks(self, kind: str, column: str | None = None) -> Mapping[str, str | None]:
+        """The marks of one kind that are in force, by node. The present files may lack some of the nodes."""
+        return self.marks_in_force.get(column, {}).get(kind, {})
+
+    def with_marks(self, marks: Marks, column: str | None = None, *, title: str) -> "Project":
+        """With these marks, as one step. No kind or value may name a node or a column."""
+        return self._with_step(Step(title, column, {kind: dict(values) for kind, values in marks.items()}))
+
     def labels(self, column: str) -> dict[str, LabelEdit]:
         """The last edit of each node, under this class column."""
-        return {edit.node: edit for edit in self.edits if edit.column in (column, "")}
+        chosen = self.marks(CHOSEN, column)
+        labels = self.marks(LABEL, column)
+        return {node: LabelEdit(node, label, chosen.get(node) or "hand") for node, label in labels.items()}
 
-    def with_labels(self, labels: Mapping[str, str | None], chosen: Mapping[str, Chosen], column: str) -> "Project":
-        step = max((edit.step for edit in self.edits), default=0) + 1
-        edits = (LabelEdit(node, label, chosen[node], step, column) for node, label in labels.items())
-        return replace(self, edits=(*self.edits, *edits))
+    def with_labels(self, labels: Mapping[str, str | None], chosen: Mapping[str, str], column: str) -> "Project":
+        marks = {LABEL: labels, CHOSEN: {node: chosen[node] for node in labels}}
+        return self.with_marks(marks, column, title=counted(len(labels), "label"))
 
-    def without_edits(self, edits: Iterable[LabelEdit]) -> "Project":
-        undone = set(edits)
-        return replace(self, edits=tuple(edit for edit in self.edits if edit not in undone))
+    def answer(self, question: str, column: str) -> Answer | None:
+        return self.answers.get(question, {}).get(column)
 
-    def with_files(self, files: Iterable[StoredFile]) -> "Project":
-        """With these files alone. Of two with one name and role, the later stays."""
-        return replace(self, files=tuple({(file.name, file.role): file for file in files}.values()), generator=None)
+    def with_answer(self, question: str, column: str, answer: Answer | None) -> "Project":
+        """None takes the answer back. Neither the question nor the answer may name a node or a column."""
+        given = {**self.answers.get(question, {}), column: answer}
+        kept = {name: value for name, value in given.items() if value is not None}
+        return replace(self, answers={**self.answers, question: kept})
 
-    def to_json(self) -> bytes:
-        description = {
-            "format": FORMAT,
-            "name": self.name,
-            "files": [file._asdict() for file in self.files],
-            "dataset": self.dataset,
-            "generator": self.generator,
-            "options": self.options,
-            "edits": [edit._asdict() for edit in self.edits],
-            "samples": self.samples,
-        }
-        return json.dumps(description).encode()
+    def with_files(self, files: Iterable[StoredFile], options: Mapping[str, Any], *, title: str) -> "Project":
+        """With these files and options alone, as one step. Of two files with one name and role, the later stays."""
+        distinct = tuple({(file.name, file.role): file for file in files}.values())
+        project = self._with_step(Step(title, None, {}, self.version)).at(Version(distinct, options, None))
+        too_old = [step for step in project.steps if step.other_version][:-KEPT_VERSIONS]
+        return replace(project, steps=tuple(step for step in project.steps if not any(step is old for old in too_old)))
 
-    @staticmethod
-    def from_json(text: bytes | None) -> "Project":
-        try:
-            description = json.loads(text or b"")
-            if (version := description["format"]) <= FORMAT:
-                return _from_description(description)
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
-            raise DamagedProject(f"its {MANIFEST} cannot be read") from error
-        raise InputError(f"This project has format {version}, and this AssortLab reads up to {FORMAT}. Upgrade it.")
+    @property
+    def version(self) -> Version:
+        return Version(self.files, self.options, self.generator)
+
+    def at(self, version: Version) -> "Project":
+        return replace(self, files=version.files, options=version.options, generator=version.generator)
+
+    def last_step(self, column: str | None) -> Step | None:
+        """What Undo takes back on a page that shows this class column."""
+        return next((step for step in reversed(self.steps) if step.column in (column, None)), None)
+
+    def next_step(self, column: str | None) -> Step | None:
+        """What Redo brings back on a page that shows this class column."""
+        return next((step for step in reversed(self.undone) if step.column in (column, None)), None)
+
+    def undo(self, step: Step) -> "Project":
+        """Without this step, whatever came after it. One that is gone already changes nothing."""
+        if step not in self.steps:
+            return self
+        project, turned = self._swapped(step)
+        return replace(project, steps=_without(self.steps, step), undone=(*self.undone, turned))
+
+    def redo(self, step: Step) -> "Project":
+        if step not in self.undone:
+            return self
+        project, turned = self._swapped(step)
+        return replace(project, steps=(*self.steps, turned), undone=_without(self.undone, step))
+
+    def _swapped(self, step: Step) -> tuple["Project", Step]:
+        """The project and the step, each with the other's files."""
+        if step.other_version is None:
+            return self, step
+        return self.at(step.other_version), step._replace(other_version=self.version)
+
+    def _with_step(self, step: Step) -> "Project":
+        return replace(self, steps=(*self.steps, step), undone=())
 
 
-def _from_description(description: dict[str, Any]) -> Project:
-    project = Project(
-        name=description["name"],
-        files=tuple(StoredFile(**file) for file in description["files"]),
-        dataset=description["dataset"],
-        generator=description["generator"] and dict(description["generator"]),
-        options=dict(description["options"]),
-        edits=tuple(LabelEdit(**edit) for edit in description["edits"]),
-        samples={column: tuple(map(str, nodes)) for column, nodes in description["samples"].items()},
-    )
-    texts = [project.name, project.dataset or "", *(file.name for file in project.files)]
-    texts += [text for edit in project.edits for text in (edit.node, edit.label or "", edit.column)]
-    "".join(texts).encode()  # Fails unless each is text that can be shown.
-    if not (
-        all(name.isidentifier() for name in project.generator or ())
-        and not project.options.keys() & {"self", "name", "nodes"}
-        and all(file.role in get_args(Role) and file.size >= 0 for file in project.files)
-        and all(re.fullmatch("[0-9a-f]{64}", file.sha256) for file in project.files)
-        and all(edit.chosen in get_args(Chosen) and edit.step > 0 for edit in project.edits)
-    ):
-        raise ValueError("A value is of the wrong kind.")
-    return project
+def _without(steps: tuple[Step, ...], step: Step) -> tuple[Step, ...]:
+    """Of two steps that are alike, the later goes."""
+    place = max(place for place, each in enumerate(steps) if each == step)
+    return steps[:place] + steps[place + 1 :]

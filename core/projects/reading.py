@@ -1,22 +1,20 @@
 """From a project to its graph, with the labels that were added."""
 
 import hashlib
-import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from .. import datasets, io, limits
-from ..graph import UNLABELLED, Graph
+from .. import datasets, io
+from ..errors import InputError
+from ..evaluation.labelling import with_added_labels
+from ..evaluation.shift import SAMPLED, SUGGESTED
+from ..graph import Graph
 from ..io.tables.classes import plain
-from .archive import unpack
-from .project import Project, StoredFile
-
-PICKED = "picked"
-"""The node attribute that tells the estimate of accuracy which labels are a random sample, and which are not."""
+from .project import Contents, Project
+from .samples import samples
 
 _MANY_REPEATS = 0.2
 """As a share of the rows."""
@@ -35,12 +33,11 @@ class ProjectSource(io.Source):
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(super().digest.encode() + self.project.to_json()).hexdigest()
+        return hashlib.sha256((super().digest + self.project.digest).encode()).hexdigest()
 
 
-def source(given: str | os.PathLike[str] | io.Upload, **options: Any) -> ProjectSource:
-    """Read a `.assortlab` file. The options are those of `load`, and override the stored ones."""
-    project, contents = unpack(given)
+def source_of(project: Project, contents: Contents, **options: Any) -> ProjectSource:
+    """The options are those of `load`, and override the stored ones."""
     given_options = {name: value for name, value in options.items() if value is not None}
     stored = dict(project.options)
     if given_options.get("label", stored.get("label")) != stored.get("label"):
@@ -55,7 +52,7 @@ def source(given: str | os.PathLike[str] | io.Upload, **options: Any) -> Project
     )
 
 
-def parse(project: Project, contents: Mapping[StoredFile, bytes]) -> io.Draft:
+def parse(project: Project, contents: Contents) -> io.Draft:
     """As uploads, so that nothing a project names is ever looked for on disk."""
     edges, nodes = (
         [io.Upload(file.name, contents[file]) for file in project.files if file.role == role]
@@ -71,6 +68,13 @@ def class_column(source: io.Source) -> str:
     return f"{options.label or ''}" + (f" in bins {bins}" if bins else "")
 
 
+def usual_column(project: Project, contents: Contents) -> str:
+    """The class column under the project's own choices, or "" if it has none or cannot be read."""
+    with suppress(InputError):
+        return class_column(source_of(project, contents))
+    return ""
+
+
 def uncounted_repeats(report: io.Report) -> int:
     """The rows that were merged without adding any weight, if they are so many that counting them may matter."""
     merged = report.edge_rows["merged into another row"]
@@ -84,35 +88,13 @@ def amended(graph: Graph, project: Project, column: str, missing: Iterable[str] 
 
     A label in `missing` leaves its node unlabelled, as it would in the files.
     """
-    edits, sample = project.labels(column), project.samples.get(column, ())
+    edits, sample = project.labels(column), [node for each in samples(project, column) for node in each.nodes]
     if not (edits or sample):
         return graph
-    number = _numbers(graph, [*edits, *sample])
+    present = {*edits, *sample}.intersection(graph.ids.tolist())
     absent, new = set(map(plain, missing)), {edit.label for edit in edits.values()} - set(graph.classes)
     no_class = {label for label in new if label and plain(label) in absent}
-    labels = {node: None if edit.label in no_class else edit.label for node, edit in edits.items() if node in number}
-    graph = _relabelled(graph, {number[node]: label for node, label in labels.items()})
-    marks = {node: "suggested" for node, label in labels.items() if label and edits[node].chosen == "suggested"}
-    marks |= {node: "random sample" for node in sample if node in number}
-    if not marks:
-        return graph
-    picked = np.array(graph.node_attributes.get(PICKED, [None] * graph.node_count), dtype=object)
-    picked[[number[node] for node in marks]] = list(marks.values())
-    return graph._same_structure(node_attributes={**graph.node_attributes, PICKED: picked})
-
-
-def _numbers(graph: Graph, nodes: Sequence[str]) -> dict[str, int]:
-    wanted = set(nodes)
-    return {node: number for number, node in enumerate(graph.ids.tolist()) if node in wanted}
-
-
-def _relabelled(graph: Graph, labels: Mapping[int, str | None]) -> Graph:
-    """New classes come last, so that the others keep their colours. A class that loses its last node goes."""
-    classes = list(dict.fromkeys([*graph.classes, *(label for label in labels.values() if label is not None)]))
-    code = {name: number for number, name in enumerate(classes)}
-    codes = graph.labels.astype(np.int64)
-    codes[list(labels)] = [UNLABELLED if label is None else code[label] for label in labels.values()]
-    used = np.bincount(codes[codes != UNLABELLED], minlength=len(classes)) > 0
-    limits.check_classes(int(used.sum()))
-    codes = np.append(np.cumsum(used) - 1, UNLABELLED)[codes]
-    return graph._same_structure(labels=codes, classes=[name for name, kept in zip(classes, used, strict=True) if kept])
+    labels = {node: None if edit.label in no_class else edit.label for node, edit in edits.items() if node in present}
+    picked = {node: SUGGESTED for node, label in labels.items() if label and edits[node].chosen == "suggested"}
+    picked |= {node: SAMPLED for node in sample if node in present}
+    return with_added_labels(graph, labels, picked)

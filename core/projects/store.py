@@ -12,23 +12,30 @@ import shutil
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain, count
 from pathlib import Path
 
 import platformdirs
+from cachetools import LRUCache
 from filelock import FileLock
 
 from .._utils import files
 from ..errors import InputError
-from .project import LONGEST_NAME, MANIFEST, Project, StoredFile
+from .description import LARGEST, MANIFEST, from_json, to_json
+from .project import LONGEST_NAME, Contents, Project, StoredFile
+from .reading import usual_column
 
 MOST_PROJECTS = 200
 """Of one owner."""
 
+_PARSED_BYTES = 2**25
 _SHARED = "shared"
+_ABANDONED = 3600
+"""Seconds. A network disk may say for a minute that a file which another server has written does not exist."""
 _ID = re.compile("[0-9a-f]{32}")
 
 
@@ -47,17 +54,20 @@ class Store(ABC):
 
     def __init__(self, *, quota: int, capacity: int) -> None:
         self.quota, self.capacity = quota, capacity
+        self._parsed: LRUCache[str, tuple[bytes, Project | None]] = LRUCache(_PARSED_BYTES, lambda kept: len(kept[0]))
+        self._parsed_lock = threading.Lock()
 
-    def create(self, owner: str, project: Project, contents: Mapping[StoredFile, bytes]) -> Project:
+    def create(self, owner: str, project: Project, contents: Contents) -> Project:
         """Keep a new project, under a name that its owner has not used."""
         with self._writing(owner):
             if len(self._ids(owner)) >= MOST_PROJECTS:
                 raise InputError(f"You have {MOST_PROJECTS} projects, which is the limit. Delete one first.")
             name = self._free_name(owner, project.name)
             project = replace(project, name=name, id=secrets.token_hex(16), owner=owner, shared=False)
-            self._check_room(project, len(project.to_json()), contents)
+            description = _description(project)
+            self._check_room(project, len(description))
             try:
-                self._save(project, contents)
+                self._save(project, description, contents)
             except Exception:
                 with suppress(OSError):
                     self._remove(f"{owner}/{project.id}")
@@ -67,24 +77,40 @@ class Store(ABC):
     def open(self, visitor: str, project_id: str) -> Project:
         """One of the visitor's own projects, or one whose link is shared."""
         owner = self._owner(visitor, project_id) if _ID.fullmatch(project_id) else None
-        shared = owner is not None and self._read(f"{owner}/{project_id}/{_SHARED}") is not None
+        shared = owner is not None and self._is_shared(owner, project_id)
         if owner is None or not (shared or owner == visitor):
             raise ProjectNotFound("This project was deleted, or is someone else's and is not shared.")
-        project = Project.from_json(self._read(f"{owner}/{project_id}/{MANIFEST}"))
-        return replace(project, id=project_id, owner=owner, shared=shared)
+        return self._parse(owner, project_id, shared)
+
+    def _parse(self, owner: str, project_id: str, shared: bool) -> Project:
+        """A page opens its project several times a click, so a description that has not changed is parsed once."""
+
+        def placed(project: Project) -> Project:
+            return replace(project, id=project_id, owner=owner, shared=shared)
+
+        description = self._read(f"{owner}/{project_id}/{MANIFEST}") or b""
+        with self._parsed_lock:
+            text, project = self._parsed.get(project_id, (b"", None))
+        if project is None or (text, project.owner, project.shared) != (description, owner, shared):
+            project = placed(from_json(description, lambda old: usual_column(old, self.contents(placed(old)))))
+            with self._parsed_lock, suppress(ValueError):  # Too large to keep.
+                self._parsed[project_id] = description, project
+        return project
 
     def names(self, owner: str) -> dict[str, str]:
         """The owner's projects by id, sorted by name. A damaged one is listed too, so that it can be deleted."""
         names = {}
         for project_id in self._ids(owner):
             try:
-                names[project_id] = Project.from_json(self._read(f"{owner}/{project_id}/{MANIFEST}")).name
+                names[project_id] = self._parse(owner, project_id, self._is_shared(owner, project_id)).name
             except InputError:
                 names[project_id] = f"Unreadable project {project_id[:6]}"
         return dict(sorted(names.items(), key=lambda item: item[1].casefold()))
 
-    def contents(self, project: Project) -> dict[StoredFile, bytes]:
-        return {file: file.checked(self._read(f"{project.owner}/{project.id}/{file.path}")) for file in project.files}
+    def contents(self, project: Project, wanted: Iterable[StoredFile] | None = None) -> Contents:
+        """Of these files of the project, by default its present ones."""
+        place = f"{project.owner}/{project.id}"
+        return {file: file.checked(self._read(f"{place}/{file.path}")) for file in wanted or project.files}
 
     def size(self, owner: str, project_id: str) -> int:
         return sum(self._sizes(f"{owner}/{project_id}").values())
@@ -94,7 +120,7 @@ class Store(ABC):
         owner: str,
         project_id: str,
         change: Callable[[Project], Project],
-        contents: Mapping[StoredFile, bytes] | None = None,
+        contents: Contents | None = None,
     ) -> Project:
         """Apply `change` to the project as it is now, and not as the caller last saw it, so two tabs lose nothing."""
         with self._writing(owner):
@@ -102,10 +128,10 @@ class Store(ABC):
             project = change(before)
             if project.name != before.name:
                 project = replace(project, name=self._free_name(owner, project.name, but=project_id))
-            growth = len(project.to_json()) - len(before.to_json())
-            self._check_room(project, growth, contents or {}, before)
+            description = _description(project)
+            self._check_room(project, len(description) - len(to_json(before)), before)
             try:
-                self._save(project, contents or {})
+                self._save(project, description, contents or {})
                 before = project
             finally:
                 with suppress(OSError):
@@ -126,6 +152,11 @@ class Store(ABC):
             if project_id in self._ids(owner):
                 self._remove(f"{owner}/{project_id}/{MANIFEST}")
                 self._remove(f"{owner}/{project_id}")
+                with self._parsed_lock:
+                    self._parsed.pop(project_id, None)
+
+    def _is_shared(self, owner: str, project_id: str) -> bool:
+        return self._read(f"{owner}/{project_id}/{_SHARED}") is not None
 
     def _own(self, owner: str, project_id: str) -> Project:
         if (project := self.open(owner, project_id)).owner != owner:
@@ -138,31 +169,28 @@ class Store(ABC):
         numbered = (f"{wanted} {number}" for number in count(2))
         return next(name for name in chain([wanted], numbered) if name not in taken)
 
-    def _check_room(
-        self, project: Project, growth: int, contents: Mapping[StoredFile, bytes], before: Project | None = None
-    ) -> None:
-        growth += sum({file.path: len(data) for file, data in contents.items()}.values())
-        if before:
-            growth -= sum(file.size for file in before.files if file not in project.files or file in contents)
-        if growth <= 0:
+    def _check_room(self, project: Project, description_growth: int, before: Project | None = None) -> None:
+        file_growth = _file_bytes(project) - (_file_bytes(before) if before else 0)
+        if (growth := description_growth + file_growth) <= 0:
             return
         if (held := sum(self._sizes(project.owner).values()) + growth) > self.quota:
             raise InputError(
                 f"Nothing was saved: your projects would take {held / 1e6:,.1f} MB, and this server allows each "
-                f"visitor {self.quota / 1e6:,.0f} MB. Delete one on the Data page, or use the command line."
+                f"visitor {self.quota / 1e6:,.0f} MB. Delete one or clear its history on the Data page, "
+                "or use the command line."
             )
-        if (contents or not before) and sum(self._sizes("").values()) + growth > self.capacity:
+        if (file_growth > 0 or not before) and sum(self._sizes("").values()) + growth > self.capacity:
             raise InputError("Nothing was saved: this server has no room for more projects. Tell its host.")
 
-    def _save(self, project: Project, contents: Mapping[StoredFile, bytes]) -> None:
+    def _save(self, project: Project, description: bytes, contents: Contents) -> None:
         for file, data in contents.items():
             self._write(f"{project.owner}/{project.id}/{file.path}", data)
-        self._write(f"{project.owner}/{project.id}/{MANIFEST}", project.to_json())
+        self._write(f"{project.owner}/{project.id}/{MANIFEST}", description)
 
     def _remove_unused(self, project: Project) -> None:
-        """Replaced files, and whatever an interrupted change left."""
+        """Files that no Undo brings back, and whatever an interrupted change left."""
         place = f"{project.owner}/{project.id}"
-        used = {f"{place}/{path}" for path in (MANIFEST, _SHARED, *(file.path for file in project.files))}
+        used = {f"{place}/{path}" for path in (MANIFEST, _SHARED, *(file.path for file in project.all_files))}
         for path in set(self._sizes(place)) - used:
             self._remove(path)
 
@@ -191,6 +219,21 @@ class Store(ABC):
         """The bytes of every file under the folder, by path."""
 
 
+def _description(project: Project) -> bytes:
+    """Checked, so that no change can leave a project that does not open."""
+    if len(description := to_json(project)) > LARGEST:
+        raise InputError(
+            f"Nothing was saved: a project holds {LARGEST // 2**20} MB of labels and their history at most. "
+            "Clear its history on the Data page, or put the labels in a table of nodes."
+        )
+    from_json(description)
+    return description
+
+
+def _file_bytes(project: Project) -> int:
+    return sum({file.path: file.size for file in project.all_files}.values())
+
+
 class FolderStore(Store):
     """Several servers may use one folder at once."""
 
@@ -206,10 +249,7 @@ class FolderStore(Store):
         try:
             (self.folder / owner).mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(self.folder / owner / "lock"):
-                # Without a description, it is what a crash left of a project that was being made or deleted.
-                for path in (self.folder / owner).iterdir():
-                    if _ID.fullmatch(path.name) and not (path / MANIFEST).exists():
-                        shutil.rmtree(path, ignore_errors=True)
+                self._remove_abandoned(owner)
                 yield
         except OSError as error:
             cause = (error.strerror or str(error)).lower()
@@ -217,6 +257,14 @@ class FolderStore(Store):
                 f"Nothing was saved: the server cannot write to its folder of projects ({cause}). "
                 "What was saved before is unharmed."
             ) from error
+
+    def _remove_abandoned(self, owner: str) -> None:
+        """A folder that has long had no description is what a crash left of a project being made or deleted."""
+        for path in (self.folder / owner).iterdir():
+            with suppress(OSError):
+                is_old = _ID.fullmatch(path.name) and time.time() - path.stat().st_mtime > _ABANDONED
+                if is_old and path / MANIFEST not in path.iterdir():
+                    shutil.rmtree(path)
 
     def _ids(self, owner: str) -> list[str]:
         return [path.parent.name for path in (self.folder / owner).glob(f"*/{MANIFEST}")]
@@ -228,7 +276,7 @@ class FolderStore(Store):
 
     def _read(self, path: str) -> bytes | None:
         with suppress(OSError):
-            return (self.folder / path).read_bytes()
+            return files.patiently((self.folder / path).read_bytes)
         return None
 
     def _write(self, path: str, data: bytes) -> None:
@@ -243,7 +291,7 @@ class FolderStore(Store):
         if (self.folder / path).is_dir():
             shutil.rmtree(self.folder / path)
         else:
-            (self.folder / path).unlink(missing_ok=True)
+            files.patiently(partial((self.folder / path).unlink, missing_ok=True))
 
     def _sizes(self, folder: str) -> dict[str, int]:
         sizes = {}

@@ -26,7 +26,7 @@ def stored(app):
     assert not app.exception
     store = al.projects.FolderStore(al.projects.default_folder(), quota=0, capacity=0)
     project = store.open(app.session_state["_visitor"].owner, app.query_params["dataset"].partition(":")[2])
-    return project, store.contents(project)
+    return project, store.contents(project, project.all_files)
 
 
 def graph(app):

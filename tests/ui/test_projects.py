@@ -83,7 +83,7 @@ def test_a_project_file_opens_and_keeps_its_labels_when_its_nodes_are_replaced()
     press(uploaded(nodes="id,team\nann,sales\ndi,design\nfay,design\n", app=app), "Replace nodes.csv")
     assert [classes_of(graph(app))[node] for node in ("cy", "eve", "fay")] == ["sales", "légal", "design"]
     assert press(app, "Remove it for good").query_params["dataset"]
-    assert (stored(app)[0].file_names("nodes"), len(stored(app)[0].edits)) == ([], 4)
+    assert (stored(app)[0].file_names("nodes"), len(stored(app)[0].labels("team"))) == ([], 3)
 
 
 def test_a_link_is_read_only_can_be_copied_and_can_be_taken_back():

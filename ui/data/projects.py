@@ -126,7 +126,7 @@ def _offer_to_delete(key: str) -> None:
 def _count_added_labels(project: Project, report: al.io.Report) -> None:
     in_force = set(project.labels(al.projects.class_column(report.source)))
     applied = len(in_force.intersection(report.graph.ids)) if in_force else 0
-    waiting = len({edit.node for edit in project.edits}) - applied
+    waiting = sum(len(project.labels(column)) for column in project.marks_in_force if column is not None) - applied
     if applied:
         st.caption(f"Labels changed since, which every page uses and the counts here leave out: {applied:,}.")
     if waiting:

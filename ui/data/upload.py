@@ -1,7 +1,6 @@
 """The boxes that take files: into a new project, or into the open one."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 from typing import TypeAlias
@@ -135,7 +134,7 @@ def _with_files(project: Project, *, added: Iterable[StoredFile] = (), removed: 
     for role in {file.role for file in removed}:
         options = answers.still_valid(options, role)
     kept = [file for file in project.files if file not in removed]
-    return replace(project.with_files([*kept, *added]), options=options)
+    return project.with_files([*kept, *added], options, title="the change of files")
 
 
 def _list_files(project: Project, role: Role) -> None:

@@ -177,10 +177,3 @@ def added(picked: Picked, about: str) -> None:
     table = al.trust.with_node_columns(picked.graph, picked.graph.index([edit.node for edit in edits]), columns)
     tables.show(table, {"node": "Node", "label": "Your label", "before": "In the file", "chosen": "Picked"})
     downloads.table(table, "added-labels", about=about)
-
-
-def undo_button(picked: Picked) -> None:
-    if step := label_edits.last_step(picked):
-        label = f"Undo {len(step):,} label{'s' * (len(step) > 1)}"
-        undo: Callable[[], Any] = partial(label_edits.undo, picked)
-        st.button(label, key="undo", icon=":material/undo:", on_click=undo)

@@ -7,18 +7,17 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import assortlab as al
-from assortlab.projects import Project, StoredFile
+from assortlab.projects import Contents, Project
 
 from . import cache, host, jobs, visitor
 
 PROJECT = "project:"
 SHARED = "shared:"
-
-Contents = Mapping[StoredFile, bytes]
 
 _NOT_DATA = re.compile(r"^(\.|~\$|readme|licen[cs]e)|\.(lock|part|toml|py|md|pdf|png|svg|html|tex|log)$", re.I)
 _ENDING = re.compile(r"((^|[-_. ])(edges?|edge_?list|links|nodes?|labels|classes))?(\.\w+)?(\.(gz|bz2|xz))?$", re.I)
@@ -33,11 +32,15 @@ _in_memory = al.projects.MemoryStore(quota=sys.maxsize, capacity=sys.maxsize)
 
 
 def _store() -> al.projects.Store:
-    if on_disk():
-        folder = al.projects.default_folder()
-        return al.projects.FolderStore(folder, quota=host.visitor_bytes(), capacity=host.project_bytes(on_disk=True))
-    _in_memory.quota, _in_memory.capacity = host.visitor_bytes(), host.project_bytes(on_disk=False)
-    return _in_memory
+    is_on_disk = on_disk()
+    store = _in_folder(al.projects.default_folder()) if is_on_disk else _in_memory
+    store.quota, store.capacity = host.visitor_bytes(), host.project_bytes(on_disk=is_on_disk)
+    return store
+
+
+@lru_cache(maxsize=1)
+def _in_folder(folder: Path) -> al.projects.Store:
+    return al.projects.FolderStore(folder, quota=sys.maxsize, capacity=sys.maxsize)
 
 
 def on_disk() -> bool:
@@ -109,7 +112,7 @@ def update(project: Project, change: Callable[[Project], Project], contents: Con
 def copy(project: Project) -> Project:
     """A project of the visitor's own, from any that they can still open."""
     project = open_project(key_of(project))
-    return create(project, files(project).contents())
+    return create(project, _store().contents(project, project.all_files))
 
 
 def file_name(project: Project) -> str:
@@ -122,7 +125,7 @@ def download(project: Project) -> Callable[[], bytes]:
 
     def pack() -> bytes:
         now = store.open(asker, project.id)
-        return al.projects.pack(now, store.contents(now))
+        return al.projects.pack(now, store.contents(now, now.all_files))
 
     return pack
 

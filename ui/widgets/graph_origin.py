@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 import assortlab as al
-from assortlab.projects import Project, StoredFile
+from assortlab.projects import Contents, Project, StoredFile
 
 from ..server import jobs, text, visitor, workspace
 from ..server.cache import cached
@@ -46,7 +46,7 @@ def find(key: str, asker: str) -> Origin:
     raise al.InputError(f"There is no graph called {key[:80]!r} on this server. Pick one from the list.")
 
 
-def as_project(key: str) -> tuple[Project, workspace.Contents]:
+def as_project(key: str) -> tuple[Project, Contents]:
     """A copy of any graph on offer, which is not yet anyone's."""
     if key.startswith(workspace.PROJECT):
         project = workspace.open_project(key)
@@ -74,7 +74,7 @@ def _of_project(project: Project, asker: str) -> Origin:
         identity = (files.key, project.name, repr(options))
         nodes = {"nodes": _names(files.nodes)} if files.nodes else {}
         origin = Origin(identity, lambda: files.source(options), _names(files.edges), nodes | options)
-    if project.edits or project.samples:
+    if project.steps or project.answers:
         origin = origin._replace(source=workspace.file_name(project), options={})
     elif project.generator and not options:
         origin = origin._replace(source="sbm", options=dict(project.generator))

@@ -1,6 +1,5 @@
 """Choosing a graph, and how it is read."""
 
-import hashlib
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -9,7 +8,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 import assortlab as al
-from assortlab.projects import LabelEdit, Project
+from assortlab.projects import Answer, LabelEdit, Project
 
 from ..server import settings, shell, text, visitor, workspace
 from ..server.cache import cached
@@ -59,9 +58,16 @@ class Picked:
     @property
     def sample(self) -> tuple[str, ...]:
         """The nodes that were drawn at random to check the estimate."""
-        return tuple(
-            self._present(dict.fromkeys(self.project.samples.get(self.label_scope, ()) if self.project else ()))
-        )
+        samples = al.projects.samples(self.project, self.label_scope) if self.project else []
+        return tuple(self._present({node: None for sample in samples for node in sample.nodes}))
+
+    def marks(self, kind: str, column: str | None = None) -> dict[str, str]:
+        """The project's marks of one kind on the nodes of this graph; see `label_edits.mark`."""
+        return self._present(dict(self.project.marks(kind, column))) if self.project else {}
+
+    def answer(self, question: str, column: str) -> Answer | None:
+        """What the user has said about a column; see `label_edits.answer`."""
+        return self.project.answer(question, column) if self.project else None
 
     @property
     def class_choices(self) -> list[str]:
@@ -235,10 +241,8 @@ def _amended(graph: al.Graph, scope: str, missing: tuple[str, ...], edits_digest
 def _picked(key: str, origin: Origin, changes: dict[str, Any]) -> Picked:
     built, project = _built(origin.identity, changes, origin), origin.project
     graph = built.graph
-    if project and (project.edits or project.samples):
-        graph = _amended(
-            graph, built.label_scope, built.missing, hashlib.sha256(project.to_json()).hexdigest(), project
-        )
+    if project and project.steps:
+        graph = _amended(graph, built.label_scope, built.missing, project.digest, project)
     return Picked(
         graph=graph,
         original=built.graph,

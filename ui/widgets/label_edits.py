@@ -1,16 +1,17 @@
-"""Adding, correcting and undoing labels on the picked graph, from callbacks.
+"""Keeping labels, marks and answers in the picked graph's project, from callbacks, and undoing them.
 
 Each function returns whether the change was saved; if not, the top of the page says why. A graph that is not the
 visitor's own becomes a project of theirs at its first change.
 """
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+import streamlit as st
 
 import assortlab as al
-from assortlab.projects import Chosen, LabelEdit, Project
+from assortlab.projects import Answer, Chosen, Marks, Project, Step, StoredSample
 
-from ..server import visitor, workspace
+from ..server import text, visitor, workspace
 from . import graph_picker
 from .graph_picker import Picked
 
@@ -30,24 +31,53 @@ def add(picked: Picked, labels: Mapping[str, str | None], *, chosen: Chosen | Ma
     return not named or _save(picked, change)
 
 
-def last_step(picked: Picked) -> list[LabelEdit]:
-    """The edits that `undo` would take back."""
-    if picked.project is None or picked.read_only:
-        return []
-    edits = [edit for edit in picked.project.edits if edit.column in (picked.label_scope, "")]
-    return [edit for edit in edits if edit.step == edits[-1].step]
+def mark(picked: Picked, marks: Marks, *, column: str | None, title: str) -> bool:
+    """Keep marks of any kinds as one step, which `title` names after "Undo". None withdraws a mark.
+
+    `column` is `picked.label_scope`, or None for marks that hold under any class column.
+    """
+    return _save(picked, lambda project: project.with_marks(marks, column, title=title))
 
 
-def undo(picked: Picked) -> bool:
-    """Take back the last step that this page has shown, whatever another tab has added since."""
-    edits = last_step(picked)
-    return not edits or _save(picked, lambda project: project.without_edits(edits))
+def answer(picked: Picked, question: str, column: str, given: Answer | None) -> bool:
+    """Keep the user's word about a column. None takes it back."""
+    return _save(picked, lambda project: project.with_answer(question, column, given))
+
+
+def set_samples(picked: Picked, samples: Sequence[StoredSample], *, title: str = "the random sample") -> bool:
+    """Keep exactly these random samples, as one step. `al.projects.samples` gives the present ones."""
+    return _save(picked, lambda project: al.projects.with_samples(project, samples, picked.label_scope, title=title))
 
 
 def set_sample(picked: Picked, nodes: Iterable[str]) -> bool:
     """Keep the nodes that were drawn at random to check the estimate."""
-    sample = {picked.label_scope: tuple(map(str, nodes))}
-    return _save(picked, lambda project: replace(project, samples={**project.samples, **sample}))
+    return set_samples(picked, [StoredSample(list(map(str, nodes)))])
+
+
+def undo(picked: Picked) -> bool:
+    """Take back the last step that this page has shown, whatever another tab has added since."""
+    step = picked.project and picked.project.last_step(picked.label_scope)
+    return not step or _save(picked, lambda project: project.undo(step))
+
+
+def redo(picked: Picked) -> bool:
+    step = picked.project and picked.project.next_step(picked.label_scope)
+    return not step or _save(picked, lambda project: project.redo(step))
+
+
+def undo_buttons(picked: Picked) -> None:
+    """Undo and Redo, where there is a step for them."""
+    if (project := picked.project) is None or picked.read_only:
+        return
+
+    def button(name: str, step: Step | None, action: Callable[[Picked], bool]) -> None:
+        if step:
+            label, key = text.markdown(f"{name} {step.title}"), name.lower()
+            st.button(label, key=key, icon=f":material/{key}:", on_click=action, args=(picked,))  # type: ignore[arg-type]
+
+    with st.container(horizontal=True, width="content"):
+        button("Undo", project.last_step(picked.label_scope), undo)
+        button("Redo", project.next_step(picked.label_scope), redo)
 
 
 def where(picked: Picked) -> str:

@@ -6,12 +6,13 @@ import zipfile
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import assortlab as al
-from assortlab.projects import Project, amended, pack, source, unpack
+from assortlab.projects import Project, StoredSample, amended, pack, samples, source, unpack, with_samples
 
 FORMAT_1 = Path(__file__).with_name("format-1.assortlab")
 """Never write this file again: it stands for the projects that users already have."""
@@ -28,7 +29,7 @@ def upload(data):
 
 def edited(**changes):
     packed = io.BytesIO()
-    with zipfile.ZipFile(FORMAT_1) as old, zipfile.ZipFile(packed, "w") as new:
+    with zipfile.ZipFile(FORMAT_1) as old, zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as new:
         for name in old.namelist():
             data = old.read(name)
             new.writestr(name, json.dumps(json.loads(data) | changes) if name == "project.json" else data)
@@ -62,7 +63,7 @@ def test_packing_loses_nothing_but_the_owner_and_the_link():
 
 
 def test_a_project_on_a_catalogue_graph_needs_no_files():
-    project = Project(name="mine", dataset="karate").with_labels({"0": "Officer"}, {"0": "hand"}, "")
+    project = Project(name="mine", dataset="karate").with_labels({"0": "Officer"}, {"0": "hand"}, "club")
     assert classes(source(upload(pack(project, {}))).graph()) == classes(KARATE) | {"0": "Officer"}
 
 
@@ -71,7 +72,7 @@ def test_a_project_on_a_catalogue_graph_needs_no_files():
     [
         (b"", "no AssortLab project"),
         (FORMAT_1.read_bytes()[:-30], "no AssortLab project"),
-        (edited(format=2), "Upgrade"),
+        (edited(format=3), "Upgrade"),
         (edited(name=3), "damaged"),
         (edited(name="\ud800"), "damaged"),
         (edited(options={"name": "x"}), "damaged"),
@@ -79,10 +80,14 @@ def test_a_project_on_a_catalogue_graph_needs_no_files():
         (edited(edits=[{"node": "a"}]), "damaged"),
         (edited(files=[{"name": "e.csv", "role": "edges", "sha256": "../x", "size": 1}]), "damaged"),
         (edited(files=[{"name": "e.csv", "role": "edges", "sha256": "0" * 64, "size": 1}]), "e.csv is missing"),
+        (edited(options={"label": ["team"]}), "damaged.*label"),
+        (edited(options={"weight": {"a": 1}}), "damaged.*weight"),
+        (edited(options={"split": 3}), "damaged.*split"),
+        (edited(edits=[{}] * 2_000_000), "larger than any project's"),
         (edited(options={"colour": 1}), "colour"),
         (edited(options={"features": "nodes.csv"}), "nodes.csv|features"),
     ],
-    ids=range(12),
+    ids=range(16),
 )
 def test_a_faulty_file_gets_a_message(data, message, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -107,5 +112,48 @@ def test_the_last_edit_counts_and_undoing_restores(steps):
     assert graph.class_sizes.all()
     assert graph.classes[:2] == KARATE.classes
     while earlier:
-        project = project.without_edits(edit for edit in project.edits if edit.step == project.edits[-1].step)
-        assert project == earlier.pop()
+        project = project.undo(project.last_step("club"))
+        assert project.steps == earlier.pop().steps
+    while step := project.next_step("club"):
+        project = project.redo(step)
+    assert classes(amended(KARATE, project, "club")) == expected
+
+
+def test_a_list_and_a_project_add_labels_alike():
+    labels = {"0": "Absent", "1": "Officer"}
+    project = Project(name="karate").with_labels(labels, dict.fromkeys(labels, "hand"), "club")
+    listed = al.add_labels(KARATE, pd.DataFrame({"node": list(labels), "label": list(labels.values())}))
+    assert listed.digest == amended(KARATE, project, "club").digest
+
+
+def test_a_label_belongs_to_one_class_column_even_if_there_was_none():
+    project, contents = unpack(FORMAT_1)
+    packed = upload(pack(project.with_labels({"ann": "x"}, {"ann": "hand"}, ""), contents))
+    found = [classes(source(packed, label=column).graph())["ann"] for column in ("none", "team", "floor")]
+    assert found == ["x", "sales", "1"]
+
+
+def test_a_label_of_format_1_without_a_column_goes_to_the_one_that_its_project_shows():
+    edit = {"node": "ann", "label": "x", "chosen": "hand", "step": 1, "column": ""}
+    chosen = upload(edited(edits=[edit]))
+    assert [classes(source(chosen, label=column).graph())["ann"] for column in ("team", "floor")] == ["x", "1"]
+    guessed = upload(edited(files=[], dataset="karate", options={}, edits=[edit | {"node": "0"}]))
+    assert classes(source(guessed).graph())["0"] == "x"
+
+
+def test_a_large_description_of_format_1_is_not_taken_for_a_damaged_one():
+    edit = {"label": "a long name of a class " * 3, "chosen": "suggested", "step": 1, "column": "a long title " * 5}
+    project, _ = unpack(upload(edited(edits=[{"node": f"{number:06}", **edit} for number in range(50_000)])))
+    assert len(project.labels(edit["column"])) == 50_000
+
+
+def test_marks_samples_and_answers_are_kept_and_withdrawn():
+    first, second = StoredSample(["1"], ["1", "2", "3"], 3), StoredSample(["4"], ["4", "5"], 2, declared=True)
+    project = with_samples(Project(name="mine", dataset="karate"), [first, second], "club", title="two samples")
+    project = project.with_marks({"checked": {"1": "yes", "2": "no"}}, title="2 rows").with_answer("leaks", "age", True)
+    project, _ = unpack(upload(pack(project.with_marks({"checked": {"1": None}}, title="1 row"), {})))
+    assert (project.marks("checked"), project.answer("leaks", "age")) == ({"2": "no"}, True)
+    assert (samples(project, "club"), samples(project, "town")) == ([first, second], [])
+    project = with_samples(project, [second], "club", title="discarding")
+    assert samples(project, "club") == [second]
+    assert samples(project.undo(project.last_step("club")), "club") == [first, second]

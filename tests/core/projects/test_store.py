@@ -7,6 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
 
 import pytest
 
@@ -31,7 +32,9 @@ def create(store, owner="ada", data=b"a,b\n", name="staff"):
 
 
 def swap(store, project, data):
-    return store.update(project.owner, project.id, lambda now: now.with_files(edges(data)), edges(data))
+    return store.update(
+        project.owner, project.id, lambda now: now.with_files(edges(data), {}, title="edges"), edges(data)
+    )
 
 
 def label(store, project, node):
@@ -71,9 +74,13 @@ def test_names_stay_distinct_and_the_address_stays(store):
     assert (renamed.id, store.open("ada", second.id).name) == (second.id, "../my team")
 
 
-def test_replaced_files_and_deleted_projects_are_gone_for_good(store):
+def test_the_last_replacements_can_be_undone_and_older_files_and_deleted_projects_are_gone(store):
     project = swap(store, create(store, data=b"old"), b"new")
     assert content(store, project) == b"new"
+    assert content(store, store.update("ada", project.id, lambda now: now.undo(now.steps[-1]))) == b"old"
+    assert content(store, store.update("ada", project.id, lambda now: now.redo(now.undone[-1]))) == b"new"
+    for data in (b"2", b"3", b"4"):
+        swap(store, project, data)
     assert b"old" not in map(store._read, store._sizes(""))
     store.delete("ada", project.id)
     assert (store.names("ada"), sum(store._sizes("").values())) == ({}, 0)
@@ -85,11 +92,11 @@ def test_the_quota_and_the_capacity_refuse_growth_but_never_shrinking(store):
         create(store, data=bytes(20_000))
     with pytest.raises(al.InputError, match="no room"):
         create(store, "bob", bytes(90_000))
-    project = swap(store, project, bytes(95_000))
+    project = swap(store, project, bytes(5_000))
     store.quota = 10
     with pytest.raises(al.InputError, match="allows each visitor"):
         label(store, project, "a")
-    assert content(store, swap(store, project, b"a,b")) == b"a,b"
+    assert content(store, store.update("ada", project.id, lambda now: replace(now, steps=()))) == bytes(5_000)
     assert (len(store.names("ada")), store.names("bob")) == (1, {})
 
 
@@ -99,9 +106,8 @@ def test_edits_from_a_stale_view_and_at_once_are_all_kept(store, tmp_path):
     stores = [store, FolderStore(tmp_path, **BOUNDS) if isinstance(store, FolderStore) else store]
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda number: label(stores[number % 2], project, str(number)), range(12)))
-    edits = store.open("ada", project.id).edits
-    assert sorted(int(edit.node) for edit in edits) == list(range(12))
-    assert [edit.step for edit in edits] == list(range(1, 13))
+    project = store.open("ada", project.id)
+    assert (sorted(map(int, project.labels("team"))), len(project.steps)) == (list(range(12)), 12)
 
 
 def test_projects_in_memory_expire_unless_they_are_open():
@@ -161,7 +167,7 @@ for last, project_id in enumerate(sys.argv[2:]):
             if event in ("open", "os.rename", "os.remove") and next(steps) == last:
                 os._exit(0)
         sys.addaudithook(crash)
-        store.update(f"owner{last}", project_id, lambda now: now.with_files(new), new)
+        store.update(f"owner{last}", project_id, lambda now: now.with_files(new, {}, title="edges"), new)
         print(last, flush=True)
         os._exit(0)
     os.wait()
@@ -180,4 +186,33 @@ def test_a_crash_at_any_file_operation_leaves_the_old_project_or_the_new(tmp_pat
     assert set(found) == {b"old", b"new"}
     for project in projects:
         label(store, project, "a")
-        assert len(store._sizes(f"{project.owner}/{project.id}")) == 2
+        assert len(store._sizes(f"{project.owner}/{project.id}")) == (2 if content(store, project) == b"old" else 3)
+
+
+def test_a_file_that_windows_holds_for_a_moment_is_read_and_replaced_all_the_same(tmp_path, monkeypatch):
+    def busy_at_first(action):
+        tries = count()
+
+        def act(*arguments):
+            if next(tries) % 3 < 2:
+                raise PermissionError(errno.EACCES, "Access is denied")
+            return action(*arguments)
+
+        return act
+
+    store = FolderStore(tmp_path, **BOUNDS)
+    project = create(store)
+    for name in ("replace", "read_bytes"):
+        monkeypatch.setattr(Path, name, busy_at_first(getattr(Path, name)))
+    label(store, project, "a")
+    assert list(store.open("ada", project.id).labels("team")) == ["a"]
+
+
+def test_a_folder_without_a_description_is_removed_only_once_it_is_old(tmp_path):
+    """To another server on a network disk, a project that was just made can look like this."""
+    new, old = (tmp_path / "ada" / (digit * 32) for digit in "01")
+    for folder in (new, old):
+        (folder / "files").mkdir(parents=True)
+    os.utime(old, (0, 0))
+    create(FolderStore(tmp_path, **BOUNDS))
+    assert (new.exists(), old.exists()) == (True, False)

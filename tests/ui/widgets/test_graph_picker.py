@@ -144,7 +144,8 @@ def test_the_first_label_makes_a_project_that_is_read_alike_and_can_be_loaded(fo
     monkeypatch.chdir(folder)
     assert al.projects.source(after.source, **after.options).graph().digest == after.graph.digest
     assert classes(act(app, label_edits.undo, after)) == classes(before)
-    assert label_edits.last_step(picked(app)) == []
+    assert picked(app).project.steps == ()
+    assert classes(act(app, label_edits.redo, picked(app))) == classes(after)
 
 
 def test_two_tabs_lose_no_label_and_each_undoes_what_it_showed():
