@@ -26,7 +26,10 @@ def _network(graph: Graph) -> Cost:
 
 def _trees(graph: Graph, inputs: int) -> Cost:
     nodes, classes, _ = _sizes(graph)
-    trees, training = tree_count(nodes, "random") + tree_count(nodes, "best"), min(nodes / 2, most_stacked(classes))
+    trees, training = (
+        tree_count(nodes, "wide forest") + tree_count(nodes, "own forest"),
+        min(nodes / 2, most_stacked(classes)),
+    )
     per_tree = 4e-4 + training * (1.8e-6 + 6e-8 * classes) + nodes * (5e-8 + 2e-9 * classes)
     memory = 6 * nodes * inputs + trees * training * (16 + 2 * classes)
     return Cost(0, trees * per_tree, thread_count() * memory)

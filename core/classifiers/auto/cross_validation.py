@@ -30,6 +30,13 @@ def most_folds(cells: int) -> int:
     return _plan(0, 1, cells)[1] + 1
 
 
+def dealt(labels: Integers, parts: int) -> Integers:
+    """A part for each label, such that every part gets its share of each class."""
+    part = np.empty(len(labels), int)
+    part[np.argsort(labels, kind="stable")] = np.arange(len(labels)) % parts
+    return part
+
+
 class Folds:
     """Arrays are nodes × folds × classes. Each fold hides one part of the known labels, but the last hides none.
 
@@ -43,11 +50,10 @@ class Folds:
         shuffled = np.random.default_rng(seed).permutation(self.given)
         enough = max(_ENOUGH_FOR_TREES if for_trees else _ENOUGH, _ENOUGH_FOR_A_CLASS * classes)
         enough = min(enough, most_stacked(classes))
-        dealt, parts = _plan(len(shuffled), enough, len(known) * classes)
+        count, parts = _plan(len(shuffled), enough, len(known) * classes)
         self.fold = np.full(len(known), parts)
         """For each node, the fold that hides its label, or else the last."""
-        by_class = shuffled[np.argsort(known[shuffled], kind="stable")]
-        self.fold[by_class] = np.minimum(np.arange(len(by_class)) % dealt, parts)
+        self.fold[shuffled] = np.minimum(dealt(known[shuffled], count), parts)
         is_held = self.fold[shuffled] < parts
         self.held_out = shuffled[is_held][: _PARTS * enough]
         self.sample = np.append(self.held_out, shuffled[~is_held][: len(self.held_out)])

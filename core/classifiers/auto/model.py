@@ -10,13 +10,13 @@ from ..._utils.stopping import checkpoint
 from ...graph import Graph
 from ...limits import LimitError
 from ..linalg import one_blas_thread
-from .cross_validation import Folds, most_stacked
+from .cross_validation import Folds, dealt, most_stacked
 from .directions import Directions
 from .evidence import Evidence, Source
 from .features import Features
-from .forest import Forest, fit_forest
+from .forest import Forest, fit_forest, tree_count
 from .network import Network
-from .priors import FOREST_PRIORS, combined
+from .priors import FOREST_PRIORS, Prior, combined
 from .stacking import Stack, fit_stack
 
 MAX_CELLS = 20_000_000
@@ -25,6 +25,9 @@ NEARBY = ["harmonic", "spread", "close_spread", "close_rows"]
 SMOOTHED = ["smoothed_columns", "diffused_columns"]
 _LABELS_FOR_TREES = 30
 _SAMPLED_CELLS = 10_000
+_CROSS_FITS = 5
+_RULED_OUT = 1e-3
+"""A prior with a lower posterior probability is not tried again when the stack is cross-fitted."""
 _SEEN_BY_TREES = ["spread", "unit_rows", "company", "columns", "diffused_columns", "counting_columns"]
 """The base models whose scores are among the inputs of the trees."""
 
@@ -39,12 +42,12 @@ class Term(NamedTuple):
 
 
 class Trees(NamedTuple):
+    name: str
     forest: Forest
     groups: Integers
     """For each input of the forest, its place in `origins`."""
     origins: list[tuple[str, Any]]
     """A base model's name, and the credit of the encoded columns."""
-    weight: float = 0
 
 
 class Fit(NamedTuple):
@@ -53,8 +56,12 @@ class Fit(NamedTuple):
     evidence: Floats
     """Base models × classes × nodes."""
     credit: dict[str, Floats | None]
-    stack: Stack
     trees: list[Trees]
+    by_trees: Floats
+    """Forests × classes × nodes."""
+    priors: list[Prior]
+    stack: Stack
+    """Its weights are those of the base models, and then of the forests."""
     scores: Floats
     """Nodes × classes: the log odds, out of fold for the held-out nodes."""
     known: Integers
@@ -66,13 +73,33 @@ class Fit(NamedTuple):
     def probabilities(self) -> Floats:
         return softmax(self.scores.T, axis=0).T
 
+    def cross_fitted(self) -> tuple[Integers, Floats]:
+        """The held-out nodes, and for each of them class probabilities that were found without its label.
+
+        The evidence is out of fold already, so only the stack is fitted again, without a fifth of them at a time.
+        """
+        nodes, sizes, classes = self.held_out, self.names.index("sizes"), self.scores.shape[1]
+        labels, counts = self.known[nodes], np.bincount(self.known[self.known >= 0], minlength=classes)
+        evidence = np.concatenate([self.evidence[..., nodes], self.by_trees[..., nodes]])
+        priors = [prior for prior, chance in zip(self.priors, self.stack.posterior, strict=True) if chance > _RULED_OUT]
+        part, scores = dealt(labels, _CROSS_FITS), np.empty((classes, len(nodes)))
+        with one_blas_thread():
+            for hidden in (part == number for number in np.unique(part)):
+                stack, _ = _two_stages(evidence[..., ~hidden], self.names, self.trees, labels[~hidden], priors)
+                tested = evidence[..., hidden]
+                # Sizes that leave out each node's own label would count against it.
+                tested[sizes] = np.log1p(counts - np.bincount(labels[hidden], minlength=classes))[:, None]
+                scores[:, hidden] = stack.scores(tested)
+        return nodes, softmax(scores, axis=0).T
+
     def terms(self, nodes: Integers) -> list[Term]:
         """They add up to `scores[nodes]`. What the trees add is split among the base models akin to their inputs."""
-        parts = self.stack.weights[:, None, None] * self.evidence[:, :, nodes].transpose(0, 2, 1)
+        of_models, of_trees = np.split(self.stack.weights, [len(self.names)])
+        parts = of_models[:, None, None] * self.evidence[:, :, nodes].transpose(0, 2, 1)
         parts[self.names.index("sizes")] += self.stack.bias
         terms = [Term(name, part, self.credit[name]) for name, part in zip(self.names, parts, strict=True)]
-        for trees in self.trees:
-            added = trees.weight * trees.forest.contributions(nodes, trees.groups)
+        for trees, weight in zip(self.trees, of_trees, strict=True):
+            added = weight * trees.forest.contributions(nodes, trees.groups)
             terms += [Term(name, part, credit) for (name, credit), part in zip(trees.origins, added, strict=True)]
         return terms
 
@@ -137,24 +164,34 @@ def fit_sources(sources: list[Source], known: Integers, classes: int, seed: int)
         for source in sources:
             for name, values, credit[name] in source.base_models(folds):
                 evidence[names.index(name)] = values.T
-        stack = fit_stack(evidence.take(held_out, axis=2), names, known[held_out], priors)
-        no_signal = float(stack.posterior[[list(prior.weights) == ["sizes"] for prior in priors]].sum())
-        first = Fit(names, evidence, credit, stack, [], stack.scores(evidence).T, known, held_out, no_signal)
-        if not with_trees:
-            return first
-        inputs = [measures for source in sources for measures in source.tree_inputs(folds)]
-        # Random splits suit many weak inputs, but miss a narrow range of one column, which the best splits find.
-        own = [measures for measures in inputs if measures.name == "columns"]
-        for name in filter(names.__contains__, _SEEN_BY_TREES):
-            inputs.append(Evidence(name, folds.contrasts(evidence[names.index(name)].T), credit[name]))
-        tables = {splitter: _table(parts) for splitter, parts in {"random": inputs, "best": own}.items() if parts}
-        shares = folds.shares
-        del folds, inputs
-        trees = {
-            splitter: Trees(fit_forest(table, held_out, known[held_out], shares, splitter, seed), groups, origins)
-            for splitter, (table, groups, origins) in tables.items()
-        }
-        return _second_stage(first, trees)
+        seen = [Evidence(name, evidence[names.index(name)].T, credit[name]) for name in _SEEN_BY_TREES if name in names]
+        trees = _grow_trees(sources, folds, seen, held_out, seed) if with_trees else []
+        del folds
+        by_trees = np.empty((len(trees), classes, len(known)), np.float32)
+        for place, each in enumerate(trees):
+            by_trees[place] = each.forest.scores().T
+        held = np.concatenate([evidence[..., held_out], by_trees[..., held_out]])
+        stack, no_signal = _two_stages(held, names, trees, known[held_out], priors)
+    scores = stack.scores(evidence, by_trees).T
+    return Fit(names, evidence, credit, trees, by_trees, priors, stack, scores, known, held_out, no_signal)
+
+
+def _grow_trees(
+    sources: list[Source], folds: Folds, base_models: list[Evidence], training: Integers, seed: int
+) -> list[Trees]:
+    inputs = [measures for source in sources for measures in source.tree_inputs(folds)]
+    # Among many weak inputs, trees miss a narrow range of one column, so the own columns get a forest of their own.
+    own = [measures for measures in inputs if measures.name == "columns"]
+    inputs += [model._replace(values=folds.contrasts(model.values)) for model in base_models]
+    trees = []
+    for name, parts in {"wide forest": inputs, "own forest": own}.items():
+        if parts:
+            table, groups, origins = _table(parts)
+            forest = fit_forest(
+                table, training, folds.known[training], folds.shares, tree_count(len(table), name), seed
+            )
+            trees.append(Trees(name, forest, groups, origins))
+    return trees
 
 
 def _table(inputs: list[Evidence]) -> tuple[Floats, Integers, list[tuple[str, Any]]]:
@@ -172,18 +209,22 @@ def _table(inputs: list[Evidence]) -> tuple[Floats, Integers, list[tuple[str, An
     return table, np.array(groups), origins
 
 
-def _second_stage(first: Fit, trees: dict[str, Trees]) -> Fit:
-    names, sizes = ["stack", "sizes", *trees], first.names.index("sizes")
-    by_trees = [each.forest.scores().T for each in trees.values()]
-    evidence = np.array([first.scores.T, first.evidence[sizes], *by_trees], np.float32)
-    priors = [prior for prior in FOREST_PRIORS if set(prior.weights) <= set(names)]
-    second = fit_stack(evidence[..., first.held_out], names, first.known[first.held_out], priors)
+def _two_stages(
+    evidence: Floats, names: list[str], trees: list[Trees], labels: Integers, priors: list[Prior]
+) -> tuple[Stack, float]:
+    """Stack the base models, and weigh that stack against the forests, whose `evidence` follows theirs.
+
+    Returns both stages as one stack, and the probability that nothing but the class sizes tells anything.
+    """
+    of_models, by_trees = np.split(evidence, [len(names)])
+    first, sizes = fit_stack(of_models, names, labels, priors), names.index("sizes")
+    no_signal = float(first.posterior[[list(prior.weights) == ["sizes"] for prior in priors]].sum())
+    if not trees:
+        return first, no_signal
+    rivals = ["stack", "sizes", *(each.name for each in trees)]
+    priors = [prior for prior in FOREST_PRIORS if set(prior.weights) <= set(rivals)]
+    second = fit_stack(np.array([first.scores(of_models), of_models[sizes], *by_trees]), rivals, labels, priors)
     of_stack, of_sizes, *of_trees = second.weights
-    weights = of_stack * first.stack.weights
+    weights = np.append(of_stack * first.weights, of_trees)
     weights[sizes] += of_sizes
-    return first._replace(
-        stack=first.stack._replace(weights=weights, bias=of_stack * first.stack.bias + second.bias),
-        trees=[each._replace(weight=weight) for each, weight in zip(trees.values(), of_trees, strict=True)],
-        scores=second.scores(evidence).T,
-        no_signal=first.no_signal * float(second.posterior[0]),
-    )
+    return Stack(weights, of_stack * first.bias + second.bias, first.posterior), no_signal * float(second.posterior[0])

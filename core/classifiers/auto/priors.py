@@ -87,10 +87,10 @@ COLUMN_PRIORS = {
 """For `columns`, which sees no edge."""
 FOREST_PRIORS = [
     Prior(0.65, {"stack": (1, 100)}),
-    Prior(0.25, {"stack": (0.3, 1), "sizes": (0.6, 2), "random": (0.7, 2)}),
-    Prior(0.1, {"stack": (0.4, 1), "sizes": (0.6, 2), "random": (0.3, 0.7), "best": (0.5, 1.5)}),
+    Prior(0.25, {"stack": (0.3, 1), "sizes": (0.6, 2), "wide forest": (0.7, 2)}),
+    Prior(0.1, {"stack": (0.4, 1), "sizes": (0.6, 2), "wide forest": (0.3, 0.7), "own forest": (0.5, 1.5)}),
 ]
-"""For the second stage, which weighs each forest, named by its splitter, against the stack of the base models."""
+"""For the second stage, which weighs each forest against the stack of the base models."""
 
 
 def combined(tables: list[dict[str, Prior]]) -> list[Prior]:

@@ -1,5 +1,6 @@
 """Stacking: a logistic regression with one positive weight for each base model, averaged over several priors."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -21,9 +22,10 @@ class Stack(NamedTuple):
     posterior: Floats
     """The probability of each prior, given the held-out labels."""
 
-    def scores(self, evidence: Floats) -> Floats:
-        """Classes × nodes: the log odds."""
-        return np.einsum("p,pcn->cn", self.weights.astype(np.float32), evidence) + self.bias[:, None]
+    def scores(self, *evidence: Floats) -> Floats:
+        """Classes × nodes: the log odds. The base models may come in several arrays."""
+        weights = np.split(self.weights.astype(np.float32), np.cumsum([len(part) for part in evidence[:-1]], dtype=int))
+        return sum(map(partial(np.einsum, "p,pcn->cn"), weights, evidence), self.bias[:, None])
 
 
 def fit_weights(evidence: Floats, labels: Integers, mean: Floats, shape: Floats) -> tuple[Floats, float]:
@@ -33,7 +35,7 @@ def fit_weights(evidence: Floats, labels: Integers, mean: Floats, shape: Floats)
     biases, and Laplace's approximation to the log marginal likelihood, less a term that all priors share.
     """
     models, classes, nodes = evidence.shape
-    flat, places = evidence.reshape(models, -1), (labels, np.arange(nodes))
+    flat, places = evidence.reshape(models, classes * nodes), (labels, np.arange(nodes))
 
     def loss_at(point: Floats) -> tuple[float, Floats]:
         ratio, bias = point[:models] / mean, point[models:]
@@ -51,7 +53,7 @@ def fit_weights(evidence: Floats, labels: Integers, mean: Floats, shape: Floats)
         expected, by_class = np.vstack([weighted.sum(axis=1), p]), weighted.sum(axis=2)
         gradient = expected.sum(axis=1) - observed + np.append(shape * (1 / mean - 1 / weights), BIAS_PENALTY * bias)
         hessian = np.diag(np.append(shape / weights**2, BIAS_PENALTY + p.sum(axis=1))) - expected @ expected.T
-        hessian[:models, :models] += weighted.reshape(models, -1) @ flat.T
+        hessian[:models, :models] += weighted.reshape(flat.shape) @ flat.T
         hessian[:models, models:] += by_class
         hessian[models:, :models] += by_class.T
         step = np.linalg.solve(hessian, -gradient)
@@ -71,7 +73,7 @@ def fit_stack(evidence: Floats, names: list[str], labels: Integers, priors: list
     fits, log_marginal = np.zeros((len(priors), len(names) + evidence.shape[1])), np.empty(len(priors))
     for row, prior in enumerate(priors):
         used, gammas = [names.index(name) for name in prior.weights], np.array(list(prior.weights.values()))
-        point, log_marginal[row] = fit_weights(evidence[used].astype(float), labels, *gammas.T)
+        point, log_marginal[row] = fit_weights(evidence[used].astype(float, order="C"), labels, *gammas.T)
         fits[row, used], fits[row, len(names) :] = point[: len(used)], point[len(used) :]
         log_marginal[row] += np.log(prior.probability)
     posterior = softmax(log_marginal)

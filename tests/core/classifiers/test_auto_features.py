@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
-from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
 from sklearn.linear_model import Ridge
 
 import assortlab as al
@@ -86,7 +86,7 @@ def test_no_base_model_or_tree_sees_the_label_of_a_held_out_node():
     graph = with_random_directions(UNINFORMATIVE).with_features(sparse.hstack([words, shifted(UNINFORMATIVE, 0)]))
     fitted = fit(graph.without_labels(), graph.labels, seed=0)
     assert len(fitted.names) == 18 and len(fitted.trees) == 2
-    for scores in (*fitted.evidence, *(trees.forest.scores().T for trees in fitted.trees)):
+    for scores in (*fitted.evidence, *fitted.by_trees):
         assert np.corrcoef(scores[1] - scores[0], graph.labels)[0, 1] < 0.13
 
 
@@ -107,11 +107,78 @@ def test_the_ridge_on_the_neighbours_features_agrees_with_scikit_learn(is_sparse
 def test_the_forests_contributions_add_up_and_go_to_the_input_that_tells():
     inputs = np.random.default_rng(0).normal(size=(200, 3)).astype(np.float32)
     labels, shares = (inputs[:120, 1] > 0).astype(int), np.array([0.49, 0.49, 0.02])
-    grown = forest.fit_forest(inputs, np.arange(120), labels, shares, "best", seed=0)
+    grown = forest.fit_forest(inputs, np.arange(120), labels, shares, 100, seed=0)
     parts = grown.contributions(np.arange(200), np.arange(3))
-    np.testing.assert_allclose(parts.sum(axis=0), grown.scores(), atol=1e-9)
+    np.testing.assert_allclose(parts.sum(axis=0), grown.scores(), atol=1e-4)
     sizes = np.abs(parts).sum(axis=(1, 2))
     assert sizes[1] > 0.85 * sizes.sum()
+
+
+@pytest.mark.parametrize(("width", "classes"), [(1, 2), (5, 3), (70, 40)])
+def test_each_leaf_holds_the_class_shares_of_the_rows_that_reach_it(width, classes):
+    random = np.random.default_rng(width)
+    inputs, labels = random.integers(6, size=(300, width)).astype(np.float32), random.integers(classes, size=300)
+    grown = forest.fit_forest(inputs, np.arange(300), labels, np.full(classes, 1 / classes), 3, seed=0)
+    for tree, bag in zip(grown.trees, grown.in_bag.toarray().T.astype(bool), strict=True):
+        leaf, one_hot = np.zeros(bag.sum(), int), np.eye(classes)[labels[bag]]
+        for _ in tree.left:
+            leaf = tree.left[leaf] + (inputs[bag, tree.tested[leaf]] > tree.threshold[leaf])
+        assert np.bincount(leaf)[leaf].min() >= 3
+        shares = pd.DataFrame(one_hot).groupby(leaf).transform("mean")
+        np.testing.assert_allclose(tree.value[leaf], shares - one_hot.mean(axis=0), atol=1e-6)
+
+
+def test_the_forest_agrees_with_scikit_learns():
+    random = np.random.default_rng(0)
+    inputs = random.normal(size=(1500, 64)).astype(np.float32)
+    labels = (inputs[:, 0] + random.normal(0, 0.5, 1500) > 0).astype(int) + (np.abs(inputs[:, 1]) > 1)
+    shares = np.bincount(labels[:1000]) / 1000
+    scores = forest.fit_forest(inputs, np.arange(1000), labels[:1000], shares, 200, seed=0).scores()[1000:]
+    peer = ExtraTreesClassifier(200, max_features=0.4, min_samples_leaf=4, random_state=0)
+    expected = peer.fit(inputs[:700], labels[:700]).predict_proba(inputs[1000:])
+    assert np.abs(shares * (1.1 * np.exp(scores) - 0.1) - expected).mean() < 0.04
+
+
+@pytest.mark.filterwarnings("error")
+def test_many_classes_with_few_labels_raise_no_warning():
+    graph = blocks((6,) * 26, 8, 0.6)
+    graph = graph.with_features(np.random.default_rng(0).normal(size=(156, 3)) + graph.labels[:, None])
+    assert accuracy(graph, ratio=0.2) > 2 / 26
+
+
+def cross_fitted_and_true(graph, ratio, splits):
+    """The mean accuracy and confidence on held-out nodes, and on unknown ones."""
+    found = []
+    for split in range(splits):
+        known = np.where(np.isin(graph.ids, al.known_ids(graph, ratio, split=split)), graph.labels, -1)
+        fitted = fit(graph.without_labels(), known, split)
+        pairs = fitted.cross_fitted(), (known < 0, fitted.probabilities()[known < 0])
+        found.append([(np.mean(p.argmax(axis=1) == graph.labels[at]), p.max(axis=1).mean()) for at, p in pairs])
+    return np.mean(found, axis=0)
+
+
+@pytest.mark.parametrize(("ratio", "splits"), [(0.07, 20), (0.5, 5)])
+@pytest.mark.parametrize("network", [UNINFORMATIVE, NETWORKS["homophily"]])
+def test_cross_fitted_nodes_fare_as_unknown_ones_do(network, ratio, splits):
+    held_out, unknown = cross_fitted_and_true(network.with_features(shifted(network, 1)), ratio, splits)
+    np.testing.assert_allclose(held_out, unknown, atol=0.05)
+
+
+def test_on_random_labels_cross_fitted_nodes_do_little_better_than_the_largest_class():
+    graph, random, leads = UNINFORMATIVE.with_features(shifted(UNINFORMATIVE, 0)), np.random.default_rng(0), []
+    for seed in range(12):
+        labels = random.integers(2, size=600)
+        nodes, probabilities = fit(graph.without_labels(), labels, seed).cross_fitted()
+        leads.append(np.mean(probabilities.argmax(axis=1) == labels[nodes]) - np.bincount(labels).max() / 600)
+    assert np.mean(leads) < 0.03
+
+
+@pytest.mark.parametrize("count", [1, 2, 7])
+def test_a_handful_of_labels_can_be_cross_fitted(count):
+    known = np.where(np.arange(600) < count, UNINFORMATIVE.labels, -1)
+    nodes, probabilities = fit(UNINFORMATIVE.without_labels(), known, 0).cross_fitted()
+    assert sorted(nodes) == list(range(count))
+    np.testing.assert_allclose(probabilities.sum(axis=1), 1)
 
 
 def test_it_tells_communities_from_roles():

@@ -29,7 +29,7 @@ pytestmark = pytest.mark.parametrize("method", METHODS, ids=str)
 
 @pytest.fixture(autouse=True)
 def few_trees(monkeypatch):
-    monkeypatch.setattr(forest, "_TREES", {"random": 8, "best": 8})
+    monkeypatch.setattr(forest, "_TREES", {"wide forest": 8, "own forest": 8})
 
 
 def checked(graph, method, **options):
