@@ -58,6 +58,7 @@ from .classifiers.registry import classifier_parts as classifier_parts
 from .classifiers.registry import paper_classifiers as paper_classifiers
 from .cli import main as main
 from .export.palette import distinct_colours as distinct_colours
+from .masks import split_choices as split_choices
 from .mixing import edge_fates as edge_fates
 from .papers import paper2 as paper2
 from .scores.registry import PAPER_SCORES as PAPER_SCORES

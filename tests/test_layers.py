@@ -25,6 +25,7 @@ LAYERS = {
         "scores",
         "datasets",
         "io",
+        "masks",
         "graph",
         "node_features conversions adjacency",
         "limits",

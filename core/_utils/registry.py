@@ -16,7 +16,7 @@ from .parallel import thread_count
 
 
 @dataclass(frozen=True, kw_only=True)
-class Method:
+class Entry:
     """What the pickers and the help say about a score, a classifier or a part of one."""
 
     name: str
@@ -47,7 +47,7 @@ class Cost(NamedTuple):
         return Cost(self.once + then.once, self.per_split + then.per_split, max(self.memory, then.memory))
 
 
-Entry = TypeVar("Entry", bound=Method)
+Registered = TypeVar("Registered", bound=Entry)
 
 
 def code_version(function: Callable[..., Any]) -> str:
@@ -63,16 +63,16 @@ def _import_modules(package: str) -> None:
         importlib.import_module(f"{package}.{module.name}")
 
 
-class Registry(Generic[Entry]):
+class Registry(Generic[Registered]):
     """Methods by name. Each module of `package` is imported on first use, so a new method is one new file."""
 
-    def __init__(self, kind: str, package: str, choices: Callable[[dict[str, Entry]], str] = ", ".join) -> None:
+    def __init__(self, kind: str, package: str, choices: Callable[[dict[str, Registered]], str] = ", ".join) -> None:
         """`choices` lists the methods for an error message."""
         self._kind, self._package, self._choices = kind, package, choices
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, Registered] = {}
         self._built_in: set[str] = set()
 
-    def add(self, entry: Entry, module: str) -> None:
+    def add(self, entry: Registered, module: str) -> None:
         """Add a method that `module` defines. A user's own may replace an earlier one of theirs, but none of ours."""
         if module.startswith(f"{self._package}."):
             self._built_in.add(entry.name)
@@ -87,11 +87,11 @@ class Registry(Generic[Entry]):
         if name not in self._built_in:
             self._entries.pop(name, None)
 
-    def all(self) -> dict[str, Entry]:
+    def all(self) -> dict[str, Registered]:
         _import_modules(self._package)
         return dict(self._entries)
 
-    def get(self, name: str) -> Entry:
+    def get(self, name: str) -> Registered:
         entries = self.all()
         for spelling in (name, str(name).strip().lower()):
             if spelling in entries:

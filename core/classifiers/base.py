@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from .._utils.arrays import Floats
-from .._utils.registry import Cost, Method
+from .._utils.registry import Cost, Entry
 from ..graph import Graph
 from .terms import Votes
 
@@ -33,7 +33,7 @@ def _usual_cost(graph: Graph) -> Cost:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Classifier(Method):
+class Classifier(Entry):
     """A way to give classes to the nodes whose class is not known. `register_classifier` makes one."""
 
     prepare: Callable[[Graph], Model]
@@ -56,7 +56,7 @@ class Classifier(Method):
     """False if it can judge a node that has no path to a known one, from the shape of its neighbourhood."""
     needs_features: bool = False
     """Whether it refuses a graph without node features."""
-    parts: tuple[Method, ...] = ()
+    parts: tuple[Entry, ...] = ()
     """The local estimate, relational classifier and inference method of a collective classifier."""
     node_features: Callable[..., object] | None = None
     """For transfer: label-independent features for a collection of graphs."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import product
 from typing import Any, TypeAlias, TypeVar
 
-from .._utils.registry import Method, Registry, code_version
+from .._utils.registry import Entry, Registry, code_version
 from ..errors import InputError
 from ..graph import Graph
 from .base import Classifier, Model
@@ -118,7 +118,7 @@ def list_classifiers() -> list[Classifier]:
     return sorted(CLASSIFIERS.all().values(), key=lambda entry: not entry.parts)
 
 
-def classifier_parts() -> dict[str, dict[str, Method]]:
+def classifier_parts() -> dict[str, dict[str, Entry]]:
     """The choices for `local`, `relational` and `inference`."""
     made_of = [entry.parts for entry in CLASSIFIERS.all().values() if entry.parts]
     kinds = ("local", "relational", "inference")

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     import pandas as pd
 
-    from .._utils.registry import Method
+    from .._utils.registry import Entry
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> pd.DataFrame:
     from ..classifiers.registry import classifier_parts, list_classifiers
     from ..scores.registry import list_scores
 
-    methods: dict[str, Sequence[Method]] = {
+    methods: dict[str, Sequence[Entry]] = {
         "score": list_scores(),
         "classifier": [entry for entry in list_classifiers() if not entry.parts],
         **{kind: list(parts.values()) for kind, parts in classifier_parts().items()},

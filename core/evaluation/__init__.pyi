@@ -1,6 +1,5 @@
 # Internal: for the dashboard and the benchmarks.
 from . import trust as trust
-from .masks import split_choices as split_choices
 from .pairing import ASSUMPTIONS as ASSUMPTIONS
 from .pairing import against_baseline as against_baseline
 from .pairing import guessing as guessing

@@ -14,9 +14,10 @@ from ..classifiers.registry import get_classifier
 from ..classifiers.runner import Prepared
 from ..errors import InputError
 from ..graph import UNLABELLED, Graph
+from ..masks import known_mask
 from ..scores.reweighting import ScoreLike, reweight
 from . import shift
-from .splits import known_mask, split_seeds
+from .splits import split_seeds
 
 Known: TypeAlias = Iterable[Any] | None
 """Node ids, or a boolean mask over the nodes. None stands for every labelled node."""

@@ -1,11 +1,10 @@
 """Which labels a split reveals, and which nodes it is scored on."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
-import pandas as pd
 
 from .._numba.jit import kernel
 from .._numba.random import scramble, shuffle
@@ -13,7 +12,7 @@ from .._utils.arrays import Array, Flags, Integers
 from .._utils.validation import check_ratio, check_whole
 from ..errors import InputError
 from ..graph import UNLABELLED, Graph
-from .masks import as_masks, named_masks
+from ..masks import as_masks, named_masks
 
 RATIOS = (0.2, 0.35, 0.5, 0.65)
 
@@ -233,25 +232,3 @@ def known_ids(
     ratios = None if ratio is None else [ratio]
     (chosen,) = make_splits(graph, ratios=ratios, splits=splits, per_class=per_class, seed=seed, stratified=stratified)
     return graph.ids[chosen.draw(split, 1)[0][0] != UNLABELLED]
-
-
-def known_mask(graph: Graph, known: Iterable[Any] | None) -> Flags:
-    """The nodes that `known=` names: by id, as a boolean mask, or with None every labelled one."""
-    labelled = graph.labels != UNLABELLED
-    if known is None:
-        return labelled
-    given = known if isinstance(known, str) or hasattr(known, "__array__") else list(known)
-    values = np.asarray(given)
-    is_boolean = pd.api.types.infer_dtype(values.ravel()) == "boolean"
-    # A 0 or a 1 for every node is a mask too: as ids, they would name two nodes again and again.
-    is_binary = values.size == graph.node_count > 2 and values.dtype.kind in "iuf" and np.isin(values, (0, 1)).all()
-    if is_boolean or is_binary:
-        mask, *others = as_masks(graph, given, "known")
-        if others:
-            raise InputError(f"known= is one mask, and this has {len(others) + 1}. Choose one of its rows.")
-    else:
-        mask = np.zeros(graph.node_count, bool)
-        mask[graph.index(values if hasattr(given, "__array__") else given)] = True
-    if (unlabelled := mask & ~labelled).any():
-        raise InputError(f"The node {graph.ids[unlabelled.argmax()]!r} has no label, so it cannot be a known node.")
-    return mask

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
 from .._utils.arrays import Array
-from .._utils.registry import Cost, Method, Registry, code_version
+from .._utils.registry import Cost, Entry, Registry, code_version
 from ..graph import Graph
 from .common import common_cost
 from .edges import Edges
@@ -17,7 +17,7 @@ PAPER_SCORES = ("none", "cn", "jaccard", "aa", "pa", "cc")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Score(Method):
+class Score(Entry):
     """A number for each edge, which multiplies its weight. `register_score` makes one."""
 
     compute: ScoreFunction

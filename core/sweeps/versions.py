@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from .._utils.registry import Method
+from .._utils.registry import Entry
 from ..graph import Graph
 
 VERSIONS_FILE = Path(__file__).with_suffix(".toml")
@@ -26,7 +26,7 @@ def engine_version() -> str:
     return ".".join(map(str, _numbers()["engine"].values()))
 
 
-def method_version(kind: str, method: Method) -> str:
+def method_version(kind: str, method: Entry) -> str:
     """`kind` is `scores` or `classifiers`. A plugin goes by its code, and by all of ours, since it may call them."""
     return str(_numbers()[kind].get(method.name) or short_digest(method.version, all_versions()))
 

@@ -244,7 +244,7 @@ def _as_setting(splits: str) -> str:
 def _given_splits(graph: al.Graph) -> dict[str, int]:
     """The splits that come with the graph, each with their number."""
     counts = {}
-    for name in al.evaluation.split_choices(graph):
+    for name in al.split_choices(graph):
         with suppress(al.InputError):
             counts[name] = al.sweeps.Grid(splits=name).splits_of(graph)[0].count or 1
     return counts

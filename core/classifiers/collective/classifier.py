@@ -9,7 +9,7 @@ import numpy as np
 from ..._numba.simd import WIDTH
 from ..._utils import parallel
 from ..._utils.arrays import Floats, Integers
-from ..._utils.registry import Cost, Method
+from ..._utils.registry import Cost, Entry
 from ...graph import Graph
 from ..base import THREE_PARTS, Model, graph_size
 from ..priors import local_estimate
@@ -21,7 +21,7 @@ from .relational import RELATIONAL, Relational
 
 
 @dataclass(frozen=True, kw_only=True)
-class Inference(Method):
+class Inference(Entry):
     run: Callable[[Graph, Rule, Integers, Integers, int], Floats]
     steps: int
     cost: Callable[[Graph, int, int], tuple[float, float]]
@@ -32,8 +32,8 @@ class Inference(Method):
 
 
 LOCAL = [
-    Method(name="prior", title="Class shares", explanation="Start from the share of each class among the known nodes."),
-    Method(name="uniform", title="Equal shares", explanation="Start with every class equally likely."),
+    Entry(name="prior", title="Class shares", explanation="Start from the share of each class among the known nodes."),
+    Entry(name="uniform", title="Equal shares", explanation="Start with every class equally likely."),
 ]
 INFERENCE = [
     Inference(
@@ -78,7 +78,7 @@ INFERENCE = [
 ]
 
 
-def _register(local: Method, relational: Relational, inference: Inference) -> None:
+def _register(local: Entry, relational: Relational, inference: Inference) -> None:
     uniform = local.name == "uniform"
 
     def batch_size(graph: Graph) -> int:

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from ..._numba.jit import kernel, short_loops
 from ..._utils.arrays import Floats, Integers
-from ..._utils.registry import Method
+from ..._utils.registry import Entry
 from ...graph import Graph
 from ..base import graph_size
 from ..logistic.regression import fit_logistic
@@ -22,7 +22,7 @@ _SPARSE_CLASSES = 24
 
 
 @dataclass(frozen=True, kw_only=True)
-class Relational(Method):
+class Relational(Entry):
     form: int
     matrix_and_bias: Callable[[Graph, Integers], tuple[Floats | float, Floats | float]] = lambda graph, known: (0, 0)
     """For each split: a matrix whose row c reads the evidence for class c, and a term added to each class."""

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 import assortlab as al
-from assortlab.evaluation.splits import known_mask
 from assortlab.graph import Splits
+from assortlab.masks import known_mask
 from tests.support.command import refusal, table
 from tests.support.graphs import random_graph
 from tests.support.studies import write_graph, write_study
@@ -119,7 +119,7 @@ def test_bad_splits_are_named(options, cause):
 
 def test_only_plain_splits_are_offered():
     both = [name + more for name in ("published", "fold", "other") for more in ("", "+validation")]
-    assert al.evaluation.split_choices(GRAPH) == [*both, "is_train"]
+    assert al.split_choices(GRAPH) == [*both, "is_train"]
     with pytest.raises(al.InputError, match="karate has no published splits"):
         run(al.load("karate"), splits="published")
 

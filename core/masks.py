@@ -1,14 +1,15 @@
-"""Splits that are given and not drawn: a dataset's own, a column of the node table, or arrays."""
+"""Sets of nodes that are given and not drawn: ids, arrays, a column of the node table, or a dataset's own splits."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Flags
-from ..errors import InputError
-from ..graph import Graph
+from ._utils.arrays import Flags
+from .errors import InputError
+from .graph import UNLABELLED, Graph
 
 PUBLISHED = "published"
 _WITH_VALIDATION = "+validation"
@@ -120,3 +121,25 @@ def split_choices(graph: Graph) -> list[str]:
             if _TRAIN in (roles := _column(graph, name)) or (is_named_so and _YES in roles):
                 choices += [name, name + _WITH_VALIDATION][: 1 + (_VALIDATION in roles)]
     return choices
+
+
+def known_mask(graph: Graph, known: Iterable[Any] | None) -> Flags:
+    """The nodes that `known=` names: by id, as a boolean mask, or with None every labelled one."""
+    labelled = graph.labels != UNLABELLED
+    if known is None:
+        return labelled
+    given = known if isinstance(known, str) or hasattr(known, "__array__") else list(known)
+    values = np.asarray(given)
+    is_boolean = pd.api.types.infer_dtype(values.ravel()) == "boolean"
+    # A 0 or a 1 for every node is a mask too: as ids, they would name two nodes again and again.
+    is_binary = values.size == graph.node_count > 2 and values.dtype.kind in "iuf" and np.isin(values, (0, 1)).all()
+    if is_boolean or is_binary:
+        mask, *others = as_masks(graph, given, "known")
+        if others:
+            raise InputError(f"known= is one mask, and this has {len(others) + 1}. Choose one of its rows.")
+    else:
+        mask = np.zeros(graph.node_count, bool)
+        mask[graph.index(values if hasattr(given, "__array__") else given)] = True
+    if (unlabelled := mask & ~labelled).any():
+        raise InputError(f"The node {graph.ids[unlabelled.argmax()]!r} has no label, so it cannot be a known node.")
+    return mask
