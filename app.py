@@ -34,7 +34,7 @@ def explore() -> None:
         return
     schedule.let_the_answer_draw()
 
-    if classifier == "auto":
+    if question.weighs_evidence:
         with st.container():
             reliance.show(graph, score=score, known=shown.known, seed=question.splits.seed)
     with st.container():

@@ -13,7 +13,6 @@ from .classifiers.base import Classifier as Classifier
 from .classifiers.registry import get_classifier as get_classifier
 from .classifiers.registry import list_classifiers as list_classifiers
 from .classifiers.registry import register_classifier as register_classifier
-from .classifiers.runner import estimate_cost as estimate_cost
 from .errors import InputError as InputError
 from .errors import Stopped as Stopped
 from .evaluation import trust as trust
@@ -30,6 +29,7 @@ from .evaluation.verdict import verdict as verdict
 from .explain import reliance as reliance
 from .io.objects import Graph as Graph
 from .loading import load as load
+from .method import estimate_cost as estimate_cost
 from .mixing import Assortativity as Assortativity
 from .mixing import NullAssortativity as NullAssortativity
 from .mixing import assortativity as assortativity

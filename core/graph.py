@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 
-from . import conversions, limits, node_features
+from . import conversions, edge_lists, limits, node_features
 from ._utils import parallel
 from ._utils.arrays import Array, Flags, Floats, Integers, frozen
 from ._utils.digests import digest
@@ -71,6 +71,8 @@ class Graph:
         Whether the directions of the input's edges count; see `with_directions`.
     splits : Splits or None
         The `train`, `validation` and `test` masks that came with the graph, each splits × nodes.
+    metric : str
+        What results on it are judged by, unless `evaluate` is told otherwise: "accuracy", or a dataset's usual one.
 
     Examples
     --------
@@ -93,12 +95,15 @@ class Graph:
     """For each node the weight of its self-loop in the input, kept or not; empty if there were none."""
     rows: Rows | None = None
     original_weight: Floats | None = None
-    """Each edge's weight before any reweighting; None if there was none."""
+    """Each edge's weight before any reweighting, which is 0 for an added edge; None if there was no reweighting."""
+    labels_seen: Flags | None = None
+    """The nodes whose labels a score learned from when it made these edges; None if it used no labels."""
     population: str | None = None
     """Graphs that name the same population are declared to have the same nodes."""
     features: NodeFeatures | None = None
     directions: bool = False
     splits: Splits | None = None
+    metric: str = "accuracy"
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     # These go through the readers, which are built on this class, so io/objects.py supplies them.
@@ -110,7 +115,7 @@ class Graph:
 
     def __post_init__(self) -> None:
         store = partial(object.__setattr__, self)
-        types = {"ids": object, "source": np.int32, "target": np.int32, "labels": np.int16}
+        types = {"ids": object, "source": np.int32, "target": np.int32, "labels": np.int16, "labels_seen": bool}
         for name, dtype in (types | dict.fromkeys(("weight", "loops", "original_weight"), np.float64)).items():
             if getattr(self, name) is not None:
                 store(name, frozen(getattr(self, name), dtype))
@@ -286,8 +291,8 @@ class Graph:
     def digest(self) -> str:
         """Covers all that a result or an export can depend on: the key for caches."""
         extras = (*self.node_attributes.values(), self.loops, *(self.rows or ()))
-        before = () if self.original_weight is None else (self.original_weight,)
-        digests = [self.structure_digest, self.label_digest, self.split_digest]
+        before = [values for values in (self.original_weight, self.labels_seen) if values is not None]
+        digests = [self.structure_digest, self.label_digest, self.split_digest, self.metric]
         return digest([*digests, self.name, self.population, *self.node_attributes], *extras, *before)
 
     def index(self, ids: Any) -> Integers:
@@ -485,6 +490,7 @@ class Graph:
             loops=self.loops[nodes] if len(self.loops) else self.loops,
             rows=rows,
             original_weight=None if self.original_weight is None else self.original_weight[edges],
+            labels_seen=None if self.labels_seen is None else self.labels_seen[nodes],
             features=self.features and self.features.take(nodes),
             splits=self.splits and Splits(*(masks[:, nodes] for masks in self.splits)),
         )
@@ -512,12 +518,7 @@ class Graph:
         if weight is self.weight:
             return self._same_structure(original_weight=before)
         weight = np.asarray(weight)
-        if weight.shape != self.weight.shape or weight.dtype.kind not in "biuf":
-            raise InputError(f"Give one number for each of the {len(self.weight):,} edges.")
-        if not (weight.min(initial=0) >= 0 and weight.max(initial=0) < np.inf):
-            edge = int(np.argmin((weight >= 0) & np.isfinite(weight)))
-            ends = f"{self.ids[self.source[edge]]!r} and {self.ids[self.target[edge]]!r}"
-            raise InputError(f"A weight must be finite and not negative, but that between {ends} is {weight[edge]}.")
+        edge_lists.check_weights(weight, self.source, self.target, self.ids)
         columns = [self.source, self.target, weight, before, *self.edge_attributes.values()]
         source, target, kept, before, *others = parallel.selected(columns, weight > 0)
         attributes = dict(zip(self.edge_attributes, others, strict=True))
@@ -525,6 +526,43 @@ class Graph:
         kept = kept.copy() if kept is weight else kept
         return replace(
             self, source=source, target=target, weight=kept, original_weight=before, edge_attributes=attributes
+        )
+
+    def with_edges(self, source: Any, target: Any, weight: Any = 1.0) -> Graph:
+        """Copy the graph with these edges in place of its own.
+
+        An edge that it had already keeps its columns, and its first weight as `original_weight`. That is 0 for a new
+        edge, which has no direction either.
+
+        Parameters
+        ----------
+        source, target : array of int
+            Each edge's ends, as places in `ids`, in any order. The weights of a repeated pair add up.
+        weight : float or array of float, default 1.0
+            Finite, and 0 or more. A pair of weight 0 is no edge.
+
+        Returns
+        -------
+        Graph
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> karate = al.load("karate")
+        >>> one, other = karate.index(["0", "33"])
+        >>> karate.with_edges([*karate.source, one], [*karate.target, other], [*karate.weight, 1]).edge_count
+        79
+        """
+        source, target, weight = edge_lists.merged(source, target, weight, self.ids)
+        limits.check_edges(len(source))
+        own, wanted = (
+            edge_lists.pair_keys(*ends, self.node_count) for ends in ((self.source, self.target), (source, target))
+        )
+        places = edge_lists.places_in(own, wanted)
+        before = np.append(self.weight if self.original_weight is None else self.original_weight, 0)[places]
+        attributes = {name: edge_lists.taken(values, places) for name, values in self.edge_attributes.items()}
+        return replace(
+            self, source=source, target=target, weight=weight, original_weight=before, edge_attributes=attributes
         )
 
     def _same_structure(self, **changes: Any) -> Graph:

@@ -3,13 +3,13 @@
 import difflib
 import hashlib
 import importlib
-import inspect
 import pkgutil
+import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from ..errors import InputError
 from .parallel import thread_count
@@ -25,7 +25,7 @@ class Entry:
     formula: str = ""
     citation: str = ""
     version: str = ""
-    """Changes when the code does, so that stored results are not reused."""
+    """Changes whenever the results may. Empty if nothing tells that, and stored results are then never reused."""
 
 
 class Cost(NamedTuple):
@@ -50,11 +50,9 @@ class Cost(NamedTuple):
 Registered = TypeVar("Registered", bound=Entry)
 
 
-def code_version(function: Callable[..., Any]) -> str:
-    """A digest of the file that defines the function, or of the function's identity if it has none."""
-    code = getattr(inspect.unwrap(function), "__code__", None)
-    path = Path(code.co_filename if code else "")
-    return hashlib.sha256(path.read_bytes() if path.is_file() else repr((function, code)).encode()).hexdigest()[:16]
+@cache
+def _file_digest(path: str) -> str:
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest()[:16]
 
 
 @cache
@@ -76,11 +74,15 @@ class Registry(Generic[Registered]):
         """Add a method that `module` defines. A user's own may replace an earlier one of theirs, but none of ours."""
         if module.startswith(f"{self._package}."):
             self._built_in.add(entry.name)
+            entry = replace(entry, version=_file_digest(str(sys.modules[module].__file__)))
         else:
             _import_modules(self._package)
             if entry.name in self._built_in:
                 raise InputError(f"{entry.name!r} is a built-in {self._kind}. Give yours another name.")
         self._entries[entry.name] = entry
+
+    def is_built_in(self, entry: Entry) -> bool:
+        return entry.name in self._built_in and self._entries[entry.name] is entry
 
     def remove(self, name: str) -> None:
         """Forget a user's own method."""

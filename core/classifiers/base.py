@@ -50,6 +50,10 @@ class Classifier(Entry):
     """If not 0, `model(known, seeds, steps=t)` stops after t of at most this many steps."""
     votes: Callable[..., Votes] | None = None
     """If neighbours vote: `votes(graph, known, seeds)` for a lone split, with `steps` as the model takes it."""
+    hops: int | None = None
+    """The most edges that a known label can travel, at one a step; None if it can cross the whole graph."""
+    weighs_evidence: bool = False
+    """Whether it learns which kinds of evidence to trust, so that `reliance` explains it."""
     uniform_start: bool = False
     """Whether the local estimate is equal shares, and not the class shares among known nodes."""
     needs_path: bool = True

@@ -87,6 +87,7 @@ def _voting(graph: Graph, steps: int) -> Model:
     group=SECOND_PAPER,
     batch_size=_vote_batch,
     cost=lambda graph: _vote_cost(graph, 1),
+    hops=1,
     votes=lambda graph, known, seeds: plain_votes(graph, known, np.arange(len(graph.classes)) == known.T),
 )
 def vote1(graph: Graph) -> Model:
@@ -102,6 +103,7 @@ def vote1(graph: Graph) -> Model:
     group=SECOND_PAPER,
     batch_size=_vote_batch,
     cost=lambda graph: _vote_cost(graph, 2),
+    hops=2,
 )
 def vote2(graph: Graph) -> Model:
     return _voting(graph, 2)

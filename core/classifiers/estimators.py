@@ -1,6 +1,5 @@
 """Any scikit-learn classifier, fitted on the node features."""
 
-import hashlib
 from functools import partial
 from typing import Any
 
@@ -34,7 +33,6 @@ def from_estimator(estimator: Any, name: str | None = None) -> Classifier:
         name=name,
         title=name,
         explanation="A scikit-learn classifier, fitted on the node features.",
-        version=_version(estimator),
         prepare=partial(_prepare, estimator),
         batch_size=_one_split,
         needs_path=False,
@@ -45,13 +43,6 @@ def from_estimator(estimator: Any, name: str | None = None) -> Classifier:
 def _one_split(graph: Graph) -> int:
     """Not a lambda, which could not be sent to a worker."""
     return 1
-
-
-def _version(estimator: Any) -> str:
-    import sklearn
-
-    settings = type(estimator), sorted(estimator.get_params().items()), sklearn.__version__
-    return hashlib.sha256(repr(settings).encode()).hexdigest()[:16]
 
 
 def dense_within_limit(rows: Any, method: str) -> Floats:

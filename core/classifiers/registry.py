@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import product
 from typing import Any, TypeAlias, TypeVar
 
-from .._utils.registry import Entry, Registry, code_version
+from .._utils.registry import Entry, Registry
 from ..errors import InputError
 from ..graph import Graph
 from .base import Classifier, Model
@@ -63,7 +63,7 @@ def register_classifier(name: str, *, title: str = "", **details: Any) -> Callab
     """
 
     def register(prepare: Prepare) -> Prepare:
-        entry = Classifier(name=name, title=title or name, prepare=prepare, version=code_version(prepare), **details)
+        entry = Classifier(name=name, title=title or name, prepare=prepare, **details)
         CLASSIFIERS.add(entry, prepare.__module__)
         return prepare
 
@@ -98,7 +98,7 @@ def get_classifier(classifier: ClassifierLike) -> Classifier:
     if not callable(classifier):
         raise InputError(f"A classifier is a name, a function or a scikit-learn classifier, not {classifier!r}.")
     name = getattr(classifier, "__name__", "custom").strip("<>")
-    return Classifier(name=name, title=name, prepare=classifier, version=code_version(classifier))
+    return Classifier(name=name, title=name, prepare=classifier)
 
 
 def list_classifiers() -> list[Classifier]:

@@ -1,6 +1,5 @@
 """Run any classifier, and apply to its output the rules that hold for all of them."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,11 +10,9 @@ from .._numba.jit import kernel, short_loops
 from .._numba.random import pick
 from .._utils import parallel
 from .._utils.arrays import Flags, Floats, Integers
-from .._utils.registry import Cost
 from .._utils.stopping import checkpoint
 from ..errors import InputError
 from ..graph import Graph
-from ..scores.reweighting import ScoreLike, ScoreSetting
 from .base import graph_size
 from .priors import local_estimate
 from .registry import ClassifierLike, get_classifier
@@ -23,12 +20,10 @@ from .terms import Votes
 
 _TIE = 1 - 2e-6
 """Probabilities this close to the highest count as tied with it, so that rounding does not favour a class."""
-_BATCH_BYTES = 1 << 30
+BATCH_BYTES = 1 << 30
 """For all the batches that are under way together."""
-_BYTES_PER_PROBABILITY = 24
+BYTES_PER_PROBABILITY = 24
 """A model's output, the answer and the keys for AUC."""
-_BYTES_PER_ENTRY = 50
-"""A reweighted copy of the graph, its neighbour lists and W."""
 
 
 class Answer(NamedTuple):
@@ -106,7 +101,7 @@ class Prepared:
     def batches(self, runs: int) -> tuple[list[range], int]:
         """The splits in batches of about equal size for every thread, and how many of those fit in memory together."""
         (nodes, _, classes), threads = graph_size(self.graph), parallel.thread_count()
-        fits = max(_BATCH_BYTES // (nodes * classes * _BYTES_PER_PROBABILITY), 1)
+        fits = max(BATCH_BYTES // (nodes * classes * BYTES_PER_PROBABILITY), 1)
         most = max(min(self.classifier.batch_size(self.graph), fits), 1)
         unit = self.classifier.batch_multiple if most >= self.classifier.batch_multiple else 1
         units = -(-runs // unit)
@@ -142,37 +137,3 @@ class Prepared:
         free = (known < 0) & np.isin(self.graph.component, self.graph.component[known >= 0])
         fixed = np.where(votes.known[:, None], known[:, None] == np.arange(classes), votes.local)
         return replace(votes, earlier=np.where(free[:, None], votes.earlier, fixed), pace=votes.pace * free)
-
-
-def estimate_cost(
-    graph: Graph, classifiers: Iterable[ClassifierLike] = (), scores: Iterable[ScoreLike] = ("none",)
-) -> Cost:
-    """The time and memory that evaluating each classifier under each score is expected to take.
-
-    Parameters
-    ----------
-    graph : Graph
-    classifiers, scores : list
-        As `evaluate` takes them.
-
-    Returns
-    -------
-    Cost
-        With `seconds(splits)`, the time for that many splits of every pair, and `memory`, the peak in bytes.
-
-    Examples
-    --------
-    >>> import assortlab as al
-    >>> cost = al.estimate_cost(al.load("karate"), ["harmonic"], ["none", "jaccard"])
-    >>> cost.seconds(100) < 1
-    True
-    """
-    nodes, entries, classes = graph_size(graph)
-    total, methods = Cost(), [get_classifier(classifier) for classifier in classifiers]
-    for score in list(scores) or ["none"]:
-        total += ScoreSetting.parse(score, graph).score(graph).cost(graph) + Cost(once=2e-8 * entries)
-        for method in methods:
-            own, answer = method.cost(graph), nodes * classes * _BYTES_PER_PROBABILITY
-            answers = min(answer * method.batch_size(graph) * parallel.thread_count(), max(_BATCH_BYTES, answer))
-            total += Cost(own.once + 1e-3, own.per_split + 1e-8 * nodes * classes, own.memory + answers)
-    return total._replace(memory=total.memory + _BYTES_PER_ENTRY * entries)

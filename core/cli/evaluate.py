@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ..evaluation.ranks import Tables
     from ..graph import Graph
 
-_OPTIONS = ("splits", "per_class", "runs", "seed", "stratified", "baseline", "per_split")
+_OPTIONS = ("splits", "per_class", "runs", "seed", "stratified", "baseline", "metric", "per_split")
 _AGAINST_BASELINE = "score classifier ratio runs accuracy accuracy_sd gain gain_low gain_high won auc macro_f1"
 
 
@@ -51,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def add_methods_table(parser: argparse.ArgumentParser) -> None:
     meaning = "also write methods × datasets as a paper prints it: .tex, .md or .xlsx; repeatable"
     parser.add_argument("--table", action="append", default=[], type=Path, metavar="FILE", help=meaning)
-    meaning = "for --table (default: each dataset's usual one)"
+    meaning = "what to judge by (default: each dataset's usual metric)"
     parser.add_argument("--metric", choices=("accuracy", "auc", "macro_f1"), help=meaning)
 
 

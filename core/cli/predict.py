@@ -136,21 +136,24 @@ def _note_estimate(result: Assessment, args: argparse.Namespace) -> None:
 
 
 def _note_comparisons(result: Assessment, enough: int | None) -> None:
-    from ..classifiers.runner import estimate_cost
     from ..evaluation import trust
     from ..explain import reliance
     from ..export import table_text
+    from ..method import estimate_cost
 
     if result.comparison:
         common.note(result.comparison.sentence)
-    elif result.held_out and estimate_cost(result.graph, [result.classifier]).seconds(trust.FOLDS) < _UNASKED_SECONDS:
+    elif (
+        result.held_out
+        and estimate_cost(result.graph, [result.method.classifier]).seconds(trust.FOLDS) < _UNASKED_SECONDS
+    ):
         usual = trust.score_to_judge(result.score, result.graph)
-        held = trust.hold_out(result.graph, result.classifier, score=usual, seed=result.seed, enough=enough)
+        held = trust.hold_out(result.graph, result.method, score=usual, seed=result.seed, enough=enough)
         if (tried := trust.compare(result.held_out, held, usual.title)).tone == "helps":
             common.note(f"{tried.sentence} To use it, pass --score {usual}.")
     if result.sources is not None:
         common.note(table_text(result.sources, "table"))
-        if result.classifier == "auto":
+        if result.method.classifier.weighs_evidence:
             columns = reliance.measure(result.classification.graph, seed=result.seed).columns
             shares = [f"{name} ({share:.0%})" for name, share in columns.head(5).to_numpy() if share >= 0.005]
             common.note(f"The columns that mattered most: {', '.join(shares)}." if shares else "No column mattered.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -47,7 +48,7 @@ def source(name: str, **options: Any) -> io.Source:
         read = read_files(files[0])
     defaults = _DEFAULTS.get(entry.format, {}) | {"features": "all" if entry.features else "none"}
     read = read.using(name=entry.name, population=entry.population, directions=entry.directions, **defaults)
-    return read.using(**options)
+    return replace(read, metric=entry.metric).using(**options)
 
 
 def table() -> pd.DataFrame:

@@ -9,11 +9,10 @@ from .._utils import parallel
 from .._utils.arrays import Integers
 from .._utils.stopping import checkpoint
 from .._utils.validation import check_whole
-from ..classifiers.registry import get_classifier
-from ..classifiers.runner import Prepared
 from ..errors import InputError
 from ..graph import UNLABELLED, Graph
-from ..scores.reweighting import ScoreLike, reweight
+from ..method import Method, MethodLike
+from ..scores.reweighting import ScoreLike
 from . import shift
 from .estimate import Estimate, estimate
 from .prediction import Known, keeping, with_node_columns
@@ -148,7 +147,7 @@ def obstacle(graph: Graph) -> str | None:
 
 def hold_out(
     graph: Graph,
-    classifier: str,
+    classifier: MethodLike,
     *,
     score: ScoreLike = "none",
     known: Known = None,
@@ -188,9 +187,10 @@ def hold_out(
     folds, seeds = _folds(graph, seed)
     if enough is not None and not shift.picked(graph, shift.SAMPLED).any():
         folds = folds[: _folds_needed(graph, folds, enough)]
-    after, entry = reweight(graph, score), get_classifier(classifier)
+    method = Method.of(classifier, score, graph)
     parallel.report(progress, 0, len(folds))
-    prepared, unlabelled = Prepared(after, entry), np.flatnonzero(graph.labels == UNLABELLED)
+    prepared, unlabelled = method.prepare(graph), np.flatnonzero(graph.labels == UNLABELLED)
+    after = prepared.graph
     predicted, situation = np.zeros(graph.node_count, np.int16), situations(after, graph.labels)
     confidence = np.zeros(graph.node_count)
     starts, classes = np.cumsum([0, *map(len, folds)]), len(graph.classes)
@@ -214,7 +214,7 @@ def hold_out(
         return numbers.stop
 
     fits = _BATCH_BYTES // (8 * graph.node_count * classes)
-    size = max(1, min(entry.batch_size(after), fits, -(-len(folds) // parallel.thread_count())))
+    size = max(1, min(method.classifier.batch_size(after), fits, -(-len(folds) // parallel.thread_count())))
     for done in parallel.stream(predict, (range(len(folds))[at : at + size] for at in range(0, len(folds), size))):
         parallel.report(progress, done, len(folds))
     nodes = np.concatenate([unlabelled[:0], *folds])

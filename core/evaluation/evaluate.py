@@ -8,45 +8,20 @@ import numpy as np
 import pandas as pd
 
 from .._utils import parallel
-from .._utils.arrays import Floats
 from .._utils.validation import check_whole
 from ..classifiers.base import Classifier
 from ..classifiers.registry import CLASSIFIERS, ClassifierLike, get_classifier
-from ..classifiers.runner import Prepared
 from ..errors import InputError
-from ..graph import UNLABELLED, Graph
-from ..scores.reweighting import ScoreLike, ScoreSetting, reweight, score_settings
-from .metrics import joined, measure
-from .pairing import COUNTS, NO_SCORE, Baseline, Measured, paired, summary
-from .ranks import usual_metric
+from ..graph import Graph
+from ..method import Method
+from ..scores.reweighting import ScoreLike, ScoreSetting, score_settings
+from .metrics import joined
+from .pairing import COUNTS, NO_SCORE, Baseline, Measured, checked_metric, paired, summary
 from .splits import AnySplits, make_splits
+from .tasks import Job, measure_tasks, tasks_of
 
 RUNS = 100
 MAX_RUNS = 1_000_000
-
-
-def measure_splits(
-    prepared: Prepared, splits: AnySplits, runs: range, progress: parallel.Progress | None = None
-) -> dict[str, Floats]:
-    """For each metric its value in each of these splits. Only here do true labels meet a classifier's answers."""
-    labels = splits.labels
-
-    def work(batch: range) -> dict[str, Floats]:
-        known, seeds = splits.draw(runs[batch.start], len(batch))
-        measured = measure(labels, splits.tested(runs[batch.start], known), prepared(known, seeds))
-        return measured | {"known": np.array([np.count_nonzero(row != UNLABELLED) for row in known], float)}
-
-    batches, at_once = prepared.batches(len(runs))
-    parts = []
-    for batch, part in zip(batches, parallel.stream(work, batches, at_once=at_once), strict=True):
-        parts.append(part)
-        parallel.report(progress, batch.stop, len(runs))
-    measured = joined(parts)
-    sizes = np.bincount(labels[labels != UNLABELLED])
-    majority = sizes.max() / sizes.sum()
-    constants = {"majority": majority, "nodes": len(labels), "classes": np.count_nonzero(sizes)}
-    measured["error_reduction"] = (measured["accuracy"] - majority) / (1 - majority or np.nan)
-    return measured | {name: np.full(len(runs), value, float) for name, value in constants.items()}
 
 
 def _listed(kind: str, values: object) -> list[Any]:
@@ -97,6 +72,7 @@ def evaluate(
     seed: int = 0,
     stratified: bool = False,
     baseline: str = NO_SCORE,
+    metric: str | None = None,
     per_split: bool = False,
     first_run: int = 0,
     progress: parallel.Progress | None = None,
@@ -131,6 +107,8 @@ def evaluate(
     baseline : str, default "none"
         What gains are measured from, listed or not: a score (with the same classifier), a classifier (with the same
         score), or one method, as in ``"auto+jaccard"``.
+    metric : {"accuracy", "auc", "macro_f1"}, optional
+        What verdicts, rankings and tables of the result go by; by default `graph.metric`. All are measured anyway.
     per_split : bool, default False
         Give a row for each split, which `summarise` turns into the usual table.
     first_run : int, default 0
@@ -144,7 +122,7 @@ def evaluate(
         A row for each score, classifier and ratio, with means over the splits. An undefined value is NaN.
 
         - ``score``, ``classifier``, ``ratio``, ``runs``, ``splits``, ``baseline``: what was run.
-        - ``metric``: what `verdict` goes by: "auc" on a dataset that is usually scored so, and else "accuracy".
+        - ``metric``: what `verdict` goes by.
         - ``accuracy``, ``auc``, ``macro_f1``, ``error_reduction``: the metrics, each with its deviation in ``*_sd``.
         - ``gain``, ``auc_gain``, ``macro_f1_gain``: the paired differences from the baseline, each with a 95% interval
           from ``*_low`` to ``*_high`` that allows for overlapping splits; ``gain_sd``.
@@ -164,6 +142,7 @@ def evaluate(
     >>> al.evaluate(karate, scores="none", classifiers="vote1", per_class=2, baseline="vote2")["splits"][0]
     '2 per class'
     """
+    metric = checked_metric(graph.metric if metric is None else metric)
     settings = score_settings(_listed("score", scores), graph)
     entries = _named_classifiers(_listed("classifier", classifiers))
     shares = None if ratios is None else _listed("ratio", ratios)
@@ -178,27 +157,28 @@ def evaluate(
         entries[base.classifier] = get_classifier(base.classifier)
 
     needed = {*listed, *(base.of(*method) for method in listed)}
+    work = [
+        (Method(settings[score], entries[name]), [Job((score, name, kind), kind, numbers) for kind in kinds])
+        for score, name in product(settings, entries)
+        if (score, name) in needed
+    ]
     measured: dict[tuple[str, str, AnySplits], Measured] = {}
 
-    def report(done: int, _: int) -> None:
-        parallel.report(progress, len(measured) * len(numbers) + done, len(needed) * len(kinds) * len(numbers))
+    def report(_: object, done: int) -> None:
+        parallel.report(progress, len(measured) * len(numbers) + done, len(work) * len(kinds) * len(numbers))
 
-    for score, setting in settings.items():
-        report(0, 0)
-        after = reweight(graph, setting)
-        for name in (name for name in entries if (score, name) in needed):
-            prepared = Prepared(after, entries[name])
-            for kind in kinds:
-                measured[score, name, kind] = measure_splits(prepared, kind, numbers, report)
+    report(None, 0)
+    for key, values in measure_tasks(tasks_of(graph, work), tick=report):
+        measured[key] = values
 
     rows = [(*method, kind) for method in listed for kind in kinds]
     results = {row: paired(measured[row], measured[*base.of(*row[:2]), row[2]]) for row in rows}
     if per_split:
-        return _split_table(results, numbers, seed, base).assign(metric=usual_metric(graph.name))
+        return _split_table(results, numbers, seed, base).assign(metric=metric)
     names = {"score": [row[0] for row in rows], "classifier": [row[1] for row in rows]}
     details = {"splits": [kinds[0].name] * len(rows), "baseline": [str(base)] * len(rows)}
     values = {"ratio": np.array([row[2].ratio for row in rows])} | summary(list(results.values()))
-    return pd.DataFrame(names | values | details | {"metric": usual_metric(graph.name)}, copy=False)
+    return pd.DataFrame(names | values | details | {"metric": metric}, copy=False)
 
 
 def _run_numbers(splits: AnySplits, runs: int | None, first: int) -> range:

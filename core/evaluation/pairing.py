@@ -73,9 +73,15 @@ def is_baseline(table: pd.DataFrame) -> pd.Series:
     return pd.Series(flags, table.index, bool)
 
 
+def checked_metric(metric: object) -> str:
+    if not isinstance(metric, str) or metric not in GAINS:
+        raise InputError(f"The metric is one of {', '.join(GAINS)}, not {metric!r}.")
+    return metric
+
+
 def metric_of(cells: pd.DataFrame) -> str:
-    """What one dataset's rows go by: AUC if a sweep's table names that as the usual metric, or else accuracy."""
-    return "auc" if "auc" in set(cells.get("metric", ())) else "accuracy"
+    """What one dataset's rows go by: the metric that the table names, or else accuracy."""
+    return next((metric for metric in cells.get("metric", ()) if metric in GAINS), "accuracy")
 
 
 def against_baseline(row: Any, metric: str) -> dict[str, float]:

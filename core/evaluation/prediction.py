@@ -10,12 +10,11 @@ import pandas as pd
 
 from .._utils.arrays import Flags, Floats, Integers, frozen
 from .._utils.validation import check_whole
-from ..classifiers.registry import get_classifier
-from ..classifiers.runner import Prepared
 from ..errors import InputError
 from ..graph import UNLABELLED, Graph
 from ..masks import known_mask
-from ..scores.reweighting import ScoreLike, reweight
+from ..method import Method, MethodLike
+from ..scores.reweighting import ScoreLike
 from . import shift
 from .splits import split_seeds
 
@@ -39,7 +38,9 @@ class Classification:
         Whether the node's label was given.
     reached : array of bool
         Whether the node has a path to a known one.
-    classifier, seed, steps
+    classifier : str
+        The classifier's name.
+    seed, steps
         What `classify` was asked for.
     """
 
@@ -48,9 +49,13 @@ class Classification:
     predicted: Integers
     known: Flags
     reached: Flags
-    classifier: str | None = None
+    method: Method | None = None
     seed: int = 0
     steps: int | None = None
+
+    @property
+    def classifier(self) -> str | None:
+        return self.method.classifier.name if self.method else None
 
     @property
     def confidence(self) -> Floats:
@@ -105,7 +110,7 @@ def keeping(graph: Graph, known: Known) -> Graph:
 
 def classify(
     graph: Graph,
-    classifier: str,
+    classifier: MethodLike,
     *,
     score: ScoreLike = "none",
     known: Known = None,
@@ -133,33 +138,33 @@ def classify(
     >>> result.probabilities.shape, int((result.predicted == karate.labels).sum())
     ((34, 2), 33)
     """
-    entry, given, seeds = get_classifier(classifier), known_mask(graph, known), split_seeds(seed, 0, 1)
+    method, given, seeds = Method.of(classifier, score, graph), known_mask(graph, known), split_seeds(seed, 0, 1)
     if not given.any():
         raise InputError("No node has a known class, so there is nothing to learn from. Give at least one label.")
     if steps is not None:
         check_whole("number of steps", steps, 0)
-        if not entry.steps:
-            raise InputError(f"The classifier {entry.name!r} does not work in steps.")
-        steps = min(steps, entry.steps)
-    after, labels = reweight(graph, score), np.where(given, graph.labels, UNLABELLED)
-    probabilities, predicted, reached = (part[0] for part in Prepared(after, entry)(labels[None], seeds, steps))
+        if not method.classifier.steps:
+            raise InputError(f"The classifier {method.classifier.name!r} does not work in steps.")
+        steps = min(steps, method.classifier.steps)
+    after, answer = method.apply(graph, np.where(given, graph.labels, UNLABELLED), int(seeds[0]), steps)
+    probabilities, predicted, reached = (part[0] for part in answer)
     precise = probabilities.astype(np.float64)
     precise /= np.einsum("nc->n", precise)[:, None]
     return Classification(
-        after, frozen(precise), frozen(predicted), frozen(given), frozen(reached), entry.name, seed, steps
+        after, frozen(precise), frozen(predicted), frozen(given), frozen(reached), method, seed, steps
     )
 
 
 def predict(
-    graph: Graph, classifier: str, *, score: ScoreLike = "none", known: Known = None, seed: int = 0
+    graph: Graph, classifier: MethodLike, *, score: ScoreLike = "none", known: Known = None, seed: int = 0
 ) -> pd.DataFrame:
     """Give a class to each node that has none.
 
     Parameters
     ----------
     graph : Graph
-    classifier : str
-        A name from `list_classifiers`; "auto" if in doubt.
+    classifier : str, callable or estimator
+        A name from `list_classifiers`, "auto" if in doubt; or anything else that `get_classifier` takes.
     score : str or callable, default "none"
         Reweights the edges first; see `reweight`.
     known : ids or boolean mask, optional

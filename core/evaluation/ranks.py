@@ -6,20 +6,14 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from .. import datasets
 from .._utils.arrays import Floats
 from ..errors import InputError
-from .pairing import GAINS, NO_SCORE, Baseline, summarise
+from .pairing import GAINS, NO_SCORE, Baseline, checked_metric, summarise
 
 Tables: TypeAlias = pd.DataFrame | Mapping[str, pd.DataFrame]
 """A sweep's table, one from `evaluate`, or several of those by the name of their dataset."""
 
 METHOD = ["score", "classifier"]
-
-
-def usual_metric(dataset: str) -> str:
-    """The metric that papers report on a dataset of the catalogue; accuracy for any other."""
-    return entry.metric if (entry := datasets.find(str(dataset))) else "accuracy"
 
 
 def by_dataset(results: Tables, metric: str | None = None) -> pd.DataFrame:
@@ -32,10 +26,8 @@ def by_dataset(results: Tables, metric: str | None = None) -> pd.DataFrame:
     if "dataset" not in cells:
         cells = cells.assign(dataset="")
     if metric is not None or "metric" not in cells:
-        cells = cells.assign(metric=metric or cells["dataset"].map(usual_metric))
-    if wrong := set(cells["metric"]) - set(GAINS):
-        raise InputError(f"The metric is one of {', '.join(GAINS)}, not {wrong.pop()!r}.")
-    if absent := set(cells["metric"]) - set(cells.columns):
+        cells = cells.assign(metric=metric or "accuracy")
+    if absent := set(map(checked_metric, cells["metric"])) - set(cells.columns):
         raise InputError(f"The table has no column {absent.pop()}.")
     if cells.duplicated(["dataset", *METHOD, "ratio"]).any():
         raise InputError('The table has a method twice. Give several datasets by name, as in {"cora": table}.')

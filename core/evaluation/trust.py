@@ -11,9 +11,9 @@ import pandas as pd
 
 from .._utils import parallel
 from .._utils.arrays import Flags
-from ..classifiers.registry import get_classifier
 from ..errors import InputError, listed
 from ..graph import Graph
+from ..method import Method, MethodLike
 from ..scores.reweighting import NO_REWEIGHTING, ScoreLike, ScoreSetting
 from .cross_validation import ENOUGH, HeldOut, hold_out, obstacle
 from .estimate import Estimate
@@ -66,7 +66,8 @@ class Assessment:
     ----------
     graph : Graph
         Before reweighting, with only the labels that were known.
-    score : str
+    score, classifier : str
+        Their names.
     classification : Classification
     predictions : DataFrame
         As from `predict`.
@@ -81,7 +82,7 @@ class Assessment:
     """
 
     graph: Graph
-    score: str
+    method: Method
     classification: Classification
     predictions: pd.DataFrame
     held_out: HeldOut | None = None
@@ -91,7 +92,11 @@ class Assessment:
 
     @property
     def classifier(self) -> str:
-        return str(self.classification.classifier)
+        return self.method.classifier.name
+
+    @property
+    def score(self) -> str:
+        return str(self.method.score)
 
     @property
     def seed(self) -> int:
@@ -104,9 +109,7 @@ class Assessment:
     @property
     def description(self) -> str:
         """The graph, the known labels, the method and the seed, for a caption."""
-        graph, method = self.graph, get_classifier(self.classifier).title
-        if self.score != "none":
-            method += f" with {ScoreSetting.parse(self.score, graph).title}"
+        graph, method = self.graph, self.method.title
         return f"{graph.name}, {graph.labelled_count} of {graph.node_count} labels known, {method}, seed {self.seed}"
 
     @cached_property
@@ -155,9 +158,9 @@ class Assessment:
 
 def assess(
     graph: Graph,
-    classifier: str,
+    classifier: MethodLike,
     *,
-    score: str = "none",
+    score: ScoreLike = "none",
     known: Known = None,
     seed: int = 0,
     enough: int | None = ENOUGH,
@@ -189,18 +192,25 @@ def assess(
     return with_comparisons(result, enough=enough, progress=progress)
 
 
-def predicted(graph: Graph, classifier: str, *, score: str = "none", known: Known = None, seed: int = 0) -> Assessment:
+def predicted(
+    graph: Graph, classifier: MethodLike, *, score: ScoreLike = "none", known: Known = None, seed: int = 0
+) -> Assessment:
     """The first of the three steps of `assess`, which a caller may show as each is ready."""
-    graph, setting = keeping(graph, known), ScoreSetting.parse(score, graph)
-    classification = classify(graph, classifier, score=setting, seed=seed)
-    return Assessment(graph, str(setting), classification, classification.to_frame())
+    graph, method = keeping(graph, known), Method.of(classifier, score, graph)
+    classification = classify(graph, method, seed=seed)
+    return Assessment(graph, method, classification, classification.to_frame())
+
+
+def _before_splits(result: Assessment) -> tuple[Graph, Method]:
+    """The prediction has reweighted the graph already."""
+    return result.method.before_splits(result.graph, lambda graph, score: result.classification.graph)
 
 
 def cross_validated(result: Assessment, *, enough: int | None, progress: parallel.Progress | None) -> Assessment:
     """The second step: the held-out labels, and the accuracy to expect."""
     if result.obstacle:
         return result
-    held = hold_out(result.classification.graph, result.classifier, seed=result.seed, enough=enough, progress=progress)
+    held = hold_out(*_before_splits(result), seed=result.seed, enough=enough, progress=progress)
     expected = held.expected()
     if doubtful := placeholder_classes(result.graph):
         expected = expected._replace(
@@ -216,15 +226,17 @@ def with_comparisons(
     if (held := result.held_out) is None:
         return result
     run = partial(hold_out, seed=result.seed, enough=enough, progress=progress)
-    graph, setting = result.classification.graph, ScoreSetting.parse(result.score, result.graph)
+    (graph, left), setting = _before_splits(result), result.method.score
     if setting != NO_REWEIGHTING:
-        result = replace(result, comparison=compare(run(result.graph, result.classifier), held, setting.title))
+        plain = run(result.graph, result.method.without_score)
+        result = replace(result, comparison=compare(plain, held, setting.title))
     if graph.features is None or not by_source:
         return result
-    both = held if result.classifier == "auto" else run(graph, "auto")
+    auto = Method.of("auto", left.score)
+    both = held if left.classifier.weighs_evidence else run(graph, auto)
     # Known nodes that differ in their features are no random sample, whether or not the classifier reads those.
-    network = replace(run(graph.with_features(None), "auto"), differences=both.differences)
-    figures = [one.expected()[:3] for one in (run(graph, "columns"), network, both)]
+    network = replace(run(graph.with_features(None), auto), differences=both.differences)
+    figures = [one.expected()[:3] for one in (run(result.graph, "columns"), network, both)]
     sources = pd.DataFrame(figures, columns=["accuracy", "low", "high"], dtype=float)
     sources.insert(0, "source", ["Columns alone", "Network alone", "Both"])
     return replace(result, sources=sources)

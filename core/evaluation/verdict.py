@@ -209,7 +209,8 @@ def _on_collapse(before: Any, after: Any) -> list[str]:
     parts = " and ".join(f"{share:.{digits}%} {when}" for when, share in shares.items())
     parts = parts.replace("%", "% of the hidden nodes", 1)
     note = f"The classifier has collapsed: one class gets {parts}, where the largest has {after.majority:.{digits}%}."
-    advice = " Try more known labels" + ("." if after.get("classifier") == "auto" else ", or the classifier Auto.")
+    entry = CLASSIFIERS.all().get(after.get("classifier"))
+    advice = " Try more known labels" + ("." if entry and entry.weighs_evidence else ", or the classifier Auto.")
     return [note + advice * collapsed(after.top_share, after.majority)]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from .._utils.arrays import Flags, Floats, Integers
 from .._utils.parallel import Progress, report
-from ..classifiers.registry import get_classifier
+from ..classifiers.registry import ClassifierLike, get_classifier
 from ..errors import InputError
 from ..evaluation.prediction import Classification, Known, classify
 from ..graph import UNLABELLED, Graph
@@ -46,29 +46,27 @@ def outcome(result: Classification) -> Outcome:
 
 def _within_reach(result: Classification) -> Flags:
     """The nodes to which the classifier can have carried a known label."""
-    name, heard = result.classifier or "", result.known
-    # In sequential inference, a label can cross the whole graph in one step.
-    simultaneous = name.endswith(("-none", "-relaxation")) or result.steps == 0
-    if not simultaneous and name not in _HOPS:
+    hops, heard = result.method.classifier.hops if result.method else None, result.known
+    if hops is None and result.steps != 0:
         return result.reached
-    for _ in range(_HOPS.get(name) or (get_classifier(name).steps if result.steps is None else result.steps)):
+    for _ in range((hops or 0) if result.steps is None else result.steps):
         heard, before = heard | (result.graph.weights @ heard > 0), heard
         if np.array_equal(heard, before):
             break
     return heard
 
 
-def step_numbers(classifier: str) -> list[int]:
+def step_numbers(classifier: ClassifierLike) -> list[int]:
     """The steps of a classifier that `steps` gives, unless it reaches its final answer sooner."""
-    last = get_classifier(classifier).steps
-    if not last:
-        raise InputError(f"The classifier {classifier!r} does not work in steps.")
+    entry = get_classifier(classifier)
+    if not (last := entry.steps):
+        raise InputError(f"The classifier {entry.name!r} does not work in steps.")
     return [*(step for step in _STEPS if step < last), last]
 
 
 def steps(
     graph: Graph,
-    classifier: str,
+    classifier: ClassifierLike,
     *,
     known: Known = None,
     seed: int = 0,
@@ -100,6 +98,7 @@ def steps(
     >>> [int(steps[step].guessed.sum()) for step in range(4)]
     [32, 27, 2, 0]
     """
+    classifier = get_classifier(classifier)
     *numbers, last = step_numbers(classifier)
     known = None if known is None else list(known)
     final = classify(graph, classifier, known=known, seed=seed)

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Floats, Integers
-from ..classifiers.registry import get_classifier
 from ..classifiers.runner import Prepared
 from ..classifiers.terms import Terms, Votes
 from ..errors import InputError
@@ -39,10 +38,12 @@ class EdgeExplanation:
 
 def votes(result: Classification) -> Votes | None:
     """The last step of a classification, for `node`. None if the classifier does not decide by votes."""
-    if result.classifier is None or not get_classifier(result.classifier).shows_votes:
+    if result.method is None or not result.method.classifier.shows_votes:
         return None
     known = np.where(result.known, result.predicted, UNLABELLED)
-    return Prepared(result.graph, result.classifier).votes(known, split_seeds(result.seed, 0, 1)[0], result.steps)
+    return Prepared(result.graph, result.method.classifier).votes(
+        known, split_seeds(result.seed, 0, 1)[0], result.steps
+    )
 
 
 def node(

@@ -1,6 +1,7 @@
 """What reweighting does to the mixing."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,12 @@ def _linked_nodes(graph: Graph) -> int:
 
 
 def assortativity_table(
-    graph: Graph, scores: Iterable[ScoreLike] | None = None, *, shuffles: int | None = None, seed: int = 0
+    graph: Graph,
+    scores: Iterable[ScoreLike] | None = None,
+    *,
+    known: Iterable[Any] | None = None,
+    shuffles: int | None = None,
+    seed: int = 0,
 ) -> pd.DataFrame:
     """Measure assortativity under several reweightings.
 
@@ -28,6 +34,8 @@ def assortativity_table(
     graph : Graph
     scores : iterable of str or callable, optional
         By default every score.
+    known : ids or boolean mask, optional
+        As for `reweight`. Assortativity is still measured with all the labels.
     shuffles, seed : int, optional
         As for `null_assortativity`.
 
@@ -46,7 +54,7 @@ def assortativity_table(
     rows = []
     chosen = [score.name for score in list_scores()] if scores is None else scores
     for name, setting in score_settings(chosen, graph).items():
-        after = reweight(graph, setting)
+        after = reweight(graph, setting, known=known)
         mixing = assortativity(after)
         cut_off = _linked_nodes(graph) - _linked_nodes(after)
         rows.append([name, mixing.edge, mixing.node, after.edge_count, cut_off, mixing.informativeness])

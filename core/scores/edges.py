@@ -13,7 +13,7 @@ from .common import count_common, sum_over_common
 
 
 class Edges:
-    """A graph's edges as arrays with one value for each edge. It holds no labels, so no score can see one.
+    """A graph's edges as arrays with one value for each edge. It holds no hidden label.
 
     Attributes
     ----------
@@ -24,7 +24,7 @@ class Edges:
     common, either : ndarray
         The number of nodes that are a neighbour of both ends, and of either.
     graph : Graph
-        The whole graph, without its labels.
+        The whole graph, without its labels. A score that `uses_labels` finds the known ones in it.
 
     Examples
     --------
@@ -34,8 +34,8 @@ class Edges:
     (78, 10)
     """
 
-    def __init__(self, graph: Graph) -> None:
-        self.graph = graph.without_labels()
+    def __init__(self, graph: Graph, known: Integers | None = None) -> None:
+        self.graph = graph.without_labels() if known is None else graph.without_labels().with_labels(known)
         self.source, self.target, self.weight = graph.source, graph.target, graph.weight
 
     def __len__(self) -> int:

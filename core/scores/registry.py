@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
 from .._utils.arrays import Array
-from .._utils.registry import Cost, Entry, Registry, code_version
+from .._utils.registry import Cost, Entry, Registry
 from ..graph import Graph
 from .common import common_cost
 from .edges import Edges
 
-ScoreFunction: TypeAlias = Callable[[Edges], Array]
+ScoreFunction: TypeAlias = Callable[[Edges], Array | Graph]
 Function = TypeVar("Function", bound=ScoreFunction)
 
 PAPER_SCORES = ("none", "cn", "jaccard", "aa", "pa", "cc")
@@ -18,10 +18,12 @@ PAPER_SCORES = ("none", "cn", "jaccard", "aa", "pa", "cc")
 
 @dataclass(frozen=True, kw_only=True)
 class Score(Entry):
-    """A number for each edge, which multiplies its weight. `register_score` makes one."""
+    """A change to a graph's edges. `register_score` makes one."""
 
     compute: ScoreFunction
-    """One value for each edge: finite, and 0 or more."""
+    """Gives a number for each edge, which multiplies its weight, or a graph with the new edges."""
+    uses_labels: bool = False
+    """Whether `compute` finds the known labels in `edges.graph.labels`. It then runs anew in each split and fold."""
     worked: Callable[[Edges, int], str] = lambda edges, edge: ""
     """The formula with one edge's own numbers put in, without the result; empty if there is none to show."""
     cost: Callable[[Graph], Cost] = common_cost
@@ -34,7 +36,8 @@ SCORES: Registry[Score] = Registry("score", __name__.rpartition(".")[0])
 def register_score(name: str, *, title: str = "", **details: Any) -> Callable[[Function], Function]:
     """Make the decorated function of `Edges` a score that every picker and command offers.
 
-    The function gives one finite number from 0 up for each edge.
+    The function gives one finite number from 0 up for each edge, which multiplies its weight. To add edges, it gives
+    ``edges.graph.with_edges(source, target, weight)`` instead.
 
     Parameters
     ----------
@@ -43,7 +46,8 @@ def register_score(name: str, *, title: str = "", **details: Any) -> Callable[[F
     title : str, optional
         What the dashboard calls it; by default the name.
     **details
-        Other fields of `Score`, such as `formula`, `explanation` and `citation`.
+        Other fields of `Score`, such as `formula`, `explanation` and `citation`. With ``uses_labels=True``,
+        ``edges.graph.labels`` holds the known labels of one split at a time.
 
     Returns
     -------
@@ -66,7 +70,7 @@ def register_score(name: str, *, title: str = "", **details: Any) -> Callable[[F
     """
 
     def register(compute: Function) -> Function:
-        entry = Score(name=name, title=title or name, compute=compute, version=code_version(compute), **details)
+        entry = Score(name=name, title=title or name, compute=compute, **details)
         SCORES.add(entry, compute.__module__)
         return compute
 

@@ -1,16 +1,17 @@
-"""Multiply each edge's weight by a score."""
+"""Apply a score to a graph."""
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import TypeAlias
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from .._utils.arrays import Floats
-from .._utils.registry import code_version
+from ..edge_lists import pair_keys, places_in
 from ..errors import InputError
-from ..graph import Graph
+from ..graph import UNLABELLED, Graph
+from ..masks import known_mask
 from .edges import Edges
 from .registry import SCORES, Score, ScoreFunction, get_score
 
@@ -25,6 +26,8 @@ class ScoreSetting:
     power: float = 1.0
     floor: float = 0.0
     function: ScoreFunction | None = None
+    entry: Score | None = field(default=None, compare=False, repr=False)
+    """What the name stood for when it was `resolved`."""
 
     def __post_init__(self) -> None:
         for option in _DEFAULTS:
@@ -67,19 +70,31 @@ class ScoreSetting:
 
     @property
     def title(self) -> str:
-        known = None if self.function else SCORES.all().get(self.name)
+        known = self.entry or (None if self.function else SCORES.all().get(self.name))
         title = known.title if known else self.name
         options = ", ".join(f"{option} {value}" for option, value in self._changed().items())
         return f"{title} ({options})" if options else title
 
-    def score(self, graph: Graph) -> Score:
+    def resolved(self, graph: Graph | None = None) -> "ScoreSetting":
+        """With the score itself, so that a later use of its name changes nothing."""
+        return replace(self, entry=self.score(graph))
+
+    def score(self, graph: Graph | None = None) -> Score:
         """The function, the registered score or the edge column that the name stands for."""
+        if self.entry is not None:
+            return self.entry
         if self.function is not None:
-            return Score(name=self.name, title=self.name, compute=self.function, version=code_version(self.function))
-        if self.name not in SCORES.all() and self.name in graph.edge_attributes:
-            about = "A column of the edge table."
-            return Score(name=self.name, title=self.name, explanation=about, compute=lambda e: e.attribute(self.name))
+            return Score(name=self.name, title=self.name, compute=self.function)
+        if graph is not None and self.name in graph.edge_attributes and self.name not in SCORES.all():
+            return _column_score(self.name)
         return get_score(self.name)
+
+
+def _column_score(name: str) -> Score:
+    about = "A column of the edge table."
+    return Score(
+        name=name, title=name, explanation=about, version="column", compute=lambda edges: edges.attribute(name)
+    )
 
 
 ScoreLike: TypeAlias = str | ScoreFunction | ScoreSetting
@@ -90,8 +105,7 @@ def score_settings(scores: "ScoreLike | Iterable[ScoreLike]", graph: Graph) -> d
     """The distinct scores, checked, under the names that tables give them."""
     named: dict[str, ScoreSetting] = {}
     for score in scores if isinstance(scores, Iterable) and not isinstance(scores, str) else [scores]:
-        setting = ScoreSetting.parse(score, graph)
-        setting.score(graph)
+        setting = ScoreSetting.parse(score, graph).resolved(graph)
         name, copies = str(setting), 1
         while named.get(name, NO_REWEIGHTING if name == "none" else setting) != setting:
             copies += 1
@@ -100,19 +114,20 @@ def score_settings(scores: "ScoreLike | Iterable[ScoreLike]", graph: Graph) -> d
     return named
 
 
-def edge_scores(graph: Graph, score: ScoreLike) -> Floats:
+def edge_scores(graph: Graph, score: ScoreLike, *, known: Iterable[Any] | None = None) -> Floats:
     """Each edge's score, without reweighting.
 
     Parameters
     ----------
     graph : Graph
-    score : str or callable
-        As `reweight` takes it.
+    score, known
+        As `reweight` takes them.
 
     Returns
     -------
     ndarray
-        One value for each edge, zeros included, in the order of `graph.source` and `graph.target`.
+        One value for each edge, zeros included, in the order of `graph.source` and `graph.target`. For a score that
+        adds edges, it is what the weight of each of the graph's own edges is multiplied by.
 
     Examples
     --------
@@ -120,8 +135,32 @@ def edge_scores(graph: Graph, score: ScoreLike) -> Floats:
     >>> int(al.edge_scores(al.load("karate"), "cn").sum() / 3)  # Each triangle has three edges.
     45
     """
-    setting, edges = ScoreSetting.parse(score, graph), Edges(graph)
-    result = setting.score(graph).compute(edges)
+    result = _computed(graph, ScoreSetting.parse(score, graph), known)
+    if not isinstance(result, Graph):
+        return result
+    own, new = (pair_keys(each.source, each.target, graph.node_count) for each in (graph, result))
+    return np.append(result.weight, 0)[places_in(new, own)] / graph.weight
+
+
+def _computed(graph: Graph, setting: ScoreSetting, known: Iterable[Any] | None) -> Floats | Graph:
+    """What the score gives, checked: a number for each edge, or the graph with its new edges."""
+    score = setting.score(graph)
+    labels = np.where(known_mask(graph, known), graph.labels, UNLABELLED) if score.uses_labels else None
+    edges = Edges(graph, labels)
+    result = score.compute(edges)
+    return _rewired(graph, result, setting) if isinstance(result, Graph) else _scores(edges, result, setting)
+
+
+def _rewired(graph: Graph, result: Graph, setting: ScoreSetting) -> Graph:
+    """Only the edges are taken over, so a score can change neither a label nor a feature."""
+    if result.ids is not graph.ids and not np.array_equal(result.ids, graph.ids):
+        raise InputError(f"The score {setting.name!r} gave a graph of other nodes. Use edges.graph.with_edges.")
+    if setting.power != 1 or setting.floor:
+        raise InputError(f"The score {setting.name!r} makes its own edges, so it takes neither power nor floor.")
+    return graph.with_edges(result.source, result.target, result.weight)
+
+
+def _scores(edges: Edges, result: Any, setting: ScoreSetting) -> Floats:
     try:
         values = np.asarray(result, dtype=np.float64)
     except (TypeError, ValueError) as error:
@@ -136,14 +175,19 @@ def edge_scores(graph: Graph, score: ScoreLike) -> Floats:
     return np.maximum(values, setting.floor) if setting.floor else values
 
 
-def reweight(graph: Graph, score: ScoreLike) -> Graph:
-    """The graph with each weight multiplied by its edge's score. An edge that scores 0 disappears.
+def reweight(graph: Graph, score: ScoreLike, *, known: Iterable[Any] | None = None) -> Graph:
+    """The graph with each weight multiplied by its edge's score, or with the edges that the score makes.
+
+    An edge that scores 0 disappears.
 
     Parameters
     ----------
     graph : Graph
     score : str or callable
         A name such as `jaccard` or `jaccard:power=2,floor=0.01`, an edge column, or a function of `Edges`.
+    known : ids or boolean mask, optional
+        The nodes whose labels a score may learn from, by default all that have one. Few scores do. Those labels
+        cannot be hidden afterwards; to evaluate such a score, give it to `evaluate`.
 
     Returns
     -------
@@ -160,8 +204,17 @@ def reweight(graph: Graph, score: ScoreLike) -> Graph:
     setting = ScoreSetting.parse(score, graph)
     if setting == NO_REWEIGHTING:
         return graph.with_weights(graph.weight)
+    given = known_mask(graph, known) if setting.score(graph).uses_labels else None
+    result = _computed(graph, setting, given)
+    after = result if isinstance(result, Graph) else _scaled(graph, result, setting)
+    if given is None:
+        return after
+    return replace(after, labels_seen=given if graph.labels_seen is None else given | graph.labels_seen)
+
+
+def _scaled(graph: Graph, scores: Floats, setting: ScoreSetting) -> Graph:
     with np.errstate(over="ignore"):
-        weight = edge_scores(graph, setting) * graph.weight
+        weight = scores * graph.weight
     _check(weight, Edges(graph), f"The weight under {str(setting)!r}", "Scale the score or the weights down.")
     return graph.with_weights(weight)
 

@@ -1,6 +1,6 @@
 """Measure cells on a Dask cluster.
 
-Reweighted graphs and users' own classifiers travel with the tasks, so a worker needs AssortLab and no other file.
+Reweighted graphs and users' own methods travel with the tasks, so a worker needs AssortLab and no other file.
 """
 
 import asyncio
@@ -11,17 +11,20 @@ import warnings
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from ..classifiers.base import Classifier
+from .._utils.registry import Entry
 from ..classifiers.registry import CLASSIFIERS
 from ..errors import InputError
 from ..evaluation.pairing import Measured
+from ..evaluation.tasks import Task, measure_tasks
 from ..graph import Graph
+from ..method import Method
+from ..scores.registry import SCORES
 from .grid import Cell
-from .tasks import Task, measure_here
 from .versions import all_versions, method_version
 
 CONNECT_SECONDS = 15
@@ -29,8 +32,9 @@ _TASKS_PER_THREAD = 4
 
 
 class _Sent(NamedTuple):
-    """A classifier on its way to a worker. `code` is None if it cannot be pickled."""
+    """A score or a classifier on its way to a worker. `code` is None if it cannot be pickled."""
 
+    kind: str
     name: str
     version: str
     code: bytes | None
@@ -96,7 +100,7 @@ class _Sender:
     def __init__(self, client: Any) -> None:
         self._client = client
         self._graph: Graph | None = None
-        self._classifiers: dict[str, _Sent] = {}
+        self._entries: dict[tuple[str, str], _Sent] = {}
 
     def __call__(self, task: Task) -> Any:
         if task.graph is not self._graph:
@@ -106,18 +110,22 @@ class _Sender:
                 packed = pickle.dumps(task.graph.without_labels())
                 self._sent_graph = self._client.submit(pickle.loads, packed, pure=False)
             self._graph = task.graph
-        entry = task.classifier
-        if entry.name not in self._classifiers:
-            self._classifiers[entry.name] = _Sent(entry.name, method_version("classifiers", entry), _pickled(entry))
-        order = pickle.dumps((task.jobs, self._classifiers[entry.name]))
+        setting, classifier = task.method.score, task.method.classifier
+        entries = self._packed("score", setting.score()), self._packed("classifier", classifier)
+        order = pickle.dumps((task.jobs, replace(setting, entry=None), *entries))
         return self._client.submit(_work, self._sent_graph, order, all_versions(), pure=False)
 
+    def _packed(self, kind: str, entry: Entry) -> _Sent:
+        if (kind, entry.name) not in self._entries:
+            self._entries[kind, entry.name] = _Sent(kind, entry.name, method_version(entry), _pickled(entry))
+        return self._entries[kind, entry.name]
 
-def _pickled(classifier: Classifier) -> bytes | None:
+
+def _pickled(entry: Entry) -> bytes | None:
     import cloudpickle
 
     try:
-        return cloudpickle.dumps(classifier)
+        return cloudpickle.dumps(entry)
     except (pickle.PicklingError, TypeError):
         return None
 
@@ -136,18 +144,19 @@ def _work(graph: Graph, order: bytes, versions: str) -> list[tuple[Cell, Measure
     """What a worker runs."""
     if versions != all_versions():
         raise InputError("A worker has a version of AssortLab that gives other results. Install the same on all.")
-    jobs, sent = pickle.loads(order)
-    return list(measure_here([Task(jobs, graph, _received(sent))]))
+    jobs, setting, score, classifier = pickle.loads(order)
+    method = Method(replace(setting, entry=_received(score)), _received(classifier))
+    return list(measure_tasks([Task(jobs, graph, method)], many=True))
 
 
 @lru_cache(maxsize=64)
-def _received(sent: _Sent) -> Classifier:
-    own = CLASSIFIERS.all().get(sent.name)
-    if own is not None and method_version("classifiers", own) == sent.version:
+def _received(sent: _Sent) -> Any:
+    own = (SCORES if sent.kind == "score" else CLASSIFIERS).all().get(sent.name)
+    if own is not None and method_version(own) == sent.version:
         return own
     if sent.code is None:
-        raise InputError(f"The classifier {sent.name} cannot be sent to a worker: it holds an open file or a lock.")
+        raise InputError(f"The {sent.kind} {sent.name} cannot be sent to a worker: it holds an open file or a lock.")
     try:
         return pickle.loads(sent.code)
     except ImportError as error:
-        raise InputError(f"The classifier {sent.name} needs the module {error.name}, which a worker lacks.") from None
+        raise InputError(f"The {sent.kind} {sent.name} needs the module {error.name}, which a worker lacks.") from None

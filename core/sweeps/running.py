@@ -81,7 +81,7 @@ def run(
     runs, saved = max(dataset.runs for dataset in sweep.plan.datasets.values()), len(sweep.cells) - len(missing)
     note(f"{len(missing):,} cells of {runs:,} runs to compute" + (f"; {saved:,} are saved." if saved else "."))
     if outdated:
-        note(f"{outdated:,} of them were saved by another version of AssortLab or of a plugin, and are computed again.")
+        note(f"{outdated:,} of them were saved by another version of AssortLab or of a method, and are computed again.")
     deque(sweep.compute(scheduler=scheduler, progress=progress, note=note), maxlen=0)
     frame = sweep.table()
     if target is not None and store is not None:

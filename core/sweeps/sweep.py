@@ -13,12 +13,12 @@ from ..classifiers.registry import get_classifier
 from ..errors import InputError
 from ..evaluation.evaluate import checked_baseline
 from ..evaluation.metrics import joined
-from ..evaluation.ranks import usual_metric
-from ..graph import Graph
+from ..evaluation.tasks import Job, Task, cost, measure_tasks, tasks_of
+from ..graph import UNLABELLED, Graph
+from ..method import Method, Reweight
 from ..mixing import assortativity_table
 from ..scores.reweighting import ScoreSetting, reweight
 from .grid import Cell, Dataset, Grid, Plan, Result, Results
-from .tasks import Job, Task, cost, measure_here
 from .versions import data_version, engine_version, method_version
 
 
@@ -37,20 +37,21 @@ class Sweep:
         names = filter(None, [baseline.classifier, *grid.classifiers])
         self._classifiers = {name: get_classifier(name) for name in names}
         needing = [name for name, entry in self._classifiers.items() if entry.needs_features]
-        self._splits, datasets = {}, {}
+        self._splits, self._scores, datasets = {}, {}, {}
         for name, graph in graphs.items():
             try:
                 kinds = grid.splits_of(graph)
                 if graph.features is None and needing:
                     raise InputError(f"The classifier {needing[0]} needs node features, and the graph has none.")
                 for score in scores:
-                    scores[score] = method_version("scores", ScoreSetting.parse(score, graph).score(graph))
+                    self._scores[name, score] = setting = ScoreSetting.parse(score, graph).resolved(graph)
+                    scores[score] = method_version(setting.score())
             except InputError as error:
                 raise InputError(f"The dataset {name}: {error}" if len(graphs) > 1 else str(error)) from None
             self._splits[name] = {kind.ratio: kind for kind in kinds}
             runs, draws = min(grid.runs, kinds[0].count or grid.runs), [(kind.ratio, kind.digest) for kind in kinds]
-            datasets[name] = Dataset(data_version(graph), usual_metric(graph.name), kinds[0].name, runs, draws)
-        versions = {name: method_version("classifiers", entry) for name, entry in self._classifiers.items()}
+            datasets[name] = Dataset(data_version(graph), graph.metric, kinds[0].name, runs, draws)
+        versions = {name: method_version(entry) for name, entry in self._classifiers.items()}
         self.plan = Plan(grid, baseline, datasets, engine_version(), scores, versions)
         # Held here too, since a cache may drop a cell before the table is made.
         self._found = {key[0]: kept for key in self.plan.origins.items() if (kept := self._results.get(key))}
@@ -90,7 +91,7 @@ class Sweep:
         *,
         scheduler: str | None = None,
         progress: Progress | None = None,
-        reweight: Callable[[Graph, str], Graph] = reweight,
+        reweight: Reweight = reweight,
         note: Callable[[str], object] = lambda text: None,
     ) -> Generator[Cell, None, None]:
         """Put each missing cell in the results as it is finished, and yield it.
@@ -101,14 +102,14 @@ class Sweep:
         if self.finished:
             return
         done, total = 0, self.work_left
-        mixing = {cell[:2]: result.mixing for cell, result in self._found.items()}
-        tasks = self._tasks(mixing, reweight, copy=len(self.graphs) > 1)
+        mixing = {self._graph_key(cell): result.mixing for cell, result in self._found.items()}
+        tasks = self._tasks(mixing, reweight)
 
         def tick(extra: int = 0) -> None:
             report(progress, done + extra, total)
 
         if scheduler is None:
-            arriving = measure_here(tasks, tick=tick)
+            arriving = measure_tasks(tasks, tick=lambda task, splits: tick(cost(task.graph) * splits), many=True)
         else:
             from .cluster import measure_on_cluster
 
@@ -117,21 +118,36 @@ class Sweep:
             for cell, measured in arriving:
                 done += self._work(cell)
                 earlier = [self._found[cell].measured] if cell in self._found else []
-                result = Result(joined([*earlier, measured]), mixing[cell[:2]])
+                result = Result(joined([*earlier, measured]), mixing[self._graph_key(cell)])
                 self._found[cell] = self._results[cell, self.plan.origins[cell]] = result
                 yield cell
                 tick()
 
-    def _tasks(self, mixing: dict[Any, Any], reweight: Callable[[Graph, str], Graph], *, copy: bool) -> Iterator[Task]:
-        """Holds one reweighted graph at a time, and leaves its assortativity in `mixing`."""
-        for dataset, of_dataset in groupby(self.missing, key=lambda cell: cell.dataset):
+    def _graph_key(self, cell: Cell) -> tuple[Any, ...]:
+        """Equal for the cells that have the same graph after reweighting."""
+        uses_labels = self._scores[cell.dataset, cell.score].score().uses_labels
+        return cell.dataset, cell.score, cell.ratio if uses_labels else None
+
+    def _mixing(self, graph: Graph, cell: Cell) -> dict[Any, Any]:
+        """The assortativity after reweighting. A score that learns gets the labels of the cell's first split."""
+        known = self._splits[cell.dataset][cell.ratio].draw(0, 1)[0][0] != UNLABELLED
+        table = assortativity_table(graph, [self._scores[cell.dataset, cell.score]], known=known)
+        return table.drop(columns="score").to_dict("records")[0]
+
+    def _tasks(self, mixing: dict[Any, Any], reweight: Reweight) -> Iterator[Task]:
+        """Leaves each graph's assortativity in `mixing` before its task is handed out."""
+        for dataset, cells in groupby(self.missing, key=lambda cell: cell.dataset):
             # What is derived from a copy is freed before the next dataset.
-            original = replace(self.graphs[dataset]) if copy else self.graphs[dataset]
-            for score, of_score in groupby(of_dataset, key=lambda cell: cell.score):
-                graph = reweight(original, score)
-                if (dataset, score) not in mixing:
-                    row = assortativity_table(original, [score]).drop(columns="score")
-                    mixing[dataset, score] = row.to_dict("records")[0]
-                for classifier, cells in groupby(of_score, key=lambda cell: cell.classifier):
-                    jobs = [Job(cell, self._splits[dataset][cell.ratio], self._runs_left(cell)) for cell in cells]
-                    yield Task(jobs, graph, self._classifiers[classifier])
+            graph = replace(self.graphs[dataset]) if len(self.graphs) > 1 else self.graphs[dataset]
+            work = [
+                (
+                    Method(self._scores[dataset, score], self._classifiers[classifier]),
+                    [Job(cell, self._splits[dataset][cell.ratio], self._runs_left(cell)) for cell in of_method],
+                )
+                for (score, classifier), of_method in groupby(cells, key=lambda cell: (cell.score, cell.classifier))
+            ]
+            for task in tasks_of(graph, work, reweight):
+                for job in task.jobs:
+                    if self._graph_key(job.key) not in mixing:
+                        mixing[self._graph_key(job.key)] = self._mixing(graph, job.key)
+                yield task

@@ -5,13 +5,16 @@ does. `tests/core/sweeps/test_versions.py` fails if results change and the numbe
 """
 
 import hashlib
+import secrets
 import tomllib
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from .._utils.registry import Entry
+from ..classifiers.registry import CLASSIFIERS
 from ..graph import Graph
+from ..scores.registry import SCORES, Score
 
 VERSIONS_FILE = Path(__file__).with_suffix(".toml")
 
@@ -26,9 +29,15 @@ def engine_version() -> str:
     return ".".join(map(str, _numbers()["engine"].values()))
 
 
-def method_version(kind: str, method: Entry) -> str:
-    """`kind` is `scores` or `classifiers`. A plugin goes by its code, and by all of ours, since it may call them."""
-    return str(_numbers()[kind].get(method.name) or short_digest(method.version, all_versions()))
+def method_version(entry: Entry) -> str:
+    """A plugin goes by its file, and by all our numbers, since it may call our methods.
+
+    A function from a script or a notebook may depend on any variable there, so it gets a new version each time.
+    """
+    kind, registry = ("scores", SCORES) if isinstance(entry, Score) else ("classifiers", CLASSIFIERS)
+    if registry.is_built_in(entry) and entry.name in _numbers()[kind]:
+        return str(_numbers()[kind][entry.name])
+    return short_digest(entry.version or secrets.token_hex(), all_versions())
 
 
 @cache

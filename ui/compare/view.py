@@ -58,7 +58,7 @@ def _how_to_read(
     baseline = al.export.baseline_title(first["baseline"], classifiers)
     values = "AUC, this dataset's usual metric" if al.evaluation.metric_of(cells) == "auc" else "accuracies"
     yield f"Percentages are {values}, and the other cells are the points gained over {baseline}."
-    if "auto" not in classifiers:
+    if not any(entry.weighs_evidence for entry in al.list_classifiers() if entry.name in classifiers):
         yield "Methods that are not shown here, such as Auto, may do better."
     if explore is not None:
         yield "Click a cell to open it in Explore."

@@ -30,6 +30,10 @@ class Question:
     splits: SplitChoice
 
     @property
+    def weighs_evidence(self) -> bool:
+        return al.get_classifier(self.classifier).weighs_evidence
+
+    @property
     def scores(self) -> list[str]:
         return list(dict.fromkeys(["none", self.score]))
 

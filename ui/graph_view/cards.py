@@ -37,7 +37,11 @@ def node_card(scene: Scene, node_id: str, *, original: bool = False) -> Card:
     deleted = int((neighbours["new_weight"] == 0).sum())
     heading = _counted(len(neighbours), "neighbour") + (f", {deleted:,} cut off" if deleted else "")
     terms = explained.terms if with_numbers else None
-    evidence = _evidence(shown, place, summed) if with_numbers and scene.classifier == "auto" else None
+    evidence = (
+        _evidence(shown, place, summed)
+        if with_numbers and al.get_classifier(scene.classifier).weighs_evidence
+        else None
+    )
     card = {
         "title": title if scene.step is None else f"{title}, at step {scene.step}",
         "summary": _node_summary(before, after, result, place, doubtful),
@@ -137,7 +141,7 @@ def _said(estimate: NDArray[np.floating], palette: dict[str, str]) -> tuple[str,
 
 
 def _note(scene: Scene, terms: al.explain.Terms | None) -> str:
-    if scene.classifier == "auto":
+    if al.get_classifier(scene.classifier).weighs_evidence:
         return "Each kind of evidence adds log odds: the class with the highest sum is the likeliest."
     if terms is None:
         return "This classifier does not decide by its neighbours' votes."

@@ -75,12 +75,16 @@ class Request:
         return {"classifier": self.classifier, "score": self.score, "known": known, "seed": self.seed}
 
     @property
+    def weighs_evidence(self) -> bool:
+        return al.get_classifier(self.classifier).weighs_evidence
+
+    @property
     def _question(self) -> Question:
         return self.graph, self.classifier, self.score, self.seed
 
     def wants(self, setting: str, label: str, seconds: float) -> bool:
         """Slow extras wait for a switch. Whoever chose Auto expects to wait a little, and others do not."""
-        patience = jobs.QUICK * (5 if self.classifier == "auto" else 1)
+        patience = jobs.QUICK * (5 if self.weighs_evidence else 1)
         return seconds <= patience or settings.switch(setting, f"{label} ({jobs.duration(seconds)})")
 
     def predicted(self) -> al.trust.Assessment:

@@ -158,7 +158,7 @@ def sources(request: Request, result: al.trust.Assessment) -> al.trust.Assessmen
     st.subheader("What the columns add", anchor=False, help=about)
     wanted = graph.features is not None
     if wanted:
-        unfitted = ["columns"] + ["auto"] * (request.classifier != "auto")
+        unfitted = ["columns"] + ([] if request.weighs_evidence else ["auto"])
         seconds = jobs.estimate(graph, unfitted, splits=al.trust.FOLDS)
         wanted = request.wants("by_source", "Try the columns and the network apart", seconds)
     result = request.with_comparisons(by_source=wanted)

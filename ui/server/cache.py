@@ -128,6 +128,8 @@ def _frozen(value: Any) -> Hashable:
         return str(value.dtype), value.shape, hashlib.sha256(content).digest()
     if isinstance(value, pd.DataFrame):
         return _frozen([list(value.columns), pd.util.hash_pandas_object(value).to_numpy()])
+    if isinstance(value, al.Score | al.Classifier):
+        return type(value).__name__, value.name, value.version
     if is_dataclass(value):
         return type(value).__qualname__, _frozen([getattr(value, part.name) for part in fields(value)])
     raise TypeError(f"A {type(value).__name__} cannot be part of a cache key. Start the argument's name with _.")

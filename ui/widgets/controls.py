@@ -113,16 +113,16 @@ def pick_classifier(graph: al.Graph | None = None, *, default: str = "prior-wvrn
         help=_about(entry, "What turns the known labels and the edges into a class for every node."),
     )
     if in_parts:
-        _pick_parts(dict(zip(_PARTS, entry.name.split("-"), strict=True)))
+        _pick_parts(dict(zip(_PARTS, (part.name for part in entry.parts), strict=True)))
     return entry.name
 
 
 def _group_order(entry: al.Classifier) -> tuple[bool, bool, bool, str]:
-    return entry.name != "auto", entry.group == "Your own", entry.group == "Other methods", entry.group
+    return not entry.weighs_evidence, entry.group == "Your own", entry.group == "Other methods", entry.group
 
 
 def _listed_title(entry: al.Classifier) -> str:
-    return entry.title if entry.name == "auto" else f"{entry.title} · {entry.group.lower()}"
+    return entry.title if entry.weighs_evidence else f"{entry.title} · {entry.group.lower()}"
 
 
 def _pick_parts(chosen: dict[str, str]) -> None:

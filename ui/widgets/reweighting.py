@@ -5,6 +5,10 @@ import assortlab as al
 from ..server.cache import cached
 
 
+def reweighted(graph: al.Graph, score: str | al.ScoreSetting) -> al.Graph:
+    return _reweighted(graph, str(score))
+
+
 @cached
-def reweighted(graph: al.Graph, score: str) -> al.Graph:
+def _reweighted(graph: al.Graph, score: str) -> al.Graph:
     return al.reweight(graph, score)

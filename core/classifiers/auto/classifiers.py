@@ -32,6 +32,7 @@ def _model(sources: list[Source], classes: int) -> Model:
     group="Learns what to trust",
     batch_size=lambda graph: 1,
     needs_path=False,
+    weighs_evidence=True,
     cost=auto_cost,
 )
 def auto(graph: Graph) -> Model:

@@ -29,6 +29,8 @@ class Inference(Entry):
     last_step: Callable[[Graph, Rule, Integers, Integers, int], tuple[Floats, Floats, Floats]] | None = None
     batch_size: Callable[[Graph, int], int] = relaxation.batch_size
     """From the graph and the form."""
+    simultaneous: bool = False
+    """Whether all nodes update together, so that a label travels one edge a step."""
 
 
 LOCAL = [
@@ -43,6 +45,7 @@ INFERENCE = [
         run=relaxation.relax,
         cost=relaxation.cost,
         last_step=relaxation.last_step,
+        simultaneous=True,
         steps=1,
     ),
     Inference(
@@ -63,6 +66,7 @@ INFERENCE = [
         run=relaxation.relax,
         cost=relaxation.cost,
         last_step=relaxation.last_step,
+        simultaneous=True,
         steps=relaxation.STEPS,
     ),
     Inference(
@@ -125,6 +129,7 @@ def _register(local: Entry, relational: Relational, inference: Inference) -> Non
         cost=cost,
         votes=votes if inference.last_step else None,
         steps=inference.steps,
+        hops=inference.steps if inference.simultaneous else None,
         uniform_start=uniform,
     )
     def prepare(graph: Graph) -> Model:

@@ -5,11 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ...classifiers.registry import get_classifier
 from ...evaluation.prediction import further_columns
 from ...evaluation.trust import Assessment
 from ...explain import reliance
-from ...scores.reweighting import ScoreSetting
 from ..tables import guard_note, table_bytes
 from .rendering import Reading, data_address, picture, positions, render
 
@@ -47,7 +45,7 @@ def prediction_report(result: Assessment, *, reading: Reading = (), code: str = 
     True
     """
     graph, found, held = result.graph, result.classification, result.held_out
-    setting = ScoreSetting.parse(result.score, graph)
+    setting = result.method.score
     further, chosen = further_columns(graph), further_columns(graph, columns)
 
     def disclosed(table: pd.DataFrame) -> pd.DataFrame:
@@ -60,7 +58,7 @@ def prediction_report(result: Assessment, *, reading: Reading = (), code: str = 
     classes["predicted"] = np.bincount(found.predicted[~found.known], minlength=len(classes))
     if held:
         classes = classes.join(held.per_class().drop(columns="class"))
-    is_auto = result.classifier == "auto" and held is not None
+    is_auto = result.method.classifier.weighs_evidence and held is not None
     return render(
         "prediction.html",
         graph,
@@ -68,7 +66,7 @@ def prediction_report(result: Assessment, *, reading: Reading = (), code: str = 
         result=result,
         setting=setting,
         score=None if result.score == "none" else setting.score(graph),
-        classifier=get_classifier(result.classifier),
+        classifier=result.method.classifier,
         classes=classes.sort_values("known", ascending=False, kind="stable"),
         evidence=reliance.measure(found.graph, seed=result.seed) if is_auto else None,
         picture=picture(found.graph, positions(found.graph), found.predicted),

@@ -42,7 +42,9 @@ def build(source: Joined, options: Options) -> Report:
         graph = replace(graph, labels=classes.codes, classes=classes.names)
         options = replace(options, label=labels[0][1])
     columns = node_attributes(source.lists, count, labels, options.decimal)
-    graph = replace(graph, name=source.name, population=source.population, node_attributes=columns)
+    graph = replace(
+        graph, name=source.name, population=source.population, metric=source.metric, node_attributes=columns
+    )
     declared = all(edges.directed for edges in layers) if options.directions is None else options.directions
     graph, account.pairs = with_evidence(graph, source.lists, options).with_directions(declared), graph.edge_count
     if any(map(len, bad_rows)) and all(edges.ends for edges in source.layers):

@@ -25,6 +25,7 @@ class Joined:
     """One for each file of edges. All are over the same nodes, so every choice of them gets the same splits."""
     lists: list[NodeList]
     population: str | None = None
+    metric: str = "accuracy"
     notes: tuple[str, ...] = ()
 
     @classmethod

@@ -39,7 +39,8 @@ class Source(Joined):
         edges = EdgeList.of(table, ids, (graph.source, graph.target), {False}, weights=tuple(weight))
         nodes = Table.of(graph.name, {**graph.node_attributes, "class": graph.label_names}, graph.node_count, "node")
         source = Source.joined(graph.name, [edges], [NodeList(table=nodes, ids=ids)])
-        return replace(source, population=graph.population).using(keep_self_loops=graph.edge_count < len(graph.source))
+        source = replace(source, population=graph.population, metric=graph.metric)
+        return source.using(keep_self_loops=graph.edge_count < len(graph.source))
 
     def __repr__(self) -> str:
         return f"<Source {self.name}: {len(self.ids)} nodes in {', '.join(self.layer_names)}>"
@@ -128,6 +129,9 @@ class Source(Joined):
     @cached_property
     def digest(self) -> str:
         """Changes with any cell, name or default option: the key for caches."""
-        digest, state = hashlib.sha256(), (self.name, self.layers, self.lists, self.defaults, self.population)
+        digest, state = (
+            hashlib.sha256(),
+            (self.name, self.layers, self.lists, self.defaults, self.population, self.metric),
+        )
         digest.update(pickle.dumps(state, protocol=5, buffer_callback=digest.update))
         return digest.hexdigest()

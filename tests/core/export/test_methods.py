@@ -22,7 +22,7 @@ CELLS = pd.DataFrame(
         ("tolokers", "other", 0.6, 0.01, 0.5, 0),
     ],
     columns=COLUMNS,
-).assign(score="none", ratio=0.5, runs=10, splits="published")
+).assign(score="none", ratio=0.5, runs=10, splits="published", metric=["accuracy"] * 3 + ["auc"] * 3)
 
 
 def test_latex_has_each_datasets_usual_metric_and_the_best_in_bold():

@@ -131,4 +131,4 @@ def test_a_worker_refuses_what_it_cannot_run_alike():
     lock = threading.Lock()
     held = al.Classifier(name="held", title="Held", prepare=lambda graph: lock)
     with pytest.raises(al.InputError, match="held cannot be sent"):
-        cluster._received(cluster._Sent("held", "1", cluster._pickled(held)))
+        cluster._received(cluster._Sent("classifier", "held", "1", cluster._pickled(held)))

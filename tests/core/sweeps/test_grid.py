@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 from scipy.stats import spearmanr
 
 import assortlab as al
-from assortlab.sweeps import sweep, tasks
+from assortlab import method
+from assortlab.evaluation import tasks
+from assortlab.sweeps import sweep
 from tests.support.graphs import random_graph
 
 GRAPHS = {"first": random_graph(1), "second": random_graph(2, loops=True)}
@@ -64,7 +66,7 @@ def test_nothing_is_reweighted_prepared_or_measured_twice(monkeypatch):
     for module, name in (
         (al, "reweight"),
         (sweep, "assortativity_table"),
-        (tasks, "Prepared"),
+        (method, "Prepared"),
         (tasks, "measure_splits"),
     ):
         count(module, name)
@@ -109,7 +111,7 @@ def test_progress_rises_to_its_total_and_can_stop_the_work():
 
 def test_cells_may_arrive_before_their_baseline(monkeypatch):
     def backwards(sent, address, **_):
-        yield from reversed(list(tasks.measure_here(sent)))
+        yield from reversed(list(tasks.measure_tasks(sent)))
 
     monkeypatch.setattr("assortlab.sweeps.cluster.measure_on_cluster", backwards)
     pd.testing.assert_frame_equal(finish(scheduler="anywhere"), finish())

@@ -38,12 +38,13 @@ def test_other_answers_are_noticed(answers, monkeypatch):
     assert noticed == {("engine", "evaluation"), ("classifiers", "vote1")}
 
 
-def test_our_methods_go_by_their_number_and_a_plugin_by_its_code():
+def test_our_methods_go_by_their_number_a_plugin_by_its_code_and_others_by_nothing():
     ours = al.get_classifier("deepwalk")
-    edited, own = replace(ours, version="a new comment"), replace(ours, name="mine")
-    assert versions.method_version("classifiers", edited) == versions.method_version("classifiers", ours)
-    mine = versions.method_version("classifiers", own)
-    assert mine != versions.method_version("classifiers", replace(own, version="edited"))
+    assert versions.method_version(ours).isdecimal()
+    plugin, unknown = replace(ours, version="a file's digest"), replace(ours, version="")
+    assert versions.method_version(plugin) == versions.method_version(plugin) != versions.method_version(ours)
+    assert versions.method_version(plugin) != versions.method_version(replace(plugin, version="edited"))
+    assert versions.method_version(unknown) != versions.method_version(unknown)
 
 
 def test_the_data_version_of_a_plain_graph_is_the_released_one():
