@@ -152,15 +152,13 @@ def conjugate_gradients(
         solution += np.multiply(length, direction, out=image)
 
 
-def solve(
-    apply: Callable[[Floats], Floats], right: Floats, *, tolerance: float, steps: int, early_stopping: bool = False
-) -> Floats:
+def solve(apply: Callable[[Floats], Floats], right: Floats, *, tolerance: float, steps: int) -> Floats:
     """The x with apply(x) = right, to a residual of `tolerance` times the size of `right`, by conjugate gradients.
 
-    To need more than `steps` steps is an error, unless `early_stopping` makes the limit a regulariser.
+    To need more than `steps` steps is an error.
     """
     enough = tolerance * float(np.linalg.norm(right))
-    for step, (solution, residual) in enumerate(islice(conjugate_gradients(apply, right), steps + 1)):
-        if np.linalg.norm(residual) <= enough or (early_stopping and step == steps):
+    for solution, residual in islice(conjugate_gradients(apply, right), steps + 1):
+        if np.linalg.norm(residual) <= enough:
             return solution
     raise ConvergenceError("A linear system")

@@ -11,6 +11,9 @@ from ..linalg import solve, times
 from .cross_validation import Folds
 from .priors import Prior
 
+MOST_STEPS = 5000
+"""Of conjugate gradients. Each system here has a penalty or a leak, and usually takes a few dozen."""
+
 
 class Evidence(NamedTuple):
     name: str
@@ -53,7 +56,7 @@ def link_ridge(rows: sparse.csr_array, folds: Folds, penalty: float) -> Floats:
     def apply(values: Floats) -> Floats:
         return times(given, times(transposed, values)) * seen + penalty * values
 
-    dual = solve(apply, folds.centred[folds.given], tolerance=0.04, steps=30, early_stopping=True)
+    dual = solve(apply, folds.centred[folds.given], tolerance=0.04, steps=MOST_STEPS)
     return times(rows, times(transposed, dual))
 
 

@@ -6,14 +6,13 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from ..._utils import parallel
-from ..._utils.arrays import Floats, Integers
+from ..._utils.arrays import Floats
 from ..._utils.stopping import checkpoint
 from ...graph import Graph
 from ..encoding import PLAIN_COLUMNS, Encoded, encode, total_variance
 from ..linalg import normalised, single, solve, times
 from .cross_validation import Folds
-from .evidence import Evidence, class_sizes, log_estimate
+from .evidence import MOST_STEPS, Evidence, class_sizes, log_estimate
 from .priors import COLUMN_PRIORS, DOUBTING_PRIORS, FEATURE_PRIORS
 from .structure import structure_of
 
@@ -22,9 +21,6 @@ PENALTY = 2.0
 _DIFFUSION_STEPS, _DIFFUSION_DECAY = 8, 0.9
 _PROBES = 32
 _CLEAR_DEVIATIONS = 4
-_COUNTING_ROWS = 8000
-_LEAST_VARIANCE = 0.002
-"""Of a share that a node's features claim for its neighbours, as a part of the variance of one label."""
 
 Operator = Callable[[Floats], Floats]
 """A linear map of arrays that have a row for each node."""
@@ -85,7 +81,7 @@ class Ridge:
             return self.backward(folds.placed(estimates(weights)[folds.given] * seen)) + self.penalty * weights
 
         right = self.backward(folds.centred)
-        weights = solve(apply, right, tolerance=0.01, steps=40, early_stopping=True)
+        weights = solve(apply, right, tolerance=0.01, steps=MOST_STEPS)
         # A column's credit is the covariance of its terms with the labels that each fold hid.
         credit = np.einsum("jfc,jfc->j", weights, self.backward(folds.centred[:, -1:] * folds.hidden))
         return Evidence(name, _log_odds(folds, folds.out_of_fold(estimates(weights))), credit)
@@ -131,18 +127,16 @@ class Features:
     def __init__(self, graph: Graph) -> None:
         structure, ridge = structure_of(graph), _own_ridge(graph)
         self.encoded: Encoded = encode(graph)
-        self.mean, self.mean_transposed = structure.mean, structure.mean.T.tocsr()
+        self.mean = structure.mean
         step = smoothing_matrix(structure.damped)
-        self.priors = (
-            FEATURE_PRIORS if _follow_the_edges(self.encoded.compact, structure.symmetric) else DOUBTING_PRIORS
-        )
+        self.priors = FEATURE_PRIORS if _follow_the_edges(self.encoded.compact, structure.leaky) else DOUBTING_PRIORS
 
         def twice(values: Floats) -> Floats:
             return times(step, times(step, values))
 
         self.ridges = {
             "columns": ridge(_unchanged, _unchanged),
-            "neighbour_columns": ridge(partial(times, self.mean), partial(times, self.mean_transposed)),
+            "neighbour_columns": ridge(partial(times, self.mean), partial(times, self.mean.T.tocsr())),
             "smoothed_columns": ridge(twice, twice),
             "diffused_columns": ridge(partial(_diffused, step), partial(_diffused, step)),
         }
@@ -150,58 +144,8 @@ class Features:
     def base_models(self, folds: Folds) -> Iterator[Evidence]:
         for name, ridge in self.ridges.items():
             yield ridge.evidence(name, folds)
-        yield self._counting(folds)
 
     def tree_inputs(self, folds: Folds) -> Iterator[Evidence]:
         compact, loadings = self.encoded.compact, self.encoded.loadings
         yield Evidence("columns", compact, loadings)
         yield Evidence("neighbour_columns", times(self.mean, compact), loadings)
-
-    def _counting(self, folds: Folds) -> Evidence:
-        """For features that describe the classes of a node's neighbours, such as a count of flagged contacts.
-
-        One regression learns the class shares that a node's features claim for its neighbours, and a second how
-        exact that claim is. The hidden labels that best meet all claims are then found by weighted least squares.
-        """
-        compact, mean, hidden = self.encoded.compact, self.mean, folds.hidden
-        degree = np.maximum(np.diff(mean.indptr), 1).astype(np.float32)[:, None]
-        sums, known_part = times(mean, folds.centred), times(mean, 1 - hidden[..., :1])
-        rows = np.random.default_rng(0).permutation(np.flatnonzero(known_part[:, -1, 0]))[:_COUNTING_ROWS]
-
-        def design(nodes: slice | Integers) -> Floats:
-            """A feature may be a share of the neighbours, or a count of them."""
-            plain = np.pad(compact[nodes], ((0, 0), (0, 1)), constant_values=1)
-            return np.hstack([plain, plain / degree[nodes]])
-
-        training = design(rows).astype(float)
-        fit = np.linalg.solve(training.T @ training + 0.01 * np.eye(training.shape[1]), training.T).astype(np.float32)
-
-        def everywhere(weights: Floats) -> Floats:
-            return np.concatenate([_product(design(part), weights) for part in parallel.slices(len(degree), 2**15)])
-
-        known_part, label_variance = known_part[rows], max(np.mean(folds.shares * (1 - folds.shares)), 1e-6)
-        shares = sums[rows] / np.maximum(known_part, 1e-6)
-        weights = _product(fit, shares)
-        claims = everywhere(weights)
-        # Part of each error is only that some neighbours are hidden.
-        sampling = (1 - known_part) / np.maximum(known_part * degree[rows, None], 1)
-        errors = np.mean((shares - claims[rows]) ** 2, axis=2, keepdims=True) / label_variance - sampling
-        precision = 1 / (np.maximum(everywhere(_product(fit, errors)), 0) + _LEAST_VARIANCE)
-
-        def passed_back(residuals: Floats) -> Floats:
-            residuals *= precision
-            return times(self.mean_transposed, residuals) * hidden
-
-        claims -= sums
-        right = passed_back(claims)
-        del claims, sums
-        found = solve(
-            lambda labels: labels + passed_back(times(mean, labels)),
-            right,
-            tolerance=0.01,
-            steps=60,
-            early_stopping=True,
-        )
-        explained = np.einsum("jc,nj,nc->j", weights[:, -1], training, shares[:, -1]).reshape(2, -1).sum(axis=0)
-        credit = explained[:-1] @ self.encoded.loadings
-        return Evidence("counting_columns", log_estimate(folds, folds.out_of_fold(found)), credit)

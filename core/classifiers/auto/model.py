@@ -28,7 +28,7 @@ _SAMPLED_CELLS = 10_000
 _CROSS_FITS = 5
 _RULED_OUT = 1e-3
 """A prior with a lower posterior probability is not tried again when the stack is cross-fitted."""
-_SEEN_BY_TREES = ["spread", "unit_rows", "company", "columns", "diffused_columns", "counting_columns"]
+_SEEN_BY_TREES = ["spread", "unit_rows", "company", "columns", "diffused_columns"]
 """The base models whose scores are among the inputs of the trees."""
 
 

@@ -10,7 +10,7 @@ from ..._utils.stopping import checkpoint
 from ...graph import Graph
 from ..linalg import solve, times
 from .cross_validation import Folds
-from .evidence import Evidence, class_mix, class_sizes, link_ridge, log_estimate, side_by_side
+from .evidence import MOST_STEPS, Evidence, class_mix, class_sizes, link_ridge, log_estimate, side_by_side
 from .kernel_ridge import kernel_ridge
 from .priors import NETWORK_PRIORS
 from .structure import Structure, structure_of
@@ -43,13 +43,13 @@ def _standardised(scores: Floats) -> Floats:
 
 def _harmonic(structure: Structure, folds: Folds) -> Floats:
     def apply(values: Floats) -> Floats:
-        product = times(structure.symmetric, values)
+        product = times(structure.leaky, values)
         product *= folds.hidden
         return np.subtract(values, product, out=product)
 
     root = structure.root[:, None, None]
-    right = times(structure.symmetric, folds.centred * root) * folds.hidden
-    return _log_shares(folds, solve(apply, right, tolerance=0.02, steps=150, early_stopping=True) / root + folds.shares)
+    right = times(structure.leaky, folds.centred * root) * folds.hidden
+    return _log_shares(folds, solve(apply, right, tolerance=0.02, steps=MOST_STEPS) / root + folds.shares)
 
 
 def _spread(symmetric: sparse.csr_array, folds: Folds) -> Floats:

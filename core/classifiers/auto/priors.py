@@ -62,7 +62,6 @@ FEATURE_PRIORS = {
             "neighbour_columns": (0.3, 0.7),
             "smoothed_columns": (0.1, 0.5),
             "diffused_columns": (0.2, 0.5),
-            "counting_columns": (0.2, 0.3),
         },
         0.6,
     ),

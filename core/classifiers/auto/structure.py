@@ -13,6 +13,7 @@ from ...scores.edges import Edges
 from ..linalg import normalised, reciprocal, rescaled, single
 from .roles import roles
 
+_LEAK = 1e-4
 _WIDEST = np.log(1e9)
 """Weights are clipped to this log ratio from their median, so that float32 holds every sum and quotient."""
 
@@ -31,7 +32,9 @@ class Structure:
 
         plain = matrix(weight)
         symmetric, root = normalised(plain)
-        self.symmetric, self.root = single(symmetric), np.maximum(root, 1e-6).astype(np.float32)
+        self.root = np.maximum(root, 1e-6).astype(np.float32)
+        self.leaky = single(symmetric * (1 - _LEAK))
+        """D^-½ W D^-½, a little reduced so that the harmonic function converges in float32 whatever the weights."""
         self.independent = single(normalised(matrix(weight / (1 + edges.common)))[0])
         """Weights divided by 1 + the common neighbours, so that a clique counts about as one neighbour."""
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import log_softmax, logsumexp
 from scipy.stats import gamma, norm
@@ -14,6 +15,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 import assortlab as al
 from assortlab.classifiers.auto import cross_validation, kernel_ridge, model, stacking
+from assortlab.classifiers.auto.evidence import link_ridge
 from assortlab.classifiers.auto.network import Network
 from tests.support.graphs import from_matrix, graphs, random_graph
 from tests.support.networks import NETWORKS, WVRN, blocks, calibration, measured
@@ -126,6 +128,15 @@ def test_too_many_nodes_and_classes_are_refused(monkeypatch):
     monkeypatch.setattr(model, "MAX_CELLS", 119)
     with pytest.raises(al.InputError, match="40 nodes and 3 classes; auto takes at most 119"):
         al.predict(random_graph(1), "auto")
+
+
+def test_the_ridge_on_the_rows_is_solved_to_its_tolerance_among_hubs():
+    random = np.random.default_rng(0)
+    rows = sparse.csr_array(random.random((600, 600)) < np.outer(*[random.pareto(1, 600) / 10] * 2), dtype=np.float32)
+    folds = cross_validation.Folds(random.integers(2, size=600), 2, seed=0)
+    gram = (rows @ rows.T).toarray().astype(float)
+    exact = gram @ np.linalg.solve(gram + 0.1 * np.eye(600), folds.centred[:, -1])
+    assert np.linalg.norm(link_ridge(rows, folds, 0.1)[:, -1] - exact) < 0.1 * np.linalg.norm(exact)
 
 
 def test_kernel_regression_and_its_left_out_estimates_agree_with_scikit_learn():

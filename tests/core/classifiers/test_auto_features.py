@@ -8,7 +8,8 @@ from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifie
 from sklearn.linear_model import Ridge
 
 import assortlab as al
-from assortlab.classifiers.auto import features, forest
+from assortlab.classifiers.auto import evidence, features, forest
+from assortlab.classifiers.auto import network as on_edges
 from assortlab.classifiers.auto.cross_validation import Folds
 from assortlab.classifiers.auto.model import fit, sources_of
 from tests.support.networks import NETWORKS, blocks, calibration, directed, measured, with_random_directions, with_table
@@ -65,11 +66,6 @@ def test_a_rare_class_in_a_narrow_range_of_one_column():
     assert found["auto"] > max(0.97, found["HistGradientBoostingClassifier"] - 0.01)
 
 
-def test_a_column_that_counts_the_neighbours_of_a_class():
-    graph = blocks((400, 200), 6, 0.55)
-    assert accuracy(graph.with_features(graph.weights.sign() @ graph.labels), ratio=0.5) > 0.9
-
-
 def test_directions_alone_can_tell_the_class():
     graph = UNINFORMATIVE
     assert accuracy(directed(graph, flip=graph.labels[graph.source] > graph.labels[graph.target])) > 0.85
@@ -85,7 +81,7 @@ def test_no_base_model_or_tree_sees_the_label_of_a_held_out_node():
     words = sparse.csr_array(np.random.default_rng(1).random((600, 400)) < 0.02)
     graph = with_random_directions(UNINFORMATIVE).with_features(sparse.hstack([words, shifted(UNINFORMATIVE, 0)]))
     fitted = fit(graph.without_labels(), graph.labels, seed=0)
-    assert len(fitted.names) == 18 and len(fitted.trees) == 2
+    assert len(fitted.names) == 17 and len(fitted.trees) == 2
     for scores in (*fitted.evidence, *fitted.by_trees):
         assert np.corrcoef(scores[1] - scores[0], graph.labels)[0, 1] < 0.13
 
@@ -102,6 +98,13 @@ def test_the_ridge_on_the_neighbours_features_agrees_with_scikit_learn(is_sparse
     expected = Ridge(ridge.penalty).fit(rows[~held], one_hot[~held]).predict(rows[held]) - one_hot[~held].mean(axis=0)
     assert ridge.penalty == pytest.approx(features.PENALTY * rows.var(axis=0).sum(), rel=0.1)
     np.testing.assert_allclose(ridge.evidence("", folds).values[held], expected, atol=0.02)
+
+
+@pytest.mark.parametrize("solver", [evidence, features, on_edges])
+def test_a_solver_that_runs_out_of_steps_gives_no_answer(solver, monkeypatch):
+    monkeypatch.setattr(solver, "MOST_STEPS", 1)
+    with pytest.raises(al.InputError, match="did not converge"):
+        accuracy(with_table(NETWORKS["homophily"]))
 
 
 def test_the_forests_contributions_add_up_and_go_to_the_input_that_tells():
@@ -197,8 +200,11 @@ def test_citation_graphs_with_few_labels(name, least):
 
 
 @pytest.mark.data
-@pytest.mark.parametrize(("name", "metric", "least"), [("chameleon", "accuracy", 0.47), ("minesweeper", "auc", 0.98)])
-def test_published_splits(name, metric, least):
-    runs = 4 if metric == "accuracy" else 1
+@pytest.mark.parametrize(
+    ("name", "metric", "runs", "low", "high"),
+    [("chameleon", "accuracy", 4, 0.47, 0.56), ("minesweeper", "auc", 1, 0.92, 0.96)],
+)
+def test_published_splits(name, metric, runs, low, high):
+    """Far more on minesweeper would take a model of that game's rule, which helps on no real graph."""
     table = al.evaluate(al.load(name), scores="none", classifiers="auto", splits="published+validation", runs=runs)
-    assert table[metric].item() > least
+    assert low < table[metric].item() < high

@@ -92,7 +92,6 @@ def test_a_solver_that_runs_out_of_steps_gives_no_answer(monkeypatch):
     scales = np.geomspace(1, 1e4, 50)
     options = {"apply": lambda x: scales * x, "right": np.ones(50), "tolerance": 1e-9}
     assert solve(**options, steps=1000) == pytest.approx(1 / scales)
-    assert solve(**options, steps=5, early_stopping=True).any()
     with pytest.raises(al.InputError, match="did not converge"):
         solve(**options, steps=5)
     monkeypatch.setattr("assortlab.classifiers.diffusion._ROUND_STEPS", 1)
