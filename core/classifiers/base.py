@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
-from .._utils.arrays import Floats
+from .._utils.arrays import Floats, Integers
 from .._utils.registry import Cost, Entry
 from ..graph import Graph
 from .terms import Votes
@@ -19,6 +19,20 @@ Model: TypeAlias = Callable[..., Floats]
 A split's answer must depend on its own row and seed alone. Several threads call one model at once.
 The caller restores known labels, gives unreached nodes the local estimate and breaks ties.
 """
+
+
+class CrossFit(Protocol):
+    """One split's fit by a classifier that holds out known labels as it learns."""
+
+    def probabilities(self) -> Floats:
+        """Nodes × classes: what the classifier's model gives for the same labels and seed."""
+
+    def cross_fitted(self) -> tuple[Integers, Floats]:
+        """Known nodes, and for each of them class probabilities that were found without its label."""
+
+
+Fitter: TypeAlias = Callable[[Integers, int], CrossFit]
+"""Takes one split's class codes, of which at least one is known, and its seed."""
 
 
 def graph_size(graph: Graph) -> tuple[int, int, int]:
@@ -52,6 +66,8 @@ class Classifier(Entry):
     """If neighbours vote: `votes(graph, known, seeds)` for a lone split, with `steps` as the model takes it."""
     hops: int | None = None
     """The most edges that a known label can travel, at one a step; None if it can cross the whole graph."""
+    cross_fit: Callable[[Graph], Fitter] | None = None
+    """Like `prepare`, if one fit gives held-out probabilities too, so that no cross-validation need repeat it."""
     weighs_evidence: bool = False
     """Whether it learns which kinds of evidence to trust, so that `reliance` explains it."""
     uniform_start: bool = False

@@ -66,7 +66,7 @@ KINDS = [
         "Columns nearby",
         "the columns of nearby nodes",
         "What the node table says about a node's surroundings points to its class.",
-        ["neighbour_columns", *SMOOTHED, "counting_columns"],
+        ["neighbour_columns", *SMOOTHED],
     ),
     Kind(
         "Directions",

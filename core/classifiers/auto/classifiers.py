@@ -4,19 +4,29 @@ import numpy as np
 
 from ..._utils.arrays import Floats, Integers
 from ...graph import Graph
-from ..base import OTHER_METHODS, Model
+from ..base import OTHER_METHODS, Fitter, Model
 from ..registry import register_classifier
 from .costs import auto_cost, columns_cost
-from .evidence import Source
 from .features import Columns
 from .model import check_size, fit_sources, sources_of
 
 
-def _model(sources: list[Source], classes: int) -> Model:
+def _auto_fitter(graph: Graph) -> Fitter:
+    sources = sources_of(graph)
+    return lambda known, seed: fit_sources(sources, known, len(graph.classes), seed)
+
+
+def _columns_fitter(graph: Graph) -> Fitter:
+    check_size(graph, "columns")
+    source = graph.derived("auto columns", lambda: Columns(graph))
+    return lambda known, seed: fit_sources([source], known, len(graph.classes), seed)
+
+
+def _model(fitter: Fitter, classes: int) -> Model:
     def model(known: Integers, seeds: Integers) -> Floats:
         answer = np.zeros((*known.shape, classes), np.float32)
         for split in np.flatnonzero(known.max(axis=1) >= 0):
-            answer[split] = fit_sources(sources, known[split], classes, int(seeds[split])).probabilities()
+            answer[split] = fitter(known[split], int(seeds[split])).probabilities()
         return answer
 
     return model
@@ -33,10 +43,11 @@ def _model(sources: list[Source], classes: int) -> Model:
     batch_size=lambda graph: 1,
     needs_path=False,
     weighs_evidence=True,
+    cross_fit=_auto_fitter,
     cost=auto_cost,
 )
 def auto(graph: Graph) -> Model:
-    return _model(sources_of(graph), len(graph.classes))
+    return _model(_auto_fitter(graph), len(graph.classes))
 
 
 @register_classifier(
@@ -49,8 +60,8 @@ def auto(graph: Graph) -> Model:
     batch_size=lambda graph: 1,
     needs_path=False,
     needs_features=True,
+    cross_fit=_columns_fitter,
     cost=columns_cost,
 )
 def columns(graph: Graph) -> Model:
-    check_size(graph, "columns")
-    return _model([Columns(graph)], len(graph.classes))
+    return _model(_columns_fitter(graph), len(graph.classes))

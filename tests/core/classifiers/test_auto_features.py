@@ -208,3 +208,13 @@ def test_published_splits(name, metric, runs, low, high):
     """Far more on minesweeper would take a model of that game's rule, which helps on no real graph."""
     table = al.evaluate(al.load(name), scores="none", classifiers="auto", splits="published+validation", runs=runs)
     assert low < table[metric].item() < high
+
+
+@pytest.mark.parametrize("name", [entry.name for entry in al.list_classifiers() if entry.cross_fit])
+def test_a_cross_fit_gives_the_models_answer(name):
+    graph, entry = with_table(NETWORKS["homophily"]), al.get_classifier(name)
+    known = np.where(np.arange(600) % 4, -1, graph.labels)
+    answer = entry.prepare(graph.without_labels())(known[None], np.array([5]))[0]
+    fitted = entry.cross_fit(graph.without_labels())(known, 5)
+    assert np.array_equal(fitted.probabilities().astype(np.float32), answer)
+    assert sorted(fitted.cross_fitted()[0]) == list(range(0, 600, 4))
