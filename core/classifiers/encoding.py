@@ -154,18 +154,24 @@ def _standardised(column: Floats) -> Floats:
     return answer
 
 
+def _damped(counts: sparse.csr_array) -> sparse.csr_array:
+    """log₂(1 + x), with x in units of its column's geometric mean: a word's tenth use says less than its first."""
+    logs, column = np.log2(np.abs(counts.data), dtype=float), counts.indices
+    logs -= (np.bincount(column, logs) / np.maximum(np.bincount(column), 1))[column]
+    return sparse.csr_array((np.copysign(np.logaddexp2(0, logs), counts.data), column, counts.indptr), counts.shape)
+
+
 def _scaled_numbers(block: _Block) -> Iterator[_Block]:
-    """Many columns that are mostly 0, or only 0 and 1, are taken for word counts, however they were stored."""
+    """Many columns that are mostly 0 or 1 are taken for word counts, however they were stored."""
     filled, ones = (block.values != 0).sum(axis=0), (block.values == 1).sum(axis=0)
-    is_word = (filled < block.values.shape[0] / 2) | (filled == ones)
+    is_word = filled - ones < block.values.shape[0] / 2
     is_word &= is_word.sum() > PLAIN_COLUMNS
     if is_word.any():
         words = block.select(is_word)
         counts = sparse.csr_array(words.values, copy=True)
         np.nan_to_num(counts.data, copy=False, posinf=0, neginf=0)
         counts.eliminate_zeros()
-        counts.data /= dense(abs(counts).max(axis=0)).ravel()[counts.indices]
-        yield _Block(_tf_idf(counts), words.names, words=True)
+        yield _Block(_tf_idf(_damped(counts)), words.names, words=True)
     if not is_word.all():
         others = block.select(~is_word)
         values = dense(others.values)

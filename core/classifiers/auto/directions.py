@@ -16,6 +16,7 @@ from .structure import averaging, relative, structure_of, unit_length, with_inte
 
 class Directions:
     priors = DIRECTION_PRIORS
+    wants_trees = True
 
     def __init__(self, graph: Graph, arcs: sparse.csr_array) -> None:
         (source, target), shape = arcs.tocoo().coords, arcs.shape

@@ -29,6 +29,8 @@ class Source(Protocol):
     """The edges, the features or the directions, made ready before any label is seen."""
 
     priors: dict[str, Prior]
+    wants_trees: bool
+    """Whether trees can find more in it than its base models do. On the edges alone they add nothing."""
 
     def base_models(self, folds: Folds) -> Iterator[Evidence]:
         """Nodes × classes, on the scale of log odds."""

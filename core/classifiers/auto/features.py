@@ -101,6 +101,7 @@ class Columns:
     """A node's own features, with no edge."""
 
     priors = COLUMN_PRIORS
+    wants_trees = True
 
     def __init__(self, graph: Graph) -> None:
         self.encoded, self.ridge = encode(graph), _own_ridge(graph)(_unchanged, _unchanged)
@@ -123,6 +124,8 @@ def _follow_the_edges(compact: Floats, weights: sparse.csr_array) -> bool:
 
 class Features:
     """A node's own features and those around it."""
+
+    wants_trees = True
 
     def __init__(self, graph: Graph) -> None:
         structure, ridge = structure_of(graph), _own_ridge(graph)

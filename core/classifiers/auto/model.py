@@ -153,9 +153,8 @@ def fit(graph: Graph, known: Integers, seed: int) -> Fit:
 
 
 def fit_sources(sources: list[Source], known: Integers, classes: int, seed: int) -> Fit:
-    # Trees add nothing on the edges alone, and a few labels cannot show whether they do.
-    only_edges = all(isinstance(source, Network) for source in sources)
-    with_trees = not only_edges and int(np.sum(known >= 0)) >= _LABELS_FOR_TREES
+    # A few labels cannot show whether trees add anything.
+    with_trees = any(source.wants_trees for source in sources) and int(np.sum(known >= 0)) >= _LABELS_FOR_TREES
     folds, priors = Folds(known, classes, seed, for_trees=with_trees), combined([source.priors for source in sources])
     names = list(dict.fromkeys(name for prior in priors for name in prior.weights))
     evidence, credit = np.empty((len(names), classes, len(known)), np.float32), {}

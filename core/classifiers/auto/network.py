@@ -86,6 +86,7 @@ def _neighbour_classes(structure: Structure, folds: Folds, by_links: Floats, by_
 
 class Network:
     priors = NETWORK_PRIORS
+    wants_trees = False
 
     def __init__(self, graph: Graph) -> None:
         self.structure = structure_of(graph)

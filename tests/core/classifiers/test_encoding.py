@@ -66,6 +66,13 @@ def test_words_are_encoded_alike_however_they_were_stored():
         assert found.compact.shape[1] < 20
 
 
+def test_counts_of_words_are_damped_and_a_word_that_nearly_all_use_stays_a_word():
+    counts = np.c_[WORDS, np.where(np.arange(150) % 5, 1, 32)]
+    damped = np.c_[WORDS, np.log2(1 + counts[:, -1] / 2)]
+    found = encode(GRAPH.with_features(counts)).matrix.toarray()
+    np.testing.assert_allclose(found, TfidfTransformer().fit_transform(damped).toarray(), atol=1e-6)
+
+
 def test_a_plain_column_among_words_stays_plain():
     found = encode(GRAPH.with_features(sparse.csr_array(np.c_[WORDS, 1000 * NUMBERS[:, 0]])))
     assert found.compact_names[0] == "feature 240"
