@@ -125,7 +125,7 @@ def evaluate(
         - ``metric``: what `verdict` goes by.
         - ``accuracy``, ``auc``, ``macro_f1``, ``error_reduction``: the metrics, each with its deviation in ``*_sd``.
         - ``gain``, ``auc_gain``, ``macro_f1_gain``: the paired differences from the baseline, each with a 95% interval
-          from ``*_low`` to ``*_high`` that allows for overlapping splits; ``gain_sd``.
+          for its mean on this graph, from ``*_low`` to ``*_high``; ``gain_sd``.
         - ``won``, ``lost``, also as ``auc_*`` and ``macro_f1_*``: the shares of splits above and below the baseline.
         - ``unreached``, ``top_share``: the shares of tested nodes with no path to a known one, and in the class that
           was predicted most. ``majority``: the largest class's share of the labelled nodes.

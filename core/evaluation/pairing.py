@@ -18,6 +18,8 @@ Measured: TypeAlias = Mapping[str, Floats]
 NO_SCORE = "none"
 GAINS = {"accuracy": "gain", "auc": "auc_gain", "macro_f1": "macro_f1_gain"}
 """The metrics that are paired, and the columns that hold their differences from the baseline."""
+METRIC_NAMES = {"accuracy": "accuracy", "auc": "AUC", "macro_f1": "macro-F1"}
+"""As sentences name them."""
 COUNTS = ("known", "tested", "nodes", "classes")
 _PER_SPLIT = (
     *("accuracy", "gain", "auc", "auc_gain", "macro_f1", "error_reduction", "unreached", "majority", "top_share"),
@@ -32,9 +34,8 @@ SUMMARY = (
 _SPLITS_AT_ONCE = 50_000
 ASSUMPTIONS = {
     "interval": (
-        "A 95% interval of the mean paired difference, widened because the splits overlap (Nadeau and Bengio 2003). "
-        "It assumes random splits and roughly normal differences, and does not allow for linked nodes erring together. "
-        "With few known labels it is very cautious."
+        "A 95% interval for the mean gain on this graph, over all the ways to split its labels. More splits make it "
+        "narrower. It says nothing about other graphs: that takes the test across datasets."
     ),
     "ranks": (
         "Each method is compared with the baseline by Wilcoxon's signed-rank test over the datasets, and Holm's "
@@ -90,7 +91,9 @@ def against_baseline(row: Any, metric: str) -> dict[str, float]:
 
 
 def guessing(row: Any, metric: str) -> float:
-    """What always naming the largest class scores in accuracy or AUC."""
+    """What always naming the largest class scores."""
+    if metric == "macro_f1":
+        return 2 * row["majority"] / (1 + row["majority"]) / row["classes"]
     return 0.5 if metric == "auc" else row["majority"]
 
 
@@ -122,16 +125,18 @@ def _statistics(values: Floats) -> dict[str, Floats]:
         squares = np.sum((values - means[..., None]) ** 2, axis=2, where=defined)
         deviations = np.sqrt(squares / np.maximum(counts - 1, 0))
         found = dict(zip(_PER_SPLIT, means, strict=True))
-        # Nadeau and Bengio's (2003) correction for splits that overlap.
-        errors = deviations[gains] * np.sqrt(1 / counts[gains] + found["tested"] / found["known"])
-        margins = np.vectorize(critical_t)(counts[gains] - 1) * errors
         won, lost = (flags.sum(axis=2) / counts[gains] for flags in (values[gains] > 0, values[gains] < 0))
     found |= {f"{name}_sd": deviation for name, deviation in zip(_PER_SPLIT, deviations, strict=True)}
     for place, gain in enumerate(GAINS.values()):
-        ends = np.clip([found[gain] - margins[place], found[gain] + margins[place]], -1, 1)
-        found[f"{gain}_low"], found[f"{gain}_high"] = ends
+        found[f"{gain}_low"], found[f"{gain}_high"] = interval(found[gain], found[f"{gain}_sd"], counts[gains[place]])
         found |= {gain.replace("gain", "won"): won[place], gain.replace("gain", "lost"): lost[place]}
     return found
+
+
+def interval(mean: Floats, deviation: Floats, splits: Array) -> tuple[Floats, Floats]:
+    """The paired t interval at 95%, for gains, which lie between -1 and 1. One split has none."""
+    margin = np.array([critical_t(int(count) - 1) for count in splits]) * deviation / np.sqrt(np.maximum(splits, 1))
+    return np.maximum(mean - margin, -1), np.minimum(mean + margin, 1)
 
 
 @cache

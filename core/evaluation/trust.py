@@ -29,7 +29,7 @@ from .shift import PICKED, SAMPLED, picked
 from .shift import SUGGESTED as SUGGESTED
 from .suggestions import drawn_sample as drawn_sample
 from .suggestions import suggested as suggested
-from .verdict import Change, Tone, beyond_chance, in_words, judge
+from .verdict import Change, Tone, in_words, judge
 
 # The other names are internal: for the dashboard.
 __all__ = ["Assessment", "Comparison", "Estimate", "HeldOut", "assess", "compare", "hold_out"]
@@ -309,5 +309,7 @@ def compare(plain: HeldOut, reweighted: HeldOut, title: str = "Reweighting") -> 
 
 def _is_clear(better: Flags, worse: Flags, gain: float) -> bool:
     """Where two settings are equally good, the nodes that they disagree on fall either way like coins."""
+    from scipy.stats import binomtest
+
     fixed, broken = int(better.sum()), int(worse.sum())
-    return beyond_chance(fixed, broken) and gain * (fixed - broken) > 0
+    return gain * (fixed - broken) > 0 and bool(binomtest(fixed, fixed + broken).pvalue < 0.05)

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from .._utils.validation import percent
 from ..classifiers.registry import CLASSIFIERS
 from ..errors import InputError
 from ..scores.reweighting import ScoreSetting
-from .pairing import NO_SCORE, SUMMARY, against_baseline, guessing, metric_of
+from .pairing import METRIC_NAMES, NO_SCORE, SUMMARY, against_baseline, guessing, metric_of
 
 Tone = Literal["helps", "hurts", "unclear"]
 VERBS = {"helps": "helps", "hurts": "hurts", "unclear": "brings no clear gain"}
@@ -24,10 +23,8 @@ LEAST_MACRO_F1_GAIN = 0.02
 LEAST_AUC_CHANGE = 0.02
 OUTWEIGHS = 10
 """Macro-F1 overrules accuracy if it moves this many times as far."""
-ODDS = 2
-"""A change counts if more than this many splits agree with it for each one that does not."""
 FEWEST_SPLITS = 6
-"""With fewer, not even agreement among all of them is beyond chance."""
+"""With fewer, the interval rests on too rough a guess at the spread."""
 _MACRO_F1 = "macro-F1, which counts every class alike,"
 
 
@@ -73,13 +70,6 @@ class Change(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.verb} {self.span}"
-
-
-def beyond_chance(better: int, worse: int) -> bool:
-    """Whether a fair coin would divide the cases so unevenly less than 5% of the time: the exact sign test."""
-    cases, fewer = better + worse, np.arange(min(better, worse))
-    log_binomials = np.append(0, np.cumsum(np.log((cases - fewer) / (fewer + 1))))
-    return bool(2 * np.exp(log_binomials - cases * np.log(2)).sum() < 0.05)
 
 
 def collapsed(top_share: float, majority: float) -> bool:
@@ -133,10 +123,8 @@ def judge(
 
 def _change(after: Any, metric: str) -> Change:
     """From a row's own paired columns, so that both values are of the same splits."""
-    gain, _, _, won, lost = against_baseline(after, metric).values()
-    agree, disagree = (won, lost) if gain > 0 else (lost, won)
-    is_clear = agree > ODDS * disagree and beyond_chance(round(won * after.runs), round(lost * after.runs))
-    return Change(after[metric] - gain, after[metric], is_clear)
+    gain, low, high, _, _ = against_baseline(after, metric).values()
+    return Change(after[metric] - gain, after[metric], bool(low > 0 or high < 0))
 
 
 class _Judgement(NamedTuple):
@@ -150,27 +138,27 @@ def _judged(row: Any, metric: str = "accuracy") -> _Judgement:
     subject = _subject(row, metric)
     if row.runs < FEWEST_SPLITS:
         return _Judgement("unclear", f"{subject} goes {_change(row, metric).span} in only {_count(row.runs, 'split')}")
+    if metric != "accuracy":
+        return _judged_alone(_change(row, metric), subject, guessing(row, metric))
     accuracy, macro_f1, auc = (_change(row, name) for name in ("accuracy", "macro_f1", "auc"))
-    if metric == "auc":
-        return _judged_by_auc(auc, subject)
     weigh = partial(judge, accuracy, majority=row.majority, classes=row.classes, subject=subject)
     tone, clause = weigh(macro_f1, auc=auc)
     if tone == weigh(macro_f1._replace(clear=False))[0]:
         return _Judgement(tone, clause)
     title, decider = ("macro-F1", macro_f1) if tone == weigh(macro_f1)[0] else ("AUC", auc)
     is_opposed = accuracy.clear and accuracy.size > 0 and accuracy.verb != decider.verb
-    return _Judgement(
-        tone, clause, f", because {title} {decider.verb}" + f" while accuracy {accuracy.verb}" * is_opposed
-    )
+    opposed = f" while accuracy {accuracy.verb}" if is_opposed else ""
+    return _Judgement(tone, clause, f", because {title} {decider.verb}{opposed}")
 
 
-def _judged_by_auc(auc: Change, subject: str) -> _Judgement:
-    direction = auc.direction(LEAST_GAIN / 2)
+def _judged_alone(change: Change, subject: str, guess: float) -> _Judgement:
+    """By a metric that already allows for rare classes."""
+    direction = change.direction(LEAST_GAIN * (1 - guess))
     if not direction:
-        return _Judgement("unclear", f"{subject} {auc.unclear}")
-    if direction > 0 and auc.after < 0.5 + LEAST_AUC_CHANGE:
-        return _Judgement("unclear", f"{subject} only goes {auc.span}, where guessing scores 0.5")
-    return _Judgement("helps" if direction > 0 else "hurts", f"{subject} {auc}")
+        return _Judgement("unclear", f"{subject} {change.unclear}")
+    if direction > 0 and change.after < guess + LEAST_AUC_CHANGE:
+        return _Judgement("unclear", f"{subject} only goes {change.span}, where guessing scores {guess:.2g}")
+    return _Judgement("helps" if direction > 0 else "hurts", f"{subject} {change}")
 
 
 def _is_by_ratio(row: Any) -> bool:
@@ -178,7 +166,7 @@ def _is_by_ratio(row: Any) -> bool:
 
 
 def _subject(row: Any, metric: str) -> str:
-    title = "AUC" if metric == "auc" else metric
+    title = METRIC_NAMES[metric]
     if _is_by_ratio(row) or row.splits.endswith("given test nodes"):
         return f"{title} at {percent(row.ratio)} labelled"
     return f"{title} with {row.splits} known" if row.splits.endswith("per class") else f"{title} on the given splits"
@@ -248,11 +236,12 @@ def _on_edges(before: Any, after: Any) -> list[str]:
 def _on_splits(row: Any, metric: str) -> str:
     if row.runs < FEWEST_SPLITS:
         return f"It takes {FEWEST_SPLITS} splits at least to tell a gain from chance."
-    wins, losses = (round(against_baseline(row, metric)[name] * row.runs) for name in ("won", "lost"))
-    splits = f"{wins:,} of {int(row.runs):,} splits"
-    if metric == "auc":
-        return f"AUC, this dataset's usual metric, is higher in {splits} and lower in {losses:,}."
-    return f"It is more accurate in {splits} and less in {losses:,}."
+    _, low, high, won, lost = against_baseline(row, metric).values()
+    wins, losses, name = round(won * row.runs), round(lost * row.runs), METRIC_NAMES[metric]
+    evidence = f"Its {name} is higher in {wins:,} of {int(row.runs):,} splits and lower in {losses:,}"
+    if pd.isna(low):
+        return f"{evidence}."
+    return f"{evidence}; the mean gain on this graph is {100 * low:+z.1f} to {100 * high:+z.1f} points (95% interval)."
 
 
 def _complete(results: pd.DataFrame) -> pd.DataFrame:
@@ -269,7 +258,7 @@ def verdict(
     ----------
     results : DataFrame
         `evaluate`'s table for one classifier, with `none` among the scores and as the baseline. If its column
-        ``metric`` says "auc", as on minesweeper and tolokers, AUC alone decides.
+        ``metric`` names another than accuracy, that metric alone decides.
     mixing : DataFrame, optional
         `assortativity_table` for the same scores. A sweep's table holds it already.
     score : str
@@ -300,7 +289,7 @@ def verdict(
         raise InputError(f"A verdict needs gains over the baseline 'none', and these are over {after.baseline!r}.")
     # Where every node has a label, the share needs no explaining.
     share = [share_of(after)] if after.known + after.tested < after.nodes else []
-    metric = metric_of(results) if pd.notna(after.auc) else "accuracy"
+    metric = metric_of(results) if pd.notna(after[metric_of(results)]) else "accuracy"
     if score == NO_SCORE:
         guess = f"always naming the largest class scores {guessing(before, metric):.2f}"
         sentence = f"Without reweighting, {_subject(before, metric)} is {before[metric]:.2f}; {guess}."
@@ -341,13 +330,12 @@ def best_verdict(cells: pd.DataFrame) -> Verdict:
     rows: list[Any] = [row for _, row in ordered.iterrows()]
     best, is_whole = rows[0], not (ordered["finished"] == 0).any()
     plain, reweighted = [row for row in rows if row.is_plain], [row for row in rows if not row.is_plain]
-    by_auc, guess = metric == "auc", guessing(best, metric)
-    leader = f"{_method(best)}, at {best[metric]:.1%}" + " AUC" * by_auc
+    guess = guessing(best, metric)
+    leader = f"{_method(best)}, at {_value(best[metric], metric)}"
     if not is_whole:
         return Verdict("unclear", f"Best so far: {leader}.", ("Some results are missing, so there is no verdict yet.",))
-    useful = (beats_guessing(row.accuracy, row.macro_f1, majority=row.majority, classes=row.classes) for row in rows)
-    if not (best.auc >= guess + LEAST_AUC_CHANGE if by_auc else any(useful)):
-        result = f"{guess:.1%} {'AUC' if by_auc else 'right'}"
+    if not any(_beats_guessing(row, metric) for row in rows):
+        result = f"{guess:.1%} right" if metric == "accuracy" else _value(guess, metric)
         return Verdict("unclear", f"Nothing here clearly beats always naming the largest class, which gets {result}.")
     if not (plain and reweighted):
         absent = "No score was tried" if plain else "Nothing was tried without a score"
@@ -356,14 +344,34 @@ def best_verdict(cells: pd.DataFrame) -> Verdict:
         return Verdict("unclear", f"Best in only {_count(best.runs, 'split')}: {leader}.", (_on_splits(best, metric),))
     if not best.is_plain:
         lead = f"{100 * (best[metric] - plain[0][metric]):.1f} points above the best without reweighting"
-        margin = Change(plain[0][metric], best[metric]).direction(ABOVE_GUESSING * (1 - guess))
-        helps = _change(best, metric).clear if by_auc else _judged(best).tone == "helps"
-        if margin and helps and _is_against_no_score(best):
-            return Verdict("helps", f"Best: {leader}, {lead}.")
-        return Verdict("unclear", f"Best: {leader}, {lead}.", ("That lead may be chance.",))
+        tone, notes = _on_lead(best, plain[0], metric)
+        return Verdict(tone, f"Best: {leader}, {lead}.", notes)
     fairest = max(reweighted, key=lambda row: row.macro_f1)
     by_class = Change(max(row.macro_f1 for row in plain), fairest.macro_f1)
-    if not by_auc and by_class.direction(LEAST_MACRO_F1_GAIN) > 0:
+    if metric == "accuracy" and by_class.direction(LEAST_MACRO_F1_GAIN) > 0:
         note = f"Small classes fare better under {_method(fairest)}: the best {_MACRO_F1} {by_class}."
         return Verdict("unclear", f"Most accurate: {leader}.", (note,))
     return Verdict("unclear", f"Reweighting does not pay: the best is {leader}.")
+
+
+def _value(value: float, metric: str) -> str:
+    return f"{value:.1%}" if metric == "accuracy" else f"{value:.1%} {METRIC_NAMES[metric]}"
+
+
+def _beats_guessing(row: Any, metric: str) -> bool:
+    if metric == "accuracy":
+        return beats_guessing(row.accuracy, row.macro_f1, majority=row.majority, classes=row.classes)
+    return bool(row[metric] >= guessing(row, metric) + LEAST_AUC_CHANGE)
+
+
+def _on_lead(best: Any, runner_up: Any, metric: str) -> tuple[Tone, tuple[str, ...]]:
+    """A reweighted cell is judged as `verdict` judges it, so that two pages never disagree."""
+    if not _is_against_no_score(best):
+        return "unclear", ("Its gain is measured from another baseline, so this does not judge the score.",)
+    tone, clause, _ = _judged(best, metric)
+    if tone != "helps":
+        return tone, (f"The score {VERBS[tone]} with that classifier: {clause}.",)
+    margin = Change(runner_up[metric], best[metric]).direction(ABOVE_GUESSING * (1 - guessing(best, metric)))
+    if margin or runner_up.classifier == best.classifier:
+        return tone, ()
+    return tone, (f"The score helps that classifier, but {_method(runner_up)} does about as well.",)

@@ -13,7 +13,7 @@ from ..evaluation.pairing import NO_SCORE, Baseline, Measured, paired, summary
 from ..evaluation.splits import RATIOS, AnySplits, make_splits
 from ..graph import Graph
 
-TABLE_FORMAT = 1
+TABLE_FORMAT = 2
 
 
 class Cell(NamedTuple):

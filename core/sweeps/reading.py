@@ -19,6 +19,7 @@ from ..io.tables.table import Table
 from .grid import TABLE_FORMAT, Cell, Plan
 from .store import SIGNATURE, read_records, results_in
 from .study import MOST_CELLS
+from .upgrading import upgraded
 
 _NAMES = ("dataset", "score", "classifier", "data")
 _WHOLE = ("runs", "seed", "stratified", "edges_kept", "format")
@@ -69,7 +70,7 @@ def read_table(file: FileName | Upload) -> pd.DataFrame:
             frame = _from_cells(opened.name, read_records(opened.name, opened.data))
     else:
         frame = _from_table(_with_header(read_delimited(opened.name, _as_text(opened))))
-    return _completed(frame)
+    return upgraded(_completed(frame))
 
 
 def unfinished(table: pd.DataFrame) -> str | None:
@@ -138,7 +139,7 @@ def _from_cells(name: str, records: list[dict[str, Any]]) -> pd.DataFrame:
     )
     is_written = any("table" in record for record in records[places[-1] :])
     frame = frame.drop(columns="splits", errors="ignore").astype({"stratified": int})
-    return frame.assign(format=TABLE_FORMAT, finished=int(is_written))
+    return frame.assign(format=1, finished=int(is_written))
 
 
 def _as_text(file: File) -> bytes:
@@ -157,8 +158,8 @@ def _from_table(table: Table) -> pd.DataFrame:
     for name in Cell._fields:
         if (blank := is_blank(table.columns[name])).any():
             raise InputError(f"{table.where(int(blank.argmax()))} has no {name}. Remove any row of totals or notes.")
-    if "format" in table.columns and len(other := set(_numbers(table, "format")) - {TABLE_FORMAT}):
-        raise InputError(f"{table.name} has format {other.pop():g}, and this AssortLab reads format {TABLE_FORMAT}.")
+    if "format" in table.columns and len(other := set(_numbers(table, "format")) - {1, TABLE_FORMAT}):
+        raise InputError(f"{table.name} has format {other.pop():g}, and this AssortLab reads up to {TABLE_FORMAT}.")
     if absent := [name for name in _REQUIRED if name not in table.columns]:
         raise InputError(f"{table.name} lacks the column {absent[0]}. Open the whole table that the sweep wrote.")
     if not len(table):

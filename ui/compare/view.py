@@ -56,7 +56,8 @@ def _how_to_read(
     if first["known"] + first["tested"] < first["nodes"]:
         yield al.evaluation.share_of(first)
     baseline = al.export.baseline_title(first["baseline"], classifiers)
-    values = "AUC, this dataset's usual metric" if al.evaluation.metric_of(cells) == "auc" else "accuracies"
+    metric = al.evaluation.metric_of(cells)
+    values = "accuracies" if metric == "accuracy" else f"{charts.METRICS[metric]}, this dataset's usual metric"
     yield f"Percentages are {values}, and the other cells are the points gained over {baseline}."
     if not any(entry.weighs_evidence for entry in al.list_classifiers() if entry.name in classifiers):
         yield "Methods that are not shown here, such as Auto, may do better."

@@ -6,7 +6,7 @@ import pandas as pd
 
 from ..._utils.validation import percent
 from ...classifiers.registry import CLASSIFIERS
-from ...evaluation.pairing import NO_SCORE, metric_of
+from ...evaluation.pairing import METRIC_NAMES, NO_SCORE, metric_of
 from ...evaluation.verdict import share_of, verdict
 from ...graph import Graph
 from ...mixing import assortativity_table, edge_fates
@@ -68,7 +68,7 @@ def reweighting_report(
     pictures = {"Original": picture(graph, start, graph.labels)}
     if score != NO_SCORE:
         pictures["Reweighted"] = picture(after, positions(after, start), graph.labels)
-    metric = metric_of(results) if pd.notna(chosen["auc"]) else "accuracy"
+    metric = metric_of(results) if pd.notna(chosen[metric_of(results)]) else "accuracy"
     curves = len(rows[score]) > 1 and data_address(
         chart_bytes(figure(curves_chart(results, metric=metric))), "image/svg+xml"
     )
@@ -82,7 +82,7 @@ def reweighting_report(
         classifier=CLASSIFIERS.all().get(chosen["classifier"]),
         classifier_title=classifier_title(chosen["classifier"]),
         chosen=chosen,
-        by_auc=metric == "auc",
+        judged_by=METRIC_NAMES[metric],
         share=share_of(chosen),
         pairs=[(percent(at), rows[NO_SCORE].loc[at], row) for at, row in rows[score].iterrows()],
         mixing=[mixing[mixing["score"] == name].iloc[0] for name in (NO_SCORE, score)],

@@ -36,8 +36,7 @@ def test_any_method_can_be_the_baseline(baseline, partner):
     row = table.iloc[-1]
     assert len(table) == 4 and (row.gain, row.won) == pytest.approx((gain.mean(), (gain > 0).mean()))
     assert al.evaluation.is_baseline(table).equals(table["gain_sd"] == 0)
-    # Nadeau and Bengio's corrected resampled t, with 18 nodes known and 42 tested.
-    interval = stats.t.interval(0.95, 11, gain.mean(), np.sqrt((1 / 12 + 42 / 18) * gain.var()))
+    interval = stats.t.interval(0.95, 11, gain.mean(), stats.sem(gain))
     assert (row.gain_low, row.gain_high) == pytest.approx(interval)
     pd.testing.assert_frame_equal(al.summarise(al.evaluate(GRAPH, **METHODS, baseline=baseline, per_split=True)), table)
     later = al.summarise(splits, baseline=baseline.lower()).merge(table[["score", "classifier"]])
@@ -72,9 +71,9 @@ def test_the_critical_value_is_scipys():
     assert [critical_t(freedom) for freedom in freedoms] == pytest.approx(stats.t.ppf(0.975, freedoms), rel=1e-6)
 
 
-def test_no_interval_passes_a_hundred_points():
-    table = al.evaluate(al.load("karate"), ratios=0.05, runs=10)
-    assert table[["gain_low", "gain_high"]].iloc[1].tolist() == [-1, 1]
+def test_a_score_that_loses_every_split_has_an_interval_below_zero():
+    row = al.evaluate(al.load("karate"), scores="cc", ratios=0.5, runs=30).iloc[0]
+    assert row.lost == 1 and row.gain_high < 0
 
 
 def test_an_unknown_baseline_is_not_taken_for_a_score_alone():
@@ -86,22 +85,13 @@ def test_one_split_has_no_interval():
     assert al.evaluate(GRAPH, ratios=0.3, runs=1)[["gain_low", "gain_high"]].isna().all(axis=None)
 
 
-@pytest.mark.parametrize("ratio", [0.2, 0.5, 0.9])
-def test_with_no_true_effect_the_interval_rarely_raises_an_alarm(ratio):
-    """Two classifiers that are equally good, on graphs drawn afresh: each hears a random half of the edges."""
-
-    def half(keep):
-        def prepare(graph):
-            heard = np.random.default_rng(graph.edge_count).random(graph.edge_count) < 0.5
-            return al.get_classifier("vote1").prepare(graph.with_weights(graph.weight * (heard == keep)))
-
-        return prepare
-
-    options = {"scores": "none", "classifiers": [half(True), half(False)], "baseline": "prepare", "ratios": ratio}
-    rows = pd.concat(al.evaluate(random_graph(seed, nodes=100), runs=30, **options)[1:] for seed in range(100))
-    assert ((rows["gain_low"] > 0) | (rows["gain_high"] < 0)).mean() <= 0.05
-    uncorrected = rows["gain"].abs() > stats.t.ppf(0.975, 29) * rows["gain_sd"] / np.sqrt(30)
-    assert uncorrected.mean() > 0.15
+@pytest.mark.parametrize("ratio", [0.2, 0.8])
+def test_the_interval_holds_the_mean_gain_over_all_splits_of_the_graph(ratio):
+    splits = al.evaluate(GRAPH, scores="jaccard", classifiers="vote1", ratios=ratio, runs=9000, per_split=True)
+    rows = al.summarise(splits.assign(dataset=splits["split"] // 30))
+    assert (
+        0.92 < ((rows["gain_low"] < splits["gain"].mean()) & (splits["gain"].mean() < rows["gain_high"])).mean() < 0.98
+    )
 
 
 def cells_of(accuracy):

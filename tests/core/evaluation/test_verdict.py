@@ -4,13 +4,10 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import example, given
-from hypothesis import strategies as st
-from scipy import stats
 
 import assortlab as al
 from assortlab.cli import main
-from assortlab.evaluation.verdict import Change, beyond_chance
+from assortlab.evaluation.verdict import Change
 from assortlab.evaluation.verdict import judge as judge_changes
 
 MIXING = pd.DataFrame(
@@ -22,6 +19,9 @@ def rows(before, after, *, ratio=0.35, won=0.9, lost=0.1, auc=(0.7, 0.7), majori
     shared = {"ratio": ratio, "runs": 100, "majority": majority}
     paired = {"gain": after - before, "auc_gain": auc[1] - auc[0], "won": won, "lost": lost}
     paired |= {"auc_won": float(auc[1] > auc[0]), "auc_lost": float(auc[1] < auc[0])}
+    margin = 0.001 if abs(won - lost) > 0.5 else 0.5
+    paired |= {"gain_low": paired["gain"] - margin, "gain_high": paired["gain"] + margin}
+    paired |= {"auc_gain_low": paired["auc_gain"] - 0.001, "auc_gain_high": paired["auc_gain"] + 0.001}
     return [
         shared | {"score": "none", "accuracy": before, "auc": auc[0]},
         shared | {"score": "jaccard", "accuracy": after, "auc": auc[1]} | paired,
@@ -62,7 +62,7 @@ def test_it_says_at_every_share_what_has_overruled_accuracy():
     table = rows(0.6, 0.66) + rows(0.6, 0.61, ratio=0.05, won=0.5, lost=0.5, auc=(0.8, 0.7))
     table += rows(0.6, 0.66, ratio=0.5, auc=(0.8, 0.7))
     before, after = rows(0.6, 0.605, ratio=0.65)
-    table += [before, after | {"macro_f1": 0.3, "macro_f1_gain": -0.2, "macro_f1_won": 0, "macro_f1_lost": 1}]
+    table += [before, after | {"macro_f1": 0.3, "macro_f1_gain": -0.2, "macro_f1_gain_high": -0.1}]
     assert judge(table).notes[-1].split(": ")[1].split("; ") == [
         "it hurts at 5%, because AUC falls",
         "it helps at 35%",
@@ -93,7 +93,7 @@ def test_the_library_and_its_report_judge_minesweeper_by_auc(per_split):
     table = al.evaluate(graph, classifiers="vote1", ratios=0.5, runs=6, per_split=per_split)
     table = al.summarise(table) if per_split else table
     assert "AUC at 50% labelled" in al.verdict(table, al.assortativity_table(graph), score="jaccard").sentence
-    assert "the verdict goes by the last column" in al.export.reweighting_report(graph, table, score="jaccard")
+    assert "The verdict goes by AUC" in al.export.reweighting_report(graph, table, score="jaccard")
 
 
 def test_missing_rows_are_named():
@@ -152,11 +152,21 @@ def test_accuracy_is_weighed_against_macro_f1(accuracy, macro_f1, majority, tone
     assert judge_changes(*by_chance, majority=majority, classes=2)[0] == "unclear"
 
 
-@given(st.integers(0, 40), st.integers(1, 40))
-@example(49_690, 50_310)
-@example(49_689, 50_311)
-def test_the_sign_test_is_scipys(better, worse):
-    assert beyond_chance(better, worse) == (stats.binomtest(better, better + worse).pvalue < 0.05)
+def test_the_verdict_agrees_with_the_interval_on_every_page():
+    results = al.evaluate(al.load("digits"), ratios=0.35, runs=30)
+    mixing = al.assortativity_table(al.load("digits"), ["none", "jaccard"])
+    assert 0 < results["gain_low"][1] < results["gain"][1] < 0.01
+    verdict = al.verdict(results, mixing, score="jaccard")
+    assert verdict.tone == al.evaluation.best_verdict(results).tone == "helps"
+    assert f"on this graph is {100 * results['gain_low'][1]:+.1f} to" in verdict.notes[0]
+
+
+def test_macro_f1_alone_decides_if_it_is_asked_for():
+    karate = al.load("karate")
+    results = al.evaluate(karate, ratios=0.5, runs=20, metric="macro_f1")
+    verdict = al.verdict(results, al.assortativity_table(karate, ["none", "jaccard"]), score="jaccard")
+    assert verdict.tone == "hurts" and "macro-F1 at 50% labelled falls" in verdict.sentence
+    assert "macro-F1" in al.evaluation.best_verdict(results).sentence
 
 
 def test_a_few_splits_are_no_evidence():
@@ -167,7 +177,7 @@ def test_a_few_splits_are_no_evidence():
 
 def test_a_change_in_auc_needs_evidence_too():
     def by_chance(*accuracy, **options):
-        return judge([row | {"auc_won": 0.45, "auc_lost": 0.55} for row in rows(*accuracy, **options)])
+        return judge([row | {"auc_gain_low": -0.2, "auc_gain_high": 0.2} for row in rows(*accuracy, **options)])
 
     assert by_chance(0.6, 0.6, won=0, lost=0, auc=(0.8, 0.7)).tone == "unclear"
     assert by_chance(0.6, 0.66, auc=(0.8, 0.7)).tone == "unclear"
@@ -179,7 +189,7 @@ def test_a_dataset_that_goes_by_auc_is_judged_and_ranked_by_it():
     cells = cells.assign(classifier="vote1", baseline="none", metric="auc")
     verdict = al.evaluation.best_verdict(cells)
     assert verdict.tone == "helps" and "with Jaccard, at 70.0% AUC, 10.0 points above" in verdict.sentence
-    assert "may be chance" in str(al.evaluation.best_verdict(cells.assign(auc_won=0.55, auc_lost=0.45)))
+    assert "no clear change" in str(al.evaluation.best_verdict(cells.assign(auc_gain_low=-0.01)))
     assert "which gets 50.0% AUC" in str(al.evaluation.best_verdict(cells.assign(auc=0.505)))
     assert al.sweeps.leaderboard(cells)["behind"].tolist() == pytest.approx([0, 0.1])
     assert al.export.gains_chart(cells, ["none", "jaccard"], ["vote1"]).texts == [["60.0%", "+10.0"]]

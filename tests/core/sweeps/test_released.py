@@ -1,4 +1,4 @@
-"""The files that AssortLab 0.1 wrote keep opening, whole."""
+"""The files that AssortLab 0.1 and 0.2 wrote keep opening, whole."""
 
 import shutil
 from pathlib import Path
@@ -10,7 +10,7 @@ import assortlab as al
 from tests.support.command import assortlab
 
 RELEASED = Path(__file__).parent / "released"
-TABLE = pd.read_csv(RELEASED / "results.csv", engine="pyarrow")
+TABLE = pd.read_csv(RELEASED / "results.csv", engine="pyarrow").drop(columns="format")
 
 
 @pytest.mark.parametrize("name", ["results.csv", "results.csv.cells"])
@@ -49,3 +49,15 @@ def test_resuming_gives_the_released_results_and_loses_nothing(tmp_path, output)
         pd.testing.assert_frame_equal(read[same], TABLE[same], check_dtype=False, atol=margin)
     assert (tmp_path / f"{output}.cells").read_bytes().startswith((RELEASED / f"{output}.cells").read_bytes())
     assert (RELEASED / "results.csv").read_bytes() in [path.read_bytes() for path in tmp_path.glob("results*.csv")]
+
+
+@pytest.mark.parametrize("name", ["results.csv", "results.csv.cells"])
+def test_a_sweep_of_0_2_opens_with_every_value_and_todays_intervals(name):
+    folder = RELEASED.with_name("released-0.2")
+    read, written = al.sweeps.read_table(folder / name), pd.read_csv(folder / "results.csv", engine="pyarrow")
+    intervals = written.filter(regex="_low|_high").columns
+    kept = written.columns.drop([*intervals, "format"])
+    pd.testing.assert_frame_equal(read[kept], written[kept], check_dtype=False)
+    from_splits = al.sweeps.read_table(folder / "results.csv.cells")[intervals]
+    pd.testing.assert_frame_equal(read[intervals], from_splits.where(read[intervals].notna()))
+    assert read[["gain_low", "auc_gain_low"]].notna().all(axis=None)

@@ -126,7 +126,7 @@ def test_a_table_cut_off_at_the_end_of_any_line_is_unfinished(swept):
         (lambda frame: frame.drop(columns="score"), "not a table from"),
         (lambda frame: pd.concat([frame, frame.sum(numeric_only=True).to_frame().T]), "line 26 has no dataset"),
         (lambda frame: frame.iloc[:0], "no rows"),
-        (lambda frame: frame.assign(format=2), "format 2"),
+        (lambda frame: frame.assign(format=3), "format 3"),
         (lambda frame: frame.assign(accuracy="high"), "line 2: accuracy must be a number from 0 to 1"),
         (lambda frame: frame.assign(runs=0), "line 2: runs must be"),
         (lambda frame: pd.concat([frame, frame]), "line 26 repeats a cell"),
