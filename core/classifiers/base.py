@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import Literal, Protocol, TypeAlias
 
 from .._utils.arrays import Floats, Integers
 from .._utils.registry import Cost, Entry
@@ -80,6 +80,9 @@ class Classifier(Entry):
     """The local estimate, relational classifier and inference method of a collective classifier."""
     node_features: Callable[..., object] | None = None
     """For transfer: label-independent features for a collection of graphs."""
+    transfers_by: Literal["measures", "ids"] | None = None
+    """Without `node_features`, what it can take to another graph: a node's columns and role, or who its neighbours
+    are, which needs the same nodes."""
 
     @property
     def shows_votes(self) -> bool:

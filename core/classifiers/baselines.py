@@ -118,6 +118,7 @@ def vote2(graph: Graph) -> Model:
     group=SECOND_PAPER,
     batch_size=lambda graph: 2,
     cost=lambda graph: logistic_cost(graph, 2 * len(graph.source), graph.node_count),
+    transfers_by="ids",
 )
 def link(graph: Graph) -> Model:
     return logistic_model(unit_weights(graph), len(graph.classes))
