@@ -15,6 +15,7 @@ from ._utils import parallel
 from ._utils.arrays import Array, Flags, Floats, Integers, frozen
 from ._utils.digests import digest
 from .errors import InputError
+from .kinds import NodeKinds, Relation
 from .node_features import NodeFeatures, Screening
 
 if TYPE_CHECKING:
@@ -69,6 +70,10 @@ class Graph:
         What classifiers may learn from besides the edges; see `with_features`.
     directions : bool
         Whether the directions of the input's edges count; see `with_directions`.
+    relations : tuple of Relation
+        The ties of each type, sign or file, if there are several. The positive ones add up to the edges.
+    kinds : NodeKinds or None
+        The kind of each node, if there are several; see `to_predict`.
     splits : Splits or None
         The `train`, `validation` and `test` masks that came with the graph, each splits × nodes.
     metric : str
@@ -102,6 +107,8 @@ class Graph:
     """Graphs that name the same population are declared to have the same nodes."""
     features: NodeFeatures | None = None
     directions: bool = False
+    relations: tuple[Relation, ...] = ()
+    kinds: NodeKinds | None = None
     splits: Splits | None = None
     metric: str = "accuracy"
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False)
@@ -154,6 +161,22 @@ class Graph:
     @property
     def labelled_count(self) -> int:
         return int(np.count_nonzero(self.labels != UNLABELLED))
+
+    @property
+    def predictable(self) -> Flags:
+        """The nodes that can have a class: those of a kind that has labels. Without kinds or labels, all."""
+        return self.same_kind_as(self.labels != UNLABELLED)
+
+    @property
+    def to_predict(self) -> Flags:
+        """The nodes that predictions, estimates and suggestions are about: the `predictable` ones without a label."""
+        return self.predictable & (self.labels == UNLABELLED)
+
+    def same_kind_as(self, nodes: Flags) -> Flags:
+        """The nodes of any kind that one of these has. Without kinds, or given no node, all."""
+        if self.kinds is None or not nodes.any():
+            return np.ones(self.node_count, bool)
+        return self.kinds.among(nodes)[self.kinds.codes]
 
     @property
     def self_loop_count(self) -> int:
@@ -269,12 +292,13 @@ class Graph:
 
     @property
     def structure_digest(self) -> str:
-        """Changes with any id, edge, weight, edge attribute, feature or direction that counts; never with a label."""
+        """Changes with any id, edge, edge attribute, feature, kind or direction that counts; never with a label."""
 
         def compute() -> str:
             parts = (self.ids, self.source, self.target, self.weight, *self.edge_attributes.values())
             rows = self.rows if self.directions and self.rows else ()
-            return digest([*self.edge_attributes, *([self.features.digest] if self.features else [])], *parts, *rows)
+            others = [part.digest for part in (self.features, self.kinds, *self.relations) if part]
+            return digest([*self.edge_attributes, *others], *parts, *rows)
 
         return self.derived("digest", compute)
 
@@ -492,6 +516,8 @@ class Graph:
             original_weight=None if self.original_weight is None else self.original_weight[edges],
             labels_seen=None if self.labels_seen is None else self.labels_seen[nodes],
             features=self.features and self.features.take(nodes),
+            relations=tuple(relation.renumbered(number) for relation in self.relations),
+            kinds=self.kinds and self.kinds.take(nodes),
             splits=self.splits and Splits(*(masks[:, nodes] for masks in self.splits)),
         )
 

@@ -9,7 +9,9 @@ __all__ = [
     "EDGES",
     "FEATURES",
     "FEATURE_VALUES",
+    "KINDS",
     "NODES",
+    "RELATIONS",
     "UNPACKED_BYTES",
     "UPLOAD_BYTES",
     "LimitError",
@@ -20,6 +22,8 @@ UNPACKED_BYTES = 2**30
 NODES = 2_000_000
 EDGES = 20_000_000
 CLASSES = 256
+RELATIONS = 1000
+KINDS = 50
 COLUMNS = 20_000
 CELLS = 200_000_000
 FEATURES = 100_000
@@ -53,6 +57,14 @@ def check_matrix(size: int, entries: int, where: str) -> None:
 
 def check_classes(count: int, where: str = "The graph") -> None:
     _check(count, CLASSES, "classes", where, "Choose another column as the class, or merge the rare classes.")
+
+
+def check_relations(count: int, where: str) -> None:
+    _check(count, RELATIONS, "types of edge", where, "Choose another column as the type, or merge the rare types.")
+
+
+def check_kinds(count: int, where: str) -> None:
+    _check(count, KINDS, "kinds of node", where, "Choose another column as the kind, or merge the rare kinds.")
 
 
 def check_table(rows: int, columns: int, where: str) -> None:

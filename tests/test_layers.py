@@ -27,7 +27,7 @@ LAYERS = {
         "io",
         "masks",
         "graph",
-        "node_features conversions adjacency edge_lists nearest",
+        "node_features conversions adjacency edge_lists nearest kinds",
         "limits",
         "_numba",
         "_utils",
