@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_labels_option(parser)
     parser.add_argument("--suspects", type=Path, metavar="FILE", help="save the known labels that look like mistakes")
     parser.add_argument("--report", type=Path, metavar="FILE.html", help="save it all as one page, to send or print")
-    meaning = "a node column for the report to hold, besides ids, names and classes; repeatable"
+    meaning = "a node column for the report to hold, besides ids and classes; repeatable"
     parser.add_argument("--report-column", action="append", default=[], metavar="NAME", help=meaning)
     meaning = "stop holding out labels after so many (default: 2000, or all with --suspects)"
     parser.add_argument("--enough", type=int, metavar="N", help=meaning)
@@ -80,10 +80,10 @@ def run(args: argparse.Namespace) -> None:
         _note_comparisons(result, enough)
     if args.report:
         from .._utils.files import write
-        from ..export import prediction_report
+        from ..export import prediction_report, report_contents
 
         write(args.report, prediction_report(result, reading=reading, columns=args.report_column))
-        common.note(f"Wrote {args.report}. {trust.report_contents(graph, args.report_column)}")
+        common.note(f"Wrote {args.report}. {report_contents(graph, args.report_column)}")
 
 
 def _check_files(args: argparse.Namespace) -> None:
@@ -100,11 +100,11 @@ def _check_files(args: argparse.Namespace) -> None:
 
 
 def _check_report_columns(graph: Graph, args: argparse.Namespace) -> None:
-    from ..evaluation.prediction import further_columns
+    from ..export.disclosure import chosen_columns
 
     if args.report_column and not args.report:
         raise InputError("--report-column needs --report.")
-    further_columns(graph, args.report_column)
+    chosen_columns(graph, args.report_column)
 
 
 def _note_predictions(result: Assessment) -> None:

@@ -93,16 +93,6 @@ def with_node_columns(graph: Graph, nodes: Integers, columns: Mapping[str, Any])
     return pd.DataFrame({"node": pd.array(graph.ids[nodes], dtype="str"), **name, **columns, **others})
 
 
-def further_columns(graph: Graph, chosen: Iterable[str] | None = None) -> list[str]:
-    """The node columns with which `with_node_columns` ends a table, in its order: all of them, or the chosen."""
-    further = [name for name in graph.node_attributes if name not in (graph.name_column, shift.PICKED)]
-    wanted = further if chosen is None else [chosen] if isinstance(chosen, str) else list(chosen)
-    for name in wanted:
-        if name not in graph.node_attributes:
-            raise InputError(f"{graph.name} has no node column called {name!r}. It has {', '.join(further) or 'none'}.")
-    return [name for name in further if name in wanted]
-
-
 def keeping(graph: Graph, known: Known) -> Graph:
     """The graph with only the labels of the `known` nodes."""
     return graph if known is None else graph.with_labels(np.where(known_mask(graph, known), graph.labels, UNLABELLED))

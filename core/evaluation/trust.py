@@ -1,7 +1,6 @@
 """How far to trust a prediction, judged by cross-validation on the known labels."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -22,14 +21,13 @@ from .labelling import placeholder_classes
 from .labelling import read_labels as read_labels
 from .labelling import spelled_as_classes as spelled_as_classes
 from .prediction import Classification, Known, classify, keeping
-from .prediction import further_columns as further_columns
 from .prediction import with_node_columns as with_node_columns
 from .ranges import FOLDS as FOLDS
 from .shift import PICKED, SAMPLED, picked
 from .shift import SUGGESTED as SUGGESTED
 from .suggestions import drawn_sample as drawn_sample
 from .suggestions import suggested as suggested
-from .verdict import Change, Tone, in_words, judge
+from .verdict import Change, Tone, judge
 
 # The other names are internal: for the dashboard.
 __all__ = ["Assessment", "Comparison", "Estimate", "HeldOut", "assess", "compare", "hold_out"]
@@ -120,17 +118,22 @@ class Assessment:
     @cached_property
     def column_notes(self) -> list[str]:
         """Which node columns were left unused and why, and which of those in use give the class away."""
-        graph, by_reason = self.graph, defaultdict(list)
+        by_reason = defaultdict(list)
         for name, reason in self.unused_columns.items():
             by_reason[reason].append(name)
         notes = [
             f"Left unused: {listed(names)}{', each of' * (len(names) > 1) or ','} which {why}."
             for why, names in by_reason.items()
         ]
-        if graph.features is not None and graph.features.columns:
-            warnings = {name: one.warning for name, one in graph.screen_columns().items()}
-            notes += [f"The column {name!r} {warnings[name]}." for name in graph.features.columns if warnings.get(name)]
-        return notes
+        return notes + self.column_warnings
+
+    @property
+    def column_warnings(self) -> list[str]:
+        """Which of the columns in use give the class away."""
+        if (features := self.graph.features) is None or not features.columns:
+            return []
+        warnings = {name: one.warning for name, one in self.graph.screen_columns().items()}
+        return [f"The column {name!r} {warnings[name]}." for name in features.columns if warnings.get(name)]
 
     @property
     def needs_sample(self) -> bool:
@@ -240,13 +243,6 @@ def with_comparisons(
     sources = pd.DataFrame(figures, columns=["accuracy", "low", "high"], dtype=float)
     sources.insert(0, "source", ["Columns alone", "Network alone", "Both"])
     return replace(result, sources=sources)
-
-
-def report_contents(graph: Graph, columns: Iterable[str] = ()) -> str:
-    """What a prediction's report tells its reader about each node."""
-    parts = ["id", *["name"] * bool(graph.name_column), "known or predicted class"]
-    parts += [f"“{name}”" for name in further_columns(graph, columns)]
-    return f"It holds each node's {in_words(parts)}, and no other column."
 
 
 def score_to_judge(score: ScoreLike, graph: Graph) -> ScoreSetting:

@@ -22,6 +22,8 @@ from .charts import curves_chart as curves_chart
 from .charts import gains_chart as gains_chart
 from .charts import heat_map_chart as heat_map_chart
 from .charts import scatter_chart as scatter_chart
+from .disclosure import report_contents as report_contents
+from .disclosure import with_columns as with_columns
 from .figures import chart_bytes as chart_bytes
 from .figures import figure as figure
 from .graph_tables import MOST_PAGE_NODES as MOST_PAGE_NODES

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .._utils.files import GRAPH_SUFFIXES, TABLE_SUFFIXES, FileName, suffix_among, write_all
 from ..errors import InputError
 from ..graph import Graph
+from .disclosure import with_columns
 from .graph_tables import edge_table, node_table
 from .tables import table_bytes, table_format, warn_if_guarded
 from .xml_graphs import gexf, graphml
@@ -36,6 +38,7 @@ def save_graph(
     directed: bool = False,
     classification: Classification | None = None,
     format: str | None = None,
+    columns: Sequence[str] | None = None,
 ) -> list[Path]:
     """Write a graph with its weights, classes and other columns.
 
@@ -52,6 +55,8 @@ def save_graph(
         From `classify`. Gives the nodes `predicted` and `confidence`, and `known` to mark the labels that were given.
     format : str, optional
         In place of the one that the suffix of `path` names.
+    columns : list of str, optional
+        The node and edge columns to write besides ids, classes and weights. By default all. A page holds none.
 
     Returns
     -------
@@ -65,6 +70,8 @@ def save_graph(
     >>> al.load("karate.graphml").node_count
     34
     """
+    if columns is not None:
+        graph = with_columns(graph, [columns] if isinstance(columns, str) else columns)
     if format is None:
         suffix = suffix_among(path, (*GRAPH_SUFFIXES, *TABLE_SUFFIXES))
         format = TABLE_SUFFIXES.get(suffix, suffix[1:])

@@ -24,7 +24,7 @@ def test_reports_open_offline_keep_text_as_text_and_print(page, tmp_path):
     words = {"reading": [MARKUP], "code": MARKUP}
     reports = {
         "reweighting": al.export.reweighting_report(graph, al.evaluate(graph, runs=8), score="jaccard", **words),
-        "prediction": al.export.prediction_report(result, **words),
+        "prediction": al.export.prediction_report(result, columns=[MARKUP], **words),
     }
     requests = []
     page.on("request", lambda request: requests.append(request.url))

@@ -78,12 +78,12 @@ def report(request: Request, result: al.trust.Assessment) -> None:
     with st.container(gap="xsmall", width=250):
         with st.container(horizontal=True, vertical_alignment="center", gap="small"):
             button = st.container(width="content")
-            if further := al.trust.further_columns(result.graph):
+            if further := list(result.graph.node_attributes):
                 with st.popover("Add columns", type="tertiary", key="report-more"):
                     # Not a setting: a link must not decide what a report gives away.
                     key = f"report-columns-{picked.name}"
                     columns = st.multiselect("Node columns for the report", further, key=key, placeholder="None")
-        st.caption(text.markdown(al.trust.report_contents(result.graph, columns)))
+        st.caption(text.markdown(al.export.report_contents(result.graph, columns)))
     with button:
         downloads.button(
             "Report",

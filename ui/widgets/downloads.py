@@ -139,6 +139,7 @@ def graph(
             key=f"{key}-directed",
             help="Each row is written as it came, with its weight times the score of its pair.",
         )
+        columns = _choose_columns(original, key)
         too_large = original.node_count > al.export.MOST_PAGE_NODES
         kinds = (
             ("CSV", "zip", "An edge table and a node table, in a zip that has them as Parquet too"),
@@ -148,21 +149,32 @@ def graph(
         )
         with st.container(horizontal=True):
             for title, suffix, use in kinds:
-                make = partial(_graph_file, original, score, predicted, suffix, directed)
+                make = partial(_graph_file, original, score, predicted, suffix, directed, columns)
                 button(title, make, name, suffix, key, about=about, help=use, disabled=too_large and suffix == "html")
-        if note := _guard_note(original):
+        if note := _guard_note(original, columns):
             st.caption(text.markdown(note))
 
 
+def _choose_columns(graph: al.Graph, key: str) -> list[str]:
+    """Not a setting: a link must not decide what a file gives away."""
+    offered = list(dict.fromkeys([*graph.node_attributes, *graph.edge_attributes]))
+    if offered in ([], ["count"]):
+        return []
+    about = "The file holds ids, classes and weights, and these columns alone. The HTML page holds none of them."
+    return st.multiselect(
+        "Columns to include", offered, key=f"{key}-columns-{graph.name}", placeholder="None", help=about
+    )
+
+
 @cached
-def _guard_note(graph: al.Graph) -> str | None:
-    return al.export.guard_note(al.export.node_table(graph))
+def _guard_note(graph: al.Graph, columns: list[str]) -> str | None:
+    return al.export.guard_note(al.export.node_table(al.export.with_columns(graph, columns)))
 
 
 def _graph_file(
-    original: al.Graph, score: str, predicted: al.Classification | None, suffix: str, directed: bool
+    original: al.Graph, score: str, predicted: al.Classification | None, suffix: str, directed: bool, columns: list[str]
 ) -> bytes | str:
-    after = al.reweight(original, score)
+    after = al.export.with_columns(al.reweight(original, score), columns)
     if suffix == "html":
         return al.export.graph_page(after, classification=predicted, directed=directed)
     if suffix != "zip":

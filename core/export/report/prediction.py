@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ...evaluation.prediction import further_columns
 from ...evaluation.trust import Assessment
 from ...explain import reliance
+from ..disclosure import chosen_columns, disclosed
 from ..tables import guard_note, table_bytes
 from .rendering import Reading, data_address, picture, positions, render
 
@@ -28,13 +28,13 @@ def prediction_report(result: Assessment, *, reading: Reading = (), code: str = 
     code : str, optional
         The code that repeats the result.
     columns : list of str, optional
-        The node columns to include. By default none, since they may not be for the reader's eyes.
+        The node columns to include, such as names. By default none, since they may not be for the reader's eyes.
 
     Returns
     -------
     str
-        One HTML page that needs no network and runs no script. It holds the nodes' ids, names, and known or
-        predicted classes. Of the other columns it gives only the titles, unless they are among `columns`.
+        One HTML page that needs no network and runs no script. It holds the nodes' ids and their known or
+        predicted classes. Of a column that is not among `columns` it gives neither the values nor the title.
 
     Examples
     --------
@@ -46,14 +46,9 @@ def prediction_report(result: Assessment, *, reading: Reading = (), code: str = 
     """
     graph, found, held = result.graph, result.classification, result.held_out
     setting = result.method.score
-    further, chosen = further_columns(graph), further_columns(graph, columns)
-
-    def disclosed(table: pd.DataFrame) -> pd.DataFrame:
-        # By place, since a column whose title clashes with one of ours was renamed.
-        return table.loc[:, [True] * (table.shape[1] - len(further)) + [name in chosen for name in further]]
-
-    predictions = disclosed(result.predictions).sort_values("confidence", ascending=False, kind="stable")
-    suspects = disclosed(held.suspects()) if held else predictions[:0]
+    chosen = chosen_columns(graph, columns)
+    predictions = disclosed(result.predictions, graph, chosen).sort_values("confidence", ascending=False, kind="stable")
+    suspects = disclosed(held.suspects(), graph, chosen) if held else predictions[:0]
     classes = pd.DataFrame({"class": graph.classes, "known": graph.class_sizes})
     classes["predicted"] = np.bincount(found.predicted[~found.known], minlength=len(classes))
     if held:
@@ -63,6 +58,7 @@ def prediction_report(result: Assessment, *, reading: Reading = (), code: str = 
         "prediction.html",
         graph,
         reading,
+        columns=chosen,
         result=result,
         setting=setting,
         score=None if result.score == "none" else setting.score(graph),
@@ -70,7 +66,7 @@ def prediction_report(result: Assessment, *, reading: Reading = (), code: str = 
         classes=classes.sort_values("known", ascending=False, kind="stable"),
         evidence=reliance.measure(found.graph, seed=result.seed) if is_auto else None,
         picture=picture(found.graph, positions(found.graph), found.predicted),
-        names=graph.node_attributes[graph.name_column] if graph.name_column else graph.ids,
+        names=graph.node_attributes[graph.name_column] if graph.name_column in chosen else graph.ids,
         predictions=predictions,
         suspects=suspects,
         own_columns=lambda table, of_suspects: _own_columns(table, graph.classes, of_suspects),

@@ -1,7 +1,7 @@
 """What the reports share: their templates, and the picture of a graph."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -16,6 +16,7 @@ from ..._utils.arrays import Floats, Integers
 from ...explain import layout
 from ...graph import Graph
 from ...io import Report
+from ..disclosure import without_titles
 from ..escaping import printable
 from ..palette import distinct_colours
 from ..titles import number_text
@@ -115,9 +116,24 @@ def _provenance(graph: Graph, reading: Reading) -> list[str]:
         return [*lines, *reading]
     files = dict.fromkeys([*reading.account.weights, *(nodes.table.name for nodes in reading.source.lists)])
     column = f" A node's class is its “{reading.options.label}”." * (reading.options.label is not None)
-    return [*lines, f"It was read from {', '.join(files)}, and is {reading.weighting}.{column}", *reading.notes]
+    return [*lines, f"It was read from {', '.join(files)}, and is {reading.weighting}.{column}", *_accounts(reading)]
 
 
-def render(template: str, graph: Graph, reading: Reading, **values: Any) -> str:
+def _accounts(reading: Report) -> list[str]:
+    """Counts only: the import report's own notes quote cells of any column, and nodes that were left out."""
+    lines = []
+    for rows, counts in (("edges", reading.edge_rows), ("nodes", reading.node_rows)):
+        if fates := [f"{count:,} {fate}" for fate, count in counts.items() if count and fate != "read"]:
+            lines.append(f"Rows of {rows}: {counts['read']:,} read, {', '.join(fates)}.")
+    return lines
+
+
+def render(template: str, graph: Graph, reading: Reading, *, columns: Collection[str] = (), **values: Any) -> str:
+    """`columns` are the node columns that were chosen for the report. It names no other."""
     shared = {"colours": distinct_colours(len(graph.classes)), "grey": _GREY, "reading": _provenance(graph, reading)}
-    return _environment().get_template(template).render(graph=graph, today=date.today(), **shared, **values)
+    page = (
+        _environment()
+        .get_template(template)
+        .render(graph=graph, today=date.today(), columns=columns, **shared, **values)
+    )
+    return without_titles(page, graph, columns)

@@ -105,7 +105,7 @@ def test_a_large_graph_says_what_is_left_out(monkeypatch):
     assert "too large to draw" in al.export.prediction_report(result)
 
 
-@pytest.mark.parametrize("columns", [[], ["predicted"]])
+@pytest.mark.parametrize("columns", [[], ["predicted"], ["name"]])
 def test_a_prediction_report_holds_no_column_unasked(columns):
     own = {name: np.array([f"{name}-{node}" for node in KARATE.ids], object) for name in ("pay", "name", "predicted")}
     result = al.trust.assess(replace(KARATE, node_attributes=own), "vote1", known=al.known_ids(KARATE, 0.5))
@@ -113,7 +113,16 @@ def test_a_prediction_report_holds_no_column_unasked(columns):
     tables = [base64.b64decode(content).decode() for content in re.findall(r'text/csv;base64,([^"]*)', page)]
     assert len(tables) == 2
     for part in (page, *tables):
-        assert "name-" in part and "pay-" not in part and ("predicted-" in part) == bool(columns)
+        assert [name for name in own if f"{name}-" in part] == columns
+
+
+@pytest.mark.parametrize("title", ["secret", "it's <secret>", "secret " * 12])
+def test_a_report_names_no_column_unasked_not_even_a_feature_or_in_its_code(title):
+    known = al.known_ids(KARATE, 0.6)
+    graph = KARATE.with_features(pd.DataFrame({title: KARATE.labels + np.isin(KARATE.ids, known) * 0.1}, KARATE.ids))
+    result, code = al.trust.assess(graph, "auto", known=known), f"al.load('e.csv', features=[{title!r}])"
+    assert "secret" not in al.export.prediction_report(result, code=code)
+    assert code in text_of(al.export.prediction_report(result, code=code, columns=[title]))
 
 
 def test_a_prediction_report_accounts_for_its_counts_and_for_what_auto_was_given():
