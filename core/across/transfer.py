@@ -14,13 +14,14 @@ from .._utils.validation import check_whole
 from ..classifiers.base import Classifier
 from ..classifiers.refex.classifier import describe, feature_tables
 from ..classifiers.refex.recursion import ALL_ROUNDS
-from ..classifiers.registry import get_classifier, list_classifiers
+from ..classifiers.registry import list_classifiers
 from ..classifiers.runner import Answer, Prepared
 from ..errors import InputError, listed
 from ..evaluation.metrics import measure
 from ..evaluation.splits import split_seeds
 from ..graph import UNLABELLED, Graph
 from ..io.tables.classes import plain
+from ..method import Method, MethodLike
 from ..scores.reweighting import ScoreLike, reweight
 from .models import checked_tables, feature_report, forest_across, link_across
 from .verdict import auc_margin, fate, is_copy, judge
@@ -102,13 +103,17 @@ def companions(graphs: Sequence[Graph]) -> tuple[str, ...]:
 
 def admissible(*, same_nodes: bool = False) -> list[Classifier]:
     """The classifiers that can move to another graph."""
-    return [entry for entry in list_classifiers() if entry.node_features or (same_nodes and entry.name == "link")]
+    return [entry for entry in list_classifiers() if _is_admitted(entry, same_nodes=same_nodes)]
+
+
+def _is_admitted(entry: Classifier, *, same_nodes: bool) -> bool:
+    return same_nodes if entry.transfers_by == "ids" else bool(entry.transfers_by or entry.node_features)
 
 
 def transfer(
     train: Graph | Sequence[Graph],
     test: Graph,
-    classifier: str = "refex",
+    classifier: MethodLike = "refex",
     *,
     score: ScoreLike = "none",
     seed: int = 0,
@@ -150,8 +155,11 @@ def transfer(
     'What it learned carries over.'
     """
     train = list(train) if isinstance(train, Sequence) else [train]
-    entry = get_classifier(classifier)
     _check_graphs(train, test)
+    method = Method.of(classifier, score, test)
+    entry = method.classifier
+    if method.uses_labels:
+        raise InputError(f"{method.score.title} learns from a graph's labels, and the test graph's are not to be seen.")
     seeds = split_seeds(seed, 0, 1)
     task = _task(train, test, entry, same_nodes)
     classes, labels, truth = _matched_classes(train, test)
@@ -159,7 +167,7 @@ def transfer(
 
     if collection is None:
         collection = [datasets.load(name) for name in companions([*train, test]) if entry.node_features]
-    graphs = [reweight(graph.without_labels(), score) for graph in (*train, test, *collection)]
+    graphs = [method.before_splits(graph.without_labels())[0] for graph in (*train, test, *collection)]
     copied = any(is_copy(test, graph, same_nodes=task == "across-layer") for graph in train)
     margin, report = np.inf if copied else auc_margin(truth), None
     if entry.node_features:
@@ -197,10 +205,10 @@ def _check_graphs(train: list[Graph], test: Graph) -> None:
 def _task(train: list[Graph], test: Graph, entry: Classifier, declared: bool) -> TransferTask:
     """Refuses a classifier that the task does not admit."""
     shared = [declared or same_population([graph, test]) for graph in train]
-    allowed = [other.name for other in admissible(same_nodes=all(shared))]
-    if entry.name not in allowed:
+    if not _is_admitted(entry, same_nodes=all(shared)):
+        allowed = [other.name for other in admissible(same_nodes=all(shared))]
         reason = "it passes known classes along edges, and no edge leads from one graph into another."
-        if entry.name == "link":
+        if entry.transfers_by == "ids":
             reason = (
                 "it learns which particular neighbours go with which class, and another network has other nodes. "
                 "If equal ids here really are the same nodes, declare it (--same-nodes, or same_nodes=True)."

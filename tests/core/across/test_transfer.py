@@ -11,6 +11,7 @@ from sklearn.metrics import accuracy_score, f1_score, roc_auc_score
 import assortlab as al
 from assortlab.across.verdict import auc_margin, judge
 from assortlab.classifiers.registry import CLASSIFIERS
+from assortlab.scores.registry import SCORES
 from tests.support.command import assortlab, read_table, refusal, table
 from tests.support.graphs import from_matrix, random_graph
 
@@ -177,6 +178,25 @@ def test_a_plugin_may_bring_its_own_features(left, right):
             al.transfer(left, right, "mine")
     finally:
         CLASSIFIERS.remove("mine")
+
+
+def test_a_classifier_is_admitted_for_what_it_can_do_and_not_for_its_name(fly, left, right):
+    def refex2(graph):
+        return al.get_classifier("harmonic").prepare(graph)
+
+    with pytest.raises(al.InputError, match="refex2 is label-dependent"):
+        al.transfer(left, right, refex2)
+    unregistered = replace(al.get_classifier("refex2"), name="link")
+    assert al.transfer(left, right, unregistered).predictions.equals(fly.predictions)
+
+
+def test_a_score_that_needs_labels_is_refused(left, right):
+    try:
+        al.register_score("peek", uses_labels=True)(lambda edges: edges.common)
+        with pytest.raises(al.InputError, match="learns from a graph's labels"):
+            al.transfer(left, right, score="peek")
+    finally:
+        SCORES.remove("peek")
 
 
 def test_the_command_gives_the_librarys_result(fly, tmp_path):
