@@ -27,7 +27,7 @@ from .evaluation.suggestions import suggest as suggest
 from .evaluation.verdict import Verdict as Verdict
 from .evaluation.verdict import verdict as verdict
 from .explain import reliance as reliance
-from .io.objects import Graph as Graph
+from .graph import Graph as Graph
 from .loading import load as load
 from .method import estimate_cost as estimate_cost
 from .mixing import Assortativity as Assortativity

@@ -1,12 +1,158 @@
-"""Columns of nodes and of edges as the objects of other graph libraries."""
+"""Graphs from the objects of other libraries, and columns of nodes and of edges as such objects."""
+
+from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 from ._utils.arrays import Array
 from .errors import InputError
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 Columns = dict[str, Array]
+
+
+def _readers() -> Any:
+    """The one import that points up: objects are read as files are, and the readers are built on Graph."""
+    from .io import objects
+
+    return objects
+
+
+class FromObjects:
+    """The constructors of Graph."""
+
+    @classmethod
+    def from_networkx(cls, graph: Any, **options: Any) -> Self:
+        """Convert a NetworkX graph. The directions of a directed one count.
+
+        Parameters
+        ----------
+        graph : networkx.Graph
+            Of any of the four kinds.
+        **options
+            Those of `load`. `label` names the node attribute that holds the class.
+
+        Returns
+        -------
+        Graph
+
+        Examples
+        --------
+        >>> import assortlab as al, networkx as nx
+        >>> al.Graph.from_networkx(nx.karate_club_graph(), label="club").classes
+        ('Mr. Hi', 'Officer')
+        """
+        return _readers().from_networkx(graph, **options)
+
+    @classmethod
+    def from_igraph(cls, graph: Any, **options: Any) -> Self:
+        """Convert an igraph graph, keeping the order of its vertices. The directions of a directed one count.
+
+        Parameters
+        ----------
+        graph : igraph.Graph
+            The ids are the vertex attribute `name` if that tells the vertices apart, and otherwise their numbers.
+        **options
+            Those of `load`. `label` names the vertex attribute that holds the class.
+
+        Returns
+        -------
+        Graph
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> al.Graph.from_igraph(al.load("karate").to_igraph(label="club"), label="club").classes
+        ('Mr. Hi', 'Officer')
+        """
+        return _readers().from_igraph(graph, **options)
+
+    @classmethod
+    def from_pandas(cls, edges: pd.DataFrame, nodes: pd.DataFrame | pd.Series | None = None, **options: Any) -> Self:
+        """Convert an edge table and a node table.
+
+        Parameters
+        ----------
+        edges : DataFrame
+            A row for each edge, or an adjacency matrix with the ids along both sides.
+        nodes : DataFrame or Series, optional
+            A row for each node, with the ids in a column or in the index.
+        **options
+            Those of `load`.
+
+        Returns
+        -------
+        Graph
+
+        Examples
+        --------
+        >>> import assortlab as al, pandas as pd
+        >>> edges = pd.DataFrame({"source": ["a", "b"], "target": ["b", "c"]})
+        >>> al.Graph.from_pandas(edges, pd.Series({"a": "x", "c": "y"})).label_names.tolist()
+        ['x', None, 'y']
+        """
+        return _readers().from_pandas(edges, nodes, **options)
+
+    @classmethod
+    def from_scipy(
+        cls, matrix: Any, *, ids: Any = None, labels: Any = None, features: Any = None, **options: Any
+    ) -> Self:
+        """Convert an adjacency matrix. Node i is row i, in every array that goes in or comes out.
+
+        Parameters
+        ----------
+        matrix : sparse array, ndarray or DataFrame
+            Square. A DataFrame's names are the ids.
+        ids : sequence, optional
+            One for each row; by default the row numbers from 0.
+        labels : sequence, mapping or Series, optional
+            A class for each row, or for each id in the keys or the index. None, NaN and -1 mean unlabelled.
+        features : ndarray, sparse array or DataFrame, optional
+            A row for each row of the matrix. A DataFrame may be indexed by id.
+        **options
+            Those of `load`. With `directions=True`, an entry (i, j) is an edge from i to j.
+
+        Returns
+        -------
+        Graph
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> al.Graph.from_scipy([[0, 1, 0], [1, 0, 1], [0, 1, 0]], labels=[0, -1, 2]).label_names.tolist()
+        ['0', None, '2']
+        """
+        return _readers().from_scipy(matrix, ids=ids, labels=labels, features=features, **options)
+
+    @classmethod
+    def from_pyg(cls, data: Any, **options: Any) -> Self:
+        """Convert a PyTorch Geometric `Data` object, without importing torch. Node i stays node i.
+
+        Parameters
+        ----------
+        data : torch_geometric.data.Data
+            `edge_index` gives the edges, `y` the classes and `x` the features. The weight is `edge_weight`, or else an
+            `edge_attr` of one column; a wider one becomes the columns "edge_attr 1" and so on, which `weight` can
+            name. `train_mask`, `val_mask` and `test_mask` become the published splits. Directions count if edges run
+            both ways between low and high numbers, and not all have a twin.
+        **options
+            Those of `load`.
+
+        Returns
+        -------
+        Graph
+
+        Examples
+        --------
+        >>> import assortlab as al, numpy as np, types
+        >>> data = types.SimpleNamespace(edge_index=np.array([[0, 1], [1, 2]]), y=np.array([0, 0, 1]), num_nodes=3)
+        >>> al.Graph.from_pyg(data).edge_count
+        2
+        """
+        return _readers().from_pyg(data, **options)
 
 
 def beside(columns: Columns, attributes: Mapping[str, Array]) -> Columns:

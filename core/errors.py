@@ -2,6 +2,8 @@
 
 from typing import Any
 
+ONE_CLASS = "A node can have only one class. For several, rank the nodes for each with `assortlab rank` or `al.rank`."
+
 
 class InputError(ValueError):
     """Bad input. The message names the cause and, where there is one, the remedy."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from . import conversions, edge_lists, limits, node_features
 from ._utils import parallel
 from ._utils.arrays import Array, Flags, Floats, Integers, frozen
 from ._utils.digests import digest
-from .errors import InputError
+from .errors import ONE_CLASS, InputError, listed, quoted
 from .kinds import NodeKinds, Relation
 from .node_features import NodeFeatures, Screening
 
@@ -47,12 +47,13 @@ class Splits(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Graph:
+class Graph(conversions.FromObjects):
     """A weighted graph whose nodes may have a class and features. Make one with `load` or a `from_...` method.
 
-    Every array with a value for each node, given or returned, is in the order of `ids`. That is the caller's order
-    for `from_scipy`, `from_igraph` and `from_pyg`, and otherwise sorted as text. Each pair of nodes is one edge.
-    Edges are sorted by (source, target), with source < target, or equal for a self-loop that was kept.
+    Every array with a value for each node, given or returned, is in the order of `ids`. Matrices, arrays and igraph
+    graphs keep their rows, and other inputs are sorted by id, as text. Where the input itself suggests another order,
+    a bare array is refused; see `reordered`. Each pair of nodes is one edge. Edges are sorted by (source, target),
+    with source < target, or equal for a self-loop that was kept.
 
     Attributes
     ----------
@@ -111,14 +112,9 @@ class Graph:
     kinds: NodeKinds | None = None
     splits: Splits | None = None
     metric: str = "accuracy"
+    order_in_doubt: bool = False
+    """Whether the input lists or numbers the nodes in another order than `ids`, which a bare array might follow."""
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False)
-
-    # These go through the readers, which are built on this class, so io/objects.py supplies them.
-    from_networkx: ClassVar[Callable[..., Graph]]
-    from_pandas: ClassVar[Callable[..., Graph]]
-    from_scipy: ClassVar[Callable[..., Graph]]
-    from_igraph: ClassVar[Callable[..., Graph]]
-    from_pyg: ClassVar[Callable[..., Graph]]
 
     def __post_init__(self) -> None:
         store = partial(object.__setattr__, self)
@@ -368,10 +364,17 @@ class Graph:
             in_range = labels.dtype.kind in "iu" and np.all((labels >= UNLABELLED) & (labels < len(self.classes)))
             if labels.shape != (self.node_count,) or not in_range:
                 raise InputError(f"Give one code from -1 to {len(self.classes) - 1} for each node, or a mapping.")
+            # Hiding or revealing the graph's own labels shows that the order is its own.
+            if self.order_in_doubt and np.any((labels != self.labels) & (np.minimum(labels, self.labels) >= 0)):
+                self.check_order("labels")
             return self._same_structure(labels=labels.copy())
         import pandas as pd
 
-        named = pd.Series(labels, dtype=object).dropna().map(str)
+        named = pd.Series(labels, dtype=object).dropna()
+        if (is_list := named.map(pd.api.types.is_list_like)).any():
+            node, classes = next(iter(named[is_list].items()))
+            raise InputError(f"The node {quoted(node)} has the classes {listed(list(classes))}. {ONE_CLASS}")
+        named = named.map(str)
         classes = self.classes if set(named) <= set(self.classes) else tuple(sorted(set(named)))
         limits.check_classes(len(classes))
         codes = np.full(self.node_count, UNLABELLED)
@@ -381,7 +384,7 @@ class Graph:
     def without_labels(self) -> Graph:
         """What scores, classifiers and layouts are handed. Node attributes go too, since one may repeat the class."""
         hidden = np.full(self.node_count, UNLABELLED, np.int16)
-        return self._same_structure(labels=hidden, node_attributes={}, splits=None)
+        return self._same_structure(labels=hidden, node_attributes={}, splits=None, order_in_doubt=False)
 
     def with_features(self, features: Any, *, matrix: Any = None) -> Graph:
         """Copy the graph with other node features.
@@ -393,7 +396,7 @@ class Graph:
         ----------
         features : {"all", "none"}, list of str, DataFrame, ndarray or sparse array
             Which node columns to use, or a row for each node. A DataFrame's columns become node columns; its rows are
-            matched by its index if that holds the ids, and otherwise by their order.
+            matched by its index if that holds the ids, and otherwise by their order, as an array's are.
         matrix : ndarray or sparse array, optional
             Features without names, to use beside the columns.
 
@@ -412,6 +415,8 @@ class Graph:
 
         attributes: Mapping[str, Array] = self.node_attributes
         wanted: list[str] | None = []
+        if matrix is not None:
+            self.check_order("features")
         if isinstance(features, pd.DataFrame | pd.Series):
             given = self._columns_of(pd.DataFrame(features))
             attributes = {**attributes, **given}
@@ -422,17 +427,12 @@ class Graph:
         elif isinstance(features, list | tuple) and all(isinstance(name, str) for name in features):
             wanted = list(dict.fromkeys(features))
         elif features is not None:
+            self.check_order("features")
             matrix = features
         return self._other_evidence(features=node_features.select(attributes, self.labels, wanted, matrix))
 
     def _columns_of(self, frame: pd.DataFrame) -> dict[str, Array]:
-        import pandas as pd
-
-        if not isinstance(frame.index, pd.RangeIndex) and (index := frame.index.map(str)).is_unique:
-            if (rows := index.get_indexer(pd.Index(self.ids))).min() >= 0:
-                frame = frame.iloc[rows]
-            elif rows.max() >= 0 or frame.index.dtype.kind not in "iu":
-                raise InputError(f"The features have no row for the node {self.ids[rows.argmin()]!r}.")
+        frame = self.in_order(frame, "features")
         if len(frame) != self.node_count:
             raise InputError(f"There are {len(frame):,} rows of features for {self.node_count:,} nodes.")
         return {str(name): node_features.as_attribute(column) for name, column in frame.items()}
@@ -464,7 +464,7 @@ class Graph:
         Parameters
         ----------
         keep : array of bool
-            For each node whether it stays; 0 and 1 will do.
+            For each node whether it stays; 0 and 1 will do. A Series goes by its index if that holds the ids.
 
         Returns
         -------
@@ -477,7 +477,7 @@ class Graph:
         >>> karate.subgraph(karate.label_names == "Officer").node_count
         17
         """
-        keep = np.asarray(keep)
+        keep = np.asarray(self.in_order(keep, "flags") if hasattr(keep, "iloc") else keep)
         if keep.shape != (self.node_count,) or keep.dtype.kind not in "biuf" or not np.all((keep == 0) | (keep == 1)):
             raise InputError(f"Give True or False for each of the {self.node_count:,} nodes.")
         if not keep.any():
@@ -485,11 +485,57 @@ class Graph:
         return self._take(np.flatnonzero(keep))
 
     def reordered(self, ids: Any) -> Graph:
-        """The same graph with its nodes in the order of these ids, each of which must be given once."""
+        """Copy the graph with its nodes in another order, which bare arrays then follow.
+
+        Parameters
+        ----------
+        ids : iterable
+            Each node's id once, such as a node table's column of ids, or `graph.ids` to confirm the present order.
+
+        Returns
+        -------
+        Graph
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> al.load("karate").reordered(range(34)).ids[:4].tolist()
+        ['0', '1', '2', '3']
+        """
+        if ids is self.ids:
+            return self._same_structure(order_in_doubt=False)
         nodes = self.index(ids)
         if not np.array_equal(np.sort(nodes), np.arange(self.node_count)):
             raise InputError(f"Give each of the {self.node_count:,} ids once.")
-        return self._take(nodes)
+        return replace(self._take(nodes), order_in_doubt=False)
+
+    def check_order(self, what: str) -> None:
+        """Refuse values that say nothing of their nodes, if they could be meant in another order than `ids`."""
+        if self.order_in_doubt:
+            raise InputError(
+                f"The {what} do not say which node each is for, and graph.ids ({listed(self.ids, most=4)}) are in "
+                "another order than your data. Give a pandas object indexed by id, or first put the graph in their "
+                "order with graph.reordered(ids)."
+            )
+
+    def in_order(self, given: Any, what: str) -> Any:
+        """A Series or a DataFrame in the order of `ids`: by its index, unless that only numbers the rows."""
+        import pandas as pd
+
+        index = given.index.map(str)
+        rows = index.get_indexer(pd.Index(self.ids)) if index.is_unique else np.full(self.node_count, -1)
+        if not (isinstance(given.index, pd.RangeIndex) and given.index.equals(pd.RangeIndex(len(given)))):
+            if rows.min() < 0:
+                cause = f"The {what} have no row for the node {quoted(self.ids[rows.argmin()])}, or a repeated one"
+                raise InputError(f"{cause}. Their index must hold each node's id once.")
+            return given.iloc[rows]
+        if self.order_in_doubt and rows.min() >= 0:
+            raise InputError(
+                f"The index of the {what} numbers its rows, which may be the nodes' ids or their places in "
+                "graph.ids. Say which, with .rename(index=str) or .set_axis(graph.ids)."
+            )
+        self.check_order(what)
+        return given
 
     def _take(self, nodes: Integers) -> Graph:
         number = np.full(self.node_count, -1, np.int32)

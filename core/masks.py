@@ -39,6 +39,8 @@ def as_masks(graph: Graph, given: Any, option: str) -> Flags:
         given = _by_id(graph, given, option)
     elif isinstance(given, list | tuple) and all(isinstance(row, pd.Series) for row in given):
         given = [_by_id(graph, row, option) for row in given]
+    else:
+        graph.check_order(f"masks in {option}=")
     wanted = f"{option}= must be true or false for each of the {graph.node_count:,} nodes, with a row for each split"
     try:
         values = np.atleast_2d(np.asarray(given))
@@ -54,15 +56,12 @@ def as_masks(graph: Graph, given: Any, option: str) -> Flags:
 
 
 def _by_id(graph: Graph, given: pd.Series | pd.DataFrame, option: str) -> Any:
-    """Rows by their ids, or by their places if they are merely numbered."""
+    """As splits × nodes, whichever way round they are given. Row numbers that are the ids count as ids."""
     if isinstance(given, pd.DataFrame) and len(given) != graph.node_count:
         given = given.T
-    places = pd.Index(graph.ids).get_indexer(given.index.map(str))
-    if len(places) == len(set(places) - {-1}) == graph.node_count:
-        return given.to_numpy()[np.argsort(places)].T
-    if not given.index.equals(pd.RangeIndex(len(given))):
-        raise InputError(f"The index of {option}= must hold each node's id once.")
-    return given.to_numpy().T
+    if set(given.index.map(str)) == set(graph.ids):
+        given = given.rename(index=str)
+    return graph.in_order(given, f"masks in {option}=").to_numpy().T
 
 
 def named_masks(graph: Graph, splits: Any) -> Masks | None:

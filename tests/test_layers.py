@@ -35,6 +35,8 @@ LAYERS = {
     ],
     "ui": ["explore data predict compare transfer papers learn", "graph_view", "widgets", "charts", "server"],
 }
+# Graph.from_scipy and its like are public, and read as files are read. They import the readers when they are called.
+THE_EXCEPTION = ("core.conversions", "core.io.objects")
 
 
 def module_name(path):
@@ -72,13 +74,15 @@ def may_import(importer, module):
     return top == other_top and bool(other) and line[own[0]] < line[other[0]]
 
 
-def test_every_import_points_down():
+def test_every_import_but_one_points_down():
     upward = [(name, used) for name, modules in imports().items() for used in modules if not may_import(name, used)]
-    assert not sorted(upward)
+    assert upward == [THE_EXCEPTION]
 
 
 def test_no_modules_form_a_cycle():
-    assert len(list(TopologicalSorter(imports()).static_order())) == len(MODULES) > 100
+    found = imports()
+    found[THE_EXCEPTION[0]].remove(THE_EXCEPTION[1])
+    assert len(list(TopologicalSorter(found).static_order())) == len(MODULES) > 100
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,8 @@ def source(name: str, **options: Any) -> io.Source:
         read = read_files(files[0])
     defaults = _DEFAULTS.get(entry.format, {}) | {"features": "all" if entry.features else "none"}
     read = read.using(name=entry.name, population=entry.population, directions=entry.directions, **defaults)
-    return replace(read, metric=entry.metric).using(**options)
+    # Whoever names a dataset knows its nodes from graph.ids, and not from its files.
+    return replace(read, metric=entry.metric, order_in_doubt=False).using(**options)
 
 
 def table() -> pd.DataFrame:

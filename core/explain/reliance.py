@@ -92,15 +92,15 @@ class Reliance:
     held_out: int
     fit: Fit = field(repr=False)
     """Internal: for the dashboard, whose suggestions rest on the same fit."""
-    _classes: tuple[str, ...] = field(repr=False)
+    _graph: Graph = field(repr=False)
 
-    def terms(self, node: int) -> pd.DataFrame:
+    def terms(self, node: str | int) -> pd.DataFrame:
         """The evidence for one node whose class was not given.
 
         Parameters
         ----------
-        node : int
-            Its place in `graph.ids`.
+        node : str or int
+            Its id, which is compared as text.
 
         Returns
         -------
@@ -116,11 +116,11 @@ class Reliance:
         >>> terms.sum().idxmax()
         'Mr. Hi'
         """
-        terms = self.fit.terms(np.array([node]))
+        terms = self.fit.terms(self._graph.index([node]))
         kinds = _kinds(self.fit)
         rows = np.array([sum(term.values[0] for term in terms if term.name in kind.models) for kind in kinds])
         titles = pd.Index([kind.title for kind in kinds], name="evidence")
-        return pd.DataFrame(rows - rows.mean(axis=1, keepdims=True), titles, list(self._classes))
+        return pd.DataFrame(rows - rows.mean(axis=1, keepdims=True), titles, list(self._graph.classes))
 
     def __str__(self) -> str:
         return f"{self.summary} {self.detail} {self.caution}".strip()
@@ -164,7 +164,7 @@ def measure(graph: Graph, *, score: ScoreLike = "none", known: Known = None, see
     rows = [(kind.title, share, _alone(fitted, kind), kind.meaning) for kind, share in ranked]
     table = pd.DataFrame(rows, columns=["evidence", "share", "alone", "meaning"])
     columns, caution = _column_shares(fitted, unlabelled), _caution(fitted, len(graph.classes))
-    return Reliance(table, columns, *_in_words(ranked), caution, len(fitted.held_out), fitted, graph.classes)
+    return Reliance(table, columns, *_in_words(ranked), caution, len(fitted.held_out), fitted, graph)
 
 
 def _kinds(fitted: Fit) -> list[Kind]:

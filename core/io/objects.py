@@ -1,6 +1,6 @@
-"""The constructors of `Graph`: from NetworkX, pandas, SciPy, igraph and PyTorch Geometric."""
+"""Reading the objects of other libraries, for `Graph.from_networkx` and its like, whose docstrings say more."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, cast
 
 import numpy as np
@@ -20,7 +20,7 @@ from .tables.table import Table
 
 
 def _graph(name: str, contents: Network | Contents, options: dict[str, Any], order: Column | None = None) -> Graph:
-    """The nodes come in this `order`, or else sorted."""
+    """The nodes come in this `order`, or else as they would from files."""
     contents = contents if isinstance(contents, Contents) else Contents(networks=[contents])
     if not isinstance(options.get("features"), str | list | tuple | None):
         raise InputError("Put the features among the columns of the nodes, and name those or say 'all'.")
@@ -87,25 +87,6 @@ def _frame_edges(frame: pd.DataFrame, ids: Any) -> EdgeList:
 
 
 def from_networkx(graph: Any, **options: Any) -> Graph:
-    """Convert a NetworkX graph. The directions of a directed one count.
-
-    Parameters
-    ----------
-    graph : networkx.Graph
-        Of any of the four kinds.
-    **options
-        Those of `load`. `label` names the node attribute that holds the class.
-
-    Returns
-    -------
-    Graph
-
-    Examples
-    --------
-    >>> import assortlab as al, networkx as nx
-    >>> al.Graph.from_networkx(nx.karate_club_graph(), label="club").classes
-    ('Mr. Hi', 'Officer')
-    """
     if not hasattr(graph, "adjacency"):
         raise InputError(f"Give a NetworkX graph, not a {type(graph).__name__}.")
     limits.check_nodes(len(graph))
@@ -114,25 +95,6 @@ def from_networkx(graph: Any, **options: Any) -> Graph:
 
 
 def from_igraph(graph: Any, **options: Any) -> Graph:
-    """Convert an igraph graph, keeping the order of its vertices. The directions of a directed one count.
-
-    Parameters
-    ----------
-    graph : igraph.Graph
-        The ids are the vertex attribute `name` if that tells the vertices apart, and otherwise their numbers.
-    **options
-        Those of `load`. `label` names the vertex attribute that holds the class.
-
-    Returns
-    -------
-    Graph
-
-    Examples
-    --------
-    >>> import assortlab as al
-    >>> al.Graph.from_igraph(al.load("karate").to_igraph(label="club"), label="club").classes
-    ('Mr. Hi', 'Officer')
-    """
     if not hasattr(graph, "vcount"):
         raise InputError(f"Give an igraph graph, not a {type(graph).__name__}.")
     limits.check_nodes(graph.vcount())
@@ -146,28 +108,6 @@ def from_igraph(graph: Any, **options: Any) -> Graph:
 
 
 def from_pandas(edges: pd.DataFrame, nodes: pd.DataFrame | pd.Series | None = None, **options: Any) -> Graph:
-    """Convert an edge table and a node table.
-
-    Parameters
-    ----------
-    edges : DataFrame
-        A row for each edge, or an adjacency matrix with the ids along both sides.
-    nodes : DataFrame or Series, optional
-        A row for each node, with the ids in a column or in the index.
-    **options
-        Those of `load`.
-
-    Returns
-    -------
-    Graph
-
-    Examples
-    --------
-    >>> import assortlab as al, pandas as pd
-    >>> edges = pd.DataFrame({"source": ["a", "b"], "target": ["b", "c"]})
-    >>> al.Graph.from_pandas(edges, pd.Series({"a": "x", "c": "y"})).label_names.tolist()
-    ['x', None, 'y']
-    """
     contents, table = Contents(), _frame_table("The edge table", edges)
     is_square = len(edges) > 1 and set(edges.index) == set(edges.columns[: len(edges) + 1])
     # Three edges in three numbered columns also have the same names along both sides.
@@ -182,38 +122,13 @@ def from_pandas(edges: pd.DataFrame, nodes: pd.DataFrame | pd.Series | None = No
 
 
 def from_scipy(matrix: Any, *, ids: Any = None, labels: Any = None, features: Any = None, **options: Any) -> Graph:
-    """Convert an adjacency matrix. Node i is row i, in every array that goes in or comes out.
-
-    Parameters
-    ----------
-    matrix : sparse array, ndarray or DataFrame
-        Square. A DataFrame's names are the ids.
-    ids : sequence, optional
-        One for each row; by default the row numbers from 0.
-    labels : sequence, mapping or Series, optional
-        A class for each row, or for each id in the keys or the index. None, NaN and -1 mean unlabelled.
-    features : ndarray, sparse array or DataFrame, optional
-        A row for each row of the matrix. A DataFrame may be indexed by id.
-    **options
-        Those of `load`. With `directions=True`, an entry (i, j) is an edge from i to j.
-
-    Returns
-    -------
-    Graph
-
-    Examples
-    --------
-    >>> import assortlab as al
-    >>> al.Graph.from_scipy([[0, 1, 0], [1, 0, 1], [0, 1, 0]], labels=[0, -1, 2]).label_names.tolist()
-    ['0', None, '2']
-    """
     edges = _frame_edges(matrix, ids) if isinstance(matrix, pd.DataFrame) else matrix_edges("The matrix", matrix, ids)
     rows, nodes, directions = edges.ids.to_numpy(), None, options.get("directions") or False
     if labels is not None:
         table = Table.of("The labels", {"class": _by_row("labels", labels, rows)}, len(rows))
         # As in scikit-learn's semi-supervised methods, -1 is no class.
         nodes, options = NodeList(table=table, ids=edges.ids), {"missing": "-1"} | options
-    graph = _graph("graph", Network(edges, nodes), options | {"directions": directions}, edges.ids)
+    graph = _graph("graph", Network(edges, nodes), options | {"directions": directions})
     if isinstance(features, pd.DataFrame | pd.Series):
         features = _by_row("features", features, rows).set_axis(rows)
     elif not isinstance(features, str | None):
@@ -223,28 +138,6 @@ def from_scipy(matrix: Any, *, ids: Any = None, labels: Any = None, features: An
 
 
 def from_pyg(data: Any, **options: Any) -> Graph:
-    """Convert a PyTorch Geometric `Data` object, without importing torch. Node i stays node i.
-
-    Parameters
-    ----------
-    data : torch_geometric.data.Data
-        `edge_index` and `edge_weight` give the edges, `y` the classes and `x` the features. `train_mask`, `val_mask`
-        and `test_mask` become the published splits. Directions count if edges run both ways between low and high
-        numbers, and not all have a twin.
-    **options
-        Those of `load`.
-
-    Returns
-    -------
-    Graph
-
-    Examples
-    --------
-    >>> import assortlab as al, numpy as np, types
-    >>> data = types.SimpleNamespace(edge_index=np.array([[0, 1], [1, 2]]), y=np.array([0, 0, 1]), num_nodes=3)
-    >>> al.Graph.from_pyg(data).edge_count
-    2
-    """
     from .formats.arrays import from_variables
 
     def array(name: str) -> Any:
@@ -260,7 +153,7 @@ def from_pyg(data: Any, **options: Any) -> Graph:
     count, labels = int(data.num_nodes), array("y")
     if labels is not None and (np.size(labels) != count or np.any(np.nan_to_num(labels) % 1)):
         raise InputError(f"y has the shape {np.shape(labels)}. Give one whole number, its class, for each node.")
-    parts = ("edge_index", "edge_weight", "x", "y", "train_mask", "val_mask", "test_mask")
+    parts = ("edge_index", "edge_weight", "edge_attr", "edge_type", "x", "y", "train_mask", "val_mask", "test_mask")
     arrays = {"num_nodes": np.array(count)} | {name: values for name in parts if (values := array(name)) is not None}
     if "x" in arrays and arrays["x"].shape[:-1] != (count,):
         raise InputError(f"x has the shape {arrays['x'].shape}. Give one row of features for each node.")
@@ -268,8 +161,4 @@ def from_pyg(data: Any, **options: Any) -> Graph:
     directions = bool(np.any(ends[0] < ends[1]) and np.any(ends[0] > ends[1]) and not has_twins)
     network = cast(Network, from_variables("The data", arrays, False, 0))
     options = {"features": "all", "missing": "-1", "directions": directions} | options
-    return _graph("graph", network, options, network.edges.ids)
-
-
-for _constructor in list[Callable[..., Graph]]([from_networkx, from_igraph, from_pandas, from_scipy, from_pyg]):
-    setattr(Graph, _constructor.__name__, staticmethod(_constructor))
+    return _graph("graph", network, options)

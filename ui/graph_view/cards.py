@@ -96,7 +96,8 @@ def _evidence(scene: Scene, place: int, summed: sums.ClassColumns) -> dict[str, 
     known = None if scene.known.sum() == scene.graph.labelled_count else scene.known
     relied = reliance.measured(scene.graph, score=scene.score, known=known, seed=scene.seed)
     meanings = dict(zip(relied.table["evidence"], relied.table["meaning"], strict=True))
-    return sums.evidence(relied.terms(place), meanings, classified(scene).probabilities[place], summed)
+    terms = relied.terms(scene.graph.ids[place])
+    return sums.evidence(terms, meanings, classified(scene).probabilities[place], summed)
 
 
 def _neighbours(

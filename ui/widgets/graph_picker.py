@@ -225,7 +225,9 @@ def _built(identity: Hashable, changes: dict[str, Any], _origin: Origin) -> _Bui
     source = _origin.read().using(**changes)
     report = source.report()
     column, scope = source.options.label, al.projects.class_column(source)
-    return _Built(report.graph, report.weighting, str(column) if column else None, scope, tuple(source.options.missing))
+    # The pages make their masks from the graph itself.
+    graph = report.graph.reordered(report.graph.ids)
+    return _Built(graph, report.weighting, str(column) if column else None, scope, tuple(source.options.missing))
 
 
 @cached

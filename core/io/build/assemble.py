@@ -49,7 +49,7 @@ def build(source: Joined, options: Options) -> Report:
     graph, account.pairs = with_evidence(graph, source.lists, options).with_directions(declared), graph.edge_count
     if any(map(len, bad_rows)) and all(edges.ends for edges in source.layers):
         graph = graph.subgraph(_outside(source, dict(zip(map(id, layers), bad_rows, strict=True))))
-    graph = _filtered(graph, options)
+    graph = replace(_filtered(graph, options), order_in_doubt=source.order_in_doubt)
     return Report(graph, source, replace(options, directions=graph.directions), account)
 
 

@@ -1,4 +1,4 @@
-"""One sorted list of ids for all the files of a graph."""
+"""One list of ids for all the files of a graph."""
 
 import hashlib
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from ..._utils.arrays import Array, Integers
 from ...errors import InputError, listed, quoted
 from ..detect.spellings import usual_spellings
 from ..tables.cells import Column, flags
-from ..tables.network import EdgeList, NodeList, is_called, number_ids
+from ..tables.network import EdgeList, NodeList, first_rows, is_called, number_ids
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -27,6 +27,7 @@ class Joined:
     population: str | None = None
     metric: str = "accuracy"
     notes: tuple[str, ...] = ()
+    order_in_doubt: bool = False
 
     @classmethod
     def joined(cls, name: str, layers: list[EdgeList], lists: list[NodeList], notes: tuple[str, ...] = ()) -> Self:
@@ -36,11 +37,23 @@ class Joined:
         if in_tables and (usual := usual_spellings(ids, places[len(layers) :])):
             ids, (place,) = _united(usual[:1])
             places, notes = [np.append(place, np.int32(-1))[each] for each in places], (*notes, usual[1])
+        population = hashlib.sha256("\0".join(ids.to_pylist()).encode()).hexdigest() if layers[1:] else None
+        tables = [part.table for part in (*layers, *lists[:1])]
+        rows = next((own for table, own in zip(tables, places, strict=False) if table.is_array), None)
+        if rows is not None:
+            ids, places = _in_order_of(rows, ids, places)
         own = zip(layers, places, strict=False)
         layers = [replace(edges, ids=ids, source=new[edges.source], target=new[edges.target]) for edges, new in own]
         lists = [replace(nodes, places=place) for nodes, place in zip(lists, places[len(layers) :], strict=True)]
-        population = hashlib.sha256("\0".join(ids.to_pylist()).encode()).hexdigest() if layers[1:] else None
-        return cls(name=name, ids=ids.to_numpy(), layers=layers, lists=lists, population=population, notes=notes)
+        return cls(
+            name=name,
+            ids=ids.to_numpy(),
+            layers=layers,
+            lists=lists,
+            population=population,
+            notes=notes,
+            order_in_doubt=rows is None and _suggests_another_order(ids, lists),
+        )
 
     @property
     def layer_names(self) -> list[str]:
@@ -53,6 +66,22 @@ class Joined:
             raise InputError(f"There is no layer {quoted(unknown[0])}. Choose from {listed(names, most=30)}.")
         chosen = wanted if set(wanted) <= set(names) else [name for name in names if is_called(name, wanted)]
         return [edges for edges in self.layers if edges.table.name in (chosen or names)]
+
+
+def _in_order_of(rows: Integers, ids: Column, places: list[Integers]) -> tuple[Column, list[Integers]]:
+    """Renumber the nodes so that these come first, in this order."""
+    first = first_rows(rows, len(ids))
+    order = np.argsort(np.where(first < 0, len(rows), first), kind="stable")
+    # The last entry keeps -1, for an empty id, as it is.
+    new = np.append(np.argsort(order), -1).astype(np.int32)
+    return ids.take(order), [new[each] for each in places]
+
+
+def _suggests_another_order(ids: Column, lists: list[NodeList]) -> bool:
+    """Whether a list of nodes is not sorted as the ids are, or the ids are numbers that sort differently as text."""
+    if any(np.any(np.diff(nodes.places[nodes.places >= 0]) < 0) for nodes in lists):
+        return True
+    return bool(flags(pc.ascii_is_decimal(ids)).all() and np.any(np.diff(pc.binary_length(ids).to_numpy()) < 0))
 
 
 def _united(lists: Sequence[Column]) -> tuple[Column, list[Integers]]:

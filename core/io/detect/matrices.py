@@ -40,7 +40,7 @@ def matrix_edges(name: str, matrix: Any, ids: Any = None, *, first_number: int =
     entries = (sparse.triu(rows) if symmetric else rows).tocoo()
     weighted = bool(np.any(entries.data != 1))
     entries.data[symmetric & (entries.row == entries.col)] /= 2
-    table = Table.of(name, {"weight": entries.data} if weighted else {}, entries.nnz, "entry")
+    table = replace(Table.of(name, {"weight": entries.data} if weighted else {}, entries.nnz, "entry"), is_array=True)
     faults = []
     if len(bad := np.flatnonzero(~((entries.data >= 0) & (entries.data < np.inf)))):
         row, column = int(entries.row[bad[0]]), int(entries.col[bad[0]])

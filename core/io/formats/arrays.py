@@ -143,6 +143,7 @@ def from_variables(name: str, variables: dict[str, Any], of_nodes: bool, first: 
     if pairs and not adjacency:
         weight = variables.pop(first_named(list(variables), ("edgeweight", "edgeweights", "weights")) or "", None)
         table = _edge_table(name, variables.pop(pairs), weight, by_columns=pairs == "edge_index")
+        table = _with_edge_columns(table, variables)
         if not sizes:
             return table
         given = None if pairs == "edge_index" else variables.get(first_named(list(variables), _IDS) or "")
@@ -174,19 +175,42 @@ def _edge_table(name: str, array: Any, weight: Any, *, by_columns: bool = False)
     return Table.of(name, columns, ends.shape[1], "edge")
 
 
+def _with_edge_columns(table: Table, variables: dict[str, Any]) -> Table:
+    """PyG's `edge_attr` and `edge_type`. Without other weights, an `edge_attr` of one column holds them."""
+    columns = dict(table.columns)
+    for name in ("edge_attr", "edge_type"):
+        if name in variables and variables[name].shape[:1] == (len(table),) and len(table):
+            values = variables.pop(name).reshape(len(table), -1).T
+            titles = [name] if len(values) == 1 else [f"{name} {number + 1}" for number in range(len(values))]
+            columns |= {title: column_of(np.ascontiguousarray(v)) for title, v in zip(titles, values, strict=True)}
+    return replace(table, columns=columns, header=tuple(columns))
+
+
+def _weights(table: Table) -> tuple[str, ...]:
+    if "weight" in table.columns:
+        return ("weight",)
+    if "edge_attr" not in table.columns:
+        return ()
+    # With zeros it may as well be a code for the type, and as a weight it would delete those edges.
+    return ("edge_attr",) if np.all(table.columns["edge_attr"].to_numpy() > 0) else ("edge_attr", "none")
+
+
 def _numbered_edges(table: Table, size: int, ids: Any) -> EdgeList:
     """The ends are among the `ids`, or else the numbers of rows in the arrays of nodes."""
     limits.check_nodes(size, table.name)
+    table, weights = replace(table, is_array=True), _weights(table)
     ends = np.stack([table.columns.pop(end).to_numpy() for end in ("source", "target")])
     ids, rows = numbered(size, 0) if ids is None else chained([ids]), numbered(size, 0)
     if not ids.equals(rows) and not (places := pc.index_in(chained(ends), ids)).null_count:
         if is_in(ids, rows).all():
             raise InputError(f"{table.name}: the edges may hold ids or row numbers. Sort the nodes by their ids.")
-        return EdgeList.of(table, distinct_ids(table.name, ids), places.to_numpy().reshape(ends.shape), {None})
+        return EdgeList.of(
+            table, distinct_ids(table.name, ids), places.to_numpy().reshape(ends.shape), {None}, weights=weights
+        )
     first = int(ends.max(initial=0) == size and ends.min() > 0)
     if len(strays := ends[(ends < first) | (ends >= size + first) | (ends % 1 != 0)]):
         raise InputError(f"{table.name} has an edge to the node {strays[0]}, but arrays for only {size:,} nodes.")
-    return EdgeList.of(table, numbered(size, first), ends - first, {None}, are_rows=True)
+    return EdgeList.of(table, numbered(size, first), ends - first, {None}, weights=weights, are_rows=True)
 
 
 def _checked(matrix: Any) -> Any:
@@ -215,7 +239,9 @@ def _node_table(name: str, variables: dict[str, Any], size: int) -> Table:
             columns[key] = column
     train, validation = (masks.get(part, np.False_) for part in ("train", "val"))
     splits = tuple(np.broadcast_arrays(train, validation, masks.get("test", ~train & ~validation)))
-    return replace(Table.of(name, columns, size), matrix=matrix, splits=splits if "train" in masks else None)
+    return replace(
+        Table.of(name, columns, size), is_array=True, matrix=matrix, splits=splits if "train" in masks else None
+    )
 
 
 def _one_for_each(values: Any, size: int, is_label: bool = False) -> Any:

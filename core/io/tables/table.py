@@ -37,6 +37,8 @@ class Table:
     """Whether a column of text is known to be text, and not numbers that were written out."""
     is_part: bool = False
     """A sheet of a workbook or a member of an archive, which may have nothing to do with the graph."""
+    is_array: bool = False
+    """Whether it comes from a matrix or from arrays, whose order of nodes the graph keeps."""
     matrix: Any = None
     """Features, with a row for each row of the table."""
     splits: tuple[Flags, ...] | None = None

@@ -51,7 +51,7 @@ def test_it_describes_the_very_prediction_that_was_made():
     options = {"score": "jaccard:floor=0.1", "known": al.known_ids(graph, 0.2), "seed": 5}
     found, result = al.reliance.measure(graph, **options), al.classify(graph, "auto", **options)
     for node in np.flatnonzero(~result.known)[:40]:
-        np.testing.assert_allclose(softmax(found.terms(node).sum()), result.probabilities[node], atol=1e-5)
+        np.testing.assert_allclose(softmax(found.terms(graph.ids[node]).sum()), result.probabilities[node], atol=1e-5)
 
 
 def test_hidden_labels_change_nothing():
@@ -93,7 +93,7 @@ def test_the_terms_add_up_with_features_directions_and_trees():
     assert {"Own columns", "Columns nearby", "Directions"} < set(found.table["evidence"])
     assert found.table["share"].sum() == pytest.approx(1)
     for node in np.flatnonzero(~result.known)[:3]:
-        terms = found.terms(node)
+        terms = found.terms(graph.ids[node])
         assert set(terms.index) == set(found.table["evidence"])
         np.testing.assert_allclose(softmax(terms.sum()), result.probabilities[node], atol=1e-5)
 
