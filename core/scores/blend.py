@@ -3,7 +3,7 @@
 import numpy as np
 
 from .._utils.arrays import Array, Floats
-from .common import count_cost
+from ..common_neighbours import count_cost
 from .edges import Edges
 from .registry import register_score
 

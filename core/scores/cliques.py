@@ -7,8 +7,8 @@ from .._utils import parallel
 from .._utils.arrays import Integers
 from .._utils.registry import Cost
 from .._utils.stopping import checkpoint, pieces
+from ..common_neighbours import count_cost, scanned_neighbours
 from ..graph import Graph
-from .common import count_cost, scanned_neighbours
 
 
 @kernel

@@ -7,9 +7,9 @@ import pandas as pd
 
 from .._utils import parallel
 from .._utils.arrays import Array, Floats, Integers, frozen
+from ..common_neighbours import count_common, sum_over_common
 from ..errors import InputError
 from ..graph import Graph
-from .common import count_common, sum_over_common
 
 
 class Edges:
@@ -66,7 +66,7 @@ class Edges:
     @property
     def common(self) -> Integers:
         """The number of common neighbours."""
-        return self.graph.derived("common", lambda: frozen(count_common(self.graph)))
+        return count_common(self.graph)
 
     @property
     def either(self) -> Integers:

@@ -6,8 +6,8 @@ import numpy as np
 
 from .._utils.arrays import Array, Floats, Integers
 from .._utils.registry import Cost
+from ..common_neighbours import count_cost, edge_cost
 from .cliques import clique_cost, clique_counts
-from .common import count_cost, edge_cost
 from .edges import Edges
 from .registry import register_score
 

@@ -6,8 +6,8 @@ from typing import Any, TypeAlias, TypeVar
 
 from .._utils.arrays import Array
 from .._utils.registry import Cost, Entry, Registry
+from ..common_neighbours import common_cost
 from ..graph import Graph
-from .common import common_cost
 from .edges import Edges
 
 ScoreFunction: TypeAlias = Callable[[Edges], Array | Graph]

@@ -8,8 +8,8 @@ from scipy import sparse
 from ..._utils.arrays import Array, Floats
 from ..._utils.stopping import checkpoint
 from ...adjacency import symmetric_matrix
+from ...common_neighbours import count_common
 from ...graph import Graph
-from ...scores.edges import Edges
 from ..linalg import normalised, reciprocal, rescaled, single
 from .roles import roles
 
@@ -24,7 +24,7 @@ class Structure:
     def __init__(self, graph: Graph) -> None:
         if graph.has_loops:
             graph = graph.with_weights(graph.weight * (graph.source != graph.target))
-        edges, weight = Edges(graph), relative(graph.weight)
+        weight = relative(graph.weight)
 
         def matrix(values: Array) -> sparse.csr_array:
             checkpoint()
@@ -35,10 +35,10 @@ class Structure:
         self.root = np.maximum(root, 1e-6).astype(np.float32)
         self.leaky = single(symmetric * (1 - _LEAK))
         """D^-½ W D^-½, a little reduced so that the harmonic function converges in float32 whatever the weights."""
-        self.independent = single(normalised(matrix(weight / (1 + edges.common)))[0])
+        self.independent = single(normalised(matrix(weight / (1 + count_common(graph))))[0])
         """Weights divided by 1 + the common neighbours, so that a clique counts about as one neighbour."""
 
-        close = matrix(weight * _closeness(edges))
+        close = matrix(weight * _closeness(graph))
         self.close = single(normalised(close)[0])
         """Weights that grow with the common neighbours."""
         checkpoint()
@@ -54,7 +54,7 @@ class Structure:
         rows = _beside(self.damped, plain > 1.001)
         rows.data /= np.sqrt(max(_squares(rows).mean(), 1e-12))
         self.rows = with_intercept(rows)
-        self.roles = roles(plain, close, matrix(edges.common).sum(axis=1))
+        self.roles = roles(plain, close, matrix(count_common(graph)).sum(axis=1))
 
     @cached_property
     def mean(self) -> sparse.csr_array:
@@ -76,9 +76,9 @@ def averaging(weights: sparse.csr_array) -> sparse.csr_array:
     return single(rescaled(weights, reciprocal(weights.sum(axis=1))))
 
 
-def _closeness(edges: Edges) -> Floats:
+def _closeness(graph: Graph) -> Floats:
     """Jaccard, smoothed less than in `blend` so that small groups stand out, and lowered at hubs."""
-    i, j, k = edges.source_degree, edges.target_degree, edges.common
+    i, j, k = graph.degree[graph.source], graph.degree[graph.target], count_common(graph)
     return (k + 2) / (i + j - k + 30) / ((1 + i / 30) * (1 + j / 30)) ** 2
 
 

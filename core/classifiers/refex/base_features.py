@@ -9,8 +9,8 @@ from ..._utils import parallel
 from ..._utils.arrays import Floats, Integers
 from ..._utils.stopping import checkpoint
 from ...adjacency import symmetric_matrix
+from ...common_neighbours import count_common
 from ...graph import Graph
-from ...scores.edges import Edges
 from ..linalg import exactly_times
 
 CHILDREN = ("wn1", "wnm1", "xe1")
@@ -49,7 +49,7 @@ class Regions:
         self._graph = graph = graph.with_weights(graph.weight * ~is_loop) if graph.has_loops else graph
         self._degree = graph.degree.astype(np.float64)
         self._links = symmetric_matrix(graph.neighbours, np.ones(len(graph.source)))
-        self._common = symmetric_matrix(graph.neighbours, Edges(graph).common.astype(np.float64))
+        self._common = symmetric_matrix(graph.neighbours, count_common(graph).astype(np.float64))
 
     @cached_property
     def base(self) -> dict[str, Floats]:

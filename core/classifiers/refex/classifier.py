@@ -10,8 +10,8 @@ import pandas as pd
 from ..._utils import parallel
 from ..._utils.arrays import Floats, Integers
 from ..._utils.registry import Cost
+from ...common_neighbours import common_cost
 from ...graph import Graph
-from ...scores.common import common_cost
 from ..base import SECOND_PAPER, Model, graph_size
 from ..logistic.logforest import MODELS, log_forest, patterns, unit_range
 from ..registry import register_classifier

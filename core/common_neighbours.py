@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from .._numba.jit import count_bits, is_stopped, kernel, prefetch
-from .._utils import parallel
-from .._utils.arrays import Array, Integers
-from .._utils.registry import Cost
-from ..adjacency import Neighbours
-from ..graph import Graph
+from ._numba.jit import count_bits, is_stopped, kernel, prefetch
+from ._utils import parallel
+from ._utils.arrays import Array, Integers, frozen
+from ._utils.registry import Cost
+from .adjacency import Neighbours
+from .graph import Graph
 
 _STRIDE = 8
 _EDGES_PER_TASK = 50_000
@@ -104,6 +104,10 @@ def _words(graph: Graph) -> int:
 
 def count_common(graph: Graph) -> Integers:
     """For each edge the number of its common neighbours."""
+    return graph.derived("common", lambda: frozen(_count_common(graph)))
+
+
+def _count_common(graph: Graph) -> Integers:
     if not (words := _words(graph)):
         return sum_over_common(graph, np.ones(graph.node_count, np.uint8))
     rows, counts = np.zeros((graph.node_count, words), np.uint64), np.empty(len(graph.source), np.int32)
