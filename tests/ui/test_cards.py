@@ -130,7 +130,7 @@ def test_cards_give_names_and_the_users_columns():
     nodes = {"id": [3432, 17, 5], "name": ["Lockheed Martin", "Boeing", "Airbus"], "class": ["a", "b", "a"]}
     edges = pd.DataFrame({"source": [3432, 17], "target": [17, 5]})
     graph = al.Graph.from_pandas(edges, pd.DataFrame(nodes | {"staff": [1220000, None, 3]}), label="class")
-    scene = Scene.knowing(graph, ["17"], score="none", classifier=VOTE)
+    scene = Scene.knowing(graph.reordered(graph.ids), ["17"], score="none", classifier=VOTE)
     card, _ = cards.node_card(scene, "3432")
     assert (card["title"], card["facts"]) == ("Lockheed Martin (3432)", [("staff", "1220000")])
     assert [row["name"] for row in card["neighbours"]["rows"]] == ["Boeing"]
