@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 import assortlab as al
-from ui.server import jobs, settings, shell
+from ui.server import jobs, settings, shell, text
 from ui.transfer import request, result, within
 from ui.widgets import downloads, paper2_figures
 
@@ -18,6 +18,7 @@ VIEWS = {
 
 with shell.page("Transfer"):
     asked = request.pick()
+    st.caption(text.markdown(asked.question))
     memory = sum(jobs.memory_needed(graph, asked.classifier) for graph in asked.graphs)
     with jobs.job("Training", memory=memory) as progress:
         found = asked.transfer(asked.classifier, progress)
@@ -35,6 +36,8 @@ with shell.page("Transfer"):
             result.features(found, about)
         with left:
             within.beside_across(asked, tested=found.tested > 0)
+            if found.left_out is not None:
+                result.left_out(found.left_out, about)
     elif view == "predictions":
         result.predictions(found, about)
     elif view == "figure1":

@@ -12,7 +12,7 @@ from .._utils import parallel
 from .._utils.arrays import Floats, Integers
 from .._utils.validation import check_whole
 from ..classifiers.base import Classifier
-from ..classifiers.refex.classifier import describe, feature_tables
+from ..classifiers.refex.classifier import feature_tables
 from ..classifiers.refex.recursion import ALL_ROUNDS
 from ..classifiers.registry import list_classifiers
 from ..classifiers.runner import Answer, Prepared
@@ -20,15 +20,24 @@ from ..errors import InputError, listed
 from ..evaluation.metrics import measure
 from ..evaluation.splits import split_seeds
 from ..graph import UNLABELLED, Graph
-from ..io.tables.classes import plain
 from ..method import Method, MethodLike
 from ..scores.reweighting import ScoreLike, reweight
-from .models import checked_tables, feature_report, forest_across, link_across
+from .matching import Classes, matched_classes, nodes_to_label, with_shared_evidence
+from .models import Learned, Learner, Task, feature_report, learner
 from .verdict import auc_margin, fate, is_copy, judge
 
 TransferTask: TypeAlias = Literal["across-network", "across-layer"]
 
 _METRICS = ("accuracy", "auc", "macro_f1", "majority")
+
+
+class OtherNodes(InputError):
+    """The classifier needs the same nodes in every graph, and nothing says that they are."""
+
+    def __init__(self, cause: str) -> None:
+        remedy = "If equal ids here really are the same nodes, declare it (--same-nodes, or same_nodes=True)."
+        super().__init__(f"{cause} {remedy}")
+        self.cause = cause
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -44,12 +53,26 @@ class Transfer:
     """The accuracy of always naming the largest class of the training graphs."""
     tested: int
     predictions: pd.DataFrame
-    """For every node of the test graph: node, predicted, confidence, p_CLASS..., and `label` if any has one."""
+    """For each test node of a kind that is labelled: node, predicted, confidence, p_CLASS..., and any `label`."""
     features: pd.DataFrame | None
     """The features that carry the prediction, the most important first. None for `link`, which has none."""
     verdict: str
     """Whether what was learned carries over, or why this test cannot tell. Empty if nothing was measured."""
     notes: tuple[str, ...]
+    left_out: pd.DataFrame | None = None
+    """For each of several training graphs, the metrics of a model that was trained on the others."""
+
+    @property
+    def estimate(self) -> str:
+        """What `left_out` shows, in a sentence. Empty if there is none."""
+        if self.left_out is None:
+            return ""
+        accuracy = self.left_out["accuracy"]
+        return (
+            f"Trained on the others, it labels {accuracy.mean():.0%} of a training graph correctly "
+            f"({accuracy.min():.0%} to {accuracy.max():.0%} over {len(accuracy)} graphs), where always naming the "
+            f"largest class gets {self.left_out['majority'].mean():.0%}. That holds for a graph that is like these."
+        )
 
     def to_frame(self) -> pd.DataFrame:
         """The metrics as one row."""
@@ -58,7 +81,11 @@ class Transfer:
 
     def __repr__(self) -> str:
         return "\n".join(
-            [self.to_frame().to_string(index=False, na_rep=""), *filter(None, [self.verdict]), *self.notes]
+            [
+                self.to_frame().to_string(index=False, na_rep=""),
+                *filter(None, [self.verdict, self.estimate]),
+                *self.notes,
+            ]
         )
 
 
@@ -129,8 +156,9 @@ def transfer(
         Their classes are matched with those of `test` by name.
     test : Graph
         It needs no labels.
-    classifier : {"refex", "refex1", "refex2", "refex3", "link"}
-        Or a plugin that has `node_features`.
+    classifier : {"refex", "refex1", "refex2", "refex3", "auto", "link"}
+        Or a plugin that has `node_features`. Only "auto" uses directions, and the training graphs' features, which it
+        finds in `test` by name.
     score : str or callable
         Reweights every graph first.
     seed : int
@@ -147,11 +175,13 @@ def transfer(
         With ``task``, ``accuracy``, ``auc``, ``macro_f1``, ``majority``, ``verdict``, ``notes`` and two tables.
         ``predictions`` has ``node``, ``predicted``, ``confidence``, ``label`` and ``p_CLASS``. ``features`` has
         ``feature``, ``meaning``, ``importance``, ``class``, ``direction``, ``train_auc``, ``test_auc`` and ``fate``.
+        With several training graphs, ``left_out`` has the metrics for each when it is left out of training, and
+        ``estimate`` sums them up.
 
     Examples
     --------
     >>> import assortlab as al
-    >>> al.transfer(al.load("fly-left"), al.load("fly-right"), "refex1").verdict
+    >>> al.transfer(al.load("fly-left"), al.load("fly-right"), "auto").verdict
     'What it learned carries over.'
     """
     train = list(train) if isinstance(train, Sequence) else [train]
@@ -160,38 +190,89 @@ def transfer(
     entry = method.classifier
     if method.uses_labels:
         raise InputError(f"{method.score.title} learns from a graph's labels, and the test graph's are not to be seen.")
-    seeds = split_seeds(seed, 0, 1)
-    task = _task(train, test, entry, same_nodes)
-    classes, labels, truth = _matched_classes(train, test)
-    trained = int(labels.max()) + 1
-
-    if collection is None:
-        collection = [datasets.load(name) for name in companions([*train, test]) if entry.node_features]
-    graphs = [method.before_splits(graph.without_labels())[0] for graph in (*train, test, *collection)]
+    own_seed, task = int(split_seeds(seed, 0, 1)[0]), _task(train, test, entry, same_nodes)
+    classes, wanted = matched_classes(train, test), nodes_to_label(train, test)
+    *labels, truth = classes.labels
+    truth = np.where(wanted, truth, UNLABELLED)
     copied = any(is_copy(test, graph, same_nodes=task == "across-layer") for graph in train)
-    margin, report = np.inf if copied else auc_margin(truth), None
-    if entry.node_features:
-        tables = checked_tables(entry.node_features(graphs), graphs)[: len(train) + 1]
-        probabilities, values, importance = forest_across(tables, labels, trained, int(seeds[0]), progress)
-        report = feature_report(values, importance, labels, truth, classes)
-        weighted = any(np.any(graph.weight != graph.weight[:1]) for graph in graphs)
-        report.insert(1, "meaning", [describe(name, weighted=weighted) for name in report["feature"]])
-        aucs = zip(report["train_auc"], report["test_auc"], strict=True)
-        report["fate"] = [fate(*pair, margin=margin) for pair in aucs]
-    else:
-        probabilities = link_across(graphs[: len(train) + 1], labels, trained)
-    answer = _answer(test, entry, classes, probabilities, seeds)
+    notes = list(_notes(test, task, classes.names[classes.trained :], copied))
+
+    graphs = _prepared([*train, test], method, collection, notes)
+    learn, rounds = learner(entry, graphs), _rounds(train, labels, notes)
+    tasks = [
+        Task(
+            places,
+            [labels[place] for place in places[:-1]],
+            classes.trained,
+            own_seed,
+            _part(progress, number, len(rounds)),
+        )
+        for number, places in enumerate(rounds)
+    ]
+    learned, margin = learn(tasks[0]), np.inf if copied else auc_margin(truth)
+    answer = _answer(test, entry, classes, learned.probabilities, own_seed)
     metrics = _metrics(truth, labels, answer)
+    predictions = _prediction_table(test, classes.names[: classes.trained], learned.probabilities, answer.predicted[0])
     return Transfer(
         classifier=entry.name,
         task=task,
-        tested=test.labelled_count,
-        predictions=_prediction_table(test, classes[:trained], probabilities, answer.predicted[0]),
-        features=report,
+        tested=int(np.count_nonzero(truth != UNLABELLED)),
+        predictions=predictions[wanted].reset_index(drop=True),
+        features=_feature_table(learned, labels, truth, classes, margin),
         verdict=_verdict(metrics, task, margin, copied),
-        notes=tuple(_notes(test, task, classes[trained:], copied)),
+        notes=tuple(notes),
+        left_out=_left_out(learn, tasks[1:], train, entry, classes),
         **metrics,
     )
+
+
+def _prepared(graphs: list[Graph], method: Method, collection: Sequence[Graph] | None, notes: list[str]) -> list[Graph]:
+    """What the classifier is handed: the graphs, reweighted and without labels, and for ReFeX their collection."""
+    if method.classifier.transfers_by == "measures":
+        graphs = with_shared_evidence(graphs, notes)
+    elif any(graph.features for graph in graphs):
+        notes.append(f"{method.classifier.name} does not use the node features. auto does.")
+    if method.classifier.node_features:
+        graphs = [*graphs, *(map(datasets.load, companions(graphs)) if collection is None else collection)]
+    return [method.before_splits(graph.without_labels())[0] for graph in graphs]
+
+
+def _rounds(train: list[Graph], labels: list[Integers], notes: list[str]) -> list[list[int]]:
+    """The places of the graphs to train on and of the one to label: the test graph, then each training graph."""
+    places = range(len(train))
+    rounds = [[*places, len(train)]]
+    for place in places if len(train) > 1 else ():
+        others = [other for other in places if other != place]
+        if any(is_copy(train[place], train[other], same_nodes=True) for other in others):
+            notes.append(f"{train[place].name} is in training twice, so leaving it out would test nothing.")
+        elif len(np.setdiff1d(np.concatenate([labels[other] for other in others]), UNLABELLED)) > 1:
+            rounds.append([*others, place])
+    return rounds
+
+
+def _part(progress: parallel.Progress | None, number: int, parts: int) -> parallel.Progress | None:
+    return progress and (lambda done, total: progress(number * total + done, parts * total))
+
+
+def _left_out(
+    learn: Learner, tasks: list[Task], train: list[Graph], entry: Classifier, classes: Classes
+) -> pd.DataFrame | None:
+    rows = []
+    for task in tasks:
+        graph, truth = train[task.places[-1]], classes.labels[task.places[-1]]
+        answer = _answer(graph, entry, classes, learn(task).probabilities, task.seed)
+        rows.append({"graph": graph.name, **_metrics(truth, task.labels, answer), "tested": graph.labelled_count})
+    return pd.DataFrame(rows).astype(dict.fromkeys(_METRICS, float)) if rows else None
+
+
+def _feature_table(
+    learned: Learned, labels: list[Integers], truth: Integers, classes: Classes, margin: float
+) -> pd.DataFrame | None:
+    if learned.leading is None or learned.values is None:
+        return None
+    report = feature_report(learned.leading, learned.values, np.concatenate(labels), truth, classes.names)
+    aucs = zip(report["train_auc"], report["test_auc"], strict=True)
+    return report.assign(fate=[fate(*pair, margin=margin) for pair in aucs])
 
 
 def _check_graphs(train: list[Graph], test: Graph) -> None:
@@ -206,16 +287,14 @@ def _task(train: list[Graph], test: Graph, entry: Classifier, declared: bool) ->
     """Refuses a classifier that the task does not admit."""
     shared = [declared or same_population([graph, test]) for graph in train]
     if not _is_admitted(entry, same_nodes=all(shared)):
-        allowed = [other.name for other in admissible(same_nodes=all(shared))]
-        reason = "it passes known classes along edges, and no edge leads from one graph into another."
+        choices = f"Choose from {', '.join(other.name for other in admissible(same_nodes=all(shared)))}."
         if entry.transfers_by == "ids":
-            reason = (
-                "it learns which particular neighbours go with which class, and another network has other nodes. "
-                "If equal ids here really are the same nodes, declare it (--same-nodes, or same_nodes=True)."
-            )
-        elif not entry.needs_path:
+            reason = "it learns which particular neighbours go with which class, and another network has other nodes."
+            raise OtherNodes(f"{entry.name} is label-dependent: {reason} {choices}")
+        reason = "it passes known classes along edges, and no edge leads from one graph into another."
+        if not entry.needs_path:
             reason = "it draws on the known labels of the graph that it runs on."
-        raise InputError(f"{entry.name} is label-dependent: {reason} Choose from {', '.join(allowed)}.")
+        raise InputError(f"{entry.name} is label-dependent: {reason} {choices}")
     if declared and not any(set(test.ids).intersection(graph.ids) for graph in train):
         raise InputError(
             f"The graphs are declared to have the same nodes, but no training graph has an id of {test.name}."
@@ -223,35 +302,12 @@ def _task(train: list[Graph], test: Graph, entry: Classifier, declared: bool) ->
     return "across-layer" if any(shared) else "across-network"
 
 
-def _matched_classes(train: list[Graph], test: Graph) -> tuple[list[str], Integers, Integers]:
-    """The classes seen in training and then the others; the codes of all training nodes; those of the test nodes."""
-
-    def present(graph: Graph) -> dict[str, str]:
-        return {plain(name): name for name, size in zip(graph.classes, graph.class_sizes, strict=True) if size}
-
-    trained = dict(sorted({key: name for graph in train[::-1] for key, name in present(graph).items()}.items()))
-    if len(trained) < 2:
-        raise InputError(f"Every labelled training node is {listed(list(trained.values()))}. Two classes are needed.")
-    if test.labelled_count and not trained.keys() & present(test):
-        raise InputError(
-            f"Classes are matched by name, and the graphs share none: training has {listed(list(trained.values()))}, "
-            f"and {test.name} has {listed(list(present(test).values()))}. Rename them, or leave its labels out."
-        )
-    names = trained | {key: name for key, name in present(test).items() if key not in trained}
-    place = {key: code for code, key in enumerate(names)}
-
-    def codes(graph: Graph) -> Integers:
-        return np.array([*(place.get(plain(name), UNLABELLED) for name in graph.classes), UNLABELLED])[graph.labels]
-
-    return list(names.values()), np.concatenate([codes(graph) for graph in train]), codes(test)
-
-
-def _answer(test: Graph, entry: Classifier, classes: list[str], probabilities: Floats, seeds: Integers) -> Answer:
+def _answer(test: Graph, entry: Classifier, classes: Classes, probabilities: Floats, seed: int) -> Answer:
     """The probabilities, read out as for any classifier on a graph in which no label is known."""
-    padded = np.pad(probabilities, ((0, 0), (0, len(classes) - probabilities.shape[1])))
+    padded = np.pad(probabilities, ((0, 0), (0, len(classes.names) - classes.trained)))
     trained = replace(entry, prepare=lambda graph: lambda known, seeds: padded[None], needs_path=False)
-    blank = replace(test.without_labels(), classes=tuple(classes))
-    return Prepared(blank, trained)(blank.labels[None], seeds)
+    blank = replace(test.without_labels(), classes=tuple(classes.names))
+    return Prepared(blank, trained)(blank.labels[None], np.array([seed], np.uint64))
 
 
 def _prediction_table(test: Graph, classes: list[str], probabilities: Floats, predicted: Integers) -> pd.DataFrame:
@@ -264,8 +320,8 @@ def _prediction_table(test: Graph, classes: list[str], probabilities: Floats, pr
     return pd.DataFrame(columns | {f"p_{name}": probabilities[:, code] for code, name in enumerate(classes)})
 
 
-def _metrics(truth: Integers, labels: Integers, answer: Answer) -> dict[str, float | None]:
-    tested = truth != UNLABELLED
+def _metrics(truth: Integers, trained: Sequence[Integers], answer: Answer) -> dict[str, float | None]:
+    tested, labels = truth != UNLABELLED, np.concatenate(trained)
     if not tested.any():
         return {}
     measured = measure(truth, tested[None], answer)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from .._utils.parallel import Progress
     from ..graph import Graph
-    from ..io import Report
+    from ..io import Report, Source
 
 GRAPH_HELP = "a dataset's name (see `assortlab datasets`) or a file"
 
@@ -55,8 +55,8 @@ def add_graph_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGrou
     return group
 
 
-def read_graph(args: argparse.Namespace, source: str | None = None, **changes: Any) -> Report:
-    """Read GRAPH, or `source`, with the options typed and any `changes` to them."""
+def read_source(args: argparse.Namespace, source: str | None = None, **changes: Any) -> Source:
+    """Parse GRAPH, or `source`, with the options typed and any `changes` to them."""
     from .. import datasets
     from ..loading import read
 
@@ -66,12 +66,18 @@ def read_graph(args: argparse.Namespace, source: str | None = None, **changes: A
         note(f"Downloading {entry.name} ({entry.download_size / 1e6:.1f} MB). Credit: {entry.credit}.")
     options = {name: getattr(args, name) for name in ("nodes", *OPTIONS)} | dict(args.model) | changes
     given = {name: value for name, value in options.items() if value is not None}
-    report = read([first, *more] if more else first, **given).report()
+    return read([first, *more] if more else first, **given)
+
+
+def read_graph(args: argparse.Namespace, source: str | Source | None = None, **changes: Any) -> Report:
+    """Build the graph of what `read_source` takes, or gave."""
+    parsed = read_source(args, source, **changes) if isinstance(source, str | None) else source
+    report = parsed.report()
     check_output(args)
     return report
 
 
-def load_graph(args: argparse.Namespace, source: str | None = None, **changes: Any) -> Graph:
+def load_graph(args: argparse.Namespace, source: str | Source | None = None, **changes: Any) -> Graph:
     """`read_graph`, with what the import has to say printed as notes."""
     report = read_graph(args, source, **changes)
     for line in report.notes:

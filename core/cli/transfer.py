@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from ..graph import Graph
+    from ..io import Source
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +28,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     reading.add_argument("--test-nodes", metavar="FILE", help="the node table of TEST")
     common.add_score(parser, "none")
     parser.add_argument(
-        "--classifier", action="append", help="refex1, refex2, refex3, refex or link (repeatable; default: refex)"
+        "--classifier",
+        action="append",
+        help="auto, which also uses features and directions; refex1, refex2, refex3, refex or link "
+        "(repeatable; default: refex)",
     )
     common.add_seed(parser)
     parser.add_argument(
@@ -55,8 +60,8 @@ def run(args: argparse.Namespace) -> pd.DataFrame:
     for line in dict.fromkeys(line for result in results for line in result.notes):
         common.note(line)
     for result in results:
-        if result.verdict:
-            common.note(f"{result.classifier}: {result.verdict}")
+        for sentence in filter(None, [result.verdict, result.estimate]):
+            common.note(f"{result.classifier}: {sentence}")
     if args.predictions:
         tables = pd.concat({result.classifier: result.predictions for result in results}, names=["classifier"])
         save_table(tables.reset_index(0, drop=len(results) == 1), args.predictions)
@@ -66,23 +71,36 @@ def run(args: argparse.Namespace) -> pd.DataFrame:
 
 def _load_graphs(args: argparse.Namespace) -> list[Graph]:
     """The training graphs and then the test graph. `--nodes` serves each file that has no table of its own."""
-    from ..datasets import find
-
-    files = [name for name in args.train if not find(name)]
+    files = [name for name in args.train if not _has_own_nodes(name)]
     if args.train_nodes and len(args.train_nodes) != len(files):
         raise InputError(f"Give --train-nodes once for each training file: {len(files)}, not {len(args.train_nodes)}.")
     given, names = iter(args.train_nodes or []), [*args.train, args.test]
-    tables = [*(None if find(name) else next(given, None) for name in args.train), args.test_nodes]
-    served = [place for place, name in enumerate(names) if args.nodes and not (tables[place] or find(name))]
+    tables = [*(None if _has_own_nodes(name) else next(given, None) for name in args.train), args.test_nodes]
+    served = [place for place, name in enumerate(names) if args.nodes and not (tables[place] or _has_own_nodes(name))]
     if args.nodes and not served:
         raise InputError("Every graph here has its own nodes, so --nodes would not be read. Leave it out.")
     graphs = {}
     if len(served) > 1 and not args.same_nodes:
         graphs = dict(zip(served, _divide_table(args, [names[place] for place in served]), strict=True))
-    return [
-        graphs.get(place) or common.load_graph(args, name, nodes=args.nodes if place in served else tables[place])
-        for place, name in enumerate(names)
-    ]
+    for place, name in enumerate(names):
+        if place not in graphs:
+            source = common.read_source(args, name, nodes=args.nodes if place in served else tables[place])
+            graphs[place] = common.load_graph(args, _as_test(source) if place == len(args.train) else source)
+    return [graphs[place] for place in range(len(names))]
+
+
+def _has_own_nodes(name: str) -> bool:
+    from .. import datasets, projects
+
+    return bool(datasets.find(name)) or projects.is_project(name)
+
+
+def _as_test(source: Source) -> Source:
+    """`--label` names the training graphs' column, which a graph that is still to be labelled need not have."""
+    label = source.defaults.label
+    if label is None or any(nodes.table.find(label) for nodes in source.lists):
+        return source
+    return source.using(label="none", bins=0)
 
 
 def _divide_table(args: argparse.Namespace, files: list[str]) -> list[Graph]:
@@ -97,7 +115,15 @@ def _divide_table(args: argparse.Namespace, files: list[str]) -> list[Graph]:
             "--train-nodes and --test-nodes, or add --same-nodes if they do have the same nodes."
         )
     whole = common.load_graph(argparse.Namespace(**vars(args), edges=files[1:]), files[0], largest_component=False)
+    parts = [(graph, whole.index(graph.ids)) for graph in graphs]
     return [
-        graph.with_labels(dict(zip(graph.ids, whole.label_names[whole.index(graph.ids)], strict=True)))
-        for graph in graphs
+        replace(
+            graph,
+            labels=whole.labels[nodes],
+            classes=whole.classes,
+            node_attributes={name: values[nodes] for name, values in whole.node_attributes.items()},
+            features=whole.features and whole.features.take(nodes),
+            kinds=whole.kinds and whole.kinds.take(nodes),
+        )
+        for graph, nodes in parts
     ]

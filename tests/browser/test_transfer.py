@@ -16,7 +16,7 @@ def downloaded(page):
 
 
 def test_fly_left_to_fly_right(page, server):
-    expected = al.transfer(al.load("fly-left"), al.load("fly-right"))
+    expected = al.transfer(al.load("fly-left"), al.load("fly-right"), "auto")
     visit(page, server.url("transfer", splits=1))
     expect(page.get_by_role("heading", name=f"labels {expected.accuracy:.0%} of fly-right correctly")).to_be_visible()
     expect(page.get_by_text("across-network", exact=True)).to_be_visible()
@@ -48,5 +48,6 @@ def test_an_upload_without_labels_is_labelled(page, server, tmp_path):
     turn_to(page, "Transfer")
     choose(page, "test", "mine (yours)")
     expect(page.get_by_role("heading", name="labels all 213 nodes of mine")).to_be_visible()
-    expected = al.transfer(al.load("fly-left"), right)
+    expected = al.transfer(al.load("fly-left"), right.with_directions(False), "auto")
+    expect(page.get_by_text("Directions were left out")).to_be_visible()
     assert downloaded(page)["predicted"].equals(expected.predictions["predicted"])

@@ -25,8 +25,9 @@ def no_data(monkeypatch):
 
 def test_the_page_shows_the_librarys_numbers():
     left, right = al.load("fly-left"), al.load("fly-right")
-    app, expected = opened(seed=3, score="jaccard"), al.transfer(left, right, seed=3, score="jaccard")
+    app, expected = opened(seed=3, score="jaccard"), al.transfer(left, right, "auto", seed=3, score="jaccard")
     assert metrics(app)["AUC"] == f"{expected.auc:.3f}"
+    assert "Does what is learned on fly-left hold on fly-right?" in words(app).replace("\\", "")
     assert f"{expected.accuracy:.0%} of fly-right" in app.subheader[0].value
     assert expected.features["meaning"][0][1:] in words(app)
     [[within, across]] = traces(app)
@@ -47,14 +48,14 @@ def test_predictions_cover_the_test_graph():
 @pytest.mark.parametrize(
     ("settings", "reason"),
     [
-        ({"transfer_classifier": "link"}, "label-dependent"),
+        ({"transfer_classifier": "link"}, "turn on “Same nodes”"),
         ({"test": "karate"}, "share none"),
         ({"train": []}, "Choose"),
     ],
 )
 def test_an_impossible_task_gets_its_reason(settings, reason):
     app = opened(**settings)
-    assert reason in app.error[0].value
+    assert reason in app.error[0].value and "same_nodes" not in app.error[0].value.replace("\\", "")
     assert app.selectbox(key="test")
 
 
@@ -62,9 +63,16 @@ def test_an_impossible_task_gets_its_reason(settings, reason):
 def test_months_are_called_the_easier_task_and_admit_link():
     app = opened().pills(key="example").set_value("Months").run()
     assert "across-layer" in words(app) and "easier" in words(app)
-    expected = al.transfer(*map(al.load, ("reality-mining-2004-10", "reality-mining-2004-11")))
+    expected = al.transfer(*map(al.load, ("reality-mining-2004-10", "reality-mining-2004-11")), "auto")
     assert metrics(app)["AUC"] == f"{expected.auc:.3f}"
     assert all(map(float, traces(app)[0][1]["text"]))
+
+
+@pytest.mark.data
+def test_several_training_graphs_give_an_estimate():
+    app = opened(train=["airports-europe", "airports-brazil"], test="airports-usa")
+    assert "Trained on the others" in words(app)
+    assert app.dataframe[0].value["graph"].tolist() == ["airports-europe", "airports-brazil"]
 
 
 def test_a_graph_that_is_not_here_is_offered(no_data):

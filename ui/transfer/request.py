@@ -17,6 +17,10 @@ _EXAMPLES = {
     "Schools": ("amherst41", "mit8"),
     "Months": ("reality-mining-2004-10", "reality-mining-2004-11"),
 }
+_ABOUT_AUTO = (
+    "Auto: learns from the node columns that the graphs share, their means nearby, each node's place in the graph, "
+    "and directions."
+)
 
 _transfer = cached(al.transfer)
 
@@ -61,6 +65,10 @@ class Request:
         return self.graphs[0].name if len(self.graphs) == 2 else f"{len(self.graphs) - 1} graphs"
 
     @property
+    def question(self) -> str:
+        return f"Does what is learned on {self.trained_on} hold on {self.graphs[-1].name}?"
+
+    @property
     def about(self) -> str:
         return al.export.caption(
             f"{self.trained_on} to {self.graphs[-1].name}", method=self.score_title, seed=self.seed
@@ -70,7 +78,11 @@ class Request:
         """The collection is `al.transfer`'s default one, but from the cache."""
         *train, test = self.graphs
         collection = [graph_picker.open_graph(name) for name in al.across.companions(self.graphs)]
-        return _transfer(train, test, classifier, collection=collection, progress=progress, **self.options)
+        try:
+            return _transfer(train, test, classifier, collection=collection, progress=progress, **self.options)
+        except al.across.OtherNodes as error:
+            remedy = "If equal ids here really are the same nodes, turn on “Same nodes” in the sidebar."
+            raise al.InputError(f"{error.cause} {remedy}") from error
 
 
 def _use_example(title: str | None) -> None:
@@ -101,11 +113,10 @@ def pick() -> Request:
         raise
     with st.sidebar:
         entries = {entry.name: entry for entry in al.across.admissible(same_nodes=True)}
-        about = "\n\n".join(
-            text.markdown(f"{entries[name].title}: {entries[name].explanation}") for name in ("refex", "link")
-        )
+        others = [f"{entries[name].title}: {entries[name].explanation}" for name in ("refex", "link")]
+        about = "\n\n".join(map(text.markdown, [_ABOUT_AUTO, *others]))
         titles = {name: entry.title for name, entry in entries.items()}
-        classifier = settings.choice("transfer_classifier", "Classifier", titles, default="refex", help=about)
+        classifier = settings.choice("transfer_classifier", "Classifier", titles, default="auto", help=about)
         options: dict[str, Any] = {"score": controls.pick_score(picked[-1].graph, default="none"), "same_nodes": False}
         if not al.across.same_population([one.graph for one in picked]):
             about = (

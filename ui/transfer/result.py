@@ -1,5 +1,7 @@
 """One transfer in words: how well it went, which features carried it, and its predictions."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -10,7 +12,7 @@ from ..server import text
 from ..widgets import downloads
 
 _TASKS = {
-    "across-network": ":blue-badge[across-network] Nodes are not matched, so only neighbourhood shape can carry over.",
+    "across-network": ":blue-badge[across-network] Nodes are not matched, so who a neighbour is cannot carry over.",
     "across-layer": ":orange-badge[across-layer]",
 }
 _FATES = {"weak": "gray", "holds": "green", "fades": "orange", "reverses": "red"}
@@ -21,11 +23,15 @@ _ROWS_SHOWN = 10_000
 def headline(result: al.across.Transfer, source: str, test: al.Graph, about: str) -> None:
     opening = f"Trained on {source}, {al.export.classifier_title(result.classifier).partition(',')[0]} labels"
     if result.accuracy is None:
-        sentence = f"{opening} all {test.node_count:,} nodes of {test.name}."
+        labelled = len(result.predictions)
+        count = f"all {labelled:,}" if labelled == test.node_count else f"{labelled:,} of the {test.node_count:,}"
+        sentence = f"{opening} {count} nodes of {test.name}."
     else:
         sentence = f"{opening} {result.accuracy:.0%} of {test.name} correctly. {result.verdict}"
     st.subheader(text.markdown(sentence), anchor=False)
     st.markdown(" ".join([_TASKS[result.task], *map(text.markdown, result.notes)]))
+    if result.estimate:
+        st.markdown(text.markdown(result.estimate))
     st.caption(text.markdown(f"From {about}."))
     if result.accuracy is None or result.majority is None:
         return
@@ -42,7 +48,7 @@ def headline(result: al.across.Transfer, source: str, test: al.Graph, about: str
 
 def features(result: al.across.Transfer, about: str) -> None:
     how = (
-        "Features are ranked by their share in the fit of the 500 small models. Each is then judged alone, by the AUC "
+        "Features are ranked by their share in the fit. Each is then judged alone, by the AUC "
         "with which it tells its class from the rest. A node's neighbourhood is the node with its neighbours."
     )
     st.markdown("**What carries the prediction**", help=how)
@@ -59,6 +65,15 @@ def features(result: al.across.Transfer, about: str) -> None:
             st.markdown(f"{meaning}: {row['direction']} for **{name}** {fate}")
             st.caption(f"{text.markdown(row['feature'])} · AUC alone {row['train_auc']:.2f} in training{tested}")
     downloads.table(result.features, "features", about=about, label="Leading features")
+
+
+def left_out(table: pd.DataFrame, about: str) -> None:
+    st.markdown("**Each training graph, labelled from the others**")
+    shares = {"accuracy": "Accuracy", "majority": "Always the largest class", "auc": "AUC", "macro_f1": "Macro F1"}
+    columns = {name: st.column_config.NumberColumn(title, format="%.3f") for name, title in shares.items()}
+    titles: dict[str, Any] = {"graph": "Left out", "tested": "Labelled nodes", **columns}
+    st.dataframe(table, hide_index=True, column_config=titles, placeholder="", width="content")
+    downloads.table(table, "left-out", about=about, label="Left-out graphs")
 
 
 def predictions(result: al.across.Transfer, about: str) -> None:

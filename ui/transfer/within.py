@@ -29,7 +29,9 @@ def beside_across(asked: Request, *, tested: bool) -> None:
     meaning = "Within: half of one graph's labels are known. Across: none of the test graph's. Bars start at chance."
     st.markdown("**The same methods, within and across**", help=meaning)
     about = f"{asked.about}, {al.export.caption(f'within {graph.name}', ratio=0.5, runs=asked.splits)}"
-    paper2_figures.grow("within-and-across", compare, draw, asked.graphs, about, height=320)
+    paper2_figures.grow(
+        "within-and-across", compare, draw, asked.graphs, about, (*al.paper2.METHODS, "auto"), height=320
+    )
 
 
 def curves(asked: Request) -> None:

@@ -44,6 +44,7 @@ def _model(fitter: Fitter, classes: int) -> Model:
     needs_path=False,
     weighs_evidence=True,
     cross_fit=_auto_fitter,
+    transfers_by="measures",
     cost=auto_cost,
 )
 def auto(graph: Graph) -> Model:

@@ -82,10 +82,11 @@ def test_a_class_that_training_lacks_counts_as_wrong(fly, left, right):
 
 
 def test_several_training_graphs_pool_their_classes(left, right):
-    parts = [left.with_labels(np.where(left.labels // 2 == half, left.labels, -1)) for half in (0, 1)]
+    parts = [left.with_labels(np.where(left.labels != lacking, left.labels, -1)) for lacking in (1, 2)]
     result = al.transfer(parts, right, "refex2")
     assert set(probabilities(result)) == {f"p_{name}" for name in left.classes}
     assert result.auc > 0.9
+    assert result.left_out is None and "in training twice" in result.notes[0]
 
 
 def test_the_seed_fixes_the_answer(fly, left, right):
@@ -152,6 +153,7 @@ def test_what_cannot_work_is_refused_with_the_reason(left, right):
         ((left.with_labels({}), right), {}, "no labelled node"),
         ((left.with_labels({"L0": "Kenyon cell"}), right), {}, "Two classes"),
         ((al.load("karate"), right), {}, "share none"),
+        (([left, al.load("karate")], right.with_labels({})), {}, "fly-left and karate share no class"),
         (([], right), {}, "at least one"),
         (("fly-left", right), {}, "as `load` returns it"),
         ((left, right), {"seed": -1}, "seed"),

@@ -1,0 +1,1 @@
+"""Networks as they come: another graph, kinds of edges and of nodes, and dates."""
