@@ -38,6 +38,7 @@ from .mixing import column_assortativity as column_assortativity
 from .mixing import homophily as homophily
 from .mixing import null_assortativity as null_assortativity
 from .papers import paper1 as paper1
+from .scores.best import best_score as best_score
 from .scores.edges import Edges as Edges
 from .scores.registry import get_score as get_score
 from .scores.registry import list_scores as list_scores
@@ -61,6 +62,7 @@ from .export.palette import distinct_colours as distinct_colours
 from .masks import split_choices as split_choices
 from .mixing import edge_fates as edge_fates
 from .papers import paper2 as paper2
+from .scores.best import choice_sentence as choice_sentence
 from .scores.registry import PAPER_SCORES as PAPER_SCORES
 from .scores.registry import Score as Score
-from .scores.reweighting import ScoreSetting as ScoreSetting
+from .scores.setting import ScoreSetting as ScoreSetting

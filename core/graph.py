@@ -104,6 +104,8 @@ class Graph(conversions.FromObjects):
     """Each edge's weight before any reweighting, which is 0 for an added edge; None if there was no reweighting."""
     labels_seen: Flags | None = None
     """The nodes whose labels a score learned from when it made these edges; None if it used no labels."""
+    chosen_score: str | None = None
+    """The score that `best` chose when it made these edges."""
     population: str | None = None
     """Graphs that name the same population are declared to have the same nodes."""
     features: NodeFeatures | None = None
@@ -312,7 +314,7 @@ class Graph(conversions.FromObjects):
         """Covers all that a result or an export can depend on: the key for caches."""
         extras = (*self.node_attributes.values(), self.loops, *(self.rows or ()))
         before = [values for values in (self.original_weight, self.labels_seen) if values is not None]
-        digests = [self.structure_digest, self.label_digest, self.split_digest, self.metric]
+        digests = [self.structure_digest, self.label_digest, self.split_digest, self.metric, self.chosen_score]
         return digest([*digests, self.name, self.population, *self.node_attributes], *extras, *before)
 
     def index(self, ids: Any) -> Integers:

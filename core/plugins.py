@@ -143,7 +143,9 @@ def _protected(entry: Any, path: Path, version: str) -> Any:
     if isinstance(entry, Classifier):
         prepare = _guarded(entry.prepare, path)
         return replace(entry, prepare=lambda graph: _guarded(prepare(graph), path))
-    return replace(entry, compute=_guarded(entry.compute, path), worked=_guarded(entry.worked, path))
+    return replace(
+        entry, **{part: _guarded(getattr(entry, part), path) for part in ("compute", "worked", "worked_pair")}
+    )
 
 
 def _guarded(function: Callable[..., Any], path: Path) -> Callable[..., Any]:

@@ -76,7 +76,8 @@ def _prediction(name: str) -> Work:
 def works() -> dict[str, Work]:
     """Those whose names end in "with columns" are given node features."""
     return {
-        **{f"`{score.name}`": _score(score.name) for score in al.list_scores() if score.name != "none"},
+        **{f"`{score.name}`": _score(score.name) for score in al.list_scores()[1:] if not score.needs_features},
+        "`knn` with columns": _score("knn"),
         **{f"`{name}`": _classifier(name) for name in growth.FAMILIES},
         **{f"`{name}` with columns": _classifier(name) for name in ("auto", "columns", "sgc")},
         "the null model": Work(partial(al.null_assortativity, shuffles=200)),

@@ -55,6 +55,6 @@ def run(options: Options) -> Iterator[Row]:
         if dataset.endswith("cocite"):
             yield _against_jaccard(al.load(dataset), "cc", 20)
     yield _against_jaccard(schools[-1], "cc", 50)
-    for score in al.list_scores():
-        if score.name not in ("none", "jaccard", "cc"):
+    for score in al.list_scores(schools[-1]):
+        if score.name not in ("none", "jaccard", "cc") and not score.adds_edges:
             yield _against_jaccard(schools[-1], score.name)

@@ -74,7 +74,16 @@ def feature_vectors(graph: Graph, hops: int = 0) -> Floats:
 
 def feature_choices(graph: Graph, k: int = 10, hops: int = 0) -> sparse.csr_array:
     """Row i holds a 1 for each of the k nodes nearest to node i by `feature_vectors`; tied nodes share a place."""
-    return graph.derived(("feature choices", k, hops), lambda: nearest_points(feature_vectors(graph, hops), k))
+
+    def compute() -> sparse.csr_array:
+        vectors = feature_vectors(graph, hops)
+        if not sparse.issparse(encode(graph).matrix) or (has_words := vectors.any(axis=1)).all():
+            return nearest_points(vectors, k)
+        # A node without words is like no other, though it lies closer to each than most do.
+        spread = sparse.eye_array(len(vectors), dtype=np.float32, format="csr")[has_words]
+        return sparse.csr_array(spread.T @ nearest_points(vectors[has_words], k) @ spread)
+
+    return graph.derived(("feature choices", k, hops), compute)
 
 
 def feature_neighbours(graph: Graph, k: int = 10, hops: int = 0) -> sparse.csr_array:

@@ -66,6 +66,7 @@ def _rehearsal() -> Iterator[Callable[[], object]]:
         yield partial(null_assortativity, graph, shuffles=100)
         yield partial(lambda g: explain.layout(reweight(g, "jaccard"), start=explain.layout(g)), graph)
     yield partial(reweight, datasets.load("sbm"), "cn")  # Large and dense enough for rows of bits.
+    yield partial(reweight, fly.with_features(fly.weights), "best")
     beyond_the_cache = datasets.load("sbm", sizes=[4200, 4200], degree=2)
     yield partial(evaluate, beyond_the_cache, scores="none", runs=16, ratios=0.5)
     for entry in list_classifiers():

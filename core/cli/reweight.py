@@ -1,4 +1,4 @@
-"""Multiply each edge's weight by a score, and print the edges that remain or save the graph."""
+"""Reweight or add edges by a score, and print the edges or save the graph."""
 
 import argparse
 from pathlib import Path
@@ -18,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from .. import export
+    from ..scores.best import choice_sentence
     from ..scores.reweighting import reweight
 
     if args.node_output and not args.output:
@@ -31,4 +32,8 @@ def run(args: argparse.Namespace) -> None:
         common.note(f"Wrote {' and '.join(map(str, files))}.")
     else:
         common.emit(export.edge_table(after, directed=args.directed), args)
-    common.note(f"{args.score} keeps {after.edge_count:,} of {graph.edge_count:,} edges.")
+    if after.chosen_score:
+        common.note(choice_sentence(after.chosen_score))
+    added = int((after.original_weight == 0).sum())
+    kept = f"{args.score} keeps {after.edge_count - added:,} of {graph.edge_count:,} edges"
+    common.note(f"{kept}, and adds {added:,}." if added else f"{kept}.")

@@ -11,8 +11,7 @@ from ..classifiers.registry import CLASSIFIERS
 from ..datasets.entries import MODEL_OPTIONS
 from ..io.option_types import SWITCH, VALUES
 from ..io.options import OPTIONS
-from ..scores.registry import SCORES
-from ..scores.reweighting import ScoreSetting
+from ..scores.setting import ScoreSetting, registered_parts
 from .escaping import printable
 
 Origin: TypeAlias = tuple[str | Sequence[str], Mapping[str, Any]]
@@ -86,7 +85,7 @@ def _plugin_files(arguments: dict[str, Any]) -> list[str]:
     def named(kind: str) -> list[str]:
         return _listed(arguments.get(kind, arguments.get(f"{kind}s", [])))
 
-    used = [SCORES.all().get(ScoreSetting.parse(score).name) for score in named("score")]
+    used = [part for score in named("score") for part in registered_parts(ScoreSetting.parse(score).name)]
     methods = [*used, *map(CLASSIFIERS.all().get, named("classifier"))]
     versions = {method.version for method in methods if method}
     return [path.name for path, version in plugins.loaded().items() if version in versions]

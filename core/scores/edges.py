@@ -90,6 +90,12 @@ class Edges:
         i, j = self.source[edge], self.target[edge]
         return np.intersect1d(other[start[i] : start[i + 1]], other[start[j] : start[j + 1]]).astype(np.int64)
 
+    def between(self, i: int, j: int) -> int | None:
+        """The number of the edge between two nodes, if there is one."""
+        start, other, edge = self.graph.neighbours
+        found = edge[start[i] : start[i + 1]][other[start[i] : start[i + 1]] == j]
+        return int(found[0]) if len(found) else None
+
     def name(self, edge: int) -> str:
         return f"{self.graph.ids[self.source[edge]]!r} – {self.graph.ids[self.target[edge]]!r}"
 

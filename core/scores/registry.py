@@ -1,7 +1,7 @@
 """Scores by name."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypeVar
 
 from .._utils.arrays import Array
@@ -10,7 +10,8 @@ from ..common_neighbours import common_cost
 from ..graph import Graph
 from .edges import Edges
 
-ScoreFunction: TypeAlias = Callable[[Edges], Array | Graph]
+ScoreFunction: TypeAlias = Callable[..., Array | Graph]
+"""A function of `Edges`, and of the score's own options by name."""
 Function = TypeVar("Function", bound=ScoreFunction)
 
 PAPER_SCORES = ("none", "cn", "jaccard", "aa", "pa", "cc")
@@ -22,10 +23,20 @@ class Score(Entry):
 
     compute: ScoreFunction
     """Gives a number for each edge, which multiplies its weight, or a graph with the new edges."""
+    options: Mapping[str, float] = field(default_factory=dict, hash=False)
+    """Its own options, such as `k`, with their defaults. `compute` and `worked_pair` get them by name."""
+    adds_edges: bool = False
+    """Whether `compute` gives a graph, so that neither a power nor a floor applies."""
+    needs_features: bool = False
+    """Whether it refuses a graph without node features."""
     uses_labels: bool = False
     """Whether `compute` finds the known labels in `edges.graph.labels`. It then runs anew in each split and fold."""
     worked: Callable[[Edges, int], str] = lambda edges, edge: ""
     """The formula with one edge's own numbers put in, without the result; empty if there is none to show."""
+    worked_pair: Callable[..., str] = lambda edges, i, j, **options: ""
+    """If it `adds_edges`: the same for the new weight between the nodes i ≤ j."""
+    choose: Callable[[Edges], str] | None = None
+    """If it stands for one of the other scores: which."""
     cost: Callable[[Graph], Cost] = common_cost
     """The time and memory of `compute`; by default those of a sum over the common neighbours."""
 
@@ -47,7 +58,8 @@ def register_score(name: str, *, title: str = "", **details: Any) -> Callable[[F
         What the dashboard calls it; by default the name.
     **details
         Other fields of `Score`, such as `formula`, `explanation` and `citation`. With ``uses_labels=True``,
-        ``edges.graph.labels`` holds the known labels of one split at a time.
+        ``edges.graph.labels`` holds the known labels of one split at a time. With ``options={"k": 10}``, the function
+        takes `k` too, which users set as in ``name:k=5``. Say ``adds_edges=True`` if it gives a graph.
 
     Returns
     -------
@@ -98,13 +110,18 @@ def get_score(name: str) -> Score:
     return SCORES.get(name)
 
 
-def list_scores() -> list[Score]:
+def list_scores(graph: Graph | None = None) -> list[Score]:
     """Every registered score.
+
+    Parameters
+    ----------
+    graph : Graph, optional
+        Leave out the scores that need features, if this graph has none.
 
     Returns
     -------
     list of Score
-        The first paper's come first.
+        The first paper's come first, and a user's own last.
 
     Examples
     --------
@@ -113,4 +130,8 @@ def list_scores() -> list[Score]:
     ['none', 'cn', 'jaccard', 'aa', 'pa', 'cc']
     """
     scores = SCORES.all()
-    return [*(scores.pop(name) for name in PAPER_SCORES), *scores.values()]
+    first = [scores.pop(name) for name in PAPER_SCORES]
+    others = sorted(
+        scores.values(), key=lambda score: (not SCORES.is_built_in(score), score.uses_labels, score.adds_edges)
+    )
+    return [score for score in first + others if graph is None or graph.features or not score.needs_features]

@@ -1,11 +1,11 @@
 """Apply a score to a graph."""
 
-import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from .._utils.arrays import Floats
 from ..edge_lists import pair_keys, places_in
@@ -13,92 +13,8 @@ from ..errors import InputError
 from ..graph import UNLABELLED, Graph
 from ..masks import known_mask
 from .edges import Edges
-from .registry import SCORES, Score, ScoreFunction, get_score
-
-_DEFAULTS = {"power": 1.0, "floor": 0.0}
-
-
-@dataclass(frozen=True)
-class ScoreSetting:
-    """A score with its two sliders: each edge gets max(score ** power, floor)."""
-
-    name: str
-    power: float = 1.0
-    floor: float = 0.0
-    function: ScoreFunction | None = None
-    entry: Score | None = field(default=None, compare=False, repr=False)
-    """What the name stood for when it was `resolved`."""
-
-    def __post_init__(self) -> None:
-        for option in _DEFAULTS:
-            if not 0 <= (value := getattr(self, option)) < math.inf:
-                raise InputError(f"A score's {option} must be a number from 0 up, not {value}.")
-
-    @staticmethod
-    def parse(score: "ScoreLike", graph: Graph | None = None) -> "ScoreSetting":
-        """From text such as `jaccard:power=2,floor=0.01`, or a function. With a graph, its edge columns count too."""
-        if isinstance(score, ScoreSetting):
-            return score
-        if callable(score):
-            return ScoreSetting(getattr(score, "__name__", "custom").strip("<>"), function=score)
-        if not isinstance(score, str):
-            raise InputError(f"A score is a name, an edge column or a function, not {type(score).__name__}.")
-        columns = graph.edge_attributes if graph else {}
-        name, colon, tail = score.rpartition(":")
-        if score in columns or not colon or ("=" not in tail and name not in SCORES.all()):
-            name, tail = score, ""
-        if name not in columns and name.strip().lower() in SCORES.all():
-            name = get_score(name).name
-        options = {}
-        for part in filter(None, tail.replace(" ", "").split(",")):
-            option, _, value = part.lower().partition("=")
-            try:
-                options[option] = float(value)
-            except ValueError:
-                option = ""
-            if option not in _DEFAULTS:
-                raise InputError(f"Cannot read {part!r} in the score {score!r}. Write jaccard:power=2,floor=0.01.")
-        return replace(ScoreSetting(name), **options)  # type: ignore[arg-type]
-
-    def _changed(self) -> dict[str, str]:
-        values = {option: float(getattr(self, option)) for option in _DEFAULTS}
-        return {key: repr(value).removesuffix(".0") for key, value in values.items() if value != _DEFAULTS[key]}
-
-    def __str__(self) -> str:
-        options = ",".join(f"{option}={value}" for option, value in self._changed().items())
-        return f"{self.name}:{options}" if options else self.name
-
-    @property
-    def title(self) -> str:
-        known = self.entry or (None if self.function else SCORES.all().get(self.name))
-        title = known.title if known else self.name
-        options = ", ".join(f"{option} {value}" for option, value in self._changed().items())
-        return f"{title} ({options})" if options else title
-
-    def resolved(self, graph: Graph | None = None) -> "ScoreSetting":
-        """With the score itself, so that a later use of its name changes nothing."""
-        return replace(self, entry=self.score(graph))
-
-    def score(self, graph: Graph | None = None) -> Score:
-        """The function, the registered score or the edge column that the name stands for."""
-        if self.entry is not None:
-            return self.entry
-        if self.function is not None:
-            return Score(name=self.name, title=self.name, compute=self.function)
-        if graph is not None and self.name in graph.edge_attributes and self.name not in SCORES.all():
-            return _column_score(self.name)
-        return get_score(self.name)
-
-
-def _column_score(name: str) -> Score:
-    about = "A column of the edge table."
-    return Score(
-        name=name, title=name, explanation=about, version="column", compute=lambda edges: edges.attribute(name)
-    )
-
-
-ScoreLike: TypeAlias = str | ScoreFunction | ScoreSetting
-NO_REWEIGHTING = ScoreSetting("none")
+from .mixtures import check_values, matching_scale, mixed, outcome, with_triangle
+from .setting import NO_REWEIGHTING, ScoreLike, ScoreSetting
 
 
 def score_settings(scores: "ScoreLike | Iterable[ScoreLike]", graph: Graph) -> dict[str, ScoreSetting]:
@@ -112,6 +28,49 @@ def score_settings(scores: "ScoreLike | Iterable[ScoreLike]", graph: Graph) -> d
             name = f"{setting} {copies}"
         named[name] = setting
     return named
+
+
+def settled(graph: Graph, score: ScoreLike, known: Iterable[Any] | None) -> tuple[Edges, ScoreSetting]:
+    """What the score may see, and the setting to apply: for `best`, that of the score which it chose."""
+    setting = ScoreSetting.parse(score, graph).resolved(graph)
+    entry = setting.score()
+    edges = Edges(graph, np.where(known_mask(graph, known), graph.labels, UNLABELLED) if entry.uses_labels else None)
+    if entry.choose is None:
+        return edges, setting
+    chosen = ScoreSetting.parse(entry.choose(edges)).resolved()
+    return edges, chosen if chosen == NO_REWEIGHTING else chosen.with_options(strength=setting.strength)
+
+
+def at_full_strength(edges: Edges, setting: ScoreSetting) -> Floats | sparse.csr_array:
+    result = outcome(setting.score(), edges, setting.options)
+    if not isinstance(result, np.ndarray):
+        if setting.power != 1 or setting.floor:
+            raise InputError(f"The score {setting.name!r} makes its own edges, so it takes neither power nor floor.")
+        return result
+    if setting.power != 1:
+        with np.errstate(over="ignore"):
+            result = result**setting.power
+        check_values(result, edges, f"The score {str(setting)!r}", "Lower the power.")
+    return np.maximum(result, setting.floor) if setting.floor else result
+
+
+def scaled_weights(edges: Edges, setting: ScoreSetting, factors: Floats) -> Floats:
+    with np.errstate(over="ignore"):
+        weight = factors * edges.weight
+    check_values(weight, edges, f"The weight under {str(setting)!r}", "Scale the score or the weights down.")
+    return weight
+
+
+def _result(edges: Edges, setting: ScoreSetting) -> Floats | sparse.csr_array:
+    """A factor for each edge, or the new weights."""
+    if not (share := setting.strength):
+        return np.ones(len(edges))
+    result = at_full_strength(edges, setting)
+    if share == 1:
+        return result
+    if not isinstance(result, np.ndarray):
+        return mixed(edges.graph, result, share)
+    return 1 - share + share * matching_scale(edges.graph, scaled_weights(edges, setting, result)) * result
 
 
 def edge_scores(graph: Graph, score: ScoreLike, *, known: Iterable[Any] | None = None) -> Floats:
@@ -135,44 +94,10 @@ def edge_scores(graph: Graph, score: ScoreLike, *, known: Iterable[Any] | None =
     >>> int(al.edge_scores(al.load("karate"), "cn").sum() / 3)  # Each triangle has three edges.
     45
     """
-    result = _computed(graph, ScoreSetting.parse(score, graph), known)
-    if not isinstance(result, Graph):
+    if isinstance(result := _result(*settled(graph, score, known)), np.ndarray):
         return result
-    own, new = (pair_keys(each.source, each.target, graph.node_count) for each in (graph, result))
-    return np.append(result.weight, 0)[places_in(new, own)] / graph.weight
-
-
-def _computed(graph: Graph, setting: ScoreSetting, known: Iterable[Any] | None) -> Floats | Graph:
-    """What the score gives, checked: a number for each edge, or the graph with its new edges."""
-    score = setting.score(graph)
-    labels = np.where(known_mask(graph, known), graph.labels, UNLABELLED) if score.uses_labels else None
-    edges = Edges(graph, labels)
-    result = score.compute(edges)
-    return _rewired(graph, result, setting) if isinstance(result, Graph) else _scores(edges, result, setting)
-
-
-def _rewired(graph: Graph, result: Graph, setting: ScoreSetting) -> Graph:
-    """Only the edges are taken over, so a score can change neither a label nor a feature."""
-    if result.ids is not graph.ids and not np.array_equal(result.ids, graph.ids):
-        raise InputError(f"The score {setting.name!r} gave a graph of other nodes. Use edges.graph.with_edges.")
-    if setting.power != 1 or setting.floor:
-        raise InputError(f"The score {setting.name!r} makes its own edges, so it takes neither power nor floor.")
-    return graph.with_edges(result.source, result.target, result.weight)
-
-
-def _scores(edges: Edges, result: Any, setting: ScoreSetting) -> Floats:
-    try:
-        values = np.asarray(result, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"The score {setting.name!r} must give numbers: {error}") from error
-    if values.shape != (len(edges),):
-        raise InputError(f"The score {setting.name!r} must give one value for each of the {len(edges)} edges.")
-    _check(values, edges, f"The score {setting.name!r}", "A score must be finite, and 0 or more.")
-    if setting.power != 1:
-        with np.errstate(over="ignore"):
-            values = values**setting.power
-        _check(values, edges, f"The score {str(setting)!r}", "Lower the power.")
-    return np.maximum(values, setting.floor) if setting.floor else values
+    own, new = (pair_keys(*ends, graph.node_count) for ends in ((graph.source, graph.target), result.tocoo().coords))
+    return np.append(result.data, 0)[places_in(new, own)] / graph.weight
 
 
 def reweight(graph: Graph, score: ScoreLike, *, known: Iterable[Any] | None = None) -> Graph:
@@ -184,7 +109,8 @@ def reweight(graph: Graph, score: ScoreLike, *, known: Iterable[Any] | None = No
     ----------
     graph : Graph
     score : str or callable
-        A name such as `jaccard` or `jaccard:power=2,floor=0.01`, an edge column, or a function of `Edges`.
+        A name such as `jaccard`, `equivalence:k=5,strength=0.5` or `blend+knn`, an edge column, or a function of
+        `Edges`.
     known : ids or boolean mask, optional
         The nodes whose labels a score may learn from, by default all that have one. Few scores do. Those labels
         cannot be hidden afterwards; to evaluate such a score, give it to `evaluate`.
@@ -192,7 +118,7 @@ def reweight(graph: Graph, score: ScoreLike, *, known: Iterable[Any] | None = No
     Returns
     -------
     Graph
-        With the same nodes and labels.
+        With the same nodes and labels. After `best`, its `chosen_score` says which score that was.
 
     Examples
     --------
@@ -201,25 +127,15 @@ def reweight(graph: Graph, score: ScoreLike, *, known: Iterable[Any] | None = No
     >>> karate.edge_count, al.reweight(karate, "jaccard").edge_count
     (78, 67)
     """
-    setting = ScoreSetting.parse(score, graph)
-    if setting == NO_REWEIGHTING:
+    if (asked := ScoreSetting.parse(score, graph)) == NO_REWEIGHTING:
         return graph.with_weights(graph.weight)
-    given = known_mask(graph, known) if setting.score(graph).uses_labels else None
-    result = _computed(graph, setting, given)
-    after = result if isinstance(result, Graph) else _scaled(graph, result, setting)
-    if given is None:
+    edges, setting = settled(graph, asked, known)
+    if isinstance(result := _result(edges, setting), np.ndarray):
+        after = graph.with_weights(scaled_weights(edges, setting, result))
+    else:
+        after = with_triangle(graph, result)
+    if not asked.score(graph).uses_labels:
         return after
-    return replace(after, labels_seen=given if graph.labels_seen is None else given | graph.labels_seen)
-
-
-def _scaled(graph: Graph, scores: Floats, setting: ScoreSetting) -> Graph:
-    with np.errstate(over="ignore"):
-        weight = scores * graph.weight
-    _check(weight, Edges(graph), f"The weight under {str(setting)!r}", "Scale the score or the weights down.")
-    return graph.with_weights(weight)
-
-
-def _check(values: Floats, edges: Edges, subject: str, remedy: str) -> None:
-    if not (values.min(initial=0) >= 0 and values.max(initial=0) < math.inf):
-        edge = int(np.flatnonzero(~(np.isfinite(values) & (values >= 0)))[0])
-        raise InputError(f"{subject} is {values[edge]} for the edge {edges.name(edge)}. {remedy}")
+    seen = edges.graph.labels != UNLABELLED
+    seen |= False if graph.labels_seen is None else graph.labels_seen
+    return replace(after, labels_seen=seen, chosen_score=None if setting == asked else str(setting))

@@ -22,8 +22,8 @@ def explore(page, link, *, by_keyboard=False):
 
 def test_a_cell_of_the_heat_map_opens_in_explore(page, server):
     visit(page, server.url("compare", dataset="karate", runs=4, seed=1, ratios=0.5, methods="paper"))
-    cells = page.locator(".heat a")
-    expect(cells).to_have_count(24 * len(al.list_scores()))
+    cells, scores = page.locator(".heat a"), sum(not score.uses_labels for score in al.list_scores(al.load("karate")))
+    expect(cells).to_have_count(24 * scores)
     panels = page.locator(".st-key-curves .panel")
     expect(panels.locator(".title")).to_have_count(24)
     expect(page.locator(".lines .panel")).to_have_count(24 + 2)
@@ -42,7 +42,7 @@ def test_a_cell_of_the_heat_map_opens_in_explore(page, server):
     gain = 100 * al.evaluate(al.load("karate"), scores=["pa"], **options)["gain"].iloc[-1]
     assert shown == round(gain, 1)
     page.go_back()
-    expect(cells).to_have_count(24 * len(al.list_scores()))
+    expect(cells).to_have_count(24 * scores)
     turn_to(page, "Transfer")
     assert "score" not in page.url and "seed" not in page.url
 

@@ -58,9 +58,12 @@ def _pick_methods(graph: al.Graph) -> tuple[list[str], list[str]]:
         classifiers = settings.choices("classifiers", "Which classifiers", every, default=main)
     else:
         classifiers = {"main": main, "paper": al.paper_classifiers(), "all": list(every)}[chosen]
-    titles = {score.name: score.title for score in al.list_scores() if score.name != "none"}
+    offered = [score for score in al.list_scores(graph) if score.name != "none"]
+    titles = {score.name: score.title for score in offered}
     about = "Each reweights the edges in its own way. The original graph is always shown beside them."
-    usual = list(titles) if chosen in ("paper", "all") else _MAIN_SCORES
+    # A score that learns is run anew for every split of every classifier.
+    quick = [score.name for score in offered if not score.uses_labels and not score.needs_features]
+    usual = quick if chosen in ("paper", "all") else _MAIN_SCORES
     scores = settings.choices("scores", "Scores", titles, default=usual, help=about)
     if not classifiers:
         raise al.InputError("Choose at least one classifier.")

@@ -52,7 +52,7 @@ def test_assortativity_agrees_with_networkx_and_lists_every_score():
     result = table("assortativity", "karate", "--weight", "none").set_index("score")
     expected = nx.attribute_assortativity_coefficient(nx.karate_club_graph(), "club")
     assert result.loc["none", "edge"] == pytest.approx(expected, abs=1e-12)
-    assert list(result.index) == [score.name for score in al.list_scores()]
+    assert list(result.index) == [score.name for score in al.list_scores() if score.name not in ("knn", "best")]
 
 
 def test_an_undefined_value_is_null_and_explained():

@@ -22,9 +22,10 @@ prepared = compiled()
 graph = al.load("sbm", sizes=[150, 200, 250], degree=6, closure=0.3)
 other = al.load("fly-right", keep_self_loops=True)
 for each in (graph, other):
-    al.evaluate(each, scores=[score.name for score in al.list_scores()], ratios=[0.3], runs=20, stratified=True)
+    al.evaluate(each, scores=[score.name for score in al.list_scores(each)], ratios=[0.3], runs=20, stratified=True)
     al.explain.layout(al.reweight(each, "cc"), start=al.explain.layout(each))
 known = al.known_ids(graph, 0.2)
+al.reweight(graph.with_features(graph.weights), "best"), al.reweight(graph.with_features(graph.degree), "knn")
 for entry in al.list_classifiers():
     given = graph.with_features(graph.degree[:, None]) if entry.needs_features else graph
     al.predict(given, entry.name, score="jaccard", known=known)

@@ -74,7 +74,7 @@ def test_the_power_comes_before_the_floor():
     [
         ("jacard", "Did you mean jaccard"),
         ("jaccard:power", "power=2"),
-        ("jaccard:size=2", "size=2"),
+        ("jaccard:size=2", "no option 'size'"),
         ("jaccard:power=-1", "from 0 up"),
         ("jaccard:floor=nan", "from 0 up"),
         ("pa:power=900", "Lower the power"),
