@@ -1,4 +1,4 @@
-"""Methods whose answer solves one sparse linear system: `harmonic`, `spreading` and `linbp`."""
+"""Methods whose answer solves one sparse linear system: `harmonic`, `spreading`, `rwr` and `linbp`."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from .._utils import parallel
-from .._utils.arrays import Floats, Integers
+from .._utils.arrays import Flags, Floats, Integers
 from .._utils.registry import Cost
 from .._utils.stopping import checkpoint
 from ..graph import Graph
@@ -33,6 +33,8 @@ from .terms import Votes, plain_votes
 
 ALPHA = 0.9
 """In `spreading`, the part of a node's value that comes from its neighbours."""
+RESTART = 0.5
+"""In `rwr`, the chance at each step that the walk starts again."""
 REACH = 0.5
 """In `linbp`, the compatibilities are scaled to this share of the strength at which beliefs would diverge."""
 PRIOR_EDGES = 3
@@ -194,6 +196,41 @@ def spreading(graph: Graph) -> Model:
 
     def estimate(labels: Floats) -> Floats:
         return _read_at_any_distance(fading, quick, labels, lambda values: values, lambda found: np.maximum(found, 0))
+
+    return _each_split(graph, estimate)
+
+
+def _walk(graph: Graph, restart: float) -> tuple[sparse.csr_array, sparse.csr_array, Floats]:
+    """In terms of D^-½ p the walk is symmetric: its step, the same in float32, and D^½, with 1 for a lone node."""
+    symmetric, root = normalised(unit_weights(graph))
+    step = (1 - restart) * symmetric
+    return step, single(step), np.where(root > 0, root, 1)[:, None]
+
+
+def restart_walk(graph: Graph, starts: Flags, restart: float = RESTART) -> Floats:
+    """Nodes × walks: the share of its time that each walk spends at each node. `starts` has the same shape."""
+    step, quick, root = graph.derived(("walk", restart), lambda: _walk(graph, restart))
+    given = restart * starts / np.maximum(starts.sum(axis=0), 1) / root
+    with one_blas_thread():
+        return np.maximum(_fading_solution(step, quick, given, lambda values: values), 0) * root
+
+
+@register_classifier(
+    "rwr",
+    title="Random walk with restart",
+    explanation="For each class, a walker wanders along the edges and keeps starting again at a known node of that "
+    "class. A node gets the class whose walker visits it most. It is the usual baseline for finding disease genes.",
+    formula="p ∝ (I − 0.5 W D⁻¹)⁻¹ y, where each class's y sums to 1",
+    citation="Tong, Faloutsos and Pan (2006), ICDM; Köhler, Bauer, Horn and Robinson (2008), AJHG 82(4)",
+    group=OTHER_METHODS,
+    cost=_cost(products=25, copies=8),
+)
+def rwr(graph: Graph) -> Model:
+    step, quick, root = _walk(graph, RESTART)
+
+    def estimate(labels: Floats) -> Floats:
+        given = labels / np.maximum(labels.sum(axis=0), 1) / root
+        return _read_at_any_distance(step, quick, given, lambda values: values, lambda found: np.maximum(found, 0))
 
     return _each_split(graph, estimate)
 
