@@ -52,7 +52,7 @@ def add_methods_table(parser: argparse.ArgumentParser) -> None:
     meaning = "also write methods × datasets as a paper prints it: .tex, .md or .xlsx; repeatable"
     parser.add_argument("--table", action="append", default=[], type=Path, metavar="FILE", help=meaning)
     meaning = "what to judge by (default: each dataset's usual metric)"
-    parser.add_argument("--metric", choices=("accuracy", "auc", "macro_f1"), help=meaning)
+    parser.add_argument("--metric", choices=("accuracy", "auc", "macro_f1", "average_precision"), help=meaning)
 
 
 def check_outputs(args: argparse.Namespace, *others: Path | None) -> None:
@@ -87,13 +87,14 @@ def run(args: argparse.Namespace) -> None:
     given = {name: value for name, value in options.items() if value is not None}
     with common.progress("Evaluating") as progress:
         table = evaluate(graph, **given, progress=progress)
+    further = ["average_precision"] if table["metric"].iloc[0] == "average_precision" else []
     if args.per_split or not common.is_for_reading(args):
         common.emit(table, args)
     elif args.baseline:
-        common.emit(table[_AGAINST_BASELINE.split()], args)
+        common.emit(table[[*_AGAINST_BASELINE.split(), *further]], args)
         common.note(f"\nFrom gain_low to gain_high: {ASSUMPTIONS['interval']}")
     else:
-        common.emit(table.loc[:, :"unreached"], args)
+        common.emit(table.loc[:, :"unreached"].join(table[further]), args)
         _note_verdicts(graph, table)
     write_methods_tables({graph.name: table}, args)
     if args.chart:

@@ -107,7 +107,7 @@ def evaluate(
     baseline : str, default "none"
         What gains are measured from, listed or not: a score (with the same classifier), a classifier (with the same
         score), or one method, as in ``"auto+jaccard"``.
-    metric : {"accuracy", "auc", "macro_f1"}, optional
+    metric : {"accuracy", "auc", "macro_f1", "average_precision"}, optional
         What verdicts, rankings and tables of the result go by; by default `graph.metric`. All are measured anyway.
     per_split : bool, default False
         Give a row for each split, which `summarise` turns into the usual table.
@@ -127,6 +127,8 @@ def evaluate(
         - ``gain``, ``auc_gain``, ``macro_f1_gain``: the paired differences from the baseline, each with a 95% interval
           for its mean on this graph, from ``*_low`` to ``*_high``; ``gain_sd``.
         - ``won``, ``lost``, also as ``auc_*`` and ``macro_f1_*``: the shares of splits above and below the baseline.
+        - ``average_precision``, with ``_sd``, ``_gain`` and the rest likewise: how well the rarer of two classes is
+          brought to the top. With more classes it is the mean over all of them.
         - ``unreached``, ``top_share``: the shares of tested nodes with no path to a known one, and in the class that
           was predicted most. ``majority``: the largest class's share of the labelled nodes.
         - ``known``, ``tested``, ``nodes``, ``classes``: counts.

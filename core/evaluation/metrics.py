@@ -41,7 +41,36 @@ def _pairs_in_order(keys: Integers, twice: Integers) -> None:
             twice[split, c] = total
 
 
-def _mean_of_ratios(above: Integers, below: Integers) -> Floats:
+@kernel(allocates=False)
+def _sum_precisions(keys: Integers, places: Integers, sums: Floats) -> None:
+    """For sorted keys: over a class's members, the share of members among the nodes that score as high or higher."""
+    size = keys.shape[2]
+    for split in range(keys.shape[0]):
+        for c in range(keys.shape[1]):
+            row, members = keys[split, c], 0
+            for place in range(size):
+                places[members] = place
+                members += np.int64(row[place]) & 1
+            total, precision, last = 0.0, 0.0, -1
+            for below in range(members):
+                first = places[below]
+                key = np.int64(row[first])
+                if key != last:
+                    # Other nodes with the same probability stand just before the first such member.
+                    while first > 0 and row[first - 1] == key - 1:
+                        first -= 1
+                    precision, last = (members - below) / (size - first), key
+                total += precision
+            sums[split, c] = total
+
+
+def _sought(truth: Integers, classes: int) -> Flags:
+    """The classes that average precision is taken over: the rarer of two, and otherwise all."""
+    sizes = np.bincount(truth[truth >= 0], minlength=classes)
+    return sizes == sizes[sizes > 0].min() if np.count_nonzero(sizes) == 2 else sizes > 0
+
+
+def _mean_of_ratios(above: Integers | Floats, below: Integers) -> Floats:
     """Over the classes for which the ratio is defined; NaN if there are none."""
     with np.errstate(invalid="ignore"):
         return (above / np.maximum(below, 1)).sum(axis=1) / (below > 0).sum(axis=1)
@@ -62,10 +91,13 @@ def measure(truth: Integers, tested: Flags, answer: Answer) -> dict[str, Floats]
     keys.sort()
     twice = np.empty((splits, classes), np.int64)
     _pairs_in_order(keys, twice)
+    precisions, sought = np.empty((splits, classes)), _sought(truth, classes)
+    _sum_precisions(keys, np.empty(size + 1, np.int64), precisions)
     actual, named, right, unreached = counts
     return {
         "accuracy": right.sum(axis=1) / size,
         "auc": _mean_of_ratios(twice, 2 * actual * (size - actual)),
+        "average_precision": _mean_of_ratios(precisions[:, sought], actual[:, sought]),
         "macro_f1": _mean_of_ratios(2 * right, actual + named),
         "unreached": unreached.sum(axis=1) / size,
         "top_share": named.max(axis=1) / size,

@@ -16,20 +16,21 @@ Measured: TypeAlias = Mapping[str, Floats]
 """For each metric its value in each split."""
 
 NO_SCORE = "none"
-GAINS = {"accuracy": "gain", "auc": "auc_gain", "macro_f1": "macro_f1_gain"}
+GAINS = {"accuracy": "gain"} | {name: f"{name}_gain" for name in ("auc", "macro_f1", "average_precision")}
 """The metrics that are paired, and the columns that hold their differences from the baseline."""
-METRIC_NAMES = {"accuracy": "accuracy", "auc": "AUC", "macro_f1": "macro-F1"}
+METRIC_NAMES = {"accuracy": "accuracy", "auc": "AUC", "macro_f1": "macro-F1", "average_precision": "average precision"}
 """As sentences name them."""
 COUNTS = ("known", "tested", "nodes", "classes")
 _PER_SPLIT = (
     *("accuracy", "gain", "auc", "auc_gain", "macro_f1", "error_reduction", "unreached", "majority", "top_share"),
-    *("macro_f1_gain", *COUNTS),
+    *("macro_f1_gain", *COUNTS, "average_precision", "average_precision_gain"),
 )
 SUMMARY = (
     *("runs", "accuracy", "accuracy_sd", "gain", "won", "auc", "macro_f1", "error_reduction", "unreached", "auc_gain"),
     *("majority", "top_share", "lost", "gain_sd", "auc_sd", "macro_f1_sd", "error_reduction_sd"),
     *("gain_low", "gain_high", "auc_gain_low", "auc_gain_high", "auc_won", "auc_lost"),
     *("macro_f1_gain", "macro_f1_gain_low", "macro_f1_gain_high", "macro_f1_won", "macro_f1_lost", *COUNTS),
+    *(f"average_precision{end}" for end in ("", "_sd", "_gain", "_gain_low", "_gain_high", "_won", "_lost")),
 )
 _SPLITS_AT_ONCE = 50_000
 ASSUMPTIONS = {
@@ -94,6 +95,8 @@ def guessing(row: Any, metric: str) -> float:
     """What always naming the largest class scores."""
     if metric == "macro_f1":
         return 2 * row["majority"] / (1 + row["majority"]) / row["classes"]
+    if metric == "average_precision":
+        return np.where(row["classes"] == 2, 1 - row["majority"], 1 / row["classes"])[()]
     return 0.5 if metric == "auc" else row["majority"]
 
 

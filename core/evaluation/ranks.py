@@ -69,7 +69,7 @@ def mean_ranks(results: Tables, *, baseline: str | None = None, metric: str | No
         method has no value is left out.
     baseline : str, optional
         As for `evaluate`; by default the one that the table was made with.
-    metric : {"accuracy", "auc", "macro_f1"}, optional
+    metric : {"accuracy", "auc", "macro_f1", "average_precision"}, optional
         By default each dataset's usual one.
 
     Returns

@@ -9,7 +9,7 @@ import pandas as pd
 
 from .._utils.arrays import Floats
 from ..errors import InputError
-from ..evaluation.pairing import GAINS, is_baseline, metric_of
+from ..evaluation.pairing import GAINS, METRIC_NAMES, guessing, is_baseline, metric_of
 from .titles import classifier_title, column_title, number_text, score_title, value_title
 
 _GUESSING = "Always the largest class"
@@ -111,11 +111,15 @@ def _groups(frame: pd.DataFrame, by: str | None) -> list[tuple[str, str, pd.Data
 def _baseline(rows: pd.DataFrame, metric: str) -> float | None:
     if metric == "accuracy" and "majority" in rows:
         return float(rows["majority"].mean())
+    if metric == "average_precision" and {"majority", "classes"} <= set(rows):
+        return float(np.mean(guessing(rows, metric)))
     return {"auc": 0.5, "error_reduction": 0.0}.get(metric)
 
 
 def _baseline_title(metric: str) -> str:
-    return {"accuracy": _GUESSING, "error_reduction": _GUESSING, "auc": "Chance"}.get(metric, "")
+    if metric in ("auc", "average_precision"):
+        return "Chance"
+    return _GUESSING if metric in ("accuracy", "error_reduction") else ""
 
 
 def curves_chart(
@@ -244,5 +248,6 @@ def gains_chart(cells: pd.DataFrame, scores: Sequence[str], classifiers: Sequenc
             values[down, across] = points = 100 * row[GAINS[metric]]
             texts[down][across] = number_text(points, "+.1f") if round(points, 1) else "0"
     rows, columns = list(map(classifier_title, classifiers)), list(map(score_title, scores))
-    label = f"Points{' of AUC' * (metric == 'auc')} gained over the baseline"
+    points_of = "Points" if metric == "accuracy" else f"Points of {METRIC_NAMES[metric]}"
+    label = f"{points_of} gained over the baseline"
     return HeatMap(values=values, texts=texts, rows=rows, columns=columns, label=label)

@@ -86,7 +86,7 @@ def methods_table(results: Tables, *, metric: str | None = None, ratio: float | 
     ----------
     results : DataFrame or dict of DataFrame
         A sweep's table, one from `evaluate`, or several of those by the name of their dataset.
-    metric : {"accuracy", "auc", "macro_f1"}, optional
+    metric : {"accuracy", "auc", "macro_f1", "average_precision"}, optional
         By default each dataset's usual one, which is accuracy outside the catalogue.
     ratio : float, optional
         Only this labelled share. By default each has a column.

@@ -11,7 +11,13 @@ from ..errors import InputError
 from ..evaluation.pairing import NO_SCORE, Baseline
 from ..scores.reweighting import ScoreSetting
 
-METRIC_TITLES = {"accuracy": "Accuracy", "auc": "AUC", "macro_f1": "Macro F1", "error_reduction": "Error reduction"}
+METRIC_TITLES = {
+    "accuracy": "Accuracy",
+    "auc": "AUC",
+    "macro_f1": "Macro F1",
+    "average_precision": "Average precision",
+    "error_reduction": "Error reduction",
+}
 _COLUMN_TITLES = METRIC_TITLES | {
     "gain": "Gain in accuracy",
     "ratio": "Labelled share",

@@ -43,7 +43,8 @@ def results_in(records: list[dict[str, Any]]) -> dict[tuple[Cell, Origin], Resul
         if "measured" in record:
             names, packed = record["measured"]
             values = np.frombuffer(base64.b64decode(packed), "<f8").reshape(len(names), record["runs"])
-            measured = dict(zip(names, values, strict=True))
+            # AssortLab 0.2 did not measure average precision.
+            measured = {"average_precision": np.full(record["runs"], np.nan)} | dict(zip(names, values, strict=True))
             measured |= {name: np.full(record["runs"], value) for name, value in record["constant"].items()}
             results[Cell(*record["cell"]), Origin(**record["origin"])] = Result(measured, record["mixing"])
     return results

@@ -14,7 +14,7 @@ from .view import Code, methods
 _MOST_ROWS = 30
 """A longer table scrolls."""
 _METRICS = {"usual": "Each dataset's usual one"} | {
-    name: al.export.METRIC_TITLES[name] for name in ("accuracy", "auc", "macro_f1")
+    name: al.export.METRIC_TITLES[name] for name in ("accuracy", "auc", "macro_f1", "average_precision")
 }
 _RANKS = {
     "mean_rank": ("Mean rank", "%.2f", "1 is the best on a dataset. Ties share a rank."),

@@ -72,7 +72,7 @@ def _shade(share: float) -> str:
 
 
 def _key(scale: float, metric: str) -> str:
-    highest = "AUC" if metric == "auc" else metric
+    highest = al.export.METRIC_TITLES[metric] if metric == "auc" else metric.replace("_", " ")
     gradient = f"linear-gradient(90deg,{_shade(-1)},{_shade(0)},{_shade(1)})"
     return (
         f'<div class="key"><span>Hurts by {scale:.0f} points <i class="scale" style="background:{gradient}"></i> '

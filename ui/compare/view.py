@@ -24,6 +24,11 @@ _BOARD = {
     "lost": ("Splits lost (%)", "%.0f", "The share of splits in which the baseline beat it."),
     "auc": ("AUC (%)", "%.1f", "How well the probabilities rank the nodes: 50 is chance, and 100 is perfect."),
     "macro_f1": ("Macro F1 (%)", "%.1f", "Precision and recall, with all classes counting alike."),
+    "average_precision": (
+        "Average precision (%)",
+        "%.1f",
+        "How well the rarer of two classes is brought to the top, where chance is its share. With more, their mean.",
+    ),
 }
 Code = Callable[..., None]
 """Draws the Code menu of a result, given `key` and `about`. An uploaded sweep has none."""

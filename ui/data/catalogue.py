@@ -25,7 +25,8 @@ def _extras(entry: al.datasets.Dataset) -> list[str]:
         "Node features": entry.features,
         "Directions": entry.directions,
         f"{entry.splits} published split{'s' * (entry.splits > 1)}": entry.splits > 0,
-        "Usually scored by AUC": entry.metric == "auc",
+        f"Usually scored by {al.export.METRIC_TITLES[entry.metric]}": entry.metric != "accuracy",
+        "Sets to rank for": entry.sets is not None,
     }
     return [title for title, present in has.items() if present]
 

@@ -25,6 +25,7 @@ ABOUT_KEPT = "An edge that scores 0 is deleted. A node that loses every edge is 
 _ABOUT_METRIC = {
     "accuracy": "The share of the hidden labels that are found",
     "auc": "How well a class's hidden members are ranked above other nodes (0.5 is chance)",
+    "average_precision": "How well the rare class is brought to the top (its share of the nodes is chance)",
 }
 
 

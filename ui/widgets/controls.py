@@ -19,7 +19,8 @@ RATIOS = (0.05, 0.1, 0.2, 0.35, 0.5, 0.65)
 MOST_RUNS = 10_000
 ABOUT_METRICS = (
     "Accuracy: the share of hidden labels found. AUC: how well a class's members are ranked above other nodes; "
-    "0.5 is chance. Macro F1: precision and recall, with all classes counting alike. Error reduction: the share "
+    "0.5 is chance. Macro F1: precision and recall, with all classes counting alike. Average precision: how well the "
+    "rarer of two classes is brought to the top, or the mean over more classes. Error reduction: the share "
     "of errors avoided, against always naming the largest class."
 )
 _OFFERED_RATIOS = (0.01, 0.02, *RATIOS, 0.8, 0.9)

@@ -70,6 +70,31 @@ def test_auc_with_ties_is_exactly_scikit_learns(seed, classes):
     )
 
 
+@given(st.integers(0, 1000), st.integers(2, 5))
+def test_average_precision_is_scikit_learns_for_the_rarer_of_two_classes_or_the_mean_of_more(seed, classes):
+    from assortlab.classifiers.runner import Answer
+    from assortlab.evaluation.metrics import measure
+
+    random, everyone = np.random.default_rng(seed), np.ones((1, 51), bool)
+    truth = random.permutation(np.arange(51, dtype=np.int16) % classes)
+    chances = (random.integers(0, 6, (1, 51, classes)) / 5).astype(np.float32)
+    found = measure(truth, everyone, Answer(chances, truth[None].copy(), everyone))["average_precision"][0]
+    sought = [1] if classes == 2 else range(classes)
+    assert found == pytest.approx(
+        np.mean([metrics.average_precision_score(truth == c, chances[0, :, c]) for c in sought])
+    )
+
+
+def test_a_verdict_can_go_by_average_precision():
+    karate = al.load("karate")
+    table = al.evaluate(karate, ratios=0.5, runs=30, metric="average_precision")
+    assert table["average_precision_gain"][1] == pytest.approx(table["average_precision"].diff()[1])
+    assert (
+        "average precision at 50% labelled"
+        in al.verdict(table, al.assortativity_table(karate), score="jaccard").sentence
+    )
+
+
 def test_gains_are_paired_with_no_reweighting_even_if_it_is_not_listed():
     both = al.evaluate(GRAPH, ratios=0.3, runs=20, per_split=True).pivot(index="split", columns="score")["accuracy"]
     gain = both["jaccard"] - both["none"]

@@ -66,7 +66,7 @@ def engine_answers():
     kinds = [{"ratios": 0.3}, {"ratios": 0.3, "stratified": True}, {"per_class": 4}]
     splits = pd.concat(al.evaluate(PLAIN, scores="none", classifiers="vote1", runs=3, **kind) for kind in kinds)
     seeds = RandomSplits(PLAIN.labels, 0.3, 5).draw(0, 2)[1] / 2**64
-    metrics = ["accuracy", "auc", "macro_f1", "unreached", "top_share", "error_reduction"]
+    metrics = ["accuracy", "auc", "macro_f1", "unreached", "top_share", "error_reduction", "average_precision"]
     return {
         "evaluation": [*splits[metrics].to_numpy().ravel(), *seeds],
         "mixing": al.assortativity_table(PLAIN, ["none", "jaccard:power=2"]).iloc[1, 1:].tolist(),
