@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.optimize import nnls
 from scipy.stats import rankdata
 
-from .._utils.arrays import Flags, Floats, Integers
+from .._utils.arrays import Array, Flags, Floats, Integers
 from .._utils.stopping import checkpoint
 from ..classifiers.encoding import encode
 from ..classifiers.linalg import reciprocal, rescaled, single, times
@@ -35,7 +35,7 @@ class _Base(NamedTuple):
 
     name: str
     meaning: str
-    values: list[Floats]
+    values: list[Array]
     """For each graph."""
 
 
@@ -46,7 +46,7 @@ class Measurer:
         self._means = [dict(_averagings(graph)) for graph in graphs]
         weighted = is_weighted(graphs)
         roles = [list(_roles(graph, weighted=weighted)) for graph in graphs]
-        self._roles = [_Base(*each[0][:2], [own[2] for own in each]) for each in zip(*roles, strict=True)]
+        self._roles = [_Base(each[0][0], each[0][1], [own[2] for own in each]) for each in zip(*roles, strict=True)]
         self._columns = list(_columns(graphs))
 
     def measures(self, places: Sequence[int], labels: Sequence[Integers]) -> Measures:
@@ -124,10 +124,10 @@ def _averagings(graph: Graph) -> Iterator[tuple[str, sparse.csr_array]]:
         yield name, single(rescaled(matrix, reciprocal(matrix.sum(axis=1))))
 
 
-def _roles(graph: Graph, *, weighted: bool) -> Iterator[tuple[str, str, Floats]]:
+def _roles(graph: Graph, *, weighted: bool) -> Iterator[tuple[str, str, Array]]:
     """A name, a meaning and the values of each measure of a node's place in the graph."""
     degree, common = graph.degree, Edges(graph).common
-    triangles = sum(np.bincount(end, common, graph.node_count) for end in (graph.source, graph.target)) / 2
+    triangles = np.bincount(np.append(graph.source, graph.target), np.tile(common, 2), graph.node_count) / 2
     yield "degree", "number of neighbours", degree
     yield "triangles", "number of triangles", triangles
     yield (
@@ -159,7 +159,9 @@ def _columns(graphs: Sequence[Graph]) -> Iterator[_Base]:
     ids = np.concatenate([graph.ids for graph in graphs])
     labels = np.full(len(ids), UNLABELLED)
     encoded = encode(
-        Graph(ids=ids, source=no_edges, target=no_edges, weight=no_edges, labels=labels, classes=(), features=features)
+        Graph(
+            ids=ids, source=no_edges, target=no_edges, weight=np.zeros(0), labels=labels, classes=(), features=features
+        )
     )
     starts = np.cumsum([graph.node_count for graph in graphs[:-1]])
     source_counts = np.diff(encoded.loadings.indptr)
