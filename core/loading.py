@@ -47,7 +47,14 @@ def load(graph: Given | Sequence[Given], /, *, nodes: Given | Sequence[Given] | 
         header, node_header : bool; decimal : {".", ","}
             Whether the first row names the columns, and the decimal mark.
         layers : str or list of str
-            Which files, sheets or relations of edges to use. By default they add up.
+            Which files, sheets or relations of edges to use. By default all.
+        edge_type : column or "none"; signed : bool; negative : str or list of str
+            The column that sorts the edges into relations; whether a negative weight is a bad tie, and not a mistake;
+            and the types or files whose ties are bad ones. Bad ties are never added to good ones.
+        node_kind : column, "sides" or "none"
+            What kind of thing each node is. Only a kind that has labels is predicted.
+        edges_before : date or number; edge_date : column
+            Leave out the edges from then on, and the column that dates them.
         drop_bad_rows, keep_self_loops, drop_unlabelled, largest_component : bool
             Applied in this order.
 

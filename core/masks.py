@@ -10,6 +10,7 @@ import pandas as pd
 from ._utils.arrays import Flags
 from .errors import InputError
 from .graph import UNLABELLED, Graph
+from .times import Backtest, usual_backtests
 
 PUBLISHED = "published"
 _WITH_VALIDATION = "+validation"
@@ -65,7 +66,7 @@ def _by_id(graph: Graph, given: pd.Series | pd.DataFrame, option: str) -> Any:
 
 
 def named_masks(graph: Graph, splits: Any) -> Masks | None:
-    """The masks that `published` or the names of node columns stand for; None if `splits` is not text."""
+    """The masks that `published`, node columns or backtests stand for; None if `splits` is not text."""
     names = [splits] if isinstance(splits, str) else splits
     if not (isinstance(names, list | tuple) and names and all(isinstance(name, str) for name in names)):
         return None
@@ -74,6 +75,9 @@ def named_masks(graph: Graph, splits: Any) -> Masks | None:
 
 
 def _named(graph: Graph, text: str) -> tuple[Flags, Flags]:
+    if text not in graph.node_attributes and (backtest := Backtest.parse(text)):
+        known, test = backtest.masks(graph.node_attributes, graph.labels != UNLABELLED)
+        return known[None], test[None]
     name = text if text in graph.node_attributes else text.removesuffix(_WITH_VALIDATION)
     if name == PUBLISHED and graph.splits is not None:
         train, validation, test = graph.splits
@@ -95,7 +99,8 @@ def _column(graph: Graph, name: str) -> np.ndarray:
         if (word := str(value).strip().lower()) not in _ROLES:
             raise InputError(
                 f"The column {name!r} holds {str(value)!r}. "
-                "A column of splits holds train, validation and test, or true and false."
+                "A column of splits holds train, validation and test, or true and false. "
+                f"For a backtest by its dates, write “{name} before 2024-01-31”."
             )
         roles.append(_ROLES[word])
     return np.array([*roles, _UNUSED])[codes]
@@ -120,6 +125,11 @@ def split_choices(graph: Graph) -> list[str]:
             if _TRAIN in (roles := _column(graph, name)) or (is_named_so and _YES in roles):
                 choices += [name, name + _WITH_VALIDATION][: 1 + (_VALIDATION in roles)]
     return choices
+
+
+def backtest_choices(graph: Graph) -> list[Backtest]:
+    """A backtest to offer for each node column of dates."""
+    return usual_backtests(graph.node_attributes, graph.labels != UNLABELLED)
 
 
 def known_mask(graph: Graph, known: Iterable[Any] | None) -> Flags:

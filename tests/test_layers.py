@@ -26,7 +26,7 @@ LAYERS = {
         "datasets",
         "io",
         "masks common_neighbours",
-        "graph",
+        "graph times",
         "node_features conversions adjacency edge_lists nearest kinds",
         "limits",
         "_numba",

@@ -5,6 +5,7 @@
 
 import argparse
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -48,6 +49,12 @@ def _text(value: Any) -> str:
 
 def _column(value: Any) -> str | int:
     return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else _text(value)
+
+
+def _moment(value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | Real | date):
+        raise ValueError
+    return str(value)
 
 
 def _columns(value: Any) -> str | int:
@@ -108,6 +115,7 @@ def one_of(choices: Sequence[str], metavar: str) -> OptionType:
 
 COLUMN = OptionType("a column's name or its number from 1", _column, {"metavar": "COLUMN"})
 COLUMNS = OptionType("a column's name or its number from 1, or a list of them", _columns, {"metavar": "COLUMN"})
+MOMENT = OptionType("a date such as 2024-01-31, or a number", _moment, {"metavar": "DATE"})
 MARK = OptionType("text", _text, {"metavar": "MARK"})
 VALUES = OptionType(
     "a value or a list of values",

@@ -205,8 +205,44 @@ class Options:
         "use only this file, sheet or relation of edges; repeatable",
         default=(),
         flag="--layer",
-        tooltip="Which files, sheets or relations give the edges. They are all over the same nodes.",
+        tooltip="Which files, types or signs of edges to use. Auto weighs each apart. Other methods use the sum of "
+        "those that are not negative.",
+        depends_on=(*_EDGES, "edge_type", "signed"),
+    )
+    edge_type: str | int | None = _option(
+        types.COLUMN,
+        "the column that says which relation an edge belongs to, or `none`",
+        tooltip="A column such as friend, colleague or rival. Auto takes each type as evidence of its own.",
+        depends_on=_ENDS,
+    )
+    signed: bool | None = _option(
+        types.YES_UNLESS_NO,
+        "whether a negative weight is a bad tie, and not a mistake",
+        depends_on=(*_ENDS, "weight"),
+    )
+    negative: tuple[str, ...] = _option(
+        types.VALUES,
+        "a type or file of bad ties, or `none` (default: those with names such as distrust); repeatable",
+        default=(),
+        tooltip="Bad ties, such as distrust. Auto learns from them, and they are never added to the good ones.",
+        depends_on=(*_ENDS, "edge_type"),
+    )
+    node_kind: str | int | None = _option(
+        types.COLUMN,
+        "the node column that says what kind of thing a node is, `sides` for sources and targets, or `none`",
+        tooltip="A column such as buyer or shop. Only a kind that has labels is predicted; the others give evidence.",
+        depends_on=("edges", *_NODES, "node_header"),
+    )
+    edges_before: str | None = _option(
+        types.MOMENT,
+        "leave out the edges from this date on",
+        tooltip="For a backtest: leaves out the edges from this date on, such as 2024-01-31.",
         depends_on=_EDGES,
+    )
+    edge_date: str | int | None = _option(
+        types.COLUMN,
+        "the column of dates for --edges-before",
+        depends_on=_ENDS,
     )
 
     def changed(self, changes: Mapping[str, Any], *, with_layout: bool = False) -> "Options":

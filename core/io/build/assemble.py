@@ -16,7 +16,10 @@ from ..tables.network import EdgeList, membership
 from ..tables.problems import Fault, RowError
 from .features import node_attributes, with_evidence
 from .joining import Joined
+from .kinds import kinds_note, node_kinds
 from .labels import find_label, label_nodes
+from .periods import late_rows
+from .relations import Layer, sort_rows
 from .report import Account, Report
 from .weights import COUNT, NONE, attributes, merge, weigh, weight_columns, weight_name
 
@@ -28,7 +31,16 @@ def build(source: Joined, options: Options) -> Report:
     layers = source.chosen_layers(options.layers)
     tables = [edges.table for edges in layers] + [nodes.table for nodes in source.lists]
     account = Account([*source.notes, *(note for table in tables for note in table.notes)])
-    parts, bad_rows = zip(*(_layer(source.ids, edges, options, account) for edges in layers), strict=True)
+    late = late_rows(layers, options, account.notes)
+    weighed, bad_rows = zip(
+        *(_weighed(*each, options, account) for each in zip(layers, late, strict=True)), strict=True
+    )
+    sorting = sort_rows(weighed, options, count)
+    account.notes += sorting.notes
+    for reason, number in sorting.set_aside.items():
+        account.rows[0] -= number
+        account.notes.append(f"{counted(number, 'row')} gave no edge: {reason}.")
+    parts = [_merged(source.ids, *each, options, account) for each in zip(weighed, sorting.added, strict=True)]
     graph = parts[0] if len(parts) == 1 else _combined(parts, any(account.weights.values()), options)
     if options.log_weights and any(account.weights.values()):
         # ln(1 + w), because ln w would delete every edge of weight 1.
@@ -45,6 +57,8 @@ def build(source: Joined, options: Options) -> Report:
     graph = replace(
         graph, name=source.name, population=source.population, metric=source.metric, node_attributes=columns
     )
+    graph = replace(graph, relations=sorting.relations, kinds=node_kinds(graph, source.layers, options.node_kind))
+    account.notes += [kinds_note(graph, graph.kinds)] if graph.kinds else []
     declared = all(edges.directed for edges in layers) if options.directions is None else options.directions
     graph, account.pairs = with_evidence(graph, source.lists, options).with_directions(declared), graph.edge_count
     if any(map(len, bad_rows)) and all(edges.ends for edges in source.layers):
@@ -53,32 +67,42 @@ def build(source: Joined, options: Options) -> Report:
     return Report(graph, source, replace(options, directions=graph.directions), account)
 
 
-def _layer(ids: Array, edges: EdgeList, options: Options, account: Account) -> tuple[Graph, Array]:
-    """The graph of one list of edges, and the rows that were dropped."""
+def _weighed(edges: EdgeList, late: Flags | None, options: Options, account: Account) -> tuple[Layer, Array]:
+    """One list of edges with its weights, and the rows that were dropped."""
     # Before any question about the weight, which a shifted row can cause.
     table, bad = edges.table, _dropped(edges.faults, options, account)
     name = weight_name(edges, options.weight)
-    weight, faults = weigh(edges, name, options.decimal)
+    weight, faults = weigh(edges, name, options)
     bad = np.union1d(bad, _dropped(faults, options, account))
     keep: Flags | slice = ~membership(len(table), [bad]) if len(bad) else slice(None)
+    if late is not None:
+        account.rows[0] -= late[keep].sum()
+        keep = ~(late | membership(len(table), [bad]))
     if options.weight is None and name == NONE and (unused := weight_columns(edges)):
         account.notes.append(f"{table.name} was read without weights. You can choose {listed(unused, 'or', 50)}.")
     elif options.weight is None and name.casefold() not in (NONE, "weight"):
         account.notes.append(f"{table.name}: {quoted(name)} was taken as the weight.")
-    rows = Rows(edges.source[keep], edges.target[keep], weight[keep])
-    is_loop, is_count = rows.source == rows.target, name == COUNT and name not in table.columns
-    words = "the number of rows" if is_count else f"the column “{name}”"
+    words = "the number of rows" if name == COUNT and name not in table.columns else f"the column “{name}”"
     account.weights[table.name] = "" if name == NONE else words
-    account.rows += [len(table), len(bad), is_loop.sum(), np.sum((rows.weight == 0) & ~is_loop)]
-    others = attributes(edges, name, options.decimal, keep)
-    # The number of rows is what it is, however they are directed.
-    once, loops = edges.mirror_once and not is_count, options.keep_self_loops
-    graph = merge(ids, rows, others, weighted=name != NONE, mirror_once=once, loops=loops)
+    account.rows += [len(table), len(bad), 0, 0]
     # A symmetric matrix is read by one half, whose order means nothing.
-    if edges.directed is not False or (options.directions and table.unit != "entry"):
-        is_edge = (rows.weight > 0) & (loops | ~is_loop)
-        graph = replace(graph, rows=Rows(*parallel.selected(list(rows), is_edge)))
-    return graph, bad
+    is_directed = edges.directed is not False or bool(options.directions and table.unit != "entry")
+    return Layer(edges, weight, name, keep, is_directed), bad
+
+
+def _merged(ids: Array, layer: Layer, keep: Flags | slice, options: Options, account: Account) -> Graph:
+    """The graph of these rows of one list of edges. They all have one sign."""
+    edges, name, loops = layer.edges, layer.weight_column, options.keep_self_loops
+    weight = layer.weight[keep]
+    rows = Rows(edges.source[keep], edges.target[keep], np.abs(weight) if weight.min(initial=0) < 0 else weight)
+    is_loop = rows.source == rows.target
+    account.rows += [0, 0, is_loop.sum(), np.sum((rows.weight == 0) & ~is_loop)]
+    others = attributes(edges, name, options.decimal, keep)
+    graph = merge(ids, rows, others, weighted=name != NONE, mirror_once=layer.mirror_once, loops=loops)
+    if not layer.is_directed:
+        return graph
+    is_edge = (rows.weight > 0) & (loops | ~is_loop)
+    return replace(graph, rows=Rows(*parallel.selected(list(rows), is_edge)))
 
 
 def _dropped(faults: Sequence[Fault], options: Options, account: Account) -> Array:

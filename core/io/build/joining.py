@@ -9,7 +9,6 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ..._utils.arrays import Array, Integers
-from ...errors import InputError, listed, quoted
 from ..detect.spellings import usual_spellings
 from ..tables.cells import Column, flags
 from ..tables.network import EdgeList, NodeList, first_rows, is_called, number_ids
@@ -60,10 +59,10 @@ class Joined:
         return [edges.table.name for edges in self.layers]
 
     def chosen_layers(self, wanted: Sequence[str]) -> list[EdgeList]:
-        """The layers with these file names, with or without the suffix; all of them if none is named."""
+        """The layers with these file names, with or without the suffix. All of them, unless only files are named."""
         names = self.layer_names
-        if unknown := [name for name in wanted if not any(is_called(layer, [name]) for layer in names)]:
-            raise InputError(f"There is no layer {quoted(unknown[0])}. Choose from {listed(names, most=30)}.")
+        if not all(any(is_called(layer, [name]) for layer in names) for name in wanted):
+            return self.layers
         chosen = wanted if set(wanted) <= set(names) else [name for name in names if is_called(name, wanted)]
         return [edges for edges in self.layers if edges.table.name in (chosen or names)]
 

@@ -16,7 +16,7 @@ from ..options import Options
 from ..tables.cells import chained, column_of
 from ..tables.network import EdgeList, NodeList
 from ..tables.table import Table
-from . import weights
+from . import periods, relations, weights
 from .assemble import build
 from .joining import Joined
 from .labels import find_label
@@ -94,14 +94,16 @@ class Source(Joined):
 
     @property
     def options(self) -> Options:
-        """The default options, with the class and the weight named if they are guessed without doubt."""
+        """The default options, with the class, the weight and the type named if they are guessed without doubt."""
         given, label, used = self.defaults, None, set()
         with suppress(InputError):
             label = next((name for _, name in find_label(self.lists, given.label)), None)
         with suppress(InputError):
             used = {weights.weight_name(each, given.weight) for each in self.chosen_layers(given.layers)}
         directions = all(edges.directed for edges in self.layers) if given.directions is None else given.directions
-        return replace(given, directions=directions, label=label, weight=used.pop() if len(used) == 1 else None)
+        types = (relations.type_column(edges, given.edge_type) for edges in self.layers)
+        edge_type, weight = next(filter(None, types), given.edge_type), used.pop() if len(used) == 1 else None
+        return replace(given, directions=directions, label=label, weight=weight, edge_type=edge_type)
 
     @cached_property
     def weight_choices(self) -> list[str]:
@@ -109,6 +111,22 @@ class Source(Joined):
         first, *others = (weights.weight_columns(edges) for edges in self.layers)
         shared = [name for name in first if all(name in other for other in others)]
         return list(dict.fromkeys([weights.NONE, weights.COUNT, *shared]))
+
+    @cached_property
+    def relation_choices(self) -> list[str]:
+        """What the option `layers` can name: the relations, or while those are in doubt the files."""
+        with suppress(InputError):
+            return relations.relation_names(self.layers, self.defaults)
+        return self.layer_names
+
+    @cached_property
+    def edge_columns(self) -> list[str]:
+        """What the options `edge_type` and `edge_date` can be."""
+        return list(dict.fromkeys(name for edges in self.layers for name in edges.attributes))
+
+    @cached_property
+    def has_dated_edges(self) -> bool:
+        return any(map(periods.date_columns, self.layers))
 
     @cached_property
     def label_choices(self) -> list[str]:

@@ -7,6 +7,7 @@ from ..._utils import parallel
 from ..._utils.arrays import Array, Flags, Floats, Integers
 from ...errors import InputError, listed, quoted
 from ...graph import UNLABELLED, Graph, Rows
+from ..options import Options
 from ..tables import names
 from ..tables.cells import as_array, is_blank
 from ..tables.classes import plain
@@ -43,17 +44,29 @@ def weight_columns(edges: EdgeList) -> list[str]:
     return [name for name in dict.fromkeys(offered) if name != NONE]
 
 
-def weigh(edges: EdgeList, name: str, decimal: str | None) -> tuple[Floats, list[Fault]]:
+def weigh(edges: EdgeList, name: str, options: Options) -> tuple[Floats, list[Fault]]:
+    """Negative weights are bad ties, unless the options say that they are mistakes."""
     if name == NONE or name not in (table := edges.table).columns:
         return np.ones(len(edges.table)), []
-    weight = numbers(table, name, decimal)
-    if not len(rows := np.flatnonzero(~((weight >= 0) & (weight < np.inf)))):
+    weight = numbers(table, name, options.decimal)
+    is_usable = np.isfinite(weight)
+    if options.signed is False or (options.signed is None and options.drop_bad_rows and not are_signs(weight)):
+        is_usable &= weight >= 0
+    if not len(rows := np.flatnonzero(~is_usable)):
         return weight, []
     value, cell = weight[rows[0]], table.columns[name].slice(rows[0], 1)
-    defect = "is negative" if value < 0 else "is infinite" if value == np.inf else "is not a number"
+    defect = "is infinite" if np.isinf(value) else "is negative" if value < 0 else "is not a number"
     what = "is empty" if is_blank(cell)[0] else f"{quoted(cell[0])} {defect}"
     remedy = "Write a number of 0 or more, or choose another weight, or none."
     return weight, [Fault(rows, f"{table.where(rows[0])}: the weight {what}", remedy)]
+
+
+def are_signs(weights: Floats) -> bool:
+    """One negative weight may be a slip, and one negative value, such as -1 or -99 among counts, may mark a gap."""
+    negative = weights[weights < 0]
+    if len(negative) < 2:
+        return not len(negative)
+    return bool(negative.min() < negative.max() or -negative[0] == np.nanmax(weights))
 
 
 def attributes(edges: EdgeList, weight: str, decimal: str | None, keep: Flags | slice) -> dict[str, Array]:
