@@ -1,6 +1,6 @@
 """List the projects that the dashboard has stored on this machine, or save one as a file.
 
-It reads ASSORTLAB_PROJECTS directly, so it also finds a project whose browser has lost its cookie.
+It reads ASSORTLAB_PROJECTS directly, so it finds everyone's. The file is a backup, with the project's history.
 """
 
 from __future__ import annotations

@@ -11,6 +11,7 @@ import sys
 import tomllib
 from ipaddress import ip_address
 from pathlib import Path
+from secrets import token_hex
 from typing import Any
 
 from ..errors import InputError
@@ -58,6 +59,7 @@ def prepare(args: argparse.Namespace) -> tuple[list[str], dict[str, str]]:
             "Set up sign-in with --secrets FILE, or give --public if that is what you want."
         )
     _check_address(args.host, args.port)
+    environment["ASSORTLAB_TOKEN"] = "" if sign_in or environment.get("ASSORTLAB_PUBLIC") == "1" else token_hex(24)
     if folder := args.folder or environment.get("ASSORTLAB_FOLDER"):
         if not Path(folder).is_dir():
             raise InputError(f"{folder} is not a folder.")

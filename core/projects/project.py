@@ -71,7 +71,7 @@ class Step(NamedTuple):
     """What one Undo takes back: some marks, or a change of files."""
 
     title: str
-    """Follows "Undo", as in "3 labels"."""
+    """Follows "Undo", as in "3 labels". A step without a title cannot be undone."""
     column: str | None
     """The class column that the marks belong to: "" for a graph that has none, and None if they hold under any."""
     marks: Marks
@@ -181,7 +181,7 @@ class Project:
 
     def last_step(self, column: str | None) -> Step | None:
         """What Undo takes back on a page that shows this class column."""
-        return next((step for step in reversed(self.steps) if step.column in (column, None)), None)
+        return next((step for step in reversed(self.steps) if step.title and step.column in (column, None)), None)
 
     def next_step(self, column: str | None) -> Step | None:
         """What Redo brings back on a page that shows this class column."""
@@ -199,6 +199,11 @@ class Project:
             return self
         project, turned = self._swapped(step)
         return replace(project, steps=(*self.steps, turned), undone=_without(self.undone, step))
+
+    def without_history(self) -> "Project":
+        """With only the marks in force, which cannot be undone, and only the present files."""
+        steps = tuple(Step("", column, marks) for column, marks in self.marks_in_force.items())
+        return replace(self, steps=steps, undone=())
 
     def _swapped(self, step: Step) -> tuple["Project", Step]:
         """The project and the step, each with the other's files."""

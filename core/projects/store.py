@@ -34,6 +34,7 @@ MOST_PROJECTS = 200
 
 _PARSED_BYTES = 2**25
 _SHARED = "shared"
+_HOST = "host"
 _ABANDONED = 3600
 """Seconds. A network disk may say for a minute that a file which another server has written does not exist."""
 _ID = re.compile("[0-9a-f]{32}")
@@ -107,10 +108,22 @@ class Store(ABC):
                 names[project_id] = f"Unreadable project {project_id[:6]}"
         return dict(sorted(names.items(), key=lambda item: item[1].casefold()))
 
+    def owner_of(self, project_id: str) -> str | None:
+        return self._owner("", project_id) if _ID.fullmatch(project_id) else None
+
+    def host_secret(self, *, create: bool = False) -> str | None:
+        """The secret of the browsers that own every project here. Only the server's own account can read it."""
+        if create:
+            with self._writing(_HOST):
+                if not self._read(f"{_HOST}/secret"):
+                    self._write(f"{_HOST}/secret", secrets.token_hex(32).encode())
+        return (self._read(f"{_HOST}/secret") or b"").decode("ascii", "ignore") or None
+
     def contents(self, project: Project, wanted: Iterable[StoredFile] | None = None) -> Contents:
         """Of these files of the project, by default its present ones."""
         place = f"{project.owner}/{project.id}"
-        return {file: file.checked(self._read(f"{place}/{file.path}")) for file in wanted or project.files}
+        wanted = project.files if wanted is None else wanted
+        return {file: file.checked(self._read(f"{place}/{file.path}")) for file in wanted}
 
     def size(self, owner: str, project_id: str) -> int:
         return sum(self._sizes(f"{owner}/{project_id}").values())
@@ -193,6 +206,9 @@ class Store(ABC):
         used = {f"{place}/{path}" for path in (MANIFEST, _SHARED, *(file.path for file in project.all_files))}
         for path in set(self._sizes(place)) - used:
             self._remove(path)
+
+    @abstractmethod
+    def owners(self) -> list[str]: ...
 
     @abstractmethod
     def _writing(self, owner: str) -> AbstractContextManager[object]:
@@ -327,6 +343,9 @@ class MemoryStore(Store):
                 self.delete(owner, project_id)
         return [project_id for _, project_id in old]
 
+    def owners(self) -> list[str]:
+        return sorted({owner for owner, _ in list(self._last_used)})
+
     def _writing(self, owner: str) -> AbstractContextManager[object]:
         return self._lock
 
@@ -334,7 +353,7 @@ class MemoryStore(Store):
         return [project_id for whose, project_id in list(self._last_used) if whose == owner]
 
     def _owner(self, visitor: str, project_id: str) -> str | None:
-        return next((owner for owner, each in self._last_used if each == project_id), None)
+        return next((owner for owner, each in list(self._last_used) if each == project_id), None)
 
     def _read(self, path: str) -> bytes | None:
         return self._files.get(path)

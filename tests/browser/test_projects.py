@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 import assortlab as al
 from tests.support.dashboard import choose, free_port, guarded_page, running, visit, wait_idle
+from tests.support.files import contents
 
 # The reader takes the first two columns for the ends, but the second says where the two met.
 EDGES = "source,host,friend\nann,ann,bo\nann,ann,cy\nbo,ann,cy\ncy,bo,di\ndi,bo,eve\ndi,bo,fay\neve,bo,fay\n"
@@ -13,7 +14,7 @@ QUICK = {"classifier": "vote1"}
 
 
 def drop(page, box, name, text):
-    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode() if isinstance(text, str) else text}
     page.locator("input[type=file]").nth(box).set_input_files(file)
 
 
@@ -28,9 +29,12 @@ def label(page, value):
 
 
 def downloaded(page, folder):
+    if (menu := page.locator(".st-key-downloading button:visible")).count():
+        menu.first.click()
     with page.expect_download() as arrival:
         page.locator(".st-key-download-project button:visible").click()
     arrival.value.save_as(path := folder / arrival.value.suggested_filename)
+    page.keyboard.press("Escape")
     return al.load(path)
 
 
@@ -87,7 +91,7 @@ def test_everything_outlives_a_crash_and_others_see_it_only_while_it_is_shared(p
         other.goto(page.get_by_test_id("stPopoverBody").locator("code").inner_text().replace("/?", "/data?"))
         expect(other.get_by_text("shared with you to read")).to_be_visible()
         wait_idle(other)
-        assert downloaded(other, tmp_path).digest == graph.digest
+        assert contents(downloaded(other, tmp_path)) == contents(graph)
 
         page.get_by_role("button", name="Take the link back").click()
         expect(page.get_by_role("button", name="Share a read-only link")).to_be_visible()

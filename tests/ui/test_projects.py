@@ -82,7 +82,7 @@ def test_a_project_file_opens_and_keeps_its_labels_when_its_nodes_are_replaced()
     assert graph(app).digest == al.projects.source(SAMPLE).graph().digest
     press(uploaded(nodes="id,team\nann,sales\ndi,design\nfay,design\n", app=app), "Replace nodes.csv")
     assert [classes_of(graph(app))[node] for node in ("cy", "eve", "fay")] == ["sales", "légal", "design"]
-    assert press(app, "Remove it for good").query_params["dataset"]
+    assert press(app, "Remove it").query_params["dataset"]
     assert (stored(app)[0].file_names("nodes"), len(stored(app)[0].labels("team"))) == ([], 3)
 
 

@@ -31,9 +31,10 @@ class Answers:
         if "roles" in changes:
             changes = changes | {"roles": options.get("roles", {}) | changes["roles"]}
         for option in changes:
-            options = still_valid(options, option)
-        if "label" in changes and isinstance(ticked := options.get("features"), list):
-            options = options | {"features": [name for name in ticked if name != changes["label"]]}
+            options = al.projects.without_dependents(options, option)
+        if isinstance(ticked := options.get("features"), list):
+            taken = (changes.get("label"), changes.get("id"))
+            options = options | {"features": [name for name in ticked if name not in taken] or "none"}
         self.options = {option: value for option, value in (options | changes).items() if value is not None}
         self.save(self.options)
 
@@ -48,10 +49,3 @@ class Answers:
             value, details = None, details | UNANSWERED
         key = f"import_{option}"
         return settings.show(widget, label, key, value, on_change=lambda new: self.set(option, new), **details)
-
-
-def still_valid(options: dict[str, Any], changed: str) -> dict[str, Any]:
-    """Without the answers that depend on a changed option, or on the files of "edges" or "nodes"."""
-    stale = [name for name, option in al.io.OPTIONS.items() if changed in option.depends_on]
-    kept = {option: value for option, value in options.items() if option not in stale}
-    return kept | NEW if "features" in stale and options.get("features", "none") != "none" else kept

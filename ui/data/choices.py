@@ -80,10 +80,10 @@ def features(source: al.io.Source, graph: al.Graph, screened: dict[str, Any], sa
     used += list(graph.features.columns if graph.features else ())
     titles = {name: f"{name} ({width:,} numbers a node)" for name, width in matrices.items()}
     titles |= {name: f"{name} ({each.kind})" for name, each in screened.items()}
-    usable = [*matrices, *(name for name, each in screened.items() if not each.reason)]
 
     def use(names: list[str]) -> None:
-        said.set("features", "all" if set(names) == set(usable) else names or "none")
+        # Never "all", or a column that comes with a later file would be ticked unasked.
+        said.set("features", names or "none")
 
     if len(titles) > _MOST_BOXES:
         details: dict[str, Any] = {"options": list(titles), "format_func": titles.get, "placeholder": "None"}

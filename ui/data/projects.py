@@ -1,18 +1,19 @@
 """The visitor's projects: their list, and the open one with its name, link, files and reading."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
-from urllib.parse import urlencode, urljoin
 
 import streamlit as st
 
 import assortlab as al
-from assortlab.projects import Project
+from assortlab.projects import LabelEdit, Project
 
-from ..server import jobs, settings, shell, text, visitor, workspace
+from ..server import settings, shell, text, visitor, workspace
+from ..server.internals import DeltaGenerator
 from ..widgets import graph_picker
-from . import guide, reading, upload
+from . import guide, history, reading, sharing, upload
 from .answers import Answers
 
 
@@ -20,6 +21,8 @@ def show_list() -> None:
     st.subheader("Your projects", anchor=False)
     if not (graphs := workspace.graphs()):
         st.caption("None yet. What you upload or generate here is on offer on every page.")
+        if recovery := workspace.how_to_recover():
+            st.caption(recovery)
         return
     current = settings.read("dataset", "", str)
     for key, name in graphs.items():
@@ -36,26 +39,37 @@ def show() -> None:
     # The boxes keep their place whatever is drawn above them, or a file on its way up would be lost.
     heading, boxes, status = st.container(), st.container(), st.container()
     with heading:
-        project = _heading(settings.read("dataset", "", str))
+        project, handover = _heading(settings.read("dataset", "", str))
     editable = project if project and project.files and workspace.is_own(project) else None
     with boxes, shell.messages():
         upload.show(editable)
+    report = None
     if editable:
         said = Answers(dict(editable.options), partial(_save_options, editable), workspace.key_of(editable))
-        if report := reading.show(workspace.files(editable), said, status):
-            with status:
-                _count_added_labels(editable, report)
+        with shell.messages():
+            report = reading.show(workspace.files(editable), said, status)
     else:
         guide.show()
+    if project and handover:
+        with handover:
+            sharing.offer_downloads(project, report and report.graph)
+            if workspace.is_own(project):
+                sharing.offer_link(project, report and report.graph)
+    if project and workspace.is_own(project):
+        with status:
+            if report:
+                _count_added_labels(project, report)
+            history.show(project, report)
 
 
-def _heading(key: str) -> Project | None:
-    project = None
+def _heading(key: str) -> tuple[Project | None, DeltaGenerator | None]:
+    """The open project, and the place for the buttons that hand it over, which need its graph."""
+    project = handover = None
     if key.startswith(workspace.PROJECT):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             with shell.messages():
                 project = workspace.open_project(key)
-                _controls(project)
+                handover = _controls(project)
             if key in workspace.graphs():
                 _offer_to_delete(key)
             st.button("New project", key="new-project", icon=":material/add:", on_click=_open, args=(None,))
@@ -73,10 +87,10 @@ def _heading(key: str) -> Project | None:
         added = f"This project holds your labels for {project.dataset}, a graph of the catalogue."
         st.info(text.markdown(f"{added} Files that you upload start another project."), icon=":material/info:")
     st.caption(f":material/lock: {workspace.where_kept()}")
-    return project
+    return project, handover
 
 
-def _controls(project: Project) -> None:
+def _controls(project: Project) -> DeltaGenerator:
     own = workspace.is_own(project)
     settings.show(
         st.text_input,
@@ -88,33 +102,9 @@ def _controls(project: Project) -> None:
         disabled=not own,
         width=280,
     )
-    st.download_button(
-        "Download",
-        jobs.deferred(workspace.download(project)),
-        workspace.file_name(project),
-        "application/octet-stream",
-        key="download-project",
-        icon=":material/download:",
-        on_click="ignore",
-        help="One file with the original files, your choices and your labels. Any AssortLab opens it.",
-    )
+    handover = st.container(horizontal=True, width="content")
     st.button("Make a copy", key="copy-project", icon=":material/content_copy:", on_click=_copy, args=(project,))
-    if own:
-        _offer_to_share(project)
-
-
-def _offer_to_share(project: Project) -> None:
-    with st.popover("Shared" if project.shared else "Share", icon=":material/link:", key="sharing"):
-        st.markdown(
-            "Anyone who has the link and is let in by this server can see, download and copy this project, "
-            "with its original files. Only you can change it."
-        )
-        if project.shared:
-            query = urlencode({"dataset": workspace.key_of(project)})
-            st.code(urljoin(st.context.url or "/", f"./?{query}"), language=None, wrap_lines=True)
-            st.caption("The address of any other page that shows this project works too, with its settings.")
-        label = "Take the link back" if project.shared else "Share a read-only link"
-        st.button(label, key="share", type="primary", on_click=_share, args=(project, not project.shared))
+    return handover
 
 
 def _offer_to_delete(key: str) -> None:
@@ -124,17 +114,36 @@ def _offer_to_delete(key: str) -> None:
 
 
 def _count_added_labels(project: Project, report: al.io.Report) -> None:
-    in_force = set(project.labels(al.projects.class_column(report.source)))
+    column = al.projects.class_column(report.source)
+    in_force = set(project.labels(column))
     applied = len(in_force.intersection(report.graph.ids)) if in_force else 0
-    waiting = sum(len(project.labels(column)) for column in project.marks_in_force if column is not None) - applied
     if applied:
         st.caption(f"Labels changed since, which every page uses and the counts here leave out: {applied:,}.")
-    if waiting:
-        st.caption(f"Labels kept for another class column, or for nodes that these files lack: {waiting:,}.")
+    if len(in_force) > applied:
+        st.caption(f"Labels kept for nodes that these files lack: {len(in_force) - applied:,}.")
+    for number, other in enumerate(project.marks_in_force):
+        if other not in (column, None) and (labels := project.labels(other or "")):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                under = f"under “{other}”" if other else "without a class column"
+                st.caption(
+                    text.markdown(f"Labels given {under}, which are not used here: {len(labels):,}."), width="content"
+                )
+                if not in_force:
+                    st.button("Use them here", key=f"adopt-{number}", on_click=_adopt, args=(project, labels, column))
+
+
+def _adopt(project: Project, edits: dict[str, LabelEdit], column: str) -> None:
+    labels = {node: edit.label for node, edit in edits.items()}
+    history.save(
+        project, lambda now: now.with_labels(labels, {node: edit.chosen for node, edit in edits.items()}, column)
+    )
 
 
 def _save_options(project: Project, options: dict[str, Any]) -> None:
     """Only what this tab changed, so that another tab's choices stay."""
+    if any(options.get(name) != project.options.get(name) for name in ("roles", "node_header")):
+        with suppress(al.InputError):
+            options = al.projects.lasting_options(options, workspace.files(project).draft())
     dropped = project.options.keys() - options.keys()
     changed = {name: value for name, value in options.items() if (name, value) not in project.options.items()}
 
@@ -161,11 +170,6 @@ def _copy(project: Project) -> None:
 def _make_own(key: str) -> None:
     with visitor.noting_failure():
         graph_picker.make_own(key, {})
-
-
-def _share(project: Project, shared: bool) -> None:
-    with visitor.noting_failure():
-        workspace.share(project, shared)
 
 
 def _delete(key: str) -> None:

@@ -1,14 +1,15 @@
 """The boxes that take files: into a new project, or into the open one."""
 
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import PurePath
 from typing import TypeAlias
 
 import streamlit as st
 
 import assortlab as al
-from assortlab.projects import Project, Role, StoredFile
+from assortlab.projects import Contents, Project, Role, StoredFile
 
 from ..server import internals, text, visitor, workspace
 from ..widgets import graph_picker
@@ -82,7 +83,7 @@ def _ask(dropped: Dropped, project: Project) -> None:
     with st.container(horizontal=True):
         if dropped["edges"] and st.button("Start a new project", key="files-new", type="primary"):
             _save(dropped)
-        about = "The old file is deleted. The project keeps its address and the labels that you added."
+        about = "The project keeps its address, your choices and your labels. You can undo it."
         if st.button(text.markdown(f"Replace {_names(old)}"), key="files-replace", help=about):
             _save(dropped, project, old)
         about = "Further edges are another layer over the same nodes. Further tables of nodes add up."
@@ -105,7 +106,7 @@ def _replaced_by(dropped: Dropped, project: Project) -> list[StoredFile]:
     return replaced
 
 
-def _save(dropped: Dropped, project: Project | None = None, replaced: Iterable[StoredFile] = ()) -> None:
+def _save(dropped: Dropped, project: Project | None = None, replaced: Sequence[StoredFile] = ()) -> None:
     asker = visitor.this()
     with asker.saving:
         fresh = [(role, file) for role in dropped for file in dropped[role] if file.file_id not in asker.saved_uploads]
@@ -124,17 +125,42 @@ def _save(dropped: Dropped, project: Project | None = None, replaced: Iterable[S
                     Project(name=name, files=tuple(contents), options=dict(answers.NEW)), contents
                 )
             else:
-                workspace.update(project, partial(_with_files, added=contents, removed=replaced), contents)
+                # A refused file leaves its box like a saved one, so that the next can be dropped.
+                with visitor.noting_failure():
+                    _change_files(project, contents, replaced)
         if project:
             asker.saved_uploads |= dict.fromkeys((file.file_id for _, file in fresh), workspace.key_of(project))
 
 
-def _with_files(project: Project, *, added: Iterable[StoredFile] = (), removed: Iterable[StoredFile]) -> Project:
-    options, removed = dict(project.options), set(removed)
-    for role in {file.role for file in removed}:
-        options = answers.still_valid(options, role)
+def _change_files(project: Project, added: Contents, removed: Sequence[StoredFile]) -> None:
+    """The new files are read first, so that a bad one changes nothing."""
     kept = [file for file in project.files if file not in removed]
-    return project.with_files([*kept, *added], options, title="the change of files")
+    options = dict(project.options)
+    with suppress(al.InputError):
+        # The class may have been guessed. Added labels belong to it, so the new files must not change the guess.
+        if label := workspace.files(project).source(options).options.label:
+            options["label"] = label
+    renamed = {old.name: new.name for old, new in zip(removed, added, strict=False) if len(removed) == len(added) == 1}
+    files = workspace.files(replace(project, files=(*kept, *added)), added)
+    try:
+        options = al.projects.lasting_options(options, files.draft(), renamed)
+        with suppress(al.io.Question, al.io.RowError):  # The page goes on to ask.
+            _check_graph(files.source(options).graph())
+    except al.InputError as error:
+        raise al.InputError(f"Nothing was changed. {error}") from error
+    title = f"{'replacing' if added else 'removing'} {_names(removed)}" if removed else f"adding {_names(added)}"
+
+    def change(now: Project) -> Project:
+        if now.version != project.version:
+            raise al.InputError("Nothing was changed: another tab has just changed these files or choices. Try again.")
+        return now.with_files(files.project.files, options, title=title)
+
+    workspace.update(project, change, added)
+
+
+def _check_graph(graph: al.Graph) -> None:
+    if not graph.edge_count and not graph.node_attributes:
+        raise al.InputError("These files give no edges.")
 
 
 def _list_files(project: Project, role: Role) -> None:
@@ -145,9 +171,9 @@ def _list_files(project: Project, role: Role) -> None:
                 st.caption(f"{file.size:,} bytes. To replace it, drop another file into the box.")
                 if role == "nodes" or len(files) > 1:
                     key = f"remove-{role}-{file.sha256[:8]}-{number}"
-                    st.button("Remove it for good", key=key, on_click=_remove, args=(project, file))
+                    st.button("Remove it", key=key, on_click=_remove, args=(project, file))
 
 
 def _remove(project: Project, file: StoredFile) -> None:
     with visitor.noting_failure():
-        workspace.update(project, partial(_with_files, removed=[file]))
+        _change_files(project, {}, [file])

@@ -1,11 +1,8 @@
-"""Who may see the dashboard, and whose projects are whose. Whenever the answer is in doubt, it is nobody."""
+"""Who may see the dashboard. Whenever the answer is in doubt, it is nobody."""
 
-import hashlib
-import json
 import re
 from collections.abc import Mapping, Sequence
 from ipaddress import ip_address
-from secrets import token_hex
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,8 +10,7 @@ import streamlit as st
 
 import assortlab as al
 
-from . import host, internals, settings, text
-from .visitor import Visitor
+from . import host, internals, text
 
 # Streamlit brings everyone back from the provider to the home page, so the tab itself remembers the link it opened.
 _REMEMBER_LINK = "<script>sessionStorage.setItem('assortlab-link', location.href)</script>"
@@ -26,18 +22,6 @@ _FOLLOW_LINK = """<script>{
 
 _OPEN_TO_ALL = re.compile(r"accounts\.google\.com|9188040d-6c67-4c5b-b112-36a304b66dad")
 """The issuers of Google's accounts and of Microsoft's personal ones, which anyone can get."""
-
-_COOKIE = "assortlab_owner"
-# The server reads cookies only when a tab connects. If another new tab has set this one meanwhile, connect again.
-_KEEP_SECRET = """{{
-    const given = '{secret}', kept = document.cookie.match(/(?:^|; ){cookie}=([0-9a-f]{{64}})(?:;|$)/)?.[1] ?? given;
-    const secure = location.protocol === 'https:' ? '; secure' : '';
-    document.cookie = `{cookie}=${{kept}}; max-age=${{400 * 86400}}; path=/; samesite=lax${{secure}}`;
-    if (kept !== given && !sessionStorage.getItem('assortlab-reloaded')) {{
-        sessionStorage.setItem('assortlab-reloaded', 'yes');
-        location.reload();
-    }}
-}}"""
 
 
 def admit() -> bool:
@@ -98,20 +82,9 @@ def refusal(user: Mapping[str, Any], allowed: Sequence[str], issuers: Sequence[s
     return f"{address} is not on this server's list. Ask its host to add you."
 
 
-def identify(asker: Visitor) -> None:
-    """Find whose projects this tab lists: the account's, or else those of a secret that the browser keeps."""
-    user = st.user.to_dict()
-    asker.signed_in = bool(user.get("is_logged_in"))
-    if asker.signed_in:
-        # An address can change, and can pass to someone else. The provider's own id of the account cannot.
-        identity = [user.get("iss"), user.get("sub") or user.get("email")]
-    else:
-        sent = str(st.context.cookies.get(_COOKIE))
-        identity = [
-            st.session_state.setdefault("_secret", sent if re.fullmatch("[0-9a-f]{64}", sent) else token_hex(32))
-        ]
-        settings.run_script(_KEEP_SECRET.format(cookie=_COOKIE, secret=identity[0]))
-    asker.owner = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32]
+def is_private() -> bool:
+    """Whether the server is for the machine it runs on alone, with neither sign-in nor `--public`."""
+    return not host.is_public() and not {"auth", "access"} & (internals.secrets() or {}).keys()
 
 
 def offer_sign_out() -> None:
@@ -126,10 +99,10 @@ def _is_local() -> bool:
         return True
     addresses = (f"//{headers.get('Host', '')}", headers.get("Origin") or "//localhost")
     names = (st.get_option("server.address"), *(urlsplit(address).hostname for address in addresses))
-    return all(map(_is_loopback, names)) and _is_loopback(headers.get("X-Forwarded-For", "localhost"))
+    return all(map(is_loopback, names)) and is_loopback(headers.get("X-Forwarded-For", "localhost"))
 
 
-def _is_loopback(name: str | None) -> bool:
+def is_loopback(name: str | None) -> bool:
     try:
         return name == "localhost" or ip_address(name or "").is_loopback
     except ValueError:

@@ -1,6 +1,7 @@
 """What the host decides, through environment variables that `assortlab serve` also sets from its options."""
 
 import os
+import secrets
 from pathlib import Path
 
 import assortlab as al
@@ -58,6 +59,15 @@ def folder() -> Path | None:
 
 def plugins() -> list[Path]:
     return [Path(path) for path in os.environ.get("ASSORTLAB_PLUGINS", "").split(os.pathsep) if path]
+
+
+def token() -> str:
+    """What the link in the terminal holds, to prove that its visitor started the server."""
+    return os.environ.get("ASSORTLAB_TOKEN", "")
+
+
+def make_token() -> None:
+    os.environ.setdefault("ASSORTLAB_TOKEN", secrets.token_hex(24))
 
 
 def is_public() -> bool:

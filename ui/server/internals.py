@@ -3,6 +3,8 @@
 `launch.py` loads this file before the package around it, so it imports nothing of ours.
 """
 
+import hmac
+import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -16,10 +18,15 @@ from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.errors import StreamlitSecretNotFoundError
 from streamlit.navigation.page import Page
+from streamlit.runtime import memory_media_file_storage
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.web import bootstrap
+from streamlit.web.server import server_util
 
 __all__ = ["DeltaGenerator", "Page", "UploadedFile"]
+
+_ADDRESS_KEY = os.urandom(32)
 
 
 class Tab(NamedTuple):
@@ -104,3 +111,31 @@ def start_quickly() -> None:
 def keep_uploads_in_memory() -> None:
     """Streamlit's web server would spool an upload of over 1 MB to a temporary file."""
     MultiPartParser.spool_max_size = sys.maxsize
+
+
+def make_addresses_secret() -> None:
+    """Streamlit would address a download by a plain hash of three samples of it, which two files can share."""
+
+    def address(data: bytes, mimetype: str, filename: str | None = None) -> str:
+        digest = hmac.new(_ADDRESS_KEY, repr((mimetype, filename)).encode(), "sha256")
+        digest.update(data)
+        return digest.hexdigest()
+
+    memory_media_file_storage._calculate_file_id = address
+
+
+def print_link(token: str) -> None:
+    """In the terminal, the address that proves who started the server."""
+    address = server_util.get_url(st.get_option("server.address") or "localhost")
+    print(f"  To open all of your projects, from any browser: {address}/data?token={token}\n", flush=True)
+
+
+def print_link_at_start(token: str) -> None:
+    """Below Streamlit's own address, since only then is the port known."""
+    print_address = bootstrap._print_url
+
+    def print_both(is_running_hello: bool) -> None:
+        print_address(is_running_hello)
+        print_link(token)
+
+    bootstrap._print_url = print_both

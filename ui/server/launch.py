@@ -59,6 +59,8 @@ def _adjust_streamlit() -> None:
     spec.loader.exec_module(internals)
     internals.stay_offline()
     internals.start_quickly()
+    if token := os.environ.get("ASSORTLAB_TOKEN"):
+        internals.print_link_at_start(token)
 
 
 if __name__ == "__main__":

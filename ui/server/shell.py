@@ -9,7 +9,7 @@ import streamlit as st
 
 import assortlab as al
 
-from . import auth, cache, departures, host, internals, jobs, settings, text, visitor
+from . import auth, cache, departures, host, internals, jobs, owner, settings, text, visitor
 from .internals import Page
 from .launch import ROOT
 
@@ -56,6 +56,7 @@ def page(title: str) -> Iterator[None]:
             _navigation()
     internals.stay_offline()
     internals.keep_uploads_in_memory()
+    internals.make_addresses_secret()
     st.logo(ROOT / "ui" / "logo.svg", icon_image=ROOT / "ui" / "icon.svg")
     st.html(ROOT / "ui" / "style.css")
     ready = False
@@ -70,7 +71,7 @@ def page(title: str) -> Iterator[None]:
         st.stop()
     asker.picked.clear()
     asker.projects = frozenset()
-    auth.identify(asker)
+    owner.identify(asker, lists_projects=title == "Data")
     settings.run_script(_KEYBOARD_SCRIPT)
     settings.restore(title)
     with st.container():

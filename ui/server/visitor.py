@@ -25,6 +25,8 @@ class Visitor:
     owner: str = ""
     """Whose projects this tab lists: a digest of the account, or of the browser's secret."""
     signed_in: bool = False
+    is_host: bool = False
+    """Whether this browser has opened the link in the server's terminal, and so owns every project."""
     picked: dict[str, Any] = field(default_factory=dict)
     """The graphs that the present run has picked."""
     projects: frozenset[str] = frozenset()

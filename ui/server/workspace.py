@@ -6,20 +6,26 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import assortlab as al
 from assortlab.projects import Contents, Project
 
-from . import cache, host, jobs, visitor
+from . import auth, cache, host, jobs, visitor
 
 PROJECT = "project:"
 SHARED = "shared:"
 
-_NOT_DATA = re.compile(r"^(\.|~\$|readme|licen[cs]e)|\.(lock|part|toml|py|md|pdf|png|svg|html|tex|log)$", re.I)
+Result = TypeVar("Result")
+
+_OURS_OR_PROSE = r"^(readme|licen[cs]e)|\.(lock|part|toml|py|md|pdf|png|svg|html|tex|log)$"
+_THE_SYSTEMS = (
+    r"^(\.|~\$|\$recycle\.bin$|__macosx$|lost\+found$|icon\r$|(eh)?thumbs\.db$)|(\.(ini|lnk|url|tmp|bak|crdownload)|~)$"
+)
+_NOT_DATA = re.compile(f"{_OURS_OR_PROSE}|{_THE_SYSTEMS}", re.I)
 _ENDING = re.compile(r"((^|[-_. ])(edges?|edge_?list|links|nodes?|labels|classes))?(\.\w+)?(\.(gz|bz2|xz))?$", re.I)
 _PACKED = (".gz", ".tgz", ".bz2", ".xz", ".zip", ".xlsx", ".parquet", ".npz", ".mat")
 _PACKING = 5
@@ -57,22 +63,40 @@ def _has_folder() -> bool:
 
 def where_kept() -> str:
     """For the page to say before anything is uploaded."""
-    whose = "your account" if visitor.this().signed_in else "this browser"
-    if on_disk():
-        cookie = "" if visitor.this().signed_in else " Download them before you clear its cookies."
+    asker = visitor.this()
+    whose = "your account" if asker.signed_in else "this browser"
+    if not on_disk():
         return (
-            "Projects are saved on the machine that runs AssortLab. "
-            f"Unless you share one, only {whose} can open them.{cookie}"
+            f"This server writes no project to disk. It keeps one in memory, for {whose} alone, until "
+            f"{host.memory_minutes()} minutes after it was last open or until the server stops. Download it to keep it."
         )
-    return (
-        f"This server writes no project to disk. It keeps one in memory, for {whose} alone, until "
-        f"{host.memory_minutes()} minutes after it was last open or until the server stops. Download it to keep it."
-    )
+    saved = "Projects are saved on the machine that runs AssortLab."
+    if asker.is_host:
+        return f"{saved} You started it, so this browser opens all of them."
+    private = f"{saved} Unless you share one, only {whose} can open them"
+    if auth.is_private():
+        return f"{private}, or one that has opened the link in its terminal."
+    return f"{private}." if asker.signed_in else f"{private}. Download them before you clear its data."
+
+
+def how_to_recover() -> str:
+    """For a visitor who may be the server's host in another browser."""
+    if not auth.is_private() or visitor.this().is_host:
+        return ""
+    return "If you started AssortLab, open the link with a token in its terminal to get all of your projects back."
+
+
+def host_secret(*, create: bool = False) -> str | None:
+    return _store().host_secret(create=create)
 
 
 def graphs() -> dict[str, str]:
     """The names of this visitor's projects, by key."""
-    return {PROJECT + project_id: name for project_id, name in _store().names(visitor.this().owner).items()}
+    asker, store = visitor.this(), _store()
+    names = [
+        item for owner in (store.owners() if asker.is_host else [asker.owner]) for item in store.names(owner).items()
+    ]
+    return {PROJECT + project_id: name for project_id, name in sorted(names, key=lambda item: item[1].casefold())}
 
 
 def key_of(project: Project) -> str:
@@ -80,24 +104,55 @@ def key_of(project: Project) -> str:
     return PROJECT + project.id
 
 
-def open_project(key: str) -> Project:
-    """The visitor's own project, or one that is shared."""
+def _acting_as(project_id: str) -> str:
+    """The host acts as the owner of any project."""
     asker = visitor.this()
+    return (asker.is_host and _store().owner_of(project_id)) or asker.owner
+
+
+def open_project(key: str) -> Project:
+    """The visitor's own project, or what readers get of one that is shared. No page opens a project in another way."""
+    project = _open_whole(key.removeprefix(PROJECT))
+    visitor.this().projects |= {project.id}
+    return project if is_own(project) else _for_readers(project.id, project.digest, project, _store())
+
+
+def _open_whole(project_id: str) -> Project:
     try:
-        project = _store().open(asker.owner, key.removeprefix(PROJECT))
+        return _store().open(_acting_as(project_id), project_id)
     except al.projects.ProjectNotFound as error:
-        other = "account" if asker.signed_in else "browser"
+        other = "account" if visitor.this().signed_in else "browser"
         expired = "" if on_disk() else f" This server also forgets a project after {host.memory_minutes()} minutes."
         raise al.InputError(
             f"This link is to a project that was deleted, or that belongs to another {other} and is not shared."
-            f"{expired} Ask its owner to share it, or pick another graph."
+            f"{expired} {how_to_recover() or 'Ask its owner to share it, or pick another graph.'}"
         ) from error
-    asker.projects |= {project.id}
-    return project
+
+
+@dataclass(frozen=True, kw_only=True)
+class _ReadersProject(Project):
+    """Its files are in no store."""
+
+    contents: Contents = field(repr=False, compare=False)
+
+
+@cache.cached
+def _for_readers(project_id: str, digest: str, _whole: Project, _kept_in: al.projects.Store) -> _ReadersProject:
+    files = Files(_whole, _kept_in, {})
+    try:
+        source = files.source(_whole.options)
+        with jobs.job("Reading the files", memory=files.memory, bar=False):
+            project, contents = al.projects.for_readers(_whole, source)
+    except al.InputError:
+        # The cause would name columns and cells.
+        raise al.InputError(
+            "This project cannot be read as it is now. Ask its owner to open it on the Data page."
+        ) from None
+    return _ReadersProject(contents=contents, **{part.name: getattr(project, part.name) for part in fields(project)})
 
 
 def is_own(project: Project) -> bool:
-    return project.owner == visitor.this().owner
+    return project.owner == visitor.this().owner or visitor.this().is_host
 
 
 def create(project: Project, contents: Contents) -> Project:
@@ -106,38 +161,60 @@ def create(project: Project, contents: Contents) -> Project:
 
 def update(project: Project, change: Callable[[Project], Project], contents: Contents | None = None) -> Project:
     """`change` is given the project as it is now, which another tab may have changed."""
-    return _store().update(visitor.this().owner, project.id, change, contents)
+    return _store().update(_acting_as(project.id), project.id, change, contents)
 
 
 def copy(project: Project) -> Project:
     """A project of the visitor's own, from any that they can still open."""
     project = open_project(key_of(project))
-    return create(project, _store().contents(project, project.all_files))
+    return create(project, files(project).contents(with_history=True))
 
 
-def file_name(project: Project) -> str:
-    return (re.sub(r"[^\w.-]+", "-", project.name).strip(".-") or "project") + al.projects.SUFFIX
+def file_name(project: Project, ending: str = "") -> str:
+    return (re.sub(r"[^\w.-]+", "-", project.name).strip(".-") or "project") + ending + al.projects.SUFFIX
 
 
-def download(project: Project) -> Callable[[], bytes]:
-    """For a button that is clicked later, when the project may have more labels or be shared no longer."""
-    store, asker = _store(), visitor.this().owner
+def download(project: Project, *, whole: bool) -> Callable[[], bytes]:
+    """The owner's `whole` backup, or what readers get. It is clicked later, when the project may have more labels."""
+    store, asker = _store(), _acting_as(project.id)
 
     def pack() -> bytes:
         now = store.open(asker, project.id)
-        return al.projects.pack(now, store.contents(now, now.all_files))
+        if whole and now.owner == asker:
+            return al.projects.pack(now, store.contents(now, now.all_files))
+        shared = _for_readers(now.id, now.digest, now, store)
+        return al.projects.pack(shared, shared.contents)
 
     return pack
 
 
+def while_open(make: Callable[[], Result]) -> Callable[[], Result]:
+    """For a button that is clicked later: it works only while the visitor can still open this page's projects."""
+    store, needed = _store(), {project_id: _acting_as(project_id) for project_id in visitor.this().projects}
+
+    def checked() -> Result:
+        for project_id, asker in needed.items():
+            store.open(asker, project_id)
+        return make()
+
+    return checked
+
+
+def check_still_open() -> None:
+    """For a fragment, which reruns without its page."""
+    for project_id in visitor.this().projects:
+        _open_whole(project_id)
+
+
 def share(project: Project, shared: bool) -> None:
-    _store().share(visitor.this().owner, project.id, shared)
+    _store().share(_acting_as(project.id), project.id, shared)
 
 
 def delete(key: str) -> None:
     if key in graphs():
-        _store().delete(visitor.this().owner, key.removeprefix(PROJECT))
-        cache.forget(key.removeprefix(PROJECT), visitor.this())
+        project_id = key.removeprefix(PROJECT)
+        _store().delete(_acting_as(project_id), project_id)
+        cache.forget(project_id, visitor.this())
 
 
 def expire(in_use: Container[str]) -> bool:
@@ -154,6 +231,8 @@ class Files:
 
     project: Project
     store: al.projects.Store
+    at_hand: Contents
+    """Those that are not in the store: not saved yet, or made for a reader."""
 
     @property
     def key(self) -> Hashable:
@@ -168,13 +247,17 @@ class Files:
     def nodes(self) -> tuple[str, ...]:
         return tuple(self.project.file_names("nodes"))
 
-    def contents(self) -> Contents:
-        return self.store.contents(self.project)
+    def contents(self, *, with_history: bool = False) -> Contents:
+        wanted = self.project.all_files if with_history else self.project.files
+        stored = self.store.contents(self.project, [file for file in wanted if file not in self.at_hand])
+        return {**self.at_hand, **stored}
 
     def draft(self) -> al.io.Draft:
         return _draft(self.key, self)
 
     def source(self, options: Mapping[str, Any]) -> al.io.Source:
+        if self.project.dataset:
+            return al.datasets.source(self.project.dataset).using(name=self.project.name, **options)
         return _source(self.key, options, self).using(name=self.project.name)
 
     @property
@@ -184,8 +267,8 @@ class Files:
         return _MEMORY_PER_BYTE * min(sum(sizes), al.limits.UNPACKED_BYTES)
 
 
-def files(project: Project) -> Files:
-    return Files(project, _store())
+def files(project: Project, unsaved: Contents | None = None) -> Files:
+    return Files(project, _store(), project.contents if isinstance(project, _ReadersProject) else unsaved or {})
 
 
 @cache.cached

@@ -18,7 +18,7 @@ import streamlit as st
 
 import assortlab as al
 
-from ..server import jobs, shell, text
+from ..server import jobs, shell, text, workspace
 from ..server.cache import cached
 from . import graph_picker
 
@@ -51,7 +51,7 @@ def button(label: str, make: Make, name: str, suffix: str, key: str, *, about: s
     # Each part is cut by itself, so that a long name leaves room for the settings.
     stem = "-".join(part[:40] for part in parts if part)[:200] or "assortlab"
     kind = _TYPES.get(suffix, "application/octet-stream")
-    later, file = jobs.deferred(make), f"{stem}.{suffix}"
+    later, file = jobs.deferred(workspace.while_open(make)), f"{stem}.{suffix}"
     st.download_button(label, later, file, kind, f"{key}-{suffix}", on_click="ignore", **details)
 
 
@@ -174,7 +174,9 @@ def _guard_note(graph: al.Graph, columns: list[str]) -> str | None:
 def _graph_file(
     original: al.Graph, score: str, predicted: al.Classification | None, suffix: str, directed: bool, columns: list[str]
 ) -> bytes | str:
-    after = al.export.with_columns(al.reweight(original, score), columns)
+    # A score that learns must not be run again, on other labels than the classifier knew.
+    after = al.reweight(original, score) if predicted is None else predicted.graph
+    after = al.export.with_columns(after, columns)
     if suffix == "html":
         return al.export.graph_page(after, classification=predicted, directed=directed)
     if suffix != "zip":

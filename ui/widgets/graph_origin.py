@@ -50,11 +50,14 @@ def as_project(key: str) -> tuple[Project, Contents]:
     """A copy of any graph on offer, which is not yet anyone's."""
     if key.startswith(workspace.PROJECT):
         project = workspace.open_project(key)
-        return project, workspace.files(project).contents()
+        return project, workspace.files(project).contents(with_history=True)
     if not (files := _shared_files(key)):
         return Project(name=al.datasets.get(key).name, dataset=al.datasets.get(key).name), {}
     if al.projects.is_project(files[0]):
-        return al.projects.unpack(files[0])
+        project, held = al.projects.unpack(files[0])
+        return al.projects.for_everyone(project, workspace.files(project, held).source(project.options)), {
+            file: held[file] for file in project.files
+        }
     contents = {}
     for file in files:
         if file.stat().st_size > al.limits.UPLOAD_BYTES:

@@ -11,6 +11,8 @@ import pytest
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from streamlit import delta_generator, net_util, runtime
+from streamlit.runtime.media_file_storage import MediaFileKind
+from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import ScriptRunContext
 from streamlit.runtime.state import SafeSessionState, SessionState
@@ -82,3 +84,11 @@ def test_no_other_file_of_the_dashboard_reaches_into_streamlit():
     files = [ROOT / "app.py", *ROOT.glob("pages/*.py"), *ROOT.glob("ui/**/*.py")]
     reaching = re.compile(r"from (streamlit|starlette)\b|import (streamlit\.|starlette)|\bst\.(_|runtime)")
     assert [file.name for file in files if reaching.search(file.read_text("utf-8"))] == ["internals.py"]
+
+
+def test_two_large_downloads_that_differ_in_one_byte_get_addresses_of_their_own():
+    internals.make_addresses_secret()
+    storage, first = MemoryMediaFileStorage("/media"), bytes(2**21)
+    second = first[: 2**18] + b"x" + first[2**18 + 1 :]
+    ids = [storage.load_and_get_id(data, "text/csv", MediaFileKind.DOWNLOADABLE, "a.csv") for data in (first, second)]
+    assert [storage.get_file(each).content for each in ids] == [first, second]
