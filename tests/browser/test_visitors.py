@@ -10,7 +10,7 @@ from benchmarks.client import Client
 from tests.support.dashboard import guarded_page, until
 
 PLUGIN = """
-import gc, os, sys, threading, time
+import gc, os, sys, tempfile, threading, time
 from pathlib import Path
 import numpy as np
 import assortlab as al
@@ -51,15 +51,28 @@ nameless = getattr(os, "O_TMPFILE", -1)
 
 def notice_temporary_files(event, details):
     if event == "tempfile.mkstemp" or (event == "open" and (details[2] & nameless) == nameless):
-        written.append(details)
+        # Not numba's, by which it tries whether it can write to its own folder.
+        if tempfile.gettempdir() in (str(details[0]), os.path.dirname(details[0])):
+            written.append(details)
 
 sys.addaudithook(notice_temporary_files)
+
+# A census holds every object while it counts. The server collects only once, and that must not fall in between.
+turn, collect = threading.Lock(), gc.collect
+
+def collect_in_turn(*generation):
+    with turn:
+        return collect(*generation)
+
+gc.collect = collect_in_turn
 
 def census():
     while True:
         time.sleep(0.1)
         if (here / "ask").exists():
-            (here / "held").write_text(f"{sum(map(is_upload, gc.get_objects()))} {len(written)}")
+            with turn:
+                held = sum(map(is_upload, gc.get_objects()))
+            (here / "held").write_text(f"{held} {len(written)}")
             (here / "ask").unlink()
 
 threading.Thread(target=census, daemon=True).start()
