@@ -1,12 +1,14 @@
 """Next month's files: the choices that last, and what changed."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .. import io
+from ..errors import InputError
 from ..evaluation.prediction import Classification
 from ..graph import Graph
 from ..io import option_types
@@ -15,7 +17,7 @@ from ..io.tables.network import is_called
 from .project import LabelEdit
 
 CONFLICT = "label in conflict"
-_KEYWORDS = ("all", "none", "count")
+_KEYWORDS = ("all", "none", "count", "sides")
 _COLUMNS = ["change", "node", "other_node", "before", "after"]
 
 
@@ -39,13 +41,25 @@ def lasting_options(
             if not _has_columns([table for table in tables if table.role == role], str(value)):
                 lasting = without_dependents(lasting, name)
                 lasting.pop(name, None)
-    if "layers" in lasting:
-        lasting["layers"] = [name for name in _listed(lasting["layers"]) if _has_table(tables, name)]
     if isinstance(ticked := lasting.get("features"), list):
         of_nodes = [table for table in tables if table.role in ("nodes", "features")]
         kept = [name for name in ticked if _has_columns(of_nodes, name) or _has_table(of_nodes, name)]
         lasting["features"] = kept or "none"
-    return lasting
+    return _with_present_relations(lasting, draft, tables)
+
+
+def _with_present_relations(options: dict[str, Any], draft: io.Draft, tables: list[io.Preview]) -> dict[str, Any]:
+    """These options name files or types of edges."""
+    if not (naming := [name for name in ("layers", "negative") if options.get(name)]):
+        return options
+    relations = {"none"}
+    with suppress(InputError):
+        source = draft.source(**{name: value for name, value in options.items() if name not in naming})
+        relations |= {plain(part) for name in source.relation_choices for part in (name, name.partition(" (")[0])}
+    return options | {
+        name: [each for each in _listed(options[name]) if plain(each) in relations or _has_table(tables, each)]
+        for name in naming
+    }
 
 
 def without_dependents(options: Mapping[str, Any], changed: str) -> dict[str, Any]:
@@ -64,7 +78,9 @@ def _renamed(options: Mapping[str, Any], renamed: Mapping[str, str]) -> dict[str
         return renamed.get(file, file) + comma + sheet
 
     changed = {
-        name: list(map(new, options[name])) for name in ("layers", "features") if isinstance(options.get(name), list)
+        name: list(map(new, options[name]))
+        for name in ("layers", "negative", "features")
+        if isinstance(options.get(name), list)
     }
     roles = {"roles": {new(name): role for name, role in options["roles"].items()}} if options.get("roles") else {}
     return {name: value for name, value in {**options, **changed, **roles}.items() if value is not None}

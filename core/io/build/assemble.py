@@ -19,7 +19,7 @@ from .joining import Joined
 from .kinds import kinds_note, node_kinds
 from .labels import find_label, label_nodes
 from .periods import late_rows
-from .relations import Layer, sort_rows
+from .relations import Layer, Sorting, sort_rows
 from .report import Account, Report
 from .weights import COUNT, NONE, attributes, merge, weigh, weight_columns, weight_name
 
@@ -31,11 +31,7 @@ def build(source: Joined, options: Options) -> Report:
     layers = source.chosen_layers(options.layers)
     tables = [edges.table for edges in layers] + [nodes.table for nodes in source.lists]
     account = Account([*source.notes, *(note for table in tables for note in table.notes)])
-    late = late_rows(layers, options, account.notes)
-    weighed, bad_rows = zip(
-        *(_weighed(*each, options, account) for each in zip(layers, late, strict=True)), strict=True
-    )
-    sorting = sort_rows(weighed, options, count)
+    weighed, bad_rows, sorting = sorted_rows(source, options, account)
     account.notes += sorting.notes
     for reason, number in sorting.set_aside.items():
         account.rows[0] -= number
@@ -65,6 +61,16 @@ def build(source: Joined, options: Options) -> Report:
         graph = graph.subgraph(_outside(source, dict(zip(map(id, layers), bad_rows, strict=True))))
     graph = replace(_filtered(graph, options), order_in_doubt=source.order_in_doubt)
     return Report(graph, source, replace(options, directions=graph.directions), account)
+
+
+def sorted_rows(source: Joined, options: Options, account: Account) -> tuple[Sequence[Layer], Sequence[Array], Sorting]:
+    """The chosen layers with their weights, the rows dropped from each, and the relations of the others."""
+    layers = source.chosen_layers(options.layers)
+    late = late_rows(layers, options, account.notes)
+    weighed, bad_rows = zip(
+        *(_weighed(*each, options, account) for each in zip(layers, late, strict=True)), strict=True
+    )
+    return weighed, bad_rows, sort_rows(weighed, options, len(source.ids))
 
 
 def _weighed(edges: EdgeList, late: Flags | None, options: Options, account: Account) -> tuple[Layer, Array]:

@@ -70,13 +70,24 @@ class Sorting(NamedTuple):
     set_aside: Counter[str]
     """How many usable rows do not, for each reason."""
     notes: list[str]
+    groups: dict[str, list[_Group]]
+    """The rows of each chosen relation."""
+
+    def relation_of_rows(self, layer: int, count: int) -> Integers:
+        """For each of a layer's rows its relation's place in `groups`, or -1 if it is left out."""
+        places = np.full(count, -1, np.int32)
+        places[self.added[layer]] = 0
+        for place, groups in enumerate(self.groups.values()):
+            for group in (group for group in groups if group.layer == layer):
+                places[group.rows] = place
+        return places
 
 
 def sort_rows(layers: Sequence[Layer], options: Options, node_count: int) -> Sorting:
     """The chosen relations. The positive ones add up to the edges; negative ones only if there is no other."""
     notes: list[str] = []
     if (named := _sorted(layers, options, notes)) is None:
-        return Sorting((), [layers[0].usable], Counter(), notes)
+        return Sorting((), [layers[0].usable], Counter(), notes, {})
     chosen = _chosen(named, layers, options.layers)
     positive = {name: parts for name, parts in chosen.items() if not parts[0].is_negative}
     added = [np.zeros(len(layer.weight), bool) for layer in layers]
@@ -86,9 +97,9 @@ def sort_rows(layers: Sequence[Layer], options: Options, node_count: int) -> Sor
     negative = sizes[1] - sum(map(np.count_nonzero, added))
     set_aside = Counter({"of a relation not chosen": sizes[0] - sizes[1], "kept apart as negative ties": negative})
     if len(chosen) < 2:
-        return Sorting((), list(added), +set_aside, notes)
+        return Sorting((), list(added), +set_aside, notes, chosen)
     relations = tuple(_relation(name, parts, layers, options, node_count) for name, parts in chosen.items())
-    return Sorting(relations, list(added), +set_aside, [*notes, _summary(relations)])
+    return Sorting(relations, list(added), +set_aside, [*notes, _summary(relations)], chosen)
 
 
 def relation_names(lists: Sequence[EdgeList], options: Options) -> list[str]:

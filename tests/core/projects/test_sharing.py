@@ -7,10 +7,21 @@ import pytest
 from scipy import sparse
 
 import assortlab as al
-from assortlab.projects import Project, StoredFile, for_readers, pack, parse, samples, source, source_of, unpack
+from assortlab.projects import (
+    Project,
+    StoredFile,
+    for_readers,
+    lasting_options,
+    pack,
+    parse,
+    samples,
+    source,
+    source_of,
+    unpack,
+)
 from tests.core.io.test_cases import CASES, FOLDER, arguments
 from tests.support.files import classes_of, saved
-from tests.support.markers import holds_marker, marked_project
+from tests.support.markers import MARKER, holds_marker, marked_project
 
 READABLE = [case for case in CASES if not case["error_names"]]
 
@@ -100,3 +111,33 @@ def test_a_copy_keeps_bins_layers_and_the_labels_given_under_them():
     project = project.with_labels({"di": "70"}, {"di": "hand"}, al.projects.class_column(source_of(project, contents)))
     assert source(handed_on(project, contents)).graph().labelled_count == 4
     assert_alike(project, contents)
+
+
+TIES = f"""source,target,rating,type,date
+ann,shop,2,buys,2020-01-01
+bo,shop,-3,buys,2020-01-02
+cy,mall,1,likes,2020-01-03
+ann,mall,4,{MARKER},2020-01-04
+bo,mall,1,likes,2031-01-01
+""".encode()
+
+
+@pytest.mark.parametrize(
+    "options", [{"node_kind": "sides"}, {"node_kind": "what", "weight": "none"}, {"negative": ["likes"]}]
+)
+def test_a_copy_keeps_relations_signs_and_kinds_but_no_row_that_was_left_out(options):
+    nodes = b"id,class,what\nann,x,person\nbo,y,person\ncy,,person\nshop,,place\nmall,,place\n"
+    contents = {StoredFile.of(f"{role}.csv", role, data): data for role, data in (("edges", TIES), ("nodes", nodes))}
+    usual = {
+        "weight": "rating",
+        "signed": True,
+        "layers": ["buys", "likes"],
+        "edges_before": "2030-01-01",
+        "node_kind": "none",
+    }
+    project = Project(name="ties", files=tuple(contents), options=usual | options)
+    assert_alike(project, contents)
+    assert not holds_marker(handed_on(project, contents).data)
+    assert lasting_options(
+        project.options | {"layers": ["buys", "gone"]}, parse(project, contents)
+    ) == project.options | {"layers": ["buys"]}
