@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ._utils.arrays import Array, Floats, Integers
+from ._utils.stopping import checkpoint
 from .errors import InputError
 
 
@@ -27,6 +28,7 @@ def _node_numbers(given: Any, nodes: int) -> Integers:
 
 def pair_keys(source: Integers, target: Integers, nodes: int) -> Integers:
     """One number for each pair of nodes, which sorts as a Graph's edges do."""
+    checkpoint()
     return np.minimum(source, target).astype(np.int64) * nodes + np.maximum(source, target)
 
 
@@ -42,6 +44,7 @@ def merged(source: Any, target: Any, weight: Any, ids: Array) -> tuple[Integers,
     if np.any(keys[1:] <= keys[:-1]):
         keys, pair = np.unique(keys, return_inverse=True)
         weight = np.bincount(pair, weight)
+    checkpoint()
     kept = weight > 0
     source, target = np.divmod(keys[kept], nodes)
     check_weights(weight[kept], source, target, ids)
@@ -50,7 +53,9 @@ def merged(source: Any, target: Any, weight: Any, ids: Array) -> tuple[Integers,
 
 def places_in(keys: Integers, wanted: Integers) -> Integers:
     """For each wanted key its place among the sorted `keys`, or -1."""
+    checkpoint()
     places = np.searchsorted(keys, wanted)
+    checkpoint()
     return np.where(np.append(keys, -1)[places] == wanted, places, -1)
 
 

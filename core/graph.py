@@ -628,7 +628,7 @@ class Graph(conversions.FromObjects):
         79
         """
         source, target, weight = edge_lists.merged(source, target, weight, self.ids)
-        limits.check_edges(len(source))
+        limits.check_rewired_edges(len(source))
         own, wanted = (
             edge_lists.pair_keys(*ends, self.node_count) for ends in ((self.source, self.target), (source, target))
         )

@@ -12,6 +12,7 @@ __all__ = [
     "KINDS",
     "NODES",
     "RELATIONS",
+    "REWIRED_EDGES",
     "UNPACKED_BYTES",
     "UPLOAD_BYTES",
     "LimitError",
@@ -21,6 +22,8 @@ UPLOAD_BYTES = 200 * 2**20
 UNPACKED_BYTES = 2**30
 NODES = 2_000_000
 EDGES = 20_000_000
+REWIRED_EDGES = 50_000_000
+"""Leaves room for a score to add about ten edges a node to the largest input."""
 CLASSES = 256
 RELATIONS = 1000
 KINDS = 50
@@ -42,6 +45,11 @@ def check_nodes(count: int, where: str = "The graph", *, at_least: bool = False)
 
 def check_edges(count: int, where: str = "The graph") -> None:
     _check(count, EDGES, "edges", where, "Keep a part of the network, or only its strongest edges.")
+
+
+def check_rewired_edges(count: int, *, at_least: bool = False) -> None:
+    things = "edges or more" if at_least else "edges"
+    _check(count, REWIRED_EDGES, things, "The rewired graph", "Join each node to fewer others, as with k=5.")
 
 
 def check_rows(count: int, where: str) -> None:

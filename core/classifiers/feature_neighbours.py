@@ -5,17 +5,20 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from .._numba.jit import kernel
 from .._utils import parallel
 from .._utils.arrays import Floats, frozen
 from .._utils.registry import Cost
+from ..adjacency import Neighbours
 from ..graph import Graph
 from ..nearest.cells import search_seconds
 from ..nearest.points import distinct_rows, nearest_points
 from .encoding import dense, encode, encoded_width
-from .linalg import exactly_times, one_blas_thread, times
+from .linalg import one_blas_thread, times
 
 DIMENSIONS = 64
 _SAMPLE = 20_000
+_ENTRIES_PER_TASK = 200_000
 
 
 def _times(matrix: Any, columns: Floats) -> Floats:
@@ -36,7 +39,7 @@ def _directions(matrix: Any) -> Floats:
 
 def _reduced(matrix: Any) -> Floats:
     if matrix.shape[1] <= DIMENSIONS:
-        return dense(matrix).astype(np.float32)
+        return np.ascontiguousarray(dense(matrix), np.float32)
     return _times(matrix, np.ascontiguousarray(_directions(matrix), np.float32))
 
 
@@ -45,13 +48,32 @@ def _unit_rows(vectors: Floats) -> Floats:
     return np.divide(vectors, lengths, out=np.zeros_like(vectors), where=lengths > 0)
 
 
+@kernel(allocates=False)
+def _average(lists: Neighbours, vectors: Floats, first: int, last: int, total: Floats, means: Floats) -> None:
+    # In float64, where sums of float32 values come out alike in any order.
+    start, other, _ = lists
+    for node in range(first, last):
+        degree = start[node + 1] - start[node]
+        if not degree:
+            continue
+        for axis in range(len(total)):
+            total[axis] = 0
+        for entry in range(start[node], start[node + 1]):
+            row = vectors[other[entry]]
+            for axis in range(len(total)):
+                total[axis] += row[axis]
+        for axis in range(len(total)):
+            means[node, axis] = total[axis] / degree
+
+
 def _neighbour_means(graph: Graph, vectors: Floats) -> Floats:
-    """A node without neighbours keeps its own. Sums of float32 values in float64 come out alike in any order."""
-    links = sparse.csr_array(
-        (np.ones(graph.weights.nnz), graph.weights.indices, graph.weights.indptr), graph.weights.shape
+    """Weights play no part. A node without neighbours keeps its own vector."""
+    lists, given, means = graph.neighbours, frozen(vectors), vectors.copy()
+    parallel.run(
+        lambda rows: _average(lists, given, *rows, np.empty(given.shape[1]), means),
+        parallel.row_ranges(lists.start, _ENTRIES_PER_TASK),
     )
-    degree, means = graph.degree[:, None], vectors.copy()
-    return np.divide(exactly_times(links, vectors.astype(np.float64)), degree, out=means, where=degree > 0)
+    return means
 
 
 def feature_vectors(graph: Graph, hops: int = 0) -> Floats:

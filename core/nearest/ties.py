@@ -26,7 +26,7 @@ _ROUNDS = 3
 
 def tie_room(nodes: int, k: int) -> int:
     """The largest tie that is chosen whole."""
-    return min(max(3 * k, _TIED_CHOICES // max(nodes, 1)), nodes)
+    return min(max(2 * k, _TIED_CHOICES // max(nodes, 1)), nodes)
 
 
 def fingerprints(weights: sparse.csr_array) -> Integers:
@@ -134,7 +134,7 @@ def all_choices(nanoseconds: Floats, most: Integers, fill: Callable[[int, Chosen
     For each row, `nanoseconds` holds what it is expected to take, and `most` how many entries it may have.
     """
     nodes, elapsed = len(nanoseconds), np.cumsum(nanoseconds)
-    tasks = parallel.task_count(elapsed[-1])
+    tasks = min(parallel.task_count(elapsed[-1]), nodes)
     cuts = np.searchsorted(elapsed, elapsed[-1] * np.arange(1, tasks) / tasks)
 
     def work(rows: Integers) -> sparse.csr_array:

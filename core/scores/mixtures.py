@@ -5,13 +5,14 @@ Weights are held as the upper triangle of a sparse matrix, so that graphs with d
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from .._utils import parallel
-from .._utils.arrays import Floats
+from .._utils.arrays import Floats, Integers
 from .._utils.registry import Cost
 from .._utils.stopping import checkpoint
 from ..errors import InputError
@@ -26,11 +27,16 @@ def triangle(graph: Graph, weight: Floats | None = None) -> sparse.csr_array:
     return sparse.csr_array((values, graph.target, graph.first_edge), shape=(graph.node_count,) * 2)
 
 
-def with_triangle(graph: Graph, weights: sparse.csr_array) -> Graph:
+def edge_list(weights: sparse.csr_array) -> tuple[Integers, Integers, Floats]:
+    """Sources, targets and weights."""
     checkpoint()
-    return graph.with_edges(
-        parallel.repeated(np.arange(graph.node_count), weights.indptr), weights.indices, weights.data
-    )
+    return parallel.repeated(np.arange(weights.shape[0], dtype=np.int32), weights.indptr), weights.indices, weights.data
+
+
+def as_result(graph: Graph, weights: sparse.csr_array) -> Graph:
+    """For a score to return. It skips the work of `with_edges`, which `reweight` does on every such result."""
+    source, target, weight = edge_list(weights)
+    return replace(graph, source=source, target=target, weight=weight, original_weight=None, edge_attributes={})
 
 
 def matching_scale(graph: Graph, weight: Floats) -> float:
@@ -105,7 +111,7 @@ def mixture(parts: Sequence[Score]) -> Score:
 
     def compute(edges: Edges, **options: float) -> Graph:
         first, *others = (scale * weights for scale, weights in terms(edges, options))
-        return with_triangle(edges.graph, sum(others, first))
+        return as_result(edges.graph, sum(others, first))
 
     def worked(edges: Edges, i: int, j: int, **options: float) -> str:
         texts = [worked_weight(part, edges, i, j, options) for part in parts]

@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..graph import UNLABELLED, Graph
 from ..masks import known_mask
 from .edges import Edges
-from .mixtures import check_values, matching_scale, mixed, outcome, with_triangle
+from .mixtures import check_values, edge_list, matching_scale, mixed, outcome
 from .setting import NO_REWEIGHTING, ScoreLike, ScoreSetting
 
 
@@ -96,7 +96,7 @@ def edge_scores(graph: Graph, score: ScoreLike, *, known: Iterable[Any] | None =
     """
     if isinstance(result := _result(*settled(graph, score, known)), np.ndarray):
         return result
-    own, new = (pair_keys(*ends, graph.node_count) for ends in ((graph.source, graph.target), result.tocoo().coords))
+    own, new = (pair_keys(*ends, graph.node_count) for ends in ((graph.source, graph.target), edge_list(result)[:2]))
     return np.append(result.data, 0)[places_in(new, own)] / graph.weight
 
 
@@ -133,7 +133,7 @@ def reweight(graph: Graph, score: ScoreLike, *, known: Iterable[Any] | None = No
     if isinstance(result := _result(edges, setting), np.ndarray):
         after = graph.with_weights(scaled_weights(edges, setting, result))
     else:
-        after = with_triangle(graph, result)
+        after = graph.with_edges(*edge_list(result))
     if not asked.score(graph).uses_labels:
         return after
     seen = edges.graph.labels != UNLABELLED

@@ -15,7 +15,7 @@ from ..classifiers.feature_neighbours import feature_neighbours, feature_neighbo
 from ..graph import Graph
 from ..nearest import neighbourhoods, walks
 from .edges import Edges
-from .mixtures import matching_scale, mixed, triangle, with_triangle
+from .mixtures import as_result, matching_scale, mixed, triangle
 from .registry import register_score
 
 NEIGHBOURS = 10
@@ -47,8 +47,7 @@ def _upper(symmetric: sparse.csr_array) -> sparse.csr_array:
 
 
 def _check_size(graph: Graph, k: int) -> None:
-    if (least := graph.node_count * min(k, graph.node_count - 1) // 2) > limits.EDGES:
-        raise limits.LimitError(f"k={k} would make {least:,} edges or more; the limit is {limits.EDGES:,}. Lower k.")
+    limits.check_rewired_edges(graph.node_count * min(k, graph.node_count - 1) // 2, at_least=True)
 
 
 def _by_structure(graph: Graph, search: Callable[[sparse.csr_array, int], sparse.csr_array], k: int) -> _Joined:
@@ -76,7 +75,7 @@ def _shares(graph: Graph, joined: _Joined) -> tuple[float, float]:
 
 
 def _rewired(graph: Graph, joined: _Joined) -> Graph:
-    return with_triangle(graph, mixed(graph, joined.weights, _shares(graph, joined)[0]))
+    return as_result(graph, mixed(graph, joined.weights, _shares(graph, joined)[0]))
 
 
 def _worked(graph: Graph, joined: _Joined, i: int, j: int, similarity: str = "") -> str:
