@@ -80,6 +80,12 @@ def loaded() -> dict[Path, str]:
         return {path: plugin.version for path, plugin in _plugins.items()}
 
 
+def method_names(path: FileName) -> list[str]:
+    """What a loaded file has registered."""
+    with _lock:
+        return [name for _, name in _plugins[_absolute(path)].methods]
+
+
 def unload(path: FileName) -> None:
     """Forget a file's methods."""
     with _lock:

@@ -1,8 +1,8 @@
 """The `assortlab` command.
 
-Each other module here, `common` apart, is the subcommand of its name. It has a docstring, whose first line is its
-help; `add_arguments(parser)`; and `run(args)`, which returns the table to print, or None. All are imported for
-`--help`, so they import heavy libraries inside `run`.
+Each other module here, `common` and `_unused` apart, is the subcommand of its name. It has a docstring, whose first
+line is its help; `add_arguments(parser)`; and `run(args)`, which returns the table to print, or None. All are imported
+for `--help`, so they import heavy libraries inside `run`.
 """
 
 import argparse
@@ -18,7 +18,7 @@ from typing import NoReturn
 
 from .._utils.files import guarding_inputs
 from ..errors import InputError
-from . import common
+from . import _unused, common
 
 
 class _Parser(argparse.ArgumentParser):
@@ -33,7 +33,7 @@ def build_parser() -> argparse.ArgumentParser:
         epilog="To begin: `assortlab serve`, or `assortlab evaluate digits`.",
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name in (module.name for module in pkgutil.iter_modules(__path__) if module.name != "common"):
+    for name in (module.name for module in pkgutil.iter_modules(__path__) if module.name not in ("common", "_unused")):
         module = importlib.import_module(f"{__name__}.{name}")
         about = module.__doc__ or ""
         command = commands.add_parser(name, help=about.partition("\n")[0], description=about)
@@ -45,7 +45,7 @@ def build_parser() -> argparse.ArgumentParser:
             metavar="FILE",
             help="a Python file of your own methods; repeatable",
         )
-        command.set_defaults(run=module.run)
+        command.set_defaults(run=module.run, command=name, default_of=command.get_default)
     return parser
 
 
@@ -83,6 +83,8 @@ def _run(args: argparse.Namespace) -> None:
             from .. import plugins
 
             plugins.load(args.plugin)
+        for line in _unused.notes(args):
+            common.note(line)
         table = args.run(args)
         if table is not None:
             common.emit(table, args)

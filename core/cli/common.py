@@ -74,7 +74,18 @@ def read_graph(args: argparse.Namespace, source: str | Source | None = None, **c
     parsed = read_source(args, source, **changes) if isinstance(source, str | None) else source
     report = parsed.report()
     check_output(args)
+    if (args.missing or args.keep_class) and not args.bins and (values := parsed.label_values()):
+        _note_absent_classes(args, values)
     return report
+
+
+def _note_absent_classes(args: argparse.Namespace, values: list[str]) -> None:
+    from ..io.tables.classes import plain
+
+    for flag, given in (("--missing", args.missing), ("--keep-class", args.keep_class)):
+        for value in given or ():
+            if plain(value) not in map(plain, values):
+                note(f"{flag} has no effect for {value!r}: no node has that class.")
 
 
 def load_graph(args: argparse.Namespace, source: str | Source | None = None, **changes: Any) -> Graph:

@@ -20,6 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> pd.DataFrame:
     from .. import datasets
 
+    for name in args.download:
+        if name.lower() != "all" and datasets.available(name):
+            common.note(f"--download has no effect here: {name} is on this machine already.")
     download(args.download)
     table = datasets.table()
     return (

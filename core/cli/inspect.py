@@ -5,10 +5,13 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING
 
+from ..errors import counted
 from . import common
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from ..io import Report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,6 +30,7 @@ def run(args: argparse.Namespace) -> pd.DataFrame:
     common.note(table_text(report.to_frame(), "table"))
     for line in report.notes:
         common.note(line)
+    common.note(_evidence(report))
     if args.unmatched:
         return report.unmatched()
     graph = report.graph
@@ -40,3 +44,9 @@ def run(args: argparse.Namespace) -> pd.DataFrame:
         "components": len(np.unique(graph.component)),
     }
     return pd.DataFrame([counts])
+
+
+def _evidence(report: Report) -> str:
+    graph = report.graph
+    edges = f"Edges are {report.weighting}, and {'have' if graph.directions else 'are read without'} directions."
+    return f"{edges} Nodes have {counted(graph.features.width if graph.features else 0, 'feature')}."
