@@ -23,19 +23,12 @@ def edge_table(graph: Graph, *, directed: bool = False) -> pd.DataFrame:
     """source, target, weight, the weight before any reweighting, and the other edge columns.
 
     With `directed`, the input's own rows: each keeps its direction, and its weight is multiplied by its pair's score.
+    An edge that a score added has no direction, so it gets a row each way with half its weight.
     """
     source, target, weight, original = graph.source, graph.target, graph.weight, graph.original_weight
     others = dict(graph.edge_attributes)
     if directed:
-        if graph.rows is None:
-            raise InputError(f"{graph.name} was not read from directed edges, so it has no directions to export.")
-        source, target, weight = graph.rows
-        pairs = pd.Index(graph.source.astype(np.int64) << 32 | graph.target)
-        edge = pairs.get_indexer(np.minimum(source, target).astype(np.int64) << 32 | np.maximum(source, target))
-        source, target, weight, edge = (values[edge >= 0] for values in (source, target, weight, edge))
-        if original is not None:
-            weight, original = weight * (graph.weight / original)[edge], weight
-        others = {}
+        (source, target, weight, original), others = _directed_rows(graph), {}
     elif "count" in others and np.all(others["count"] == 1):
         del others["count"]
     ids = pd.CategoricalDtype(pd.Index(graph.ids, dtype=object))
@@ -49,6 +42,25 @@ def edge_table(graph: Graph, *, directed: bool = False) -> pd.DataFrame:
         others.pop("original_weight", None)
     others.pop("weight", None)
     return _table(columns, others)
+
+
+def _directed_rows(graph: Graph) -> tuple[Array, Array, Array, Array | None]:
+    """Sources, targets, weights and original weights."""
+    if graph.rows is None:
+        raise InputError(f"{graph.name} was not read from directed edges, so it has no directions to export.")
+    source, target, weight = graph.rows
+    pairs = pd.Index(graph.source.astype(np.int64) << 32 | graph.target)
+    edge = pairs.get_indexer(np.minimum(source, target).astype(np.int64) << 32 | np.maximum(source, target))
+    if (original := graph.original_weight) is None:
+        return source[edge >= 0], target[edge >= 0], weight[edge >= 0], None
+    own, added = np.append(original, 0)[edge] > 0, original == 0
+    one, other, half = graph.source[added], graph.target[added], graph.weight[added] / 2
+    return (
+        np.concatenate([source[own], one, other]),
+        np.concatenate([target[own], other, one]),
+        np.concatenate([weight[own] * (graph.weight[edge[own]] / original[edge[own]]), half, half]),
+        np.concatenate([weight[own], np.zeros(2 * len(half))]),
+    )
 
 
 def node_table(graph: Graph, *, classification: Classification | None = None) -> pd.DataFrame:

@@ -81,6 +81,16 @@ def test_networkx_reads_the_weights_classes_and_predictions(suffix):
     assert read.nodes["1"]["predicted"] == "Mr. Hi" and not read.is_directed()
 
 
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("format", ["graphml", "gexf"])
+def test_added_edges_are_exported_and_marked(format, directed):
+    before = al.load("fly-left")
+    after = al.reweight(before, "equivalence")
+    table = al.export.edge_table(after, directed=directed)
+    assert np.sum(table["original_weight"] == 0) == (1 + directed) * (after.edge_count - before.edge_count) > 0
+    assert read_back(after, format, directed=directed).weight == pytest.approx(after.weight)
+
+
 def test_directed_rows_keep_their_direction_and_take_their_pairs_score():
     graph = graph_of(list("abcd"), [1, 0, 2, 0, 3], [0, 1, 1, 2, 2], [2, 5, 3, 4, 7], directed=True)
     after = al.reweight(graph, "jaccard")
