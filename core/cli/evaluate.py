@@ -96,6 +96,9 @@ def run(args: argparse.Namespace) -> None:
     else:
         common.emit(table.loc[:, :"unreached"].join(table[further]), args)
         _note_verdicts(graph, table)
+    if "chosen" in table and common.is_for_reading(args) and not args.per_split:
+        for row in table[table["chosen"] != ""].drop_duplicates(["score", "ratio"]).itertuples():
+            common.note(f"\nOf {row.runs} splits at the ratio {row.ratio:.3g}, {row.score} chose {row.chosen}.")
     write_methods_tables({graph.name: table}, args)
     if args.chart:
         common.note(f"Wrote {export.save_chart(export.curves_figure(table), args.chart)}.")

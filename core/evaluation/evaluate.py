@@ -1,5 +1,6 @@
 """Hide labels, recover them, and compare methods on the same splits."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import Any
@@ -14,7 +15,7 @@ from ..classifiers.registry import CLASSIFIERS, ClassifierLike, get_classifier
 from ..errors import InputError
 from ..graph import Graph
 from ..method import Method
-from ..scores.reweighting import ScoreLike, ScoreSetting, score_settings
+from ..scores.reweighting import ScoreLike, ScoreSetting, score_settings, settled
 from .metrics import joined
 from .pairing import COUNTS, NO_SCORE, Baseline, Measured, checked_metric, paired, summary
 from .splits import AnySplits, make_splits
@@ -132,6 +133,7 @@ def evaluate(
         - ``unreached``, ``top_share``: the shares of tested nodes with no path to a known one, and in the class that
           was predicted most. ``majority``: the largest class's share of the labelled nodes.
         - ``known``, ``tested``, ``nodes``, ``classes``: counts.
+        - ``chosen``, only if `best` is among the scores: what it chose, and in how many splits.
 
     Examples
     --------
@@ -175,12 +177,28 @@ def evaluate(
 
     rows = [(*method, kind) for method in listed for kind in kinds]
     results = {row: paired(measured[row], measured[*base.of(*row[:2]), row[2]]) for row in rows}
+    chosen = [_choices(graph, settings[score], kind, numbers) for score, _, kind in rows]
     if per_split:
-        return _split_table(results, numbers, seed, base).assign(metric=metric)
+        table = _split_table(results, numbers, seed, base).assign(metric=metric)
+        each = [choice for choices in chosen for choice in choices or [""] * len(numbers)]
+        return table.assign(chosen=each) if any(chosen) else table
     names = {"score": [row[0] for row in rows], "classifier": [row[1] for row in rows]}
     details = {"splits": [kinds[0].name] * len(rows), "baseline": [str(base)] * len(rows)}
     values = {"ratio": np.array([row[2].ratio for row in rows])} | summary(list(results.values()))
-    return pd.DataFrame(names | values | details | {"metric": metric}, copy=False)
+    table = pd.DataFrame(names | values | details | {"metric": metric}, copy=False)
+    return table.assign(chosen=list(map(_tally, chosen))) if any(chosen) else table
+
+
+def _choices(graph: Graph, setting: ScoreSetting, splits: AnySplits, runs: range) -> list[str]:
+    """What `best` chose in each split, which it remembers. Empty for a score that does not choose."""
+    if setting.score().choose is None:
+        return []
+    known = (graph.without_labels().with_labels(splits.draw(run, 1)[0][0]) for run in runs)
+    return [str(settled(each, setting, None)[1]) for each in known]
+
+
+def _tally(choices: list[str]) -> str:
+    return "; ".join(f"{score} in {count}" for score, count in Counter(choices).most_common())
 
 
 def _run_numbers(splits: AnySplits, runs: int | None, first: int) -> range:

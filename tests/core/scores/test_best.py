@@ -22,6 +22,16 @@ def test_it_says_what_it_chose_and_is_that_score(fly):
     assert al.reweight(fly, "best:strength=0.5", known=known).chosen_score.endswith("strength=0.5")
 
 
+def test_evaluate_says_what_it_chose_in_each_split(fly):
+    options = {"scores": ["none", "best"], "ratios": 0.2, "runs": 5}
+    expected = [al.best_score(fly, known=al.known_ids(fly, 0.2, split=split)).score for split in range(5)]
+    each = al.evaluate(fly, per_split=True, **options)
+    assert list(each["chosen"]) == [""] * 5 + expected
+    assert al.summarise(each)["accuracy"].tolist() == al.evaluate(fly, **options)["accuracy"].tolist()
+    assert f"{expected[0]} in {expected.count(expected[0])}" in al.evaluate(fly, **options)["chosen"][1]
+    assert "chosen" not in al.evaluate(fly, ratios=0.2, runs=2)
+
+
 def test_its_table_is_a_plain_cross_validation(fly):
     nodes = np.arange(0, fly.node_count, 2)
     table = al.best_score(fly, known=fly.ids[nodes]).table.set_index("score")
