@@ -26,7 +26,7 @@ from . import shapes
 
 K = 10
 _QUERIES = 1000
-"""Recall is measured on the first points. So is scikit-learn's exact search, whose time is then scaled up to all."""
+"""Recall is measured on the first points."""
 
 
 def _once(work: Callable[[], Any]) -> tuple[float, Any]:
@@ -48,10 +48,10 @@ def _points(kind: str, count: int) -> np.ndarray:
 
 
 def _exact(rows: Any, metric: str) -> tuple[float, np.ndarray]:
-    """scikit-learn's time for all rows, and the distance of each query's last neighbour."""
+    """scikit-learn's time, and the distance of each row's last neighbour."""
     search = NearestNeighbors(n_neighbors=K + 1, metric=metric).fit(rows)
-    spent, (distances, _) = _once(partial(search.kneighbors, rows[:_QUERIES]))
-    return spent * rows.shape[0] / _QUERIES, distances[:, -1]
+    spent, (distances, _) = _once(partial(search.kneighbors, rows))
+    return spent, distances[:, -1]
 
 
 def _recall(found: list[np.ndarray], last: np.ndarray, distances: Callable[[int, np.ndarray], np.ndarray]) -> float:
@@ -84,22 +84,29 @@ def _against_peers(title: str, rows: Any, metric: str, ours: Callable[[], sparse
     yield row("PyNNDescent", theirs, their_recall)
 
 
+def _pairs(graph: al.Graph) -> list[tuple[int, int]]:
+    return list(zip(graph.source.tolist(), graph.target.tolist(), strict=True))
+
+
 def _sparsify(graph: al.Graph) -> Row:
     network = networkit.Graph(graph.node_count)
-    for source, target in zip(graph.source.tolist(), graph.target.tolist(), strict=True):
+    for source, target in _pairs(graph):
         network.addEdge(source, target)
     network.indexEdges()
     sparsifier = networkit.sparsification.LocalSimilaritySparsifier()
     theirs, kept = processor_time(partial(sparsifier.getSparsifiedGraph, network, 0.5 - 1e-9))
     own, after = processor_time(lambda: al.reweight(replace(graph), "sparsify"))
-    pairs = set(zip(after.source.tolist(), after.target.tolist(), strict=True))
-    agree(pairs == {tuple(sorted(pair)) for pair in kept.iterEdges()}, "NetworKit keeps other edges.")
-    measured = f"{seconds(own)} against {seconds(theirs)}, for the same edges"
+    ours, others = _pairs(after), {(min(pair), max(pair)) for pair in kept.iterEdges()}
+    # Of edges that are tied for a node's last place, NetworKit keeps some and we keep all.
+    overlap = dict(zip(_pairs(graph), al.edge_scores(graph, "jaccard"), strict=True))
+    levels = {(end, overlap[pair]) for pair in others for end in pair}
+    is_tied = (any((end, overlap[pair]) in levels for end in pair) for pair in ours)
+    agree(others <= set(ours) and all(is_tied), "NetworKit keeps other edges.")
+    measured = f"{seconds(own)} against {seconds(theirs)}"
     return Row(f"`sparsify` on {graph.name}, against NetworKit", measured, times(theirs / own), "2×", theirs >= 2 * own)
 
 
 def _whole(score: str, graph: al.Graph) -> Row:
-    al.reweight(graph.subgraph(np.arange(graph.node_count) < 3000), score)
     spent, after = _once(partial(al.reweight, replace(graph), score))
     work = f"All of `{score}` on {graph.node_count:,} nodes and {graph.edge_count:,} edges, with hubs"
     return Row(work, f"{after.edge_count:,} edges after", seconds(spent), "1 min", spent < 60)
@@ -107,12 +114,13 @@ def _whole(score: str, graph: al.Graph) -> Row:
 
 def run(options: Options) -> Iterator[Row]:
     count, schools = (25_000, ["amherst41"]) if options.quick else (100_000, ["amherst41", "mit8", "berkeley13"])
-    nearest_points(_points("round clusters", 100), K)
+    for score in ("knn", "equivalence", "sparsify"):
+        al.reweight(shapes.with_columns(shapes.make("hubs", 25_000)), score)
     for kind in ("curved clusters", "round clusters", "blended digits"):
         points = _points(kind, count)
         title = f"`knn`'s search among {count:,} points in {kind}"
         yield from _against_peers(title, points, "euclidean", partial(nearest_points, points, K))
-    for graph in (al.load(schools[-1]), shapes.make("hubs", count)):
+    for graph in (al.load(schools[-1]), shapes.make("hubs", count // 2)):
         rows = sparse.csr_matrix(normalize(graph.weights.sqrt()), dtype=np.float32)
         title = f"`equivalence`'s search on {graph.name}, {graph.node_count:,} nodes"
         yield from _against_peers(title, rows, "cosine", partial(similar_neighbourhoods, graph.weights, K))
