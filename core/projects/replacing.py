@@ -104,16 +104,16 @@ def graph_changes(before: Graph, after: Graph, labels: Mapping[str, LabelEdit]) 
     both = old.index.intersection(new.index)
     relabelled = both[old[both].fillna("") != new[both].fillna("")].difference(list(labels))
     parts = [
+        pd.DataFrame([_fate(edit, old, new) for edit in labels.values() if edit.node in ids], columns=_COLUMNS),
         _rows("node added", node=(added := new.index.difference(old.index)), after=new[added].to_numpy()),
         _rows("node removed", node=(removed := old.index.difference(new.index)), before=old[removed].to_numpy()),
-        *_edge_changes(_weights(before, ids), _weights(after, ids), ids),
         _rows(
             "label changed in the files",
             node=relabelled,
             before=old[relabelled].to_numpy(),
             after=new[relabelled].to_numpy(),
         ),
-        pd.DataFrame([_fate(edit, old, new) for edit in labels.values() if edit.node in ids], columns=_COLUMNS),
+        *_edge_changes(_weights(before, ids), _weights(after, ids), ids),
     ]
     return pd.concat([part.astype("string") for part in parts], ignore_index=True)
 

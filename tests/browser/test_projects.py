@@ -45,6 +45,21 @@ def start(tmp_path):
     return lambda: running(env={"ASSORTLAB_PROJECTS": tmp_path / "projects"}, port=port)
 
 
+def test_a_tab_that_stays_open_keeps_its_projects_through_restarts(page, start):
+    with start() as server:
+        visit(page, server.url("data"))
+        drop(page, 0, "staff.csv", EDGES)
+        expect(page.get_by_test_id("stSidebar").get_by_role("button", name="staff")).to_be_visible()
+        visit(page, page.url)
+    with start():
+        # The first click only starts a new session.
+        for _ in range(2):
+            wait_idle(page)
+            page.get_by_role("button", name="Make a copy").click()
+        expect(page.get_by_test_id("stSidebar").get_by_role("button", name="staff 2")).to_be_visible()
+        page.goto("about:blank")
+
+
 def test_everything_outlives_a_crash_and_others_see_it_only_while_it_is_shared(page, chromium, start, tmp_path):
     with start() as server:
         visit(page, server.url("data"))

@@ -1,24 +1,32 @@
 """What the last change of files did to the graph, its labels and its predictions, and the way back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 import assortlab as al
-from assortlab.projects import Project, Step
+from assortlab.projects import Project
 
-from ..server import cache, jobs, settings, text, visitor, workspace
+from ..server import cache, jobs, settings, shell, text, visitor, workspace
 from ..widgets import downloads
 
 _CLASSIFIER = "auto"
 """The Predict page's default."""
-_MOST_ROWS = 2000
+_NEW_VERSION = "_new_version"
+_MOST_ROWS = 200
+"""Of each kind of change, on screen."""
 _COUNTED = {
-    "Nodes": ("node added", "node removed"),
-    "Edges": ("edge added", "edge removed", "weight changed"),
-    "Labels": ("label kept", al.projects.CONFLICT, "label without its node", "label changed in the files"),
+    "Nodes": {"node added": "added", "node removed": "removed"},
+    "Edges": {"edge added": "added", "edge removed": "removed", "weight changed": "with another weight"},
+    "Your labels": {
+        "label kept": "kept",
+        al.projects.CONFLICT: "in conflict",
+        "label without its node": "without their node",
+    },
+    "Labels in the files": {"label changed in the files": "changed"},
 }
 _TITLES = {"change": "Change", "node": "Node", "other_node": "Other node", "before": "Before", "after": "After"}
 
@@ -28,10 +36,6 @@ def show(project: Project, report: al.io.Report | None) -> None:
     done, undone = (
         next((step for step in steps[::-1] if step.other_version), None) for steps in (project.steps, project.undone)
     )
-    if done and report and done.other_version:
-        with suppress(al.InputError):  # The earlier files gave no graph to compare with.
-            earlier = workspace.files(project.at(done.other_version))
-            _what_changed(project, _graph(earlier.key, earlier.project.options, earlier), report, done)
     if project.undone or any(step.title for step in project.steps):
         with st.container(horizontal=True, vertical_alignment="center"):
             if done:
@@ -39,6 +43,18 @@ def show(project: Project, report: al.io.Report | None) -> None:
             if undone:
                 _button(project, f"Redo {undone.title}", "redo", lambda now: now.redo(undone))
             _offer_to_clear(project)
+    if done and done.other_version and report and set(done.other_version.files) - set(project.files):
+        # It compares two graphs and their predictions, which no click on a choice below should wait for.
+        is_new = st.session_state.get(_NEW_VERSION) == project.version
+        title, key = text.markdown(f"What changed by {done.title}"), f"what-changed-{is_new}"
+        if (panel := st.expander(title, expanded=is_new, key=key, on_change="rerun")).open:
+            with panel, shell.messages():
+                _what_changed(project, workspace.files(project.at(done.other_version)), report)
+
+
+def announce(project: Project) -> None:
+    """Show what changed until its files or choices change again."""
+    st.session_state[_NEW_VERSION] = project.version
 
 
 def _button(project: Project, label: str, key: str, change: Callable[[Project], Project]) -> None:
@@ -63,37 +79,31 @@ def _offer_to_clear(project: Project) -> None:
         )
 
 
-def _what_changed(project: Project, before: al.Graph, report: al.io.Report, step: Step) -> None:
+def _what_changed(project: Project, earlier: workspace.Files, report: al.io.Report) -> None:
+    try:
+        before = _graph(earlier.key, project.options, earlier.project.options, earlier)
+    except al.InputError:
+        st.caption("The earlier files gave no graph to compare with.")
+        return
     column = al.projects.class_column(report.source)
     changes = _changes(before, report.graph, project.digest, column, project)
-    with st.expander(text.markdown(f"What changed with {step.title}"), expanded=step is project.steps[-1]):
-        counts = changes["change"].value_counts()
-        lines = {
-            title: [f"{counts[kind]:,} {kind.partition(' ')[2]}" for kind in kinds if kind in counts]
-            for title, kinds in _COUNTED.items()
-        }
-        summary = st.container()
-        graphs = [
-            al.projects.amended(graph, project, column, report.options.missing) for graph in (before, report.graph)
-        ]
-        if (predictions := _predictions_if_wanted(*graphs)) is not None:
-            lines["Predictions of Auto"] = [f"{len(predictions):,} changed"] if len(predictions) else []
-            changes = pd.concat([changes, predictions], ignore_index=True)
-        summary.markdown(
-            "\n".join(f"- **{title}:** {', '.join(parts) or 'no change'}" for title, parts in lines.items())
-        )
-        _conflicts(project, column, changes[changes["change"] == al.projects.CONFLICT])
-        if len(changes):
-            # The few changes of each kind should not drown in the many edges.
-            shown = changes.groupby("change", sort=False).head(_MOST_ROWS // len(counts.index.union(["prediction"])))
-            st.dataframe(
-                shown.fillna(""),
-                hide_index=True,
-                height=min(220, 40 + 28 * len(shown)),
-                row_height=28,
-                column_config=dict(_TITLES),
-            )
-            downloads.table(changes, "what-changed", label=f"All {len(changes):,} rows")
+    counts = changes["change"].value_counts()
+    lines = {
+        title: [f"{counts[kind]:,} {words}" for kind, words in kinds.items() if kind in counts]
+        for title, kinds in _COUNTED.items()
+    }
+    summary = st.container()
+    graphs = [al.projects.amended(graph, project, column, report.options.missing) for graph in (before, report.graph)]
+    if (predictions := _predictions_if_wanted(*graphs)) is not None:
+        lines["Predictions of Auto"] = [f"{len(predictions):,} changed"] if len(predictions) else []
+        changes = pd.concat([predictions, changes], ignore_index=True)
+    summary.markdown("\n".join(f"- **{title}:** {', '.join(parts) or 'no change'}" for title, parts in lines.items()))
+    _conflicts(project, column, changes[changes["change"] == al.projects.CONFLICT])
+    if len(changes):
+        shown = changes.groupby("change", sort=False).head(_MOST_ROWS).fillna("")
+        height = min(220, 40 + 28 * len(shown))
+        st.dataframe(shown, hide_index=True, height=height, row_height=28, column_config=dict(_TITLES))
+        downloads.table(changes, "what-changed", about=project.name, label=f"All {len(changes):,} rows")
 
 
 def _conflicts(project: Project, column: str, conflicts: pd.DataFrame) -> None:
@@ -121,8 +131,11 @@ def _predictions_if_wanted(before: al.Graph, after: al.Graph) -> pd.DataFrame | 
 
 
 @cache.cached
-def _graph(key: object, options: dict[str, object], _files: workspace.Files) -> al.Graph:
-    return _files.source(options).graph()
+def _graph(key: object, now: Mapping[str, Any], then: Mapping[str, Any], _files: workspace.Files) -> al.Graph:
+    """Under today's choices where the earlier files allow them, so that only the files differ."""
+    with suppress(al.InputError):
+        return _files.source(now).graph()
+    return _files.source(then).graph()
 
 
 @cache.cached

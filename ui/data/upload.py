@@ -13,7 +13,7 @@ from assortlab.projects import Contents, Project, Role, StoredFile
 
 from ..server import internals, text, visitor, workspace
 from ..widgets import graph_picker
-from . import answers, guide
+from . import answers, guide, history
 
 Dropped: TypeAlias = dict[Role, list[internals.UploadedFile]]
 
@@ -155,7 +155,7 @@ def _change_files(project: Project, added: Contents, removed: Sequence[StoredFil
             raise al.InputError("Nothing was changed: another tab has just changed these files or choices. Try again.")
         return now.with_files(files.project.files, options, title=title)
 
-    workspace.update(project, change, added)
+    history.announce(workspace.update(project, change, added))
 
 
 def _check_graph(graph: al.Graph) -> None:
