@@ -9,6 +9,7 @@ import assortlab as al
 
 from ..server import settings, text
 from ..widgets.option_names import ABOUT, weight_title
+from . import kinds
 from .answers import Answers
 
 _SWITCHES = {
@@ -25,13 +26,22 @@ def show(source: al.io.Source, said: Answers) -> None:
     now = source.options
     left, right = st.columns(2, gap="medium")
     with left:
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
             weights = list(dict.fromkeys([*source.weight_choices, *filter(None, [now.weight])]))
             details: dict[str, Any] = {"options": weights, "format_func": weight_title, "help": ABOUT["weight"]}
             said.ask(st.selectbox, "Weight of an edge", "weight", now.weight, **details)
-            if len(source.layer_names) > 1:
-                details = {"options": source.layer_names, "placeholder": "All, added up", "help": ABOUT["layers"]}
-                said.ask(st.multiselect, "Layers", "layers", [], **details)
+            if len(source.relation_choices) > 1:
+                relations = list(dict.fromkeys([*source.relation_choices, *now.layers]))
+                said.ask(
+                    st.multiselect,
+                    "Relations",
+                    "layers",
+                    [],
+                    options=relations,
+                    placeholder="All",
+                    help=ABOUT["layers"],
+                )
+            kinds.show(source, now, said)
         _switches(("directions", "log_weights", "keep_self_loops"), now, said)
     if source.label_choices:
         with right:

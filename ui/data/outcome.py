@@ -59,7 +59,7 @@ def ready(report: al.io.Report, key: str) -> None:
         if not graph.labelled_count:
             advice = "No node has a class yet: add a table under “Nodes and their classes”, or choose the Class."
             st.info(text.markdown(f"“{graph.name}” has {size}. {advice}"), icon=":material/info:")
-            about = "Train on a labelled graph of the same kind, and label this one by its structure alone."
+            about = "Train on a labelled graph of the same kind, and label this one from what the two have in common."
             if st.button("Label it from another graph", key="transfer_upload", help=about):
                 shell.open_page("Transfer", test=key)
             return
@@ -71,7 +71,7 @@ def ready(report: al.io.Report, key: str) -> None:
             st.success(text.markdown(f"“{graph.name}” is ready: {size}; {labelled}."), icon=":material/check_circle:")
         if st.button("Explore it", type="secondary" if in_doubt else "primary", key="explore_upload"):
             shell.open_page("Explore", dataset=key)
-        if graph.labelled_count < graph.node_count and st.button("Predict the rest", key="predict_upload"):
+        if graph.to_predict.any() and st.button("Predict the rest", key="predict_upload"):
             shell.open_page("Predict", dataset=key)
 
 

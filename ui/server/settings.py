@@ -21,7 +21,7 @@ Options = Sequence[str] | Mapping[str, str]
 """The values to choose from, or a title for each."""
 Parameters = dict[str, list[str]]
 
-_READING = ("weight", "log_weights", "layers", "class", "bins", "missing", "features", "directions")
+_READING = ("weight", "log_weights", "layers", "class", "bins", "missing", "features", "directions", "edges_before")
 SHARED = ("dataset", "loops", *_READING)
 """The settings that say which graph is open."""
 _SLOW_WORK = ("all_scores", "all_columns", "shuffle")

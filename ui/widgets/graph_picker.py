@@ -281,5 +281,7 @@ def _summary(chosen: Picked) -> str:
     parts = [f"{graph.node_count:,} nodes, {graph.edge_count:,} edges, {len(graph.classes)} classes{by_column}."]
     extras = [f"{graph.features.width:,} feature{'s' * (graph.features.width > 1)}"] if graph.features else []
     extras += ["directions"] * graph.directions
+    extras += [f"{len(graph.relations)} relations"] if graph.relations else []
+    extras += [f"{len(graph.kinds.names)} kinds of nodes"] if graph.kinds else []
     parts += [chosen.caption, f"With {' and '.join(extras)}." if extras else "", entry.credit if entry else ""]
     return " ".join(filter(None, parts))

@@ -13,7 +13,7 @@ from ..server.cache import cached
 from .graph_origin import Origin
 from .option_names import ABOUT, weight_title
 
-_SETTINGS = ("weight", "log_weights", "layers", "class", "bins", "missing", "features", "directions")
+_SETTINGS = ("weight", "log_weights", "layers", "class", "bins", "missing", "features", "directions", "edges_before")
 
 
 class Offer(NamedTuple):
@@ -24,6 +24,7 @@ class Offer(NamedTuple):
     classes: list[str]
     usual: dict[str, Any]
     has_matrix: bool
+    has_dated_edges: bool
 
 
 def offer(origin: Origin) -> Offer:
@@ -38,13 +39,18 @@ def _offer(identity: Hashable, _origin: Origin) -> Offer:
         "weight": options.weight or "",
         "log_weights": options.log_weights,
         "keep_self_loops": options.keep_self_loops,
-        "layers": [edges.table.name for edges in source.chosen_layers(options.layers)],
+        "layers": list(options.layers or source.relation_choices),
         "label": options.label or "",
         "missing": list(options.missing),
         "bins": options.bins or 0,
         "features": list(options.features),
+        "edges_before": options.edges_before or "",
     }
-    return Offer(source.weight_choices, source.layer_names, source.label_choices, usual, bool(source.feature_matrices))
+    relations, has_matrix = (
+        list(dict.fromkeys([*source.relation_choices, *options.layers])),
+        bool(source.feature_matrices),
+    )
+    return Offer(source.weight_choices, relations, source.label_choices, usual, has_matrix, source.has_dated_edges)
 
 
 def _name(picker: str, setting: str) -> str:
@@ -71,11 +77,25 @@ def ask_before_building(picker: str, origin: Origin) -> dict[str, Any]:
     }
     if len(offered.layers) > 1:
         name, about = _name(picker, "layers"), ABOUT["layers"]
-        chosen["layers"] = settings.choices(name, "Layers", offered.layers, default=usual["layers"], help=about)
+        chosen["layers"] = settings.choices(name, "Relations", offered.layers, default=usual["layers"], help=about)
         if not chosen["layers"]:
-            raise al.InputError("Choose at least one layer.")
+            raise al.InputError("Choose at least one relation.")
+    if offered.has_dated_edges:
+        chosen["edges_before"] = _ask_last_date(_name(picker, "edges_before"), usual["edges_before"])
     chosen |= _ask_class(picker, offered)
     return {option: value for option, value in chosen.items() if value != usual[option]}
+
+
+def _ask_last_date(name: str, usual: str) -> str:
+    return settings.show(
+        st.text_input,
+        "Only edges from before",
+        name,
+        settings.read(name, usual, str),
+        on_change=lambda new: settings.write(name, new.strip() or None),
+        placeholder="Any date",
+        help=ABOUT["edges_before"],
+    )
 
 
 def _ask_class(picker: str, offered: Offer) -> dict[str, Any]:

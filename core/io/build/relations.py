@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -110,10 +110,26 @@ def relation_names(lists: Sequence[EdgeList], options: Options) -> list[str]:
     return list(_sorted(layers, replace(options, layers=()), []) or ())
 
 
+def edge_types(lists: Sequence[EdgeList], options: Options) -> dict[str, bool]:
+    """The types and files, each with whether its name or the options make it negative."""
+    found = [_types(edges, options, []) for edges in lists]
+    titles = [
+        title for edges, own in zip(lists, found, strict=True) for title in (own[0] if own else [edges.table.name])
+    ]
+    types = sorted(_spellings(titles).values())
+    negative = _negative_types(types, options)
+    return {title: title in negative for title in types}
+
+
+def _spellings(titles: Iterable[str]) -> dict[str, str]:
+    """One spelling for each name, whatever the order of the rows."""
+    return {plain(title): title for title in sorted(titles, reverse=True)}
+
+
 def _sorted(layers: Sequence[Layer], options: Options, notes: list[str]) -> dict[str, list[_Group]] | None:
     """None for one plain list of edges, which needs no sorting."""
     _check_type_column([layer.edges for layer in layers], options.edge_type)
-    keys = [(_types(layer, options, notes), _minus_signs(layer, options)) for layer in layers]
+    keys = [(_types(layer.edges, options, notes), _minus_signs(layer, options)) for layer in layers]
     if len(layers) == 1 and keys[0][0] is None and keys[0][1] is None and not (options.negative or options.layers):
         return None
     return _named([group for number, key in enumerate(keys) for group in _groups(layers, number, *key)], options)
@@ -139,11 +155,11 @@ def _check_type_column(layers: Sequence[EdgeList], wanted: str | int | None) -> 
         raise InputError(f"{layers[0].table.name}: the column {quoted(name)} holds nodes, so it cannot be the type.")
 
 
-def _types(layer: Layer, options: Options, notes: list[str]) -> tuple[list[str], Integers] | None:
+def _types(edges: EdgeList, options: Options, notes: list[str]) -> tuple[list[str], Integers] | None:
     """The types, and each row's place among them. Case and spacing make no new type."""
-    if (name := type_column(layer.edges, options.edge_type)) is None:
+    if (name := type_column(edges, options.edge_type)) is None:
         return None
-    table = layer.edges.table
+    table = edges.table
     encoded = as_text(table.columns[name]).combine_chunks().dictionary_encode()
     limits.check_relations(len(encoded.dictionary), f"{table.name}: the column {quoted(name)}")
     if options.edge_type is None and len(encoded.dictionary) > 1:
@@ -199,7 +215,7 @@ def _groups(
 
 def _named(groups: list[_Group], options: Options) -> dict[str, list[_Group]]:
     """The groups of each relation, under its name. A type that several files have is one relation."""
-    spelling = {plain(title): title for title in sorted({group.type for group in groups}, reverse=True)}
+    spelling = _spellings(group.type for group in groups)
     limits.check_relations(len(spelling), "The graph")
     bad = _negative_types(list(spelling.values()), options)
     groups = [group._replace(type=spelling[plain(group.type)]) for group in groups]

@@ -125,6 +125,13 @@ class Source(Joined):
         return list(dict.fromkeys(name for edges in self.layers for name in edges.attributes))
 
     @cached_property
+    def edge_types(self) -> dict[str, bool]:
+        """What the option `negative` can name, each with whether it counts as negative."""
+        with suppress(InputError):
+            return relations.edge_types(self.layers, self.defaults)
+        return {}
+
+    @cached_property
     def has_dated_edges(self) -> bool:
         return any(map(periods.date_columns, self.layers))
 
