@@ -3,37 +3,17 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import sparse
 
 from ..._utils.arrays import Floats
 from ..._utils.stopping import checkpoint
 from ...graph import Graph
-from ..linalg import solve, times
+from ..linalg import times
 from .cross_validation import Folds
-from .evidence import MOST_STEPS, Evidence, class_mix, class_sizes, link_ridge, log_estimate, side_by_side
+from .evidence import Evidence, class_mix, class_sizes, link_ridge, log_estimate, side_by_side
 from .kernel_ridge import kernel_ridge
 from .priors import NETWORK_PRIORS
+from .spreading import class_total, harmonic, spread
 from .structure import Structure, structure_of
-
-_SPREAD_STEPS, _SPREAD_DECAY = 8, 0.85
-
-
-def _total(values: Floats) -> Floats:
-    """The sum over the classes. NumPy's own sum is slow along a short last axis."""
-    return np.einsum("...c->...", values)[..., None]
-
-
-def _log_shares(folds: Folds, shares: Floats) -> Floats:
-    """Log odds from diffused class shares.
-
-    A class that leads nearly everywhere may be large, or may only have a known hub. Its mean lead is therefore kept
-    only as far as the nodes differ from each other, which they do in the first case.
-    """
-    logs = np.log(np.maximum(shares, 0) + 0.1 / folds.classes)
-    lead = logs[:, -1].mean(axis=0) - np.log(folds.shares + 0.1 / folds.classes)
-    centred = folds.out_of_fold_centred(logs)
-    contrast = centred.var()
-    return centred + lead * contrast / (contrast + 0.5)
 
 
 def _standardised(scores: Floats) -> Floats:
@@ -41,33 +21,10 @@ def _standardised(scores: Floats) -> Floats:
     return scores / max(scores.std(), 1e-4)
 
 
-def _harmonic(structure: Structure, folds: Folds) -> Floats:
-    def apply(values: Floats) -> Floats:
-        product = times(structure.leaky, values)
-        product *= folds.hidden
-        return np.subtract(values, product, out=product)
-
-    root = structure.root[:, None, None]
-    right = times(structure.leaky, folds.centred * root) * folds.hidden
-    return _log_shares(folds, solve(apply, right, tolerance=0.02, steps=MOST_STEPS) / root + folds.shares)
-
-
-def _spread(symmetric: sparse.csr_array, folds: Folds) -> Floats:
-    votes = times(symmetric, folds.labels)
-    for _ in range(_SPREAD_STEPS - 1):
-        votes *= _SPREAD_DECAY
-        votes += folds.labels
-        votes = times(symmetric, votes)
-    # Smoothing: where hardly a vote arrives, the estimate falls back on the class shares.
-    total = _total(votes)
-    smoothing = 0.01 * total.mean() + 1e-20
-    return _log_shares(folds, (votes + smoothing * folds.shares) / (total + smoothing))
-
-
 def _class_counts(structure: Structure, folds: Folds, guess: Floats) -> tuple[Floats, Floats]:
     """How many nodes of each class lie one and two steps away, counting each hidden node by its guessed class."""
     guess = np.maximum(guess + folds.shares, 0) ** 2 + 1e-4
-    guess *= folds.hidden / _total(guess)
+    guess *= folds.hidden / class_total(guess)
     guess += folds.labels
     near = times(structure.damped, guess)
     return folds.out_of_fold(near), folds.out_of_fold(times(structure.damped, near))
@@ -77,7 +34,7 @@ def _neighbour_classes(structure: Structure, folds: Folds, by_links: Floats, by_
     """Kernel ridge on the class counts around each node, where two earlier estimates fill in the hidden labels."""
     near, far = _class_counts(structure, folds, (by_links + by_role) / 2)
     checkpoint()
-    shares = np.sqrt(near / np.maximum(_total(near), 1e-9))
+    shares = np.sqrt(near / np.maximum(class_total(near), 1e-9))
     counts = (1, np.log1p(near)), (0.6, np.log1p(far)), (1, shares)
     points = side_by_side(*counts, (1, structure.roles), (0.5, folds.out_of_fold(by_links)))
     checkpoint()
@@ -94,9 +51,9 @@ class Network:
     def base_models(self, folds: Folds) -> Iterator[Evidence]:
         structure = self.structure
         yield class_sizes(folds)
-        yield Evidence("harmonic", _harmonic(structure, folds))
-        yield Evidence("spread", _spread(structure.independent, folds))
-        yield Evidence("close_spread", _spread(structure.close, folds))
+        yield Evidence("harmonic", harmonic(structure, folds))
+        yield Evidence("spread", spread(structure.independent, folds))
+        yield Evidence("close_spread", spread(structure.close, folds))
         by_close_links = folds.out_of_fold(link_ridge(structure.close_rows, folds, 1.5))
         yield Evidence("close_rows", log_estimate(folds, by_close_links))
         by_links = link_ridge(structure.rows, folds, 0.7)

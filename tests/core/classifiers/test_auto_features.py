@@ -8,8 +8,7 @@ from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifie
 from sklearn.linear_model import Ridge
 
 import assortlab as al
-from assortlab.classifiers.auto import evidence, features, forest
-from assortlab.classifiers.auto import network as on_edges
+from assortlab.classifiers.auto import evidence, features, forest, spreading
 from assortlab.classifiers.auto.cross_validation import Folds
 from assortlab.classifiers.auto.model import fit, sources_of
 from tests.support.networks import NETWORKS, blocks, calibration, directed, measured, with_random_directions, with_table
@@ -100,7 +99,7 @@ def test_the_ridge_on_the_neighbours_features_agrees_with_scikit_learn(is_sparse
     np.testing.assert_allclose(ridge.evidence("", folds).values[held], expected, atol=0.02)
 
 
-@pytest.mark.parametrize("solver", [evidence, features, on_edges])
+@pytest.mark.parametrize("solver", [evidence, features, spreading])
 def test_a_solver_that_runs_out_of_steps_gives_no_answer(solver, monkeypatch):
     monkeypatch.setattr(solver, "MOST_STEPS", 1)
     with pytest.raises(al.InputError, match="did not converge"):

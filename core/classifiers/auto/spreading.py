@@ -1,0 +1,53 @@
+"""Base models in which the known labels spread along the edges of some graph."""
+
+import numpy as np
+from scipy import sparse
+
+from ..._utils.arrays import Floats
+from ..linalg import solve, times
+from .cross_validation import Folds
+from .evidence import MOST_STEPS
+from .structure import Structure
+
+_SPREAD_STEPS, _SPREAD_DECAY = 8, 0.85
+
+
+def class_total(values: Floats) -> Floats:
+    """The sum over the classes. NumPy's own sum is slow along a short last axis."""
+    return np.einsum("...c->...", values)[..., None]
+
+
+def _log_shares(folds: Folds, shares: Floats) -> Floats:
+    """Log odds from diffused class shares.
+
+    A class that leads nearly everywhere may be large, or may only have a known hub. Its mean lead is therefore kept
+    only as far as the nodes differ from each other, which they do in the first case.
+    """
+    logs = np.log(np.maximum(shares, 0) + 0.1 / folds.classes)
+    lead = logs[:, -1].mean(axis=0) - np.log(folds.shares + 0.1 / folds.classes)
+    centred = folds.out_of_fold_centred(logs)
+    contrast = centred.var()
+    return centred + lead * contrast / (contrast + 0.5)
+
+
+def harmonic(structure: Structure, folds: Folds) -> Floats:
+    def apply(values: Floats) -> Floats:
+        product = times(structure.leaky, values)
+        product *= folds.hidden
+        return np.subtract(values, product, out=product)
+
+    root = structure.root[:, None, None]
+    right = times(structure.leaky, folds.centred * root) * folds.hidden
+    return _log_shares(folds, solve(apply, right, tolerance=0.02, steps=MOST_STEPS) / root + folds.shares)
+
+
+def spread(symmetric: sparse.csr_array, folds: Folds) -> Floats:
+    votes = times(symmetric, folds.labels)
+    for _ in range(_SPREAD_STEPS - 1):
+        votes *= _SPREAD_DECAY
+        votes += folds.labels
+        votes = times(symmetric, votes)
+    # Smoothing: where hardly a vote arrives, the estimate falls back on the class shares.
+    total = class_total(votes)
+    smoothing = 0.01 * total.mean() + 1e-20
+    return _log_shares(folds, (votes + smoothing * folds.shares) / (total + smoothing))
