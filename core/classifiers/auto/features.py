@@ -9,11 +9,13 @@ from scipy import sparse
 from ..._utils.arrays import Floats
 from ..._utils.stopping import checkpoint
 from ...graph import Graph
-from ..encoding import PLAIN_COLUMNS, Encoded, encode, total_variance
+from ..encoding import PLAIN_COLUMNS, encode, total_variance
+from ..feature_neighbours import feature_neighbours, feature_vectors
 from ..linalg import normalised, single, solve, times
 from .cross_validation import Folds
 from .evidence import MOST_STEPS, Evidence, class_sizes, log_estimate
-from .priors import COLUMN_PRIORS, DOUBTING_PRIORS, FEATURE_PRIORS
+from .priors import COLUMN_PRIORS, FEATURE_PRIORS, SIMILAR_COLUMN_PRIORS, SIMILAR_PRIORS, doubting
+from .spreading import spread
 from .structure import structure_of
 
 PENALTY = 2.0
@@ -21,6 +23,8 @@ PENALTY = 2.0
 _DIFFUSION_STEPS, _DIFFUSION_DECAY = 8, 0.9
 _PROBES = 32
 _CLEAR_DEVIATIONS = 4
+_MOST_SEARCHED = 100_000
+"""Nodes. Beyond, the search for feature neighbours would take longer than the rest of a fit."""
 
 Operator = Callable[[Floats], Floats]
 """A linear map of arrays that have a row for each node."""
@@ -97,21 +101,40 @@ def _own_ridge(graph: Graph) -> Callable[[Operator, Operator], Ridge]:
     return partial(Ridge, rows, rows.T.tocsr() if sparse.issparse(rows) else rows.T)
 
 
-class Columns:
-    """A node's own features, with no edge."""
+def uses_neighbours(graph: Graph) -> bool:
+    """Whether each node's nearest neighbours by features are looked for."""
+    return graph.node_count <= _MOST_SEARCHED
 
-    priors = COLUMN_PRIORS
-    wants_trees = True
+
+class OwnColumns:
+    """The base models that read a node's own features, and no edge."""
 
     def __init__(self, graph: Graph) -> None:
         self.encoded, self.ridge = encode(graph), _own_ridge(graph)(_unchanged, _unchanged)
+        self.similar = single(normalised(feature_neighbours(graph))[0]) if uses_neighbours(graph) else None
 
     def base_models(self, folds: Folds) -> Iterator[Evidence]:
-        yield class_sizes(folds)
-        yield self.ridge.evidence("columns", folds)
+        yield (linear := self.ridge.evidence("columns", folds))
+        if self.similar is not None:
+            # Nearness cannot be traced to single columns, so the regression's credit stands in.
+            yield Evidence("similar_columns", spread(self.similar, folds), linear.credit)
 
     def tree_inputs(self, folds: Folds) -> Iterator[Evidence]:
         yield Evidence("columns", self.encoded.compact, self.encoded.loadings)
+
+
+class Columns(OwnColumns):
+    """All that the classifier `columns` reads."""
+
+    wants_trees = True
+
+    def __init__(self, graph: Graph) -> None:
+        super().__init__(graph)
+        self.priors = COLUMN_PRIORS if self.similar is None else COLUMN_PRIORS | SIMILAR_COLUMN_PRIORS
+
+    def base_models(self, folds: Folds) -> Iterator[Evidence]:
+        yield class_sizes(folds)
+        yield from super().base_models(folds)
 
 
 def _follow_the_edges(compact: Floats, weights: sparse.csr_array) -> bool:
@@ -122,33 +145,41 @@ def _follow_the_edges(compact: Floats, weights: sparse.csr_array) -> bool:
     return bool(np.any(np.abs(covariance) > _CLEAR_DEVIATIONS * by_chance + 1e-6))
 
 
-class Features:
+class Features(OwnColumns):
     """A node's own features and those around it."""
 
     wants_trees = True
 
     def __init__(self, graph: Graph) -> None:
+        super().__init__(graph)
         structure, ridge = structure_of(graph), _own_ridge(graph)
-        self.encoded: Encoded = encode(graph)
         self.mean = structure.mean
         step = smoothing_matrix(structure.damped)
-        self.priors = FEATURE_PRIORS if _follow_the_edges(self.encoded.compact, structure.leaky) else DOUBTING_PRIORS
+        self.priors = FEATURE_PRIORS if self.similar is None else FEATURE_PRIORS | SIMILAR_PRIORS
+        if not _follow_the_edges(self.encoded.compact, structure.leaky):
+            self.priors = doubting(self.priors)
 
         def twice(values: Floats) -> Floats:
             return times(step, times(step, values))
 
         self.ridges = {
-            "columns": ridge(_unchanged, _unchanged),
             "neighbour_columns": ridge(partial(times, self.mean), partial(times, self.mean.T.tocsr())),
             "smoothed_columns": ridge(twice, twice),
             "diffused_columns": ridge(partial(_diffused, step), partial(_diffused, step)),
         }
+        self.components = None
+        if self.similar is not None:
+            vectors = feature_vectors(graph, hops=1)
+            self.components = Ridge(vectors, vectors.T, _unchanged, _unchanged)
 
     def base_models(self, folds: Folds) -> Iterator[Evidence]:
-        for name, ridge in self.ridges.items():
-            yield ridge.evidence(name, folds)
+        yield from super().base_models(folds)
+        nearby = {name: ridge.evidence(name, folds) for name, ridge in self.ridges.items()}
+        yield from nearby.values()
+        if self.components is not None:
+            credit = nearby["smoothed_columns"].credit
+            yield self.components.evidence("smoothed_components", folds)._replace(credit=credit)
 
     def tree_inputs(self, folds: Folds) -> Iterator[Evidence]:
-        compact, loadings = self.encoded.compact, self.encoded.loadings
-        yield Evidence("columns", compact, loadings)
-        yield Evidence("neighbour_columns", times(self.mean, compact), loadings)
+        yield from super().tree_inputs(folds)
+        yield Evidence("neighbour_columns", times(self.mean, self.encoded.compact), self.encoded.loadings)

@@ -66,11 +66,20 @@ FEATURE_PRIORS = {
         0.6,
     ),
 }
-DOUBTING_PRIORS = {
-    name: prior._replace(probability=probability)
-    for (name, prior), probability in zip(FEATURE_PRIORS.items(), (0.92, 0.06, 0.005, 0.015), strict=True)
+SIMILAR_PRIORS = {
+    "similar features, one class": Prior(
+        0.05,
+        {
+            "columns": (0.4, 1),
+            "similar_columns": (0.2, 0.7),
+            "smoothed_components": (0.2, 0.7),
+            "diffused_columns": (0.2, 0.7),
+        },
+        0.5,
+    )
 }
-"""For features that are unrelated to the edges, as noise is. A few labels should not be able to vouch for them."""
+"""One more for the features, where their nearest neighbours are known."""
+_DOUBTED = {"features say nothing": 0.92, "a node's own features tell": 0.06, "features agree along edges": 0.005}
 DIRECTION_PRIORS = {
     "directions say nothing": Prior(0.6, {}),
     "directions tell": Prior(
@@ -84,12 +93,20 @@ COLUMN_PRIORS = {
     "features tell": Prior(0.7, {"sizes": (0.8, 3), "columns": (1, 2)}),
 }
 """For `columns`, which sees no edge."""
+SIMILAR_COLUMN_PRIORS = {
+    "similar features, one class": Prior(0.2, {"sizes": (0.8, 3), "columns": (0.5, 1), "similar_columns": (0.4, 1)})
+}
 FOREST_PRIORS = [
     Prior(0.65, {"stack": (1, 100)}),
     Prior(0.25, {"stack": (0.3, 1), "sizes": (0.6, 2), "wide forest": (0.7, 2)}),
     Prior(0.1, {"stack": (0.4, 1), "sizes": (0.6, 2), "wide forest": (0.3, 0.7), "own forest": (0.5, 1.5)}),
 ]
 """For the second stage, which weighs each forest against the stack of the base models."""
+
+
+def doubting(priors: dict[str, Prior]) -> dict[str, Prior]:
+    """For features that are unrelated to the edges, as noise is. A few labels should not be able to vouch for them."""
+    return {name: prior._replace(probability=_DOUBTED.get(name, 0.015)) for name, prior in priors.items()}
 
 
 def combined(tables: list[dict[str, Prior]]) -> list[Prior]:
