@@ -7,10 +7,13 @@ import numpy as np
 
 from ..._utils.arrays import Floats, Integers, softmax
 from ..._utils.stopping import checkpoint
+from ..linalg import ConvergenceError
 from .priors import Prior
 
 BIAS_PENALTY = 6.0
-_MAX_STEPS = 50
+_MAX_STEPS = 200
+_LEAST_LOG_ODDS = -30
+"""Products of smaller probabilities would be subnormal in float32, which is slow."""
 _TOLERANCE = 1e-2
 
 
@@ -28,6 +31,22 @@ class Stack(NamedTuple):
         return sum(map(partial(np.einsum, "p,pcn->cn"), weights, evidence), self.bias[:, None])
 
 
+def _derivatives(evidence: Floats, labels: Integers, p: Floats) -> tuple[Floats, Floats]:
+    """The gradient and the Hessian of the log loss, by the weights and then the biases."""
+    (models, classes, nodes), root = evidence.shape, np.sqrt(p)
+    # Centred before it is multiplied, so that float32 loses nothing by cancellation.
+    centred = evidence - np.einsum("mcn,cn->mn", evidence, p)[:, None]
+    sizes = p.sum(axis=1, dtype=float)
+    by_weights = -centred[:, labels, np.arange(nodes)].sum(axis=1, dtype=float)
+    centred *= root
+    flat, hessian = centred.reshape(models, classes * nodes), np.empty((models + classes, models + classes))
+    hessian[:models, :models] = flat @ flat.T
+    hessian[:models, models:] = np.einsum("mcn,cn->mc", centred, root)
+    hessian[models:, :models] = hessian[:models, models:].T
+    hessian[models:, models:] = np.diag(sizes) - p @ p.T
+    return np.concatenate([by_weights, sizes - np.bincount(labels, minlength=classes)]), hessian
+
+
 def fit_weights(evidence: Floats, labels: Integers, mean: Floats, shape: Floats) -> tuple[Floats, float]:
     """Fit p = softmax(Σ weight × evidence + bias) by Newton's method. `evidence` is base models × classes × nodes.
 
@@ -35,37 +54,36 @@ def fit_weights(evidence: Floats, labels: Integers, mean: Floats, shape: Floats)
     biases, and Laplace's approximation to the log marginal likelihood, less a term that all priors share.
     """
     models, classes, nodes = evidence.shape
-    flat, places = evidence.reshape(models, classes * nodes), (labels, np.arange(nodes))
+    evidence, places = np.ascontiguousarray(evidence, np.float32), (labels, np.arange(nodes))
 
     def loss_at(point: Floats) -> tuple[float, Floats]:
-        ratio, bias = point[:models] / mean, point[models:]
-        p = softmax((point[:models] @ flat).reshape(classes, nodes) + bias[:, None], axis=0)
+        ratio, bias, single = point[:models] / mean, point[models:], point.astype(np.float32)
+        scores = (single[:models] @ evidence.reshape(models, classes * nodes)).reshape(classes, nodes)
+        scores += single[models:, None]
+        scores -= scores.max(axis=0)
+        odds = np.exp(np.maximum(scores, _LEAST_LOG_ODDS))
+        totals = odds.sum(axis=0)
         prior = shape @ (ratio - 1 - np.log(ratio)) + BIAS_PENALTY / 2 * bias @ bias
-        return prior - np.log(p[places] + 1e-300).sum(), p
+        return prior + (np.log(totals) - scores[places]).sum(dtype=float), odds / totals
 
     point = np.append(mean, np.zeros(classes))
     loss, p = loss_at(point)
-    observed = np.append(evidence[:, *places].sum(axis=1), np.bincount(labels, minlength=classes))
     for _ in range(_MAX_STEPS):
         checkpoint()
         weights, bias = point[:models], point[models:]
-        weighted = evidence * p
-        expected, by_class = np.vstack([weighted.sum(axis=1), p]), weighted.sum(axis=2)
-        gradient = expected.sum(axis=1) - observed + np.append(shape * (1 / mean - 1 / weights), BIAS_PENALTY * bias)
-        hessian = np.diag(np.append(shape / weights**2, BIAS_PENALTY + p.sum(axis=1))) - expected @ expected.T
-        hessian[:models, :models] += weighted.reshape(flat.shape) @ flat.T
-        hessian[:models, models:] += by_class
-        hessian[models:, :models] += by_class.T
+        gradient, hessian = _derivatives(evidence, labels, p)
+        gradient += np.concatenate([shape * (1 / mean - 1 / weights), BIAS_PENALTY * bias])
+        hessian += np.diag(np.concatenate([shape / weights**2, np.full(classes, BIAS_PENALTY)]))
         step = np.linalg.solve(hessian, -gradient)
         if -step @ gradient < _TOLERANCE:
-            break
+            log_determinant = np.linalg.slogdet(hessian)[1] - np.log(shape / weights**2).sum()
+            return point, -loss - log_determinant / 2
         # No weight falls by more than nine tenths at once, so all stay positive.
         step /= max(1, (-step[:models] / weights).max() / 0.9)
         while (trial := loss_at(point + step))[0] > loss:
             step /= 2
         point, (loss, p) = point + step, trial
-    log_determinant = np.linalg.slogdet(hessian)[1] - np.log(shape / weights**2).sum()
-    return point, -loss - log_determinant / 2
+    raise ConvergenceError("The weighing of the evidence")
 
 
 def fit_stack(evidence: Floats, names: list[str], labels: Integers, priors: list[Prior]) -> Stack:
@@ -73,7 +91,7 @@ def fit_stack(evidence: Floats, names: list[str], labels: Integers, priors: list
     fits, log_marginal = np.zeros((len(priors), len(names) + evidence.shape[1])), np.empty(len(priors))
     for row, prior in enumerate(priors):
         used, gammas = [names.index(name) for name in prior.weights], np.array(list(prior.weights.values()))
-        point, log_marginal[row] = fit_weights(evidence[used].astype(float, order="C"), labels, *gammas.T)
+        point, log_marginal[row] = fit_weights(evidence[used], labels, *gammas.T)
         fits[row, used], fits[row, len(names) :] = point[: len(used)], point[len(used) :]
         log_marginal[row] += np.log(prior.probability)
     posterior = softmax(log_marginal)
