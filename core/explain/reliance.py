@@ -60,13 +60,13 @@ KINDS = [
         "Own columns",
         "a node's own columns",
         "The classes differ in what the node table says about their nodes.",
-        ["columns"],
+        ["columns", "similar_columns"],
     ),
     Kind(
         "Columns nearby",
         "the columns of nearby nodes",
         "What the node table says about a node's surroundings points to its class.",
-        ["neighbour_columns", *SMOOTHED],
+        ["neighbour_columns", *SMOOTHED, "smoothed_components"],
     ),
     Kind(
         "Directions",
@@ -168,7 +168,9 @@ def measure(graph: Graph, *, score: ScoreLike = "none", known: Known = None, see
 
 
 def _kinds(fitted: Fit) -> list[Kind]:
-    return [kind for kind in KINDS if kind.models[0] in fitted.names]
+    """Each with the base models that this fit has."""
+    kinds = [kind._replace(models=[name for name in kind.models if name in fitted.names]) for kind in KINDS]
+    return [kind for kind in kinds if kind.models]
 
 
 def _shares(fitted: Fit) -> Floats:

@@ -1,7 +1,11 @@
 """Cross-validation of one split's known labels, laid out so that a base model fits all folds at once."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import numpy as np
 
+from ..._utils import parallel
 from ..._utils.arrays import Floats, Integers
 from ..._utils.stopping import checkpoint
 
@@ -10,7 +14,10 @@ _PARTS = 7
 _ENOUGH, _ENOUGH_FOR_TREES, _ENOUGH_FOR_A_CLASS = 1000, 8000, 20
 """Held-out labels."""
 _STACKED_CELLS, _STACKED_NODES = 300_000, 20_000
-_MAX_CELLS = 1 << 24
+_MAX_CELLS = 1 << 23
+_BLOCK_WIDTH, _BLOCK_CELLS = 64, 1 << 18
+
+Result = TypeVar("Result")
 
 
 def most_stacked(classes: int) -> int:
@@ -35,6 +42,21 @@ def dealt(labels: Integers, parts: int) -> Integers:
     part = np.empty(len(labels), int)
     part[np.argsort(labels, kind="stable")] = np.arange(len(labels)) % parts
     return part
+
+
+def in_blocks(work: Callable[..., Result], *arrays: Floats) -> list[Result]:
+    """`work` on a few classes at a time of arrays that are rows × folds × classes, so that it runs in the cache."""
+    rows, folds, classes = arrays[0].shape
+    size = max(_BLOCK_WIDTH, _BLOCK_CELLS // rows // _BLOCK_WIDTH * _BLOCK_WIDTH) // folds
+    return parallel.run(
+        lambda part: work(*(np.ascontiguousarray(array[..., part]) for array in arrays)), parallel.slices(classes, size)
+    )
+
+
+def by_blocks(work: Callable[..., Floats], *arrays: Floats) -> Floats:
+    """The results of `in_blocks`, joined again."""
+    parts = in_blocks(work, *arrays)
+    return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=-1)
 
 
 class Folds:
@@ -81,7 +103,7 @@ class Folds:
 
     def out_of_fold(self, values: Floats) -> Floats:
         """Nodes × classes: each node's values in the fold that hides its label, or else in the last."""
-        return values.reshape(-1, self.classes).take(self._own_rows, axis=0)
+        return values.reshape(-1, values.shape[-1]).take(self._own_rows, axis=0)
 
     def out_of_fold_centred(self, values: Floats) -> Floats:
         """As `out_of_fold`, less each fold's mean, which only reflects how many labels of each class it hides."""

@@ -8,11 +8,11 @@ from scipy import sparse
 
 from ..._utils.arrays import Floats
 from ..linalg import solve, times
-from .cross_validation import Folds
+from .cross_validation import Folds, by_blocks
 from .priors import Prior
 
 MOST_STEPS = 5000
-"""Of conjugate gradients. Each system here has a penalty or a leak, and usually takes a few dozen."""
+"""Of any solver. Each problem here has a penalty or a leak, and usually takes a few dozen."""
 
 
 class Evidence(NamedTuple):
@@ -53,13 +53,15 @@ def log_estimate(folds: Folds, departure: Floats) -> Floats:
 def link_ridge(rows: sparse.csr_array, folds: Folds, penalty: float) -> Floats:
     """Ridge regression of the labels on the rows, solved in the dual and for all folds at once."""
     given = rows[folds.given]
-    transposed, seen = given.T.tocsr(), 1 - folds.hidden[folds.given]
+    transposed = given.T.tocsr()
 
-    def apply(values: Floats) -> Floats:
-        return times(given, times(transposed, values)) * seen + penalty * values
+    def regress(centred: Floats, seen: Floats) -> Floats:
+        def apply(values: Floats) -> Floats:
+            return times(given, times(transposed, values)) * seen + penalty * values
 
-    dual = solve(apply, folds.centred[folds.given], tolerance=0.04, steps=MOST_STEPS)
-    return times(rows, times(transposed, dual))
+        return times(rows, times(transposed, solve(apply, centred, tolerance=0.04, steps=MOST_STEPS)))
+
+    return by_blocks(regress, folds.centred[folds.given], 1 - folds.hidden[folds.given])
 
 
 def class_mix(mean: sparse.csr_array, folds: Folds) -> Floats:

@@ -1,6 +1,6 @@
 """The base models that read the node features: a node's own, and those of the nodes around it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -9,25 +9,20 @@ from scipy import sparse
 from ..._utils.arrays import Floats
 from ..._utils.stopping import checkpoint
 from ...graph import Graph
-from ..encoding import PLAIN_COLUMNS, encode, total_variance
+from ..encoding import encode
 from ..feature_neighbours import feature_neighbours, feature_vectors
-from ..linalg import normalised, single, solve, times
+from ..linalg import normalised, single, times
 from .cross_validation import Folds
-from .evidence import MOST_STEPS, Evidence, class_sizes, log_estimate
+from .evidence import Evidence, class_sizes
 from .priors import COLUMN_PRIORS, FEATURE_PRIORS, SIMILAR_COLUMN_PRIORS, SIMILAR_PRIORS, doubting
+from .ridge import NarrowRidge, ridges_on, unchanged
 from .spreading import spread
 from .structure import structure_of
 
-PENALTY = 2.0
-"""For features with a total variance of 1."""
 _DIFFUSION_STEPS, _DIFFUSION_DECAY = 8, 0.9
-_PROBES = 32
 _CLEAR_DEVIATIONS = 4
 _MOST_SEARCHED = 100_000
 """Nodes. Beyond, the search for feature neighbours would take longer than the rest of a fit."""
-
-Operator = Callable[[Floats], Floats]
-"""A linear map of arrays that have a row for each node."""
 
 
 def smoothing_matrix(weights: sparse.csr_array) -> sparse.csr_array:
@@ -46,61 +41,6 @@ def _diffused(step: sparse.csr_array, values: Floats) -> Floats:
     return values
 
 
-def _unchanged(values: Floats) -> Floats:
-    return values
-
-
-def _product(matrix: Floats | sparse.csr_array, values: Floats) -> Floats:
-    checkpoint()
-    return times(matrix, values) if sparse.issparse(matrix) else np.tensordot(matrix, values, 1)
-
-
-class Ridge:
-    """Ridge regression on smooth(X). Sparse features would fill up if smoothed, so each product is smoothed instead."""
-
-    def __init__(self, rows: Floats, columns: Floats, smooth: Operator, transposed: Operator) -> None:
-        """`rows` is X and `columns` its transpose; `transposed` is the transpose of `smooth`."""
-        if not sparse.issparse(rows) and rows.shape[1] <= PLAIN_COLUMNS:
-            rows = smooth(rows)
-            columns, smooth, transposed = rows.T, _unchanged, _unchanged
-        self.forward: Operator = lambda weights: smooth(_product(rows, weights))
-        self.backward: Operator = lambda values: _product(columns, transposed(values))
-        if smooth is _unchanged:
-            variance = total_variance(rows)
-        else:
-            probes = np.random.default_rng(0).standard_normal((rows.shape[1], _PROBES), np.float32)
-            variance = total_variance(self.forward(probes)) / _PROBES
-        self.penalty = np.float32(PENALTY * max(variance, 1e-6))
-
-    def evidence(self, name: str, folds: Folds) -> Evidence:
-        seen = 1 - folds.hidden[folds.given]
-        count = np.maximum(seen.sum(axis=0), 1)
-
-        def estimates(weights: Floats) -> Floats:
-            values = self.forward(weights)
-            values -= np.einsum("nfc,nfc->fc", values[folds.given], seen) / count
-            return values
-
-        def apply(weights: Floats) -> Floats:
-            return self.backward(folds.placed(estimates(weights)[folds.given] * seen)) + self.penalty * weights
-
-        right = self.backward(folds.centred)
-        weights = solve(apply, right, tolerance=0.01, steps=MOST_STEPS)
-        # A column's credit is the covariance of its terms with the labels that each fold hid.
-        credit = np.einsum("jfc,jfc->j", weights, self.backward(folds.centred[:, -1:] * folds.hidden))
-        return Evidence(name, _log_odds(folds, folds.out_of_fold(estimates(weights))), credit)
-
-
-def _log_odds(folds: Folds, departure: Floats) -> Floats:
-    """A rare class departs little from its share even on good evidence, so its departures are scaled up."""
-    return log_estimate(folds, departure) / np.sqrt(folds.classes * folds.shares)
-
-
-def _own_ridge(graph: Graph) -> Callable[[Operator, Operator], Ridge]:
-    rows = encode(graph).matrix
-    return partial(Ridge, rows, rows.T.tocsr() if sparse.issparse(rows) else rows.T)
-
-
 def uses_neighbours(graph: Graph) -> bool:
     """Whether each node's nearest neighbours by features are looked for."""
     return graph.node_count <= _MOST_SEARCHED
@@ -110,7 +50,9 @@ class OwnColumns:
     """The base models that read a node's own features, and no edge."""
 
     def __init__(self, graph: Graph) -> None:
-        self.encoded, self.ridge = encode(graph), _own_ridge(graph)(_unchanged, _unchanged)
+        self.encoded = encode(graph)
+        self.make_ridge = ridges_on(self.encoded.matrix)
+        self.ridge = self.make_ridge(unchanged, unchanged)
         self.similar = single(normalised(feature_neighbours(graph))[0]) if uses_neighbours(graph) else None
 
     def base_models(self, folds: Folds) -> Iterator[Evidence]:
@@ -152,7 +94,7 @@ class Features(OwnColumns):
 
     def __init__(self, graph: Graph) -> None:
         super().__init__(graph)
-        structure, ridge = structure_of(graph), _own_ridge(graph)
+        structure, ridge = structure_of(graph), self.make_ridge
         self.mean = structure.mean
         step = smoothing_matrix(structure.damped)
         self.priors = FEATURE_PRIORS if self.similar is None else FEATURE_PRIORS | SIMILAR_PRIORS
@@ -167,10 +109,7 @@ class Features(OwnColumns):
             "smoothed_columns": ridge(twice, twice),
             "diffused_columns": ridge(partial(_diffused, step), partial(_diffused, step)),
         }
-        self.components = None
-        if self.similar is not None:
-            vectors = feature_vectors(graph, hops=1)
-            self.components = Ridge(vectors, vectors.T, _unchanged, _unchanged)
+        self.components = None if self.similar is None else NarrowRidge(feature_vectors(graph, hops=1))
 
     def base_models(self, folds: Folds) -> Iterator[Evidence]:
         yield from super().base_models(folds)

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from ..._utils.arrays import Floats
 from ..linalg import solve, times
-from .cross_validation import Folds
+from .cross_validation import Folds, by_blocks
 from .evidence import MOST_STEPS
 from .structure import Structure
 
@@ -31,22 +31,29 @@ def _log_shares(folds: Folds, shares: Floats) -> Floats:
 
 
 def harmonic(structure: Structure, folds: Folds) -> Floats:
-    def apply(values: Floats) -> Floats:
-        product = times(structure.leaky, values)
-        product *= folds.hidden
-        return np.subtract(values, product, out=product)
-
     root = structure.root[:, None, None]
-    right = times(structure.leaky, folds.centred * root) * folds.hidden
-    return _log_shares(folds, solve(apply, right, tolerance=0.02, steps=MOST_STEPS) / root + folds.shares)
+
+    def settle(centred: Floats, hidden: Floats) -> Floats:
+        def apply(values: Floats) -> Floats:
+            product = times(structure.leaky, values)
+            product *= hidden
+            return np.subtract(values, product, out=product)
+
+        return solve(apply, times(structure.leaky, centred * root) * hidden, tolerance=0.02, steps=MOST_STEPS) / root
+
+    return _log_shares(folds, by_blocks(settle, folds.centred, folds.hidden) + folds.shares)
 
 
 def spread(symmetric: sparse.csr_array, folds: Folds) -> Floats:
-    votes = times(symmetric, folds.labels)
-    for _ in range(_SPREAD_STEPS - 1):
-        votes *= _SPREAD_DECAY
-        votes += folds.labels
-        votes = times(symmetric, votes)
+    def pass_on(labels: Floats) -> Floats:
+        votes = times(symmetric, labels)
+        for _ in range(_SPREAD_STEPS - 1):
+            votes *= _SPREAD_DECAY
+            votes += labels
+            votes = times(symmetric, votes)
+        return votes
+
+    votes = by_blocks(pass_on, folds.labels)
     # Smoothing: where hardly a vote arrives, the estimate falls back on the class shares.
     total = class_total(votes)
     smoothing = 0.01 * total.mean() + 1e-20

@@ -8,10 +8,10 @@ import numpy as np
 from ..._utils.arrays import Floats, Integers, softmax
 from ..._utils.stopping import checkpoint
 from ..linalg import ConvergenceError
+from .evidence import MOST_STEPS
 from .priors import Prior
 
 BIAS_PENALTY = 6.0
-_MAX_STEPS = 200
 _LEAST_LOG_ODDS = -30
 """Products of smaller probabilities would be subnormal in float32, which is slow."""
 _TOLERANCE = 1e-2
@@ -68,7 +68,7 @@ def fit_weights(evidence: Floats, labels: Integers, mean: Floats, shape: Floats)
 
     point = np.append(mean, np.zeros(classes))
     loss, p = loss_at(point)
-    for _ in range(_MAX_STEPS):
+    for _ in range(MOST_STEPS):
         checkpoint()
         weights, bias = point[:models], point[models:]
         gradient, hessian = _derivatives(evidence, labels, p)

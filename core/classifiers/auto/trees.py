@@ -134,7 +134,8 @@ def grow(growth: Growth, bag: Integers, key: int) -> Tree:
         np.empty((2, len(growth.inputs)), np.float32),
     )
     count = _grow(growth, bag.astype(np.uint32), np.uint64(key), tree, *scratch)
-    return Tree(*(part[:count].copy() for part in tree[:3]), tree.value[:count] - tree.value[0])
+    tested, threshold, left, value = (part[:count] for part in tree)
+    return Tree(tested.copy(), threshold.copy(), left.copy(), value - value[0])
 
 
 @kernel(allocates=False)

@@ -8,7 +8,7 @@ from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifie
 from sklearn.linear_model import Ridge
 
 import assortlab as al
-from assortlab.classifiers.auto import evidence, features, forest, spreading
+from assortlab.classifiers.auto import cross_validation, evidence, features, forest, ridge, spreading, stacking
 from assortlab.classifiers.auto.cross_validation import Folds
 from assortlab.classifiers.auto.model import fit, sources_of
 from tests.support.networks import NETWORKS, blocks, calibration, directed, measured, with_random_directions, with_table
@@ -65,6 +65,26 @@ def test_a_rare_class_in_a_narrow_range_of_one_column():
     assert found["auto"] > max(0.97, found["HistGradientBoostingClassifier"] - 0.01)
 
 
+def rings(graph):
+    """Each class lies on a ring of its own, which no straight line parts from the other."""
+    random = np.random.default_rng(0)
+    angle, radius = random.uniform(0, 2 * np.pi, graph.node_count), 1 + graph.labels
+    return graph.with_features(np.c_[radius * np.cos(angle), radius * np.sin(angle)])
+
+
+@pytest.mark.parametrize("method", ["auto", "columns"])
+def test_a_few_labels_spread_to_the_nodes_with_similar_features(method, monkeypatch):
+    assert accuracy(rings(UNINFORMATIVE), method, ratio=0.045, runs=5) > 0.85
+    monkeypatch.setattr(features, "_MOST_SEARCHED", 599)
+    assert accuracy(rings(UNINFORMATIVE), method, ratio=0.045, runs=5) < 0.7
+
+
+def test_feature_neighbours_that_say_nothing_are_refused():
+    graph = NETWORKS["homophily"].with_features(shifted(NETWORKS["homophily"], 0))
+    fitted = fit(graph.without_labels(), np.where(np.arange(600) % 3, -1, graph.labels), 0)
+    assert fitted.stack.weights[fitted.names.index("similar_columns")] < 0.01
+
+
 def test_directions_alone_can_tell_the_class():
     graph = UNINFORMATIVE
     assert accuracy(directed(graph, flip=graph.labels[graph.source] > graph.labels[graph.target])) > 0.85
@@ -80,30 +100,42 @@ def test_no_base_model_or_tree_sees_the_label_of_a_held_out_node():
     words = sparse.csr_array(np.random.default_rng(1).random((600, 400)) < 0.02)
     graph = with_random_directions(UNINFORMATIVE).with_features(sparse.hstack([words, shifted(UNINFORMATIVE, 0)]))
     fitted = fit(graph.without_labels(), graph.labels, seed=0)
-    assert len(fitted.names) == 17 and len(fitted.trees) == 2
+    assert len(fitted.names) == 19 and len(fitted.trees) == 2
     for scores in (*fitted.evidence, *fitted.by_trees):
         assert np.corrcoef(scores[1] - scores[0], graph.labels)[0, 1] < 0.13
 
 
 @pytest.mark.parametrize("is_sparse", [False, True])
 def test_the_ridge_on_the_neighbours_features_agrees_with_scikit_learn(is_sparse, monkeypatch):
-    monkeypatch.setattr(features, "_log_odds", lambda folds, departure: departure)
+    monkeypatch.setattr(ridge, "_log_odds", lambda folds, departure: departure)
     graph = NETWORKS["homophily"]
     matrix = sparse.csr_array(np.random.default_rng(1).random((600, 150)) < 0.05) if is_sparse else shifted(graph, 1)
     source = sources_of(graph.with_features(matrix))[1]
-    folds, ridge = Folds(graph.labels, 3, seed=0), source.ridges["neighbour_columns"]
+    folds, regression = Folds(graph.labels, 3, seed=0), source.ridges["neighbour_columns"]
     rows = source.mean @ sparse.csr_array(source.encoded.matrix).toarray()
     held, one_hot = folds.fold == 2, np.eye(3)[graph.labels]
-    expected = Ridge(ridge.penalty).fit(rows[~held], one_hot[~held]).predict(rows[held]) - one_hot[~held].mean(axis=0)
-    assert ridge.penalty == pytest.approx(features.PENALTY * rows.var(axis=0).sum(), rel=0.1)
-    np.testing.assert_allclose(ridge.evidence("", folds).values[held], expected, atol=0.02)
+    expected = Ridge(regression.penalty).fit(rows[~held], one_hot[~held]).predict(rows[held]) - one_hot[~held].mean(
+        axis=0
+    )
+    assert regression.penalty == pytest.approx(ridge.PENALTY * rows.var(axis=0).sum(), rel=0.1)
+    np.testing.assert_allclose(regression.evidence("", folds).values[held], expected, atol=0.02)
 
 
-@pytest.mark.parametrize("solver", [evidence, features, spreading])
+def test_classes_solved_in_blocks_get_the_answer_that_they_get_together(monkeypatch):
+    graph = with_table(NETWORKS["many classes"])
+    known = np.where(np.arange(144) % 2, -1, graph.labels)
+    together = fit(graph.without_labels(), known, 0)
+    monkeypatch.setattr(cross_validation, "_BLOCK_CELLS", 0)
+    monkeypatch.setattr(cross_validation, "_BLOCK_WIDTH", 40)
+    in_blocks = fit(graph.without_labels(), known, 0)
+    assert np.abs(in_blocks.evidence - together.evidence).mean(axis=(1, 2)).max() < 0.02
+
+
+@pytest.mark.parametrize("solver", [evidence, ridge, spreading, stacking])
 def test_a_solver_that_runs_out_of_steps_gives_no_answer(solver, monkeypatch):
     monkeypatch.setattr(solver, "MOST_STEPS", 1)
     with pytest.raises(al.InputError, match="did not converge"):
-        accuracy(with_table(NETWORKS["homophily"]))
+        accuracy(NETWORKS["homophily"].with_features(np.random.default_rng(0).normal(size=(600, 120))))
 
 
 def test_the_forests_contributions_add_up_and_go_to_the_input_that_tells():
@@ -193,8 +225,8 @@ def test_it_tells_communities_from_roles():
 
 
 @pytest.mark.data
-@pytest.mark.parametrize(("name", "least"), [("cora", 0.81), ("citeseer", 0.69)])
-def test_citation_graphs_with_few_labels(name, least):
+@pytest.mark.parametrize(("name", "least"), [("cora", 0.81), ("citeseer", 0.69), ("blogcatalog", 0.92)])
+def test_graphs_with_words_and_few_labels(name, least):
     assert accuracy(al.load(name), ratio=0.05, runs=4) > least
 
 
