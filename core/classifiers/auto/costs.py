@@ -7,7 +7,7 @@ from ..._utils.registry import Cost
 from ...graph import Graph
 from ..encoding import PLAIN_COLUMNS, encoded_width
 from .cross_validation import most_folds, most_stacked
-from .forest import tree_count
+from .trees.forest import tree_count
 
 
 def _sizes(graph: Graph) -> tuple[int, int, int]:

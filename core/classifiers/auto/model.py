@@ -14,10 +14,10 @@ from .cross_validation import Folds, dealt, most_stacked
 from .directions import Directions
 from .evidence import Evidence, Source
 from .features import Features
-from .forest import Forest, fit_forest, tree_count
 from .network import Network
 from .priors import FOREST_PRIORS, Prior, combined
 from .stacking import Stack, fit_stack
+from .trees.forest import Forest, fit_forest, tree_count
 
 MAX_CELLS = 20_000_000
 """Nodes × classes."""

@@ -8,9 +8,10 @@ from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifie
 from sklearn.linear_model import Ridge
 
 import assortlab as al
-from assortlab.classifiers.auto import cross_validation, evidence, features, forest, ridge, spreading, stacking
+from assortlab.classifiers.auto import cross_validation, evidence, features, ridge, spreading, stacking
 from assortlab.classifiers.auto.cross_validation import Folds
 from assortlab.classifiers.auto.model import fit, sources_of
+from assortlab.classifiers.auto.trees import forest
 from tests.support.networks import NETWORKS, blocks, calibration, directed, measured, with_random_directions, with_table
 
 UNINFORMATIVE = blocks((300, 300), 8, 0.5)

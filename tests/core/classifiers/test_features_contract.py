@@ -11,7 +11,7 @@ from scipy import sparse
 from sklearn.ensemble import RandomForestClassifier
 
 import assortlab as al
-from assortlab.classifiers.auto import forest
+from assortlab.classifiers.auto.trees import forest
 from tests.support.graphs import from_matrix, graphs, random_graph
 from tests.support.networks import with_random_directions, with_table
 

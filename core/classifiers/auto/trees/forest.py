@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..._numba.simd import aligned_zeros
-from ..._utils import parallel
-from ..._utils.arrays import Floats, Integers
-from ..._utils.stopping import checkpoint
-from .trees import LANES, Growth, Tree, add_leaves, credit_steps, grow
+from ...._numba.simd import aligned_zeros
+from ...._utils import parallel
+from ...._utils.arrays import Floats, Integers
+from ...._utils.stopping import checkpoint
+from .kernels import LANES, Growth, Tree, add_leaves, credit_steps, grow
 
 _TREES = {"wide forest": 250, "own forest": 100}
 _LARGE = 20_000

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._numba.jit import inlined, kernel
-from ..._numba.random import pick
-from ..._numba.simd import if_positive, larger, load, store, zeros
-from ..._utils.arrays import Floats, Integers
+from ...._numba.jit import inlined, kernel
+from ...._numba.random import pick
+from ...._numba.simd import if_positive, larger, load, store, zeros
+from ...._utils.arrays import Floats, Integers
 
 LANES = 32
 """The same on every processor, so that all grow the same trees."""
