@@ -62,17 +62,20 @@ def by_blocks(work: Callable[..., Floats], *arrays: Floats) -> Floats:
 class Folds:
     """Arrays are nodes × folds × classes. Each fold hides one part of the known labels, but the last hides none.
 
-    Where known labels are plentiful, or memory would run short, fewer parts are held out.
+    Where known labels are plentiful, or memory would run short, fewer parts are held out. With `every_part`, only
+    memory makes them fewer.
     """
 
-    def __init__(self, known: Integers, classes: int, seed: int, *, for_trees: bool = False) -> None:
+    def __init__(
+        self, known: Integers, classes: int, seed: int, *, for_trees: bool = False, every_part: bool = False
+    ) -> None:
         self.known, self.classes = known, classes
         self.given = np.flatnonzero(known >= 0)
         # Neither ids nor the order of the nodes may matter, so all that is picked is picked from this shuffle.
         shuffled = np.random.default_rng(seed).permutation(self.given)
         enough = max(_ENOUGH_FOR_TREES if for_trees else _ENOUGH, _ENOUGH_FOR_A_CLASS * classes)
         enough = min(enough, most_stacked(classes))
-        count, parts = _plan(len(shuffled), enough, len(known) * classes)
+        count, parts = _plan(0 if every_part else len(shuffled), enough, len(known) * classes)
         self.fold = np.full(len(known), parts)
         """For each node, the fold that hides its label, or else the last."""
         self.fold[shuffled] = np.minimum(dealt(known[shuffled], count), parts)

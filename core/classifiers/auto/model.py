@@ -152,10 +152,11 @@ def fit(graph: Graph, known: Integers, seed: int) -> Fit:
     return fit_sources(sources_of(graph), known, len(graph.classes), seed)
 
 
-def fit_sources(sources: list[Source], known: Integers, classes: int, seed: int) -> Fit:
+def fit_sources(sources: list[Source], known: Integers, classes: int, seed: int, *, every_part: bool = False) -> Fit:
     # A few labels cannot show whether trees add anything.
     with_trees = any(source.wants_trees for source in sources) and int(np.sum(known >= 0)) >= _LABELS_FOR_TREES
-    folds, priors = Folds(known, classes, seed, for_trees=with_trees), combined([source.priors for source in sources])
+    folds = Folds(known, classes, seed, for_trees=with_trees, every_part=every_part)
+    priors = combined([source.priors for source in sources])
     names = list(dict.fromkeys(name for prior in priors for name in prior.weights))
     evidence, credit = np.empty((len(names), classes, len(known)), np.float32), {}
     held_out = folds.held_out[: most_stacked(classes)]
