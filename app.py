@@ -7,7 +7,7 @@ from ui.server import shell
 
 def explore() -> None:
     # Imported here, because Streamlit runs this file for every other page too.
-    from ui.explore import answer, columns, first_paint, picture, runs, starts, structure
+    from ui.explore import answer, columns, first_paint, picture, runs, starts, strength, structure
     from ui.widgets import controls, graph_picker, homophily, reliance
 
     starts.show()
@@ -23,7 +23,8 @@ def explore() -> None:
     # Each part has a container, so that one which comes and goes does not move the others.
     with st.container():
         schedule = runs.started(question)
-        answer.show_verdict(result := schedule.result(question))
+        result, sides = schedule.result(question), picture.sides(question)
+        answer.show_verdict(result, sides)
     left, right = st.container(key="picture-and-curves").columns([4, 3], gap="medium")
     with left:
         shown = picture.show(question)
@@ -38,13 +39,15 @@ def explore() -> None:
         with st.container():
             reliance.show(graph, score=score, known=shown.known, seed=question.splits.seed)
     with st.container():
-        columns.show(graph, question.scores)
-    structure.show_mixing(graph, question.scores)
-    structure.show_chance(graph, question.scores, question.splits.seed)
-    structure.show_scores(graph, score)
+        columns.show(graph, question.scores, sides[-1].known)
+    with st.container():
+        strength.show(question)
+    structure.show_mixing(sides)
+    structure.show_chance(sides, question.splits.seed)
+    structure.show_scores(graph, score, shown.known)
     left, right = st.columns(2, gap="medium")
     with left:
-        structure.show_edges(graph, score, shown)
+        structure.show_edges(sides[-1], shown)
     with right:
         st.subheader("Homophily and monophily", anchor=False)
         homophily.show(graph)

@@ -60,9 +60,12 @@ from .classifiers.registry import paper_classifiers as paper_classifiers
 from .cli import main as main
 from .export.palette import distinct_colours as distinct_colours
 from .masks import split_choices as split_choices
-from .mixing import edge_fates as edge_fates
+from .mixing import EdgeChanges as EdgeChanges
+from .mixing import edge_changes as edge_changes
 from .papers import paper2 as paper2
+from .papers import rewiring as rewiring
 from .scores.best import choice_sentence as choice_sentence
 from .scores.registry import PAPER_SCORES as PAPER_SCORES
 from .scores.registry import Score as Score
+from .scores.reweighting import settled as settled
 from .scores.setting import ScoreSetting as ScoreSetting

@@ -1,15 +1,16 @@
 """The two papers' results, computed again beside the published ones."""
 
-from ui.papers import paper1, paper2, tabs
+from ui.papers import paper1, paper2, rewiring, tabs
 from ui.server import shell
 
 PAPERS = {
     "1": "Reweighting edges (Pérez-Solà and Herrera-Joancomartí 2013)",
     "2": "Within and across networks (Altenburger and Ugander 2018)",
+    "rewiring": "Assortativity and accuracy",
 }
 
 with shell.page("Papers"):
-    for tab, paper in zip(tabs.show("paper", PAPERS, resets="part").values(), (paper1, paper2), strict=True):
+    for tab, paper in zip(tabs.show("paper", PAPERS, resets="part").values(), (paper1, paper2, rewiring), strict=True):
         # Only the open tab runs, since each may have long work to do.
         if tab.open:
             with tab:

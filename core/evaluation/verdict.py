@@ -227,10 +227,12 @@ def _across_ratios(judged: dict[float, _Judgement]) -> list[str]:
 
 def _on_edges(before: Any, after: Any) -> list[str]:
     deleted, cut_off = int(before.edges_kept - after.edges_kept), after.nodes_cut_off
-    if not deleted:
-        return []
+    added = getattr(after, "edges_added", 0)
+    acts = [f"deletes {deleted:,} of {int(before.edges_kept):,} edges"] if deleted else []
+    if added > 0:
+        acts.append(f"adds {int(added):,}" if deleted else f"adds {_count(added, 'edge')}")
     loss = f", which leaves {_count(cut_off, 'node')} without a neighbour" if cut_off else ""
-    return [f"It deletes {deleted:,} of {int(before.edges_kept):,} edges{loss}."]
+    return [f"It {' and '.join(acts)}{loss}."] if acts else []
 
 
 def _on_splits(row: Any, metric: str) -> str:

@@ -13,5 +13,4 @@ from .outcomes import outcome as outcome
 from .outcomes import step_numbers as step_numbers
 from .reasons import Terms as Terms
 from .reasons import Votes as Votes
-from .reasons import edges_between as edges_between
 from .reasons import votes as votes

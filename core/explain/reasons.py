@@ -9,11 +9,11 @@ from .._utils.arrays import Floats, Integers
 from ..classifiers.runner import Prepared
 from ..classifiers.terms import Terms, Votes
 from ..errors import InputError
-from ..evaluation.prediction import Classification
+from ..evaluation.prediction import Classification, Known
 from ..evaluation.splits import split_seeds
 from ..graph import UNLABELLED, Graph
-from ..scores.edges import Edges
-from ..scores.reweighting import ScoreLike, ScoreSetting, edge_scores
+from ..scores.reweighting import ScoreLike
+from ..scores.working import working
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,8 @@ class NodeExplanation:
 @dataclass(frozen=True)
 class EdgeExplanation:
     weight: float
-    score: float
+    score: float | None
+    """What the weight is multiplied by; None if the score makes edges of its own."""
     new_weight: float
     formula: str
     worked: str
@@ -67,7 +68,8 @@ def node(
 
         `neighbours` has a row for each neighbour, loudest first: `node`; `class`, the one that it favoured when it
         voted, or None if it said nothing; `known`; `weight`, `score` and `new_weight`; and its share of the weight
-        that voted, with the old weights and with the new: `vote_before` and `vote`.
+        that voted, with the old weights and with the new: `vote_before` and `vote`. An edge that the
+        reweighting added has the weight 0, and no score.
 
         `terms` is None for a known node, and for a classifier that does not decide by votes. Otherwise, with a row for
         each of `neighbours` and a column for each class, `estimates` is what each believed before the last step, and
@@ -89,7 +91,7 @@ def node(
     """
     graph = before.graph
     place = int(graph.index([node_id])[0])
-    neighbours = graph.weights.indices[slice(*graph.weights.indptr[place : place + 2])]
+    neighbours = np.union1d(*(_neighbours_of(side.graph, place) for side in (before, after)))
     last_step = None if after.known[place] else last_step or votes(after)
     spoke = np.ones(len(neighbours), bool) if last_step is None else last_step.estimates[neighbours].any(axis=1)
     favoured = after.predicted[neighbours] if last_step is None else last_step.estimates[neighbours].argmax(axis=1)
@@ -102,7 +104,7 @@ def node(
             "class": np.where(spoke, np.array(graph.classes, dtype=object)[favoured], None),
             "known": after.known[neighbours],
             "weight": weight,
-            "score": new_weight / weight,
+            "score": new_weight / np.where(weight > 0, weight, np.nan),
             "new_weight": new_weight,
             "vote_before": _shares(counted * weight),
             "vote": _shares(counted * new_weight),
@@ -118,6 +120,10 @@ def node(
     )
 
 
+def _neighbours_of(graph: Graph, place: int) -> Integers:
+    return graph.weights.indices[slice(*graph.weights.indptr[place : place + 2])]
+
+
 def _terms(last_step: Votes, place: int, neighbours: Integers) -> Terms:
     """With a row for each of these neighbours, those whose edge the reweighting deleted included."""
     terms = last_step.terms(place)
@@ -131,7 +137,9 @@ def _terms(last_step: Votes, place: int, neighbours: Integers) -> Terms:
     )
 
 
-def edge(graph: Graph, one: str, other: str, *, score: ScoreLike, scores: Floats | None = None) -> EdgeExplanation:
+def edge(
+    graph: Graph, one: str, other: str, *, score: ScoreLike, known: Known = None, scores: Floats | None = None
+) -> EdgeExplanation:
     """Work out the score of the edge between two nodes.
 
     Parameters
@@ -139,8 +147,8 @@ def edge(graph: Graph, one: str, other: str, *, score: ScoreLike, scores: Floats
     graph : Graph
         Before reweighting.
     one, other : str
-        The ids of the edge's ends.
-    score : str or callable
+        The ids of the edge's ends. It may be one that the score adds, whose `weight` is 0.
+    score, known
         As in `reweight`.
     scores : array, optional
         What `edge_scores` gave for this score, to save computing it again.
@@ -149,7 +157,8 @@ def edge(graph: Graph, one: str, other: str, *, score: ScoreLike, scores: Floats
     -------
     EdgeExplanation
         With `weight`, `score`, `new_weight`, the score's `formula`, that formula `worked` with this edge's numbers,
-        the ends' `degrees` and the ids of their `common` neighbours.
+        the ends' `degrees` and the ids of their `common` neighbours. If the score makes edges of its own, `score` is
+        None, and the formula gives the new weight.
 
     Examples
     --------
@@ -157,45 +166,30 @@ def edge(graph: Graph, one: str, other: str, *, score: ScoreLike, scores: Floats
     >>> al.explain.edge(al.load("karate"), "0", "3", score="jaccard").worked
     '5 / (16 + 6 − 5)'
     """
-    ends = np.sort(graph.index([one, other]))
-    place = int(edges_between(graph, ends[0], ends[1:])[0])
-    if place < 0:
-        raise InputError(f"The graph has no edge between {one!r} and {other!r}.")
-    setting, edges = ScoreSetting.parse(score, graph), Edges(graph)
-    method = setting.score(graph)
-    value = float((edge_scores(graph, setting) if scores is None else scores)[place])
+    i, j = np.sort(graph.index([one, other])).tolist()
+    weight = float(_weights_between(graph, i, np.array([j]))[0])
+    found = working(graph, score, i, j, known=known, scores=scores)
+    new_weight = found.value * weight if found.is_factor else found.value
+    if not (weight or new_weight):
+        raise InputError(f"The graph has no edge between {one!r} and {other!r}, and the score adds none.")
     return EdgeExplanation(
-        weight=float(graph.weight[place]),
-        score=value,
-        new_weight=value * float(graph.weight[place]),
-        formula=_with_sliders(method.formula, setting),
-        worked=_with_sliders(method.worked(edges, place), setting),
-        degrees=(int(graph.degree[ends[0]]), int(graph.degree[ends[1]])),
-        common=list(graph.ids[edges.common_neighbours(place)]),
+        weight=weight,
+        score=found.value if found.is_factor else None,
+        new_weight=new_weight,
+        formula=found.formula,
+        worked=found.worked,
+        degrees=(int(graph.degree[i]), int(graph.degree[j])),
+        common=list(graph.ids[np.intersect1d(_neighbours_of(graph, i), _neighbours_of(graph, j))]),
     )
 
 
-def edges_between(graph: Graph, place: int, others: Integers) -> Integers:
-    """The number of the edge from one node to each of the others, or -1 where there is none."""
+def _weights_between(graph: Graph, place: int, others: Integers) -> Floats:
+    """The weight of the edge from one node to each of the others, or 0 where there is none."""
     start, neighbour, number = graph.neighbours
     row = slice(start[place], start[place + 1])
-    return np.append(number[row].astype(np.int64), -1)[
-        pd.Index(neighbour[row].astype(np.int64)).get_indexer(pd.Index(others))
-    ]
-
-
-def _weights_between(graph: Graph, place: int, others: Integers) -> Floats:
-    found = edges_between(graph, place, others)
-    weights = np.zeros(len(found))
-    weights[found >= 0] = graph.weight[found[found >= 0]]
-    return weights
+    found = pd.Index(neighbour[row].astype(np.int64)).get_indexer(pd.Index(others))
+    return np.append(graph.weight[number[row]], 0)[found]
 
 
 def _shares(weights: Floats) -> Floats:
     return weights / (weights.sum() or 1)
-
-
-def _with_sliders(formula: str, setting: ScoreSetting) -> str:
-    if formula and setting.power != 1:
-        formula = f"({formula}) ^ {setting.power:g}"
-    return f"max({formula}, {setting.floor:g})" if formula and setting.floor else formula

@@ -20,6 +20,8 @@ METRIC_TITLES = {
 }
 _COLUMN_TITLES = METRIC_TITLES | {
     "gain": "Gain in accuracy",
+    "assortativity_gain": "Gain in assortativity",
+    "metric_gain": "Gain in accuracy, or the dataset's metric",
     "ratio": "Labelled share",
     "edge": "Edge assortativity",
     "node": "Node assortativity",

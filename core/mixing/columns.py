@@ -1,6 +1,7 @@
 """Which of the node columns a network sorts by."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,9 @@ from ..scores.reweighting import ScoreLike, reweight, score_settings
 from .coefficients import apart_by_chance, normalised
 
 
-def column_assortativity(graph: Graph, scores: Iterable[ScoreLike] = ("none",)) -> pd.DataFrame:
+def column_assortativity(
+    graph: Graph, scores: Iterable[ScoreLike] = ("none",), *, known: Iterable[Any] | None = None
+) -> pd.DataFrame:
     """Find what a network sorts by: the assortativity of the class and of every node column.
 
     Numbers and dates get Newman's numeric form, the weighted correlation between the two ends of an edge. Edges with
@@ -24,6 +27,8 @@ def column_assortativity(graph: Graph, scores: Iterable[ScoreLike] = ("none",)) 
     graph : Graph
     scores : iterable of str or callable, default ("none",)
         The reweightings to measure under.
+    known : ids or boolean mask, optional
+        As for `reweight`.
 
     Returns
     -------
@@ -52,7 +57,9 @@ def column_assortativity(graph: Graph, scores: Iterable[ScoreLike] = ("none",)) 
                 codes = pd.factorize(values)[0]
                 values = np.where(codes < 0, np.nan, codes)
             columns.append((name, kind, values))
-    reweighted = {name: reweight(graph, setting) for name, setting in score_settings(scores, graph).items()}
+    reweighted = {
+        name: reweight(graph, setting, known=known) for name, setting in score_settings(scores, graph).items()
+    }
     groups = [
         [
             (name, kind, score, _of_values(after, values, kind in ("number", "date")), np.sum(~np.isnan(values)))

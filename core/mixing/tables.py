@@ -6,17 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Array
 from ..graph import Graph
 from ..scores.registry import list_scores
 from ..scores.reweighting import ScoreLike, reweight, score_settings
-from .coefficients import assortativity, labelled_edges, normalised
+from .changes import edge_changes
+from .coefficients import assortativity
 from .null_model import null_assortativity
-
-
-def _linked_nodes(graph: Graph) -> int:
-    """How many nodes have a neighbour other than themselves."""
-    return int(np.count_nonzero(graph.degree) - np.sum(graph.degree[graph.source[graph.source == graph.target]] == 1))
 
 
 def assortativity_table(
@@ -33,7 +28,7 @@ def assortativity_table(
     ----------
     graph : Graph
     scores : iterable of str or callable, optional
-        By default every score.
+        By default every score that the graph allows and that needs no labels.
     known : ids or boolean mask, optional
         As for `reweight`. Assortativity is still measured with all the labels.
     shuffles, seed : int, optional
@@ -42,8 +37,9 @@ def assortativity_table(
     Returns
     -------
     DataFrame
-        A row for each `score`: `edge` and `node` assortativity, `edges_kept`, the `nodes_cut_off` from every edge, and
-        label `informativeness`. With `shuffles`, also `chance_low`, `chance_high` and `p_value` for the edge form.
+        A row for each `score`: `edge` and `node` assortativity, the original `edges_kept`, the `nodes_cut_off` from
+        every edge, label `informativeness`, and `edges_added`.
+        With `shuffles`, also `chance_low`, `chance_high` and `p_value` for the edge form.
 
     Examples
     --------
@@ -52,26 +48,15 @@ def assortativity_table(
     [78, 67]
     """
     rows = []
-    chosen = [score.name for score in list_scores()] if scores is None else scores
+    chosen = [score.name for score in list_scores(graph) if not score.uses_labels] if scores is None else scores
     for name, setting in score_settings(chosen, graph).items():
         after = reweight(graph, setting, known=known)
-        mixing = assortativity(after)
-        cut_off = _linked_nodes(graph) - _linked_nodes(after)
-        rows.append([name, mixing.edge, mixing.node, after.edge_count, cut_off, mixing.informativeness])
+        mixing, changes = assortativity(after), edge_changes(graph, after)
+        counts = [changes.kept, int(changes.cut_off.sum())]
+        rows.append([name, mixing.edge, mixing.node, *counts, mixing.informativeness, changes.added])
         if shuffles is not None:
             null = null_assortativity(after, shuffles=shuffles, seed=seed)
             rows[-1] += [null.low, null.high, null.p_value] if null else [np.nan] * 3
-    columns = ["score", "edge", "node", "edges_kept", "nodes_cut_off", "informativeness"]
+    columns = ["score", "edge", "node", "edges_kept", "nodes_cut_off", "informativeness", "edges_added"]
     columns += [] if shuffles is None else ["chance_low", "chance_high", "p_value"]
     return pd.DataFrame(rows, columns=columns).astype({"edge": float, "node": float, "informativeness": float})
-
-
-def edge_fates(before: Graph, after: Graph) -> pd.DataFrame:
-    """The edges within a class and those between classes: their number and share of the weight, before and after."""
-    columns: dict[str, Array] = {}
-    for when, graph in (("before", before), ("after", after)):
-        source, target, weight = labelled_edges(graph)
-        between = graph.labels[source] != graph.labels[target]
-        columns[f"edges_{when}"] = np.bincount(between[source != target], minlength=2)
-        columns[f"weight_{when}"] = normalised(np.bincount(between, weight / weight.max(initial=0), 2))
-    return pd.DataFrame({"ends": ["same class", "different classes"], **columns})

@@ -5,6 +5,8 @@ from .grid import Cell as Cell
 from .grid import Grid as Grid
 from .grid import Results as Results
 from .ranking import correlations, leaderboard
+from .ranking import gain_correlations as gain_correlations
+from .ranking import gains_over_original as gains_over_original
 from .ranking import spearman as spearman
 from .reading import read_table, unfinished
 from .running import run

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..evaluation.pairing import metric_of
+from ..evaluation.pairing import NO_SCORE, metric_of
 
 
 def leaderboard(cells: pd.DataFrame) -> pd.DataFrame:
@@ -70,3 +70,42 @@ def correlations(cells: pd.DataFrame) -> pd.DataFrame:
         for name, own in cells.groupby("classifier", sort=False)
     ]
     return pd.DataFrame(rows, columns=["classifier", "edge", "node", "graphs"]).astype({"edge": float, "node": float})
+
+
+SCALES, ADDS = "scales edges", "adds edges"
+
+
+def gains_over_original(cells: pd.DataFrame) -> pd.DataFrame:
+    """The reweighted cells, with what each gains over the original graph under the same classifier.
+
+    That is `assortativity_gain`, and `metric_gain` in the dataset's metric. `change` says whether its score only scales
+    the edges or adds some. A cell whose original is not in the table is left out.
+    """
+    keys = [name for name in ("dataset", "classifier", "ratio") if name in cells]
+    metrics = cells["metric"] if "metric" in cells else ["accuracy"] * len(cells)
+    cells = cells.assign(value=[row[metric] for row, metric in zip(cells.to_dict("records"), metrics, strict=True)])
+    is_original = cells["score"] == NO_SCORE
+    pairs = cells[~is_original].merge(
+        cells.loc[is_original, [*keys, "edge", "value"]], on=keys, suffixes=("", "_before")
+    )
+    adds = pairs["edges_added"] > 0 if "edges_added" in pairs else np.zeros(len(pairs), bool)
+    return pairs[[*keys, "score"]].assign(
+        change=np.where(adds, ADDS, SCALES),
+        assortativity_gain=pairs["edge"] - pairs["edge_before"],
+        metric_gain=pairs["value"] - pairs["value_before"],
+    )
+
+
+def gain_correlations(gains: pd.DataFrame) -> pd.DataFrame:
+    """For each classifier and kind of change in `gains_over_original`: whether the two gains go together.
+
+    `spearman` is over its `cells`. `raised` counts those that gain assortativity, and `both` those of them that gain in
+    the metric too.
+    """
+    rows = []
+    for (classifier, change), own in gains.groupby(["classifier", "change"], sort=False):
+        raised = own["assortativity_gain"] > 0
+        counts = len(own), raised.sum(), (raised & (own["metric_gain"] > 0)).sum()
+        rows.append((classifier, change, spearman(own["assortativity_gain"], own["metric_gain"]), *counts))
+    columns = ["classifier", "change", "spearman", "cells", "raised", "both"]
+    return pd.DataFrame(rows, columns=columns).astype({"spearman": float})

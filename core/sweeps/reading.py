@@ -27,7 +27,16 @@ _DEFINED = ("ratio", "accuracy", "gain", "won", "lost", "majority", *_WHOLE)
 _MAY_BE_UNDEFINED = ("accuracy_sd", "gain_sd", "auc", "macro_f1", "error_reduction", "unreached", "edge", "node")
 _REQUIRED = (*_NAMES, *_DEFINED, *_MAY_BE_UNDEFINED)
 _TEXTS = (*_NAMES, "splits", "baseline", "metric")
-_NUMBERS = (*_DEFINED, *_MAY_BE_UNDEFINED, *SUMMARY, "nodes_cut_off", "informativeness", "cells", "finished")
+_NUMBERS = (
+    *_DEFINED,
+    *_MAY_BE_UNDEFINED,
+    *SUMMARY,
+    "nodes_cut_off",
+    "edges_added",
+    "informativeness",
+    "cells",
+    "finished",
+)
 _MOST_SPLITS = 5_000_000
 """In a `.cells` file, all of which are held in memory."""
 _RANGES = dict.fromkeys(("ratio", "accuracy", "won", "lost", "majority", "stratified"), (0, 1)) | {
@@ -176,7 +185,7 @@ def _from_table(table: Table) -> pd.DataFrame:
     settings = [name for name in ("data", "runs", "seed", "stratified", "splits", "baseline") if name in frame]
     if (frame.groupby("dataset")[settings].nunique() > 1).any(axis=None):
         raise InputError(f"{table.name} mixes results from different data or settings, which cannot be compared.")
-    counts = (*_WHOLE, *COUNTS, "nodes_cut_off", "cells")
+    counts = (*_WHOLE, *COUNTS, "nodes_cut_off", "edges_added", "cells")
     return frame.astype({name: int for name in counts if name in frame and frame[name].notna().all()})
 
 

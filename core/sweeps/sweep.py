@@ -130,7 +130,7 @@ class Sweep:
 
     def _mixing(self, graph: Graph, cell: Cell) -> dict[Any, Any]:
         """The assortativity after reweighting. A score that learns gets the labels of the cell's first split."""
-        known = self._splits[cell.dataset][cell.ratio].draw(0, 1)[0][0] != UNLABELLED
+        known = graph.ids[self._splits[cell.dataset][cell.ratio].draw(0, 1)[0][0] != UNLABELLED]
         table = assortativity_table(graph, [self._scores[cell.dataset, cell.score]], known=known)
         return table.drop(columns="score").to_dict("records")[0]
 

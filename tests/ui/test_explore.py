@@ -10,7 +10,7 @@ import pytest
 
 import assortlab as al
 from tests.support.dashboard import app_test
-from tests.support.pages import values
+from tests.support.pages import line_charts, values
 
 
 def numbers(app):
@@ -85,7 +85,8 @@ def test_the_pictures_accuracy_leaves_out_the_validation_nodes(staff, tmp_path):
     nodes = pd.read_csv(path := tmp_path / "staff-nodes.csv")
     nodes.assign(split=nodes["split"].mask(nodes["id"] % 8 == 2, "validation")).to_csv(path, index=False)
     app = app_test(dataset="shared:staff", splits="column:split")
-    sent = re.findall(rb'"accuracy":([\d.]+)', app.get("bidi_component")[0].proto.bytes)
+    (view,) = (one for one in app.get("bidi_component") if one.proto.component_name == "graph_view")
+    sent = re.findall(rb'"accuracy":([\d.]+)', view.proto.bytes)
     assert [float(one) for one in sent] == pytest.approx(al.evaluate(staff(), splits="split")["accuracy"].tolist())
 
 
@@ -98,7 +99,7 @@ def test_it_says_when_reweighting_hurts():
 def test_each_picker_changes_the_result_and_the_link():
     app = app_test(dataset="karate", runs=20, seed=3)
     app.selectbox(key="score").select("aa").run()
-    app.slider(key="power").set_value(2.0).run()
+    app.select_slider(key="power").set_value(2.0).run()
     app.select_slider(key="floor").set_value(0.01).run()
     for part, name in {"local": "uniform", "relational": "cdrn", "inference": "iterative"}.items():
         app.selectbox(key=part).select(name).run()
@@ -226,3 +227,27 @@ def test_published_splits_with_the_benchmarks_own_metric():
     table = al.evaluate(al.load("minesweeper"), classifiers="vote1", splits="published+validation")
     assert [bar["x"][0] for bar in chart(app, "curves")["data"]] == pytest.approx(table["auc"].tolist())
     assert "published+validation splits, 10 runs" in said(app)
+
+
+def test_the_strength_curves_are_those_of_the_library():
+    fly, scores = al.load("fly-left"), ["none", *(f"equivalence:k=5,strength={step / 4}" for step in range(1, 5))]
+    app = app_test(dataset="fly-left", score="equivalence:k=5", ratio=0.35, runs=6, strengths=True)
+    accuracy, mixing = (values(chart["panels"][0])[0] for chart in line_charts(app)[1:3])
+    assert accuracy == pytest.approx(al.evaluate(fly, scores=scores, ratios=0.35, runs=6)["accuracy"].tolist())
+    assert mixing == pytest.approx(al.assortativity_table(fly, scores)["edge"].tolist())
+    app.select_slider(key="k").set_value(3).run()
+    app.selectbox(key="score").select("ppr").run()
+    assert app.query_params["score"] in ("ppr:k=3", ["ppr:k=3"])
+
+
+def test_best_learns_from_the_known_labels_of_the_pictures_split():
+    fly = al.load("fly-left")
+    app = app_test(dataset="fly-left", score="best", ratio=0.35, ratios=0.35, runs=6, split=3)
+    chosen = al.ScoreSetting.parse(al.best_score(fly, known=al.known_ids(fly, 0.35, split=2)).score)
+    assert f"it chooses {chosen.title}" in app.success[0].value.replace("\\", "")
+    assert numbers(app)["Accuracy at 35% labelled"] == expected(fly, "best", "prior-wvrn-relaxation", 0.35, runs=6)
+
+
+def test_the_verdict_goes_by_the_metric_of_the_curves():
+    app = app_test(dataset="karate", score="cc", ratio=0.35, runs=8, metric="average_precision")
+    assert "average precision at 35" in app.error[0].value and "Average precision at 35% labelled" in numbers(app)

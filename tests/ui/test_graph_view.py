@@ -23,7 +23,7 @@ def test_each_link_in_the_manual_opens(link):
     ("name", "value", "cause"),
     [
         ("node", "99", "no node '99'"),
-        ("edge", ["0", "33"], "two ends of an edge"),
+        ("edge", ["0", "34"], "no node"),
         ("edge", "0", "two ends of an edge"),
         ("colour", "pink", "Choose from predicted"),
         ("hide", "Coach", "Choose from Mr"),

@@ -85,3 +85,9 @@ def test_the_wrong_nodes_are_the_crosses(step, settings):
 
 def test_with_one_leader_known_those_who_are_not_his_friends_are_undecided():
     assert bold_numbers(words("voting", flip="0"))[2] == 33 - nx.karate_club_graph().degree[33] == 16
+
+
+def test_added_edges_turn_the_flys_assortativity_round():
+    (weak, guessing), (strong, better) = (bold_numbers(words("rewiring", strength=share)) for share in (0, 1))
+    assert weak == pytest.approx(al.assortativity(al.load("fly-left")).edge, abs=0.005) and weak < 0 < 0.4 < strong
+    assert better > guessing + 0.15

@@ -62,3 +62,11 @@ def test_figure_1_has_a_plainly_named_panel_for_each_classifier(netkit_folder):
     (chart,) = line_charts(opened("Papers", part="figure1"))
     titles = [panel["title"] for panel in chart["panels"]]
     assert titles == [al.get_classifier(name).title for name in al.paper_classifiers()]
+
+
+def test_the_shipped_graphs_alone_give_figures_on_assortativity_and_accuracy_but_no_verdict(no_data, monkeypatch):
+    monkeypatch.setattr(al.rewiring, "graph_names", lambda: ["karate", "fly-left"])
+    monkeypatch.setattr(al.rewiring, "CLASSIFIERS", ("vote1", "vote2"))
+    app = opened("Papers", paper="rewiring")
+    assert words(app).count("No verdict yet") == 2 and "Spearman's coefficient runs from" in words(app)
+    assert [entry["name"] for entry in line_charts(app)[0]["legend"]] == ["vote1", "vote2"]

@@ -13,12 +13,12 @@ def class_colours(classes: Sequence[str]) -> dict[str, str]:
 
 
 def score_colour(score: str) -> str:
-    """Grey for no reweighting. A score keeps its colour under any power and floor."""
+    """Grey for no reweighting. A score keeps its colour under any options."""
     name = score.partition(":")[0]
     if name == "none":
         return NEUTRAL
-    # Jaccard comes first, since most charts show it alone.
-    names = list(dict.fromkeys(["jaccard", *(entry.name for entry in al.list_scores()[1:])]))
+    # These two come first, since most charts show one of them alone.
+    names = list(dict.fromkeys(["jaccard", "equivalence", *(entry.name for entry in al.list_scores()[1:])]))
     place = names.index(name) if name in names else len(names) + zlib.crc32(name.encode()) % 8
     return al.distinct_colours(place + 1)[place]
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 import pandas as pd
 import streamlit as st
@@ -52,12 +52,12 @@ def show(request: Request) -> None:
     view.leaderboard(cells)
     if is_whole:
         across, scatter, curves = st.container(), st.container(), st.container()
-        with scatter:
-            view.scatter(cells)
         with across, shell.messages():
             _across_graphs(request, grid)
         with curves:
             _curves(request, graphs)
+        with scatter, shell.messages():
+            _every_score(graphs, grid)
 
 
 def _across_graphs(request: Request, grid: al.sweeps.Grid) -> None:
@@ -68,6 +68,17 @@ def _across_graphs(request: Request, grid: al.sweeps.Grid) -> None:
     if _finish(graphs, grid, "the other graphs", _UNASKED_BELOW_SECONDS):
         code = partial(downloads.reproduce, "compare", graphs=request.picked, **request.arguments())
         datasets.show(_sweep(graphs, grid).table(), code)
+
+
+def _every_score(graphs: Mapping[str, al.Graph], grid: al.sweeps.Grid) -> None:
+    """Besides the chosen scores, all that need no labels. Slow classifiers get those on request."""
+    (graph,), place = graphs.values(), st.container()
+    others = [score.name for score in al.list_scores(graph) if not score.uses_labels]
+    whole = replace(grid, baseline="none", scores=list(dict.fromkeys([*grid.scores, *others])))
+    _finish(graphs, replace(whole, classifiers=_quick_classifiers(graph, whole)), "every score", _UNASKED_SECONDS)
+    _finish(graphs, whole, "every score for all classifiers", _QUICK_SECONDS)
+    with place:
+        view.scatter(_sweep(graphs, whole).table())
 
 
 def _curves(request: Request, graphs: Mapping[str, al.Graph]) -> None:
@@ -107,8 +118,8 @@ def _finish(
     if not (missing := sweep.missing):
         return True
     seconds = sum(
-        jobs.estimate(graph, [cell.classifier for cell in missing if cell.dataset == name], splits=grid.runs)
-        for name, graph in graphs.items()
+        jobs.estimate(graphs[name], [cell.classifier for cell in cells], splits=grid.runs, scores=[score])
+        for (name, score), cells in groupby(missing, key=lambda cell: (cell.dataset, cell.score))
     )
     if seconds > unasked_seconds:
         place, label = st.empty(), f"Compute {subject}: {len(missing):,} cells, {jobs.duration(seconds)}"

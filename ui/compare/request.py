@@ -15,7 +15,7 @@ from ..widgets import controls, graph_picker
 _RUNS = 16
 _MAIN_CLASSIFIERS = ("auto", "prior-wvrn-relaxation", "spreading", "vote2", "link", "refex", "columns")
 """One of each kind: learned, friends, diffusion, friends of friends, identities, roles, and the nodes' own columns."""
-_MAIN_SCORES = ("jaccard", "aa", "blend")
+_MAIN_SCORES = ("jaccard", "blend", "equivalence", "knn")
 
 
 @dataclass(frozen=True)
@@ -60,10 +60,10 @@ def _pick_methods(graph: al.Graph) -> tuple[list[str], list[str]]:
         classifiers = {"main": main, "paper": al.paper_classifiers(), "all": list(every)}[chosen]
     offered = [score for score in al.list_scores(graph) if score.name != "none"]
     titles = {score.name: score.title for score in offered}
-    about = "Each reweights the edges in its own way. The original graph is always shown beside them."
+    about = "Each changes the edges in its own way. The original graph is always shown beside them."
     # A score that learns is run anew for every split of every classifier.
-    quick = [score.name for score in offered if not score.uses_labels and not score.needs_features]
-    usual = quick if chosen in ("paper", "all") else _MAIN_SCORES
+    quick = [score.name for score in offered if not score.uses_labels]
+    usual = [name for name in {"paper": al.PAPER_SCORES, "all": quick}.get(chosen, _MAIN_SCORES) if name in titles]
     scores = settings.choices("scores", "Scores", titles, default=usual, help=about)
     if not classifiers:
         raise al.InputError("Choose at least one classifier.")

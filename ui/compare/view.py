@@ -11,7 +11,7 @@ import assortlab as al
 
 from .. import charts
 from ..server import text
-from ..widgets import downloads
+from ..widgets import downloads, gains
 from . import heat_map
 
 _BOARD = {
@@ -130,30 +130,5 @@ def curves(cells: pd.DataFrame, code: Code | None = None) -> None:
 
 
 def scatter(cells: pd.DataFrame) -> None:
-    meaning = (
-        "Assortativity is how much of the edges' weight stays within classes. Error reduction is the share of errors "
-        "avoided, compared with always naming the largest class."
-    )
-    st.subheader("Does assortativity foretell accuracy?", anchor=False, help=meaning)
-    by_classifier = al.sweeps.correlations(cells)
-    for measure, column in zip(("edge", "node"), st.columns(2, gap="medium"), strict=True):
-        with column:
-            st.markdown(_correlation(cells, measure, by_classifier[measure].dropna()))
-            charts.show(chart := al.export.scatter_chart(cells, measure, "error_reduction", by="score"), measure)
-            downloads.chart(chart, f"{measure}-assortativity", about=al.export.caption_of(cells))
-
-
-def _correlation(cells: pd.DataFrame, measure: str, by_classifier: pd.Series) -> str:
-    overall = al.sweeps.spearman(cells[measure], cells["error_reduction"])
-    if overall is None:
-        return "Spearman's coefficient is undefined here: it needs three cells, and both values must vary."
-    datasets = cells["dataset"].nunique()
-    over = f"{len(cells):,} cells" + (f" of {datasets} datasets" if datasets > 1 else "")
-    if len(by_classifier) < 2:
-        return f"Spearman's coefficient is **{overall:z.2f}** over {over}.".replace("-", "−")
-    # Taken together, the cells differ more by classifier than by score.
-    median, low, high = by_classifier.quantile([0.5, 0, 1])
-    return (
-        f"Spearman's coefficient is **{median:z.2f}** for the median classifier, from {low:z.2f} to {high:z.2f}. "
-        f"Over all {over} it is {overall:z.2f}."
-    ).replace("-", "−")
+    st.subheader("Does more assortativity mean more accuracy?", anchor=False, help=gains.ABOUT)
+    gains.show(cells)

@@ -11,7 +11,7 @@ from .. import charts
 from ..server import settings, text
 from ..server.cache import cached
 from ..widgets import controls, downloads, graph_picker
-from ..widgets.reweighting import reweighted
+from ..widgets.reweighting import Reweighting
 from .runs import Question, Result
 
 _LOOKS: dict[str, tuple[Any, str]] = {
@@ -24,25 +24,37 @@ ABOUT_NODE = "Like edge assortativity, but each class's links are divided among 
 ABOUT_KEPT = "An edge that scores 0 is deleted. A node that loses every edge is cut off, and can only be guessed."
 _ABOUT_METRIC = {
     "accuracy": "The share of the hidden labels that are found",
+    "macro_f1": "Precision and recall, with all classes counting alike",
     "auc": "How well a class's hidden members are ranked above other nodes (0.5 is chance)",
     "average_precision": "How well the rare class is brought to the top (its share of the nodes is chance)",
 }
 
 
 @cached
-def _verdict(question: Question, _table: pd.DataFrame) -> al.Verdict:
+def _verdict(question: Question, metric: str, _table: pd.DataFrame) -> al.Verdict:
     return al.verdict(_table, score=question.score, ratio=question.splits.ratio)
 
 
-def show_verdict(result: Result) -> None:
+@cached
+def _why(reweighting: Reweighting) -> list[str]:
+    reasons, chosen = reweighting.changes.sentences(), reweighting.chosen
+    if chosen == reweighting:
+        return reasons
+    choice = "keeps the original" if chosen.score == "none" else f"chooses {chosen.setting.title}"
+    return [f"In the picture's split it {choice}.", *reasons]
+
+
+def show_verdict(result: Result, sides: list[Reweighting]) -> None:
     question, rows = result.question, result.rows
-    verdict = _verdict(question, result.table)
+    verdict = _verdict(question, al.evaluation.metric_of(rows), result.table)
     box, icon = _LOOKS[verdict.tone]
     with st.container(key="verdict"):
-        notes = text.markdown(" ".join(verdict.notes))
+        notes = text.markdown(" ".join([*verdict.notes, *_why(sides[-1])]))
         box(f"**{text.markdown(verdict.sentence)}**  \n{notes}", icon=f":material/{icon}:")
 
-    edge, node, right, kept = st.container(key="numbers").columns(4)
+    edge, node, right, kept, best = st.container(key="numbers").columns([5, 5, 6, 5, 4], vertical_alignment="center")
+    with best:
+        _offer_best(sides[-1])
     _before_and_after(edge, "Edge assortativity", rows["edge"], ABOUT_EDGE)
     _before_and_after(node, "Node assortativity", rows["node"], ABOUT_NODE)
     metric = al.evaluation.metric_of(rows)
@@ -54,19 +66,30 @@ def show_verdict(result: Result) -> None:
     else:
         title = text.markdown(f"{name}, {question.splits.words}")
     _before_and_after(right, title, rows[metric], about)
-    cut_off = int(rows["nodes_cut_off"].iloc[-1])
+    cut_off, counts = int(rows["nodes_cut_off"].iloc[-1]), rows["edges_kept"] + rows["edges_added"]
     kept.metric(
-        "Edges kept",
-        " → ".join(f"{count:,}" for count in rows["edges_kept"]),
+        "Edges" if rows["edges_added"].any() else "Edges kept",
+        " → ".join(f"{count:,}" for count in counts),
         f"{cut_off:,} node{'s' * (cut_off != 1)} cut off",
         delta_color="orange" if cut_off else "off",
         delta_arrow="off",
         help=ABOUT_KEPT,
     )
-    if rows["edge"].isna().any():
-        undefined = rows.loc[rows["edge"].isna(), "score"].iloc[0]
-        when = "" if undefined == "none" else "After reweighting: "
-        st.caption(f"{when}{al.assortativity(reweighted(question.graph, undefined)).reason}")
+    for side, value in zip(sides, rows["edge"], strict=True):
+        if pd.isna(value):
+            when = "" if side.score == "none" else "After reweighting: "
+            st.caption(f"{when}{al.assortativity(side.after).reason or 'Assortativity is undefined.'}")
+            break
+
+
+def _offer_best(reweighting: Reweighting) -> None:
+    if (chosen := reweighting.chosen) == reweighting:
+        label, score = "Find the best score", "best"
+        about = "Tries the scores on each split's known labels, and keeps the original unless one clearly helps."
+    else:
+        label, score = "Keep this choice", chosen.score
+        about = text.markdown(f"Use {chosen.setting.title} in every split.")
+    st.button(label, key="best", width="stretch", help=about, on_click=settings.write, args=("score", score))
 
 
 def _before_and_after(place: Any, title: str, values: pd.Series, about: str) -> None:
@@ -91,7 +114,7 @@ def _chart(question: Question, metric: str, _table: pd.DataFrame) -> al.export.C
 
 def show_curves(result: Result) -> None:
     table, splits = result.table, result.question.splits
-    metric = controls.pick_metric(default=table["metric"].iloc[0], label_visibility="collapsed")
+    metric = controls.pick_metric(default=result.question.graph.metric, label_visibility="collapsed")
     chart = None
     if table[metric].isna().all():
         undefined = f"{charts.METRICS[metric]} is undefined here, because the hidden nodes are all in one class."
@@ -125,7 +148,7 @@ def _offer_downloads(result: Result, chart: al.export.Chart | None, metric: str)
     if chart:
         downloads.chart(chart, metric, "download-curves", about=result.about)
     question, picked = result.question, graph_picker.picked()
-    recipe = al.export.recipe("evaluate", [(picked.source, picked.options)], **question.arguments)
+    recipe = al.export.recipe("evaluate", [(picked.source, picked.options)], **question.arguments, **result.judged_by)
     downloads.code(*recipe, "reproduce-evaluate", about=result.about)
 
     def report() -> str:

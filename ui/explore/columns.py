@@ -10,6 +10,7 @@ from .. import charts
 from ..server import jobs, settings, text
 from ..server.cache import cached
 from ..widgets import downloads, graph_picker
+from ..widgets.reweighting import Known
 from .structure import wanted
 
 _MOST_BARS = 12
@@ -23,14 +24,14 @@ _ABOUT = (
 _table = cached(al.column_assortativity)
 
 
-def show(graph: al.Graph, scores: list[str]) -> None:
+def show(graph: al.Graph, scores: list[str], known: Known) -> None:
     if not graph.node_attributes:
         return
     seconds = _SECONDS_AN_EDGE * graph.edge_count * len(graph.node_attributes) * len(scores)
     if not wanted("all_columns", "Find out which columns this network sorts by", seconds):
         return
     with jobs.job("Measuring the columns"):
-        table = _table(graph, scores)
+        table = _table(graph, scores, known=known)
     if (table["kind"] == "class").all():
         return
     st.subheader("What does this network sort by?", anchor=False, help=_ABOUT)

@@ -12,6 +12,7 @@ import assortlab as al
 from .. import graph_view
 from ..server import cache, settings
 from ..widgets.controls import SplitChoice
+from ..widgets.reweighting import Reweighting
 from .runs import Question
 
 _HEIGHT = "clamp(390px, 100vh - 390px, 45vw)"
@@ -48,11 +49,20 @@ def _first_telling_split(graph: al.Graph, splits: SplitChoice) -> int:
     return next((split for split in tried if not _knows_one_class(graph, _known(graph, splits, split))), 1)
 
 
-def show(question: Question) -> Shown:
-    graph, splits = question.graph, question.splits
-    usual = _first_telling_split(graph, splits)
+def _split(question: Question) -> int:
+    usual = _first_telling_split(question.graph, question.splits)
     # Fewer runs may have been chosen since, which is no reason for a warning.
-    split = min(settings.read("split", usual, settings.number_from(1, 10**6)), splits.runs)
+    return min(settings.read("split", usual, settings.number_from(1, 10**6)), question.splits.runs)
+
+
+def sides(question: Question) -> list[Reweighting]:
+    """The graph before and after. A score that learns does so from the known labels of the split in the picture."""
+    known = _known(question.graph, question.splits, _split(question))
+    return [Reweighting.of(question.graph, score, known) for score in question.scores]
+
+
+def show(question: Question) -> Shown:
+    graph, splits, split = question.graph, question.splits, _split(question)
     known = _known(graph, splits, split)
     about = splits.caption(graph.name, split=split)
     scene = graph_view.show(
@@ -69,7 +79,7 @@ def show(question: Question) -> Shown:
     words = f"Split {split:,} of {splits.runs:,}, with {known.sum():,} known node{'s' * int(known.sum() > 1)}"
     if _knows_one_class(graph, known):
         words += ", all of one class: no other can be predicted"
-    elif split == usual > 1:
+    elif split == _first_telling_split(graph, splits) > 1:
         words += ": the first that knows more than one class"
     with st.container(horizontal=True, vertical_alignment="center", key="split"):
         st.caption(f"{words}.", help="A split is one draw of the known labels. The numbers above are means over all.")

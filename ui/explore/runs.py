@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -11,7 +12,8 @@ import streamlit as st
 
 import assortlab as al
 
-from ..server import cache, jobs, shell
+from .. import charts
+from ..server import cache, jobs, settings, shell
 from ..widgets.controls import SplitChoice
 from ..widgets.reweighting import reweighted
 
@@ -58,6 +60,12 @@ class Result:
         return self.question.splits.caption(self.question.graph.name)
 
     @property
+    def judged_by(self) -> dict[str, str]:
+        """For `al.evaluate`: the metric, unless it is the graph's usual one."""
+        metric = al.evaluation.metric_of(self.table)
+        return {} if metric == self.question.graph.metric else {"metric": metric}
+
+    @property
     def rows(self) -> pd.DataFrame:
         """Before and after, at the chosen share."""
         ratio = self.question.splits.ratio
@@ -82,7 +90,8 @@ class _Stage(NamedTuple):
 def _stages(question: Question) -> list[_Stage]:
     """Rounds of more and more runs. Each stage of a round adds one share, starting with the chosen one."""
     splits = question.splits
-    first = min(2 * al.get_classifier(question.classifier).batch_size(question.graph), 16)
+    learns = al.ScoreSetting.parse(question.score, question.graph).score(question.graph).uses_labels
+    first = 2 if learns else min(2 * al.get_classifier(question.classifier).batch_size(question.graph), 16)
     nearest_first = sorted(splits.ratios, key=lambda ratio: abs(ratio - (splits.ratio or 0)))
     shares = [tuple(sorted(nearest_first[: count + 1])) for count in range(len(nearest_first))] or [()]
     return [
@@ -90,6 +99,12 @@ def _stages(question: Question) -> list[_Stage]:
         for before, runs in pairwise([0, *range(first, splits.runs, 6 * first), splits.runs])
         for ratios in shares
     ]
+
+
+def _metric(graph: al.Graph) -> str:
+    """The verdict goes by the metric of the curves. Error reduction is accuracy on another scale."""
+    chosen = settings.read("metric", graph.metric, partial(settings.one_of, charts.METRICS))
+    return "accuracy" if chosen == "error_reduction" else chosen
 
 
 class Schedule:
@@ -100,7 +115,8 @@ class Schedule:
         self._waiting = deque(stages if _table.peek(question) is None else stages[-1:])
         self._done, self._total = 0, sum(stage.new_runs for stage in self._waiting)
         self._timed_runs, self._timed_seconds = 0, 0.0
-        with jobs.job("Classifying", seconds=jobs.estimate(question.graph, question.classifier, splits=4)) as progress:
+        seconds = jobs.estimate(question.graph, question.classifier, splits=4, scores=question.scores)
+        with jobs.job("Classifying", seconds=seconds) as progress:
             self._advance(question, _FIRST_SECONDS, progress)
         self._is_new = True
 
@@ -129,7 +145,7 @@ class Schedule:
         splits, table = self._shown
         left = f", {jobs.duration(self._seconds_left)} left" if self._seconds_left > jobs.QUICK else ""
         progress = (self._done / self._total, f"First results: adding more runs{left}") if self._waiting else None
-        return Result(replace(question, splits=splits), table, progress)
+        return Result(replace(question, splits=splits), table.assign(metric=_metric(question.graph)), progress)
 
     def let_the_answer_draw(self) -> None:
         """A browser draws all that has reached it before it shows any, and the charts take it longest."""

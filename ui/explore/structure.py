@@ -12,7 +12,7 @@ from .. import charts
 from ..server import jobs, settings, shell, text
 from ..server.cache import cached
 from ..widgets import downloads
-from ..widgets.reweighting import reweighted
+from ..widgets.reweighting import Known, Reweighting
 from .answer import ABOUT_EDGE, ABOUT_KEPT, ABOUT_NODE
 from .picture import Shown
 
@@ -37,70 +37,71 @@ def _asked(setting: str, label: str, seconds: float) -> bool:
     return settings.switch(setting, text.markdown(f"{label} ({jobs.duration(seconds)})"))
 
 
-def _side(graph: al.Graph, score: str) -> str:
-    return "Original" if score == "none" else f"After {al.ScoreSetting.parse(score, graph).title}"
+def _side(reweighting: Reweighting) -> str:
+    return "Original" if reweighting.score == "none" else f"After {reweighting.setting.title}"
 
 
 @cached
-def _chance(graph: al.Graph, score: str, seed: int) -> tuple[al.NullAssortativity, al.export.Chart]:
-    null = al.null_assortativity(reweighted(graph, score), shuffles=_SHUFFLES, seed=seed)
+def _chance(reweighting: Reweighting, seed: int) -> tuple[al.NullAssortativity, al.export.Chart]:
+    null = al.null_assortativity(reweighting.after, shuffles=_SHUFFLES, seed=seed)
     assert null is not None, "Its assortativity is defined."
-    return null, _histogram(null, score)
+    return null, _histogram(null, reweighting.score)
 
 
 @cached
-def _score_row(graph: al.Graph, score: str) -> pd.DataFrame:
-    return al.assortativity_table(graph, [score])
+def _score_row(reweighting: Reweighting) -> pd.DataFrame:
+    return al.assortativity_table(reweighting.graph, [reweighting.score], known=reweighting.known)
 
 
 @cached
-def _assortativity(graph: al.Graph, score: str) -> al.Assortativity:
-    return al.assortativity(reweighted(graph, score))
+def _assortativity(reweighting: Reweighting) -> al.Assortativity:
+    return al.assortativity(reweighting.after)
 
 
 @cached
-def _fates(graph: al.Graph, score: str) -> pd.DataFrame:
-    return al.edge_fates(graph, reweighted(graph, score))
+def _fates(reweighting: Reweighting) -> pd.DataFrame:
+    return reweighting.changes.fates()
 
 
-def show_mixing(graph: al.Graph, scores: list[str]) -> None:
+def show_mixing(sides: list[Reweighting]) -> None:
     about = "The share of all weight that joins each two classes. On the diagonal, like links to like."
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Who links to whom", anchor=False, help=about)
         kind = settings.choice(
             "mixing", "Mixing matrix", _WEIGHINGS, widget=st.segmented_control, label_visibility="collapsed"
         )
-    matrices = [getattr(_assortativity(graph, score), f"{kind}_mixing") for score in scores]
+    matrices = [getattr(_assortativity(side), f"{kind}_mixing") for side in sides]
     top = max(float(matrix.to_numpy().max()) for matrix in matrices)
-    for column, score, matrix in zip(st.columns(2, gap="medium"), scores, matrices, strict=False):
-        key, about = f"mixing-{'before' if score == 'none' else 'after'}", f"{graph.name}, {_side(graph, score)}"
+    for column, side, matrix in zip(st.columns(2, gap="medium"), sides, matrices, strict=False):
+        key, about = f"mixing-{'before' if side.score == 'none' else 'after'}", f"{side.graph.name}, {_side(side)}"
         with column:
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.caption(text.markdown(_side(graph, score)))
+                st.caption(text.markdown(_side(side)))
                 named = matrix.rename_axis("class").reset_index(allow_duplicates=True)
                 downloads.table(named, f"{kind}-mixing", f"download-{key}", about=about)
             charts.show(al.export.heat_map_chart(matrix, top=top), key, height=min(120 + 22 * len(matrix), 400))
 
 
-def show_chance(graph: al.Graph, scores: list[str], seed: int) -> None:
+def show_chance(sides: list[Reweighting], seed: int) -> None:
     about = (
         f"The labels are shuffled among the labelled nodes {_SHUFFLES:,} times, and the edges stay. The curve "
         "shows the edge assortativities that this gives, and the vertical line is the real one."
     )
     st.subheader("Is the assortativity more than chance?", anchor=False, help=about)
-    shuffled = wanted("shuffle", "Shuffle the labels", _SECONDS_TO_SHUFFLE_AN_EDGE * _SHUFFLES * graph.edge_count)
-    for column, score in zip(st.container(key="chance").columns(2, gap="medium"), scores, strict=False):
+    edges = max(side.after.edge_count for side in sides)
+    shuffled = wanted("shuffle", "Shuffle the labels", _SECONDS_TO_SHUFFLE_AN_EDGE * _SHUFFLES * edges)
+    for column, side in zip(st.container(key="chance").columns(2, gap="medium"), sides, strict=False):
         with column:
-            mixing = _assortativity(graph, score)
-            st.caption(text.markdown(_side(graph, score)))
+            mixing = _assortativity(side)
+            st.caption(text.markdown(_side(side)))
             if mixing.reason:
                 st.markdown(mixing.reason)
                 continue
             if shuffled:
                 with jobs.job("Shuffling the labels"):
-                    null, histogram = _chance(graph, score, seed)
+                    null, histogram = _chance(side, seed)
                 st.markdown(text.markdown(null.sentence))
-                key = f"chance-{'before' if score == 'none' else 'after'}"
+                key = f"chance-{'before' if side.score == 'none' else 'after'}"
                 charts.show(histogram, key, mark=null.observed, height=170)
             st.markdown(f"Label informativeness is {mixing.informativeness:z.3f}.", help=_ABOUT_INFORMATIVENESS)
 
@@ -118,7 +119,8 @@ def _histogram(null: al.NullAssortativity, score: str) -> al.export.Chart:
 def _scores_to_measure(graph: al.Graph, chosen: str) -> list[str]:
     """A score's time depends on the graph's shape: `cc` can take minutes on a small graph that is nearly complete."""
     measuring = _SECONDS_TO_MEASURE_AN_EDGE * graph.edge_count
-    unasked = {entry.name: entry for entry in al.list_scores() if entry.name not in ("none", chosen)}
+    label_free = (entry for entry in al.list_scores(graph) if not entry.uses_labels)
+    unasked = {entry.name: entry for entry in label_free if entry.name not in ("none", chosen)}
     seconds = {name: entry.cost(graph).seconds() + measuring for name, entry in unasked.items()}
     slow = [name for name in unasked if seconds[name] > _SECONDS_A_SCORE_UNASKED]
     label = f"Add {', '.join(unasked[name].title for name in slow)}"
@@ -127,13 +129,13 @@ def _scores_to_measure(graph: al.Graph, chosen: str) -> list[str]:
 
 
 @cached
-def _side_by_side(graph: al.Graph, scores: list[str]) -> tuple[pd.DataFrame, al.export.Chart]:
-    table = pd.concat([_score_row(graph, score) for score in scores])
+def _side_by_side(reweightings: list[Reweighting]) -> tuple[pd.DataFrame, al.export.Chart]:
+    table = pd.concat(map(_score_row, reweightings))
     table = table.sort_values(["edge", "score"], ascending=False, ignore_index=True)
     return table, al.export.bars_chart(table, "score", "edge")
 
 
-def show_scores(graph: al.Graph, score: str) -> None:
+def show_scores(graph: al.Graph, score: str, known: Known) -> None:
     st.subheader("Every score side by side", anchor=False)
     with st.container():
         names, measured = _scores_to_measure(graph, score), []
@@ -142,9 +144,9 @@ def show_scores(graph: al.Graph, score: str) -> None:
                 progress(done, len(names))
                 # A user's own score may fail on this graph, and must not take the others with it.
                 with shell.messages():
-                    _score_row(graph, name)
+                    _score_row(Reweighting.of(graph, name, known))
                     measured.append(name)
-    table, chart = _side_by_side(graph, sorted(measured))
+    table, chart = _side_by_side([Reweighting.of(graph, name, known) for name in sorted(measured)])
     number = partial(st.column_config.NumberColumn, format="%.3f")
     columns = {
         "score": st.column_config.TextColumn("Score"),
@@ -152,6 +154,7 @@ def show_scores(graph: al.Graph, score: str) -> None:
         "node": number("Node", help=f"Node assortativity. {ABOUT_NODE}"),
         "informativeness": number("Informativeness", help=_ABOUT_INFORMATIVENESS),
         "edges_kept": number("Edges kept", format="localized", help=ABOUT_KEPT),
+        "edges_added": number("Added", format="localized", help="Edges that the original graph does not have."),
         "nodes_cut_off": number("Cut off", format="localized", help=ABOUT_KEPT),
     }
     titles = [("▶ " if name == score else "") + al.export.score_title(name) for name in table["score"]]
@@ -159,7 +162,7 @@ def show_scores(graph: al.Graph, score: str) -> None:
     with left:
         charts.show(chart, "every-score")
     with right:
-        shown = table.assign(score=titles)
+        shown = table.assign(score=titles)[list(columns)]
         st.dataframe(shown, hide_index=True, height="content", column_config=columns, placeholder="undefined")
         with st.container(horizontal=True, vertical_alignment="center"):
             downloads.table(table, "assortativity", about=graph.name)
@@ -167,15 +170,14 @@ def show_scores(graph: al.Graph, score: str) -> None:
             shell.link("Compare", "Higher is not always better: compare their accuracy")
 
 
-def show_edges(graph: al.Graph, score: str, shown: Shown) -> None:
+def show_edges(reweighting: Reweighting, shown: Shown) -> None:
     about = "A useful score takes weight from the edges between classes, without deleting too many of the others."
     st.subheader("What happened to the edges", anchor=False, help=about)
-    lines = ["| Ends | Edges | Deleted | Share of the weight |", "|:--|--:|--:|--:|"]
-    for row in _fates(graph, score).to_dict("records"):
-        count, deleted = row["edges_before"], row["edges_before"] - row["edges_after"]
-        weights = f"{row['weight_before']:.1%} → {row['weight_after']:.1%}"
-        lines.append(
-            f"| {row['ends'].capitalize()} | {count:,} | {deleted:,} ({deleted / (count or 1):.0%}) | {weights} |"
-        )
+    lines = ["| Ends | Edges | Deleted | Added | Share of the weight |", "|:--|--:|--:|--:|--:|"]
+    for row in _fates(reweighting).to_dict("records"):
+        count, deleted = row["edges_before"], row["edges_deleted"]
+        cells = [row["ends"].capitalize(), f"{count:,}", f"{deleted:,} ({deleted / (count or 1):.0%})"]
+        cells += [f"{row['edges_added']:,}", f"{row['weight_before']:.1%} → {row['weight_after']:.1%}"]
+        lines.append(f"| {' | '.join(cells)} |")
     st.markdown("\n".join(lines))
-    downloads.graph(graph, score, shown.classification, about=shown.about)
+    downloads.graph(reweighting.graph, reweighting.score, shown.classification, about=shown.about)

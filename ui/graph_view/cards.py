@@ -10,7 +10,7 @@ import assortlab as al
 from ..charts import colours
 from ..widgets import reliance
 from . import columns, sums
-from .scene import Scene, classified, scores, votes
+from .scene import Scene, classified, votes
 
 MOST_ROWS = 150
 MOST_FACTS = 8
@@ -34,8 +34,7 @@ def node_card(scene: Scene, node_id: str, *, original: bool = False) -> Card:
 
     name, neighbours = columns.names(graph, np.array([place]))[0], explained.neighbours
     title = f"Node {node_id}" if name == node_id else f"{name} ({node_id})"
-    deleted = int((neighbours["new_weight"] == 0).sum())
-    heading = _counted(len(neighbours), "neighbour") + (f", {deleted:,} cut off" if deleted else "")
+    heading = _heading(neighbours)
     terms = explained.terms if with_numbers else None
     evidence = (
         _evidence(shown, place, summed)
@@ -53,6 +52,12 @@ def node_card(scene: Scene, node_id: str, *, original: bool = False) -> Card:
         "note": f"{_unlisted(len(neighbours))} {_note(shown, terms) if with_numbers else ''}".strip(),
     }
     return card, graph.index(neighbours["node"])
+
+
+def _heading(neighbours: Any) -> str:
+    changed = {"added": (neighbours["weight"] == 0).sum(), "cut off": (neighbours["new_weight"] == 0).sum()}
+    parts = [f"{count:,} {what}" for what, count in changed.items() if count]
+    return ", ".join([_counted(len(neighbours), "neighbour"), *parts])
 
 
 def _node_summary(
@@ -105,7 +110,10 @@ def _neighbours(
 ) -> dict[str, Any]:
     graph, listed = scene.graph, neighbours.head(MOST_ROWS)
     palette, places = colours.class_colours(graph.classes), graph.index(listed["node"])
-    weights = {"weight": "Weight"} | ({} if scene.score == "none" else {"score": "Score"})
+    weights = {"weight": "Weight"}
+    if scene.score != "none":
+        # An added edge has no weight for a score to multiply.
+        weights |= {"new_weight": "New"} if scene.reweighting.changes.added else {"score": "Score"}
     cast, totals = sums.votes(terms, summed, MOST_ROWS) if terms else ([[]] * len(listed), [])
     rows = []
     for at, (row, name) in enumerate(zip(listed.to_dict("records"), columns.names(graph, places), strict=True)):
@@ -122,7 +130,7 @@ def _neighbours(
                 "colour": colour,
                 "known": row["known"],
                 "cells": [*(number(row[column]) for column in weights), *cast[at]],
-                "edge": "score" in weights and [node_id, row["node"]],
+                "edge": scene.score != "none" and [node_id, row["node"]],
                 "deleted": row["new_weight"] == 0,
             }
         )
@@ -148,13 +156,15 @@ def _note(scene: Scene, terms: al.explain.Terms | None) -> str:
         return "This classifier does not decide by its neighbours' votes."
     if not terms.pace:
         return "No vote has reached it, so it keeps the starting guess."
-    weight = "its weight" if scene.score == "none" else "its weight times its score"
+    weight = "its weight" if scene.score == "none" else "its new weight"
     return f"A neighbour votes with what it believed when asked, and counts by {weight}. A ring marks a known class."
 
 
 def edge_card(scene: Scene, ends: list[str], *, original: bool = False) -> Card:
     graph, palette = scene.graph, colours.class_colours(scene.graph.classes)
-    edge = al.explain.edge(graph, *ends, score=scene.score, scores=scores(graph, scene.score))
+    chosen, own = scene.reweighting.chosen, len(graph.source)
+    factors = chosen.changes.after[:own] / graph.weight
+    edge = al.explain.edge(graph, *ends, score=chosen.score, known=chosen.known, scores=factors)
     common, shown = graph.index(edge.common), classified(scene.original if original else scene)
     places = np.sort(graph.index(ends))
     classes = graph.label_names[places]
@@ -164,13 +174,6 @@ def edge_card(scene: Scene, ends: list[str], *, original: bool = False) -> Card:
         summary = f"Both ends are {classes[0]}."
     else:
         summary = f"It joins different classes: {classes[0]} and {classes[1]}."
-    result = number(edge.score)
-    working = [
-        (scene.score_title, edge.formula),
-        ("Here", f"k = {len(common):,} shared; d(i) = {edge.degrees[0]:,}, d(j) = {edge.degrees[1]:,}"),
-        ("Score", result if edge.worked in ("", result) else f"{edge.worked} = {result}"),
-        ("New weight", f"{result} × {number(edge.weight)} = {number(edge.new_weight)}"),
-    ]
     rows = [
         {
             "id": graph.ids[node],
@@ -184,13 +187,34 @@ def edge_card(scene: Scene, ends: list[str], *, original: bool = False) -> Card:
     ]
     card = {
         "title": "Edge {} – {}".format(*columns.names(graph, places)),
-        "summary": summary + (" It scores 0, so the reweighting deletes it." if edge.score == 0 else ""),
-        "facts": [line for line in working if line[1]],
+        "summary": f"{summary} {_fate(edge)}".strip(),
+        "facts": [line for line in _working(edge, chosen.setting.title) if line[1]],
         "heading": _counted(len(common), "common neighbour"),
         "neighbours": len(rows) and {"columns": ["Node", "Class", "Degree"], "rows": rows},
         "note": _unlisted(len(common)),
     }
     return card, common
+
+
+def _fate(edge: al.explain.EdgeExplanation) -> str:
+    if not edge.weight:
+        return "The original graph lacks it: the score adds it."
+    return "" if edge.new_weight else "It scores 0, so the reweighting deletes it."
+
+
+def _working(edge: al.explain.EdgeExplanation, title: str) -> list[tuple[str, str]]:
+    result = number(edge.new_weight if edge.score is None else edge.score)
+    worked = result if edge.worked in ("", result) else f"{edge.worked} = {result}"
+    degrees = f"d(i) = {edge.degrees[0]:,}, d(j) = {edge.degrees[1]:,}"
+    if edge.score is None:
+        here = f"{len(edge.common):,} shared; {degrees}"
+        return [(title, edge.formula), ("Here", here), ("Old weight", number(edge.weight)), ("New weight", worked)]
+    return [
+        (title, edge.formula),
+        ("Here", f"k = {len(edge.common):,} shared; {degrees}"),
+        ("Score", worked),
+        ("New weight", f"{result} × {number(edge.weight)} = {number(edge.new_weight)}"),
+    ]
 
 
 def number(value: float) -> str:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 import assortlab as al
 
-from ..server import jobs, settings, shell
+from ..server import jobs, settings, shell, workspace
 from . import parts, tables
 from .scene import Scene, positions
 from .state import CHOICES, Store, ViewState
@@ -75,6 +75,7 @@ def select(node_id: str | None) -> None:
 @st.fragment
 def _fragment(scene: Scene, below: Callable[[str | None], object] | None, **look: Any) -> None:
     with shell.messages(), jobs.page_run():
+        workspace.check_still_open()
         draw(scene, Store(), **look)
         if below:
             below(selected(scene.graph))
@@ -97,6 +98,9 @@ def draw(
     state: ViewState = store.read(graph)
     if not scene.stepwise:
         state = replace(state, step=None)
+    if state.edge and not scene.has_edge(*state.edge):
+        # It may be one that another score had added.
+        state = replace(state, edge=[], only=False)
     if scene.alone:
         state = replace(state, view="reweighted")
 

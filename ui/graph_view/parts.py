@@ -13,8 +13,9 @@ import assortlab as al
 
 from ..charts import colours
 from ..server import cache, jobs
+from ..widgets.reweighting import Reweighting
 from . import cards, columns
-from .scene import Scene, classified, positions, scores
+from .scene import Scene, classified, moved_positions, positions
 from .state import ViewState
 
 WEB = Path(__file__).parent / "web"
@@ -55,12 +56,12 @@ def needed(scene: Scene, state: ViewState) -> dict[str, Part]:
         "structure": _structure(graph),
         "labels": _labels(graph),
         "names": _names(graph),
-        "weights": _weights(graph, scene.score),
+        "weights": _weights(scene.reweighting.chosen),
         "before": _outcome(scene.original),
         "after": _outcome(scene),
     }
     if state.apart:
-        parts["moved"] = _moved(graph, scene.score)
+        parts["moved"] = _moved(scene.reweighting.chosen)
     if state.step is not None:
         parts |= {"before_steps": _steps(scene.original), "after_steps": _steps(scene)}
     if state.selection:
@@ -74,8 +75,8 @@ def _code() -> Part:
     return _part(files={file.relative_to(WEB).as_posix(): file.read_text(encoding="utf-8") for file in sorted(files)})
 
 
-def _drawn_edges(graph: al.Graph) -> slice:
-    return slice(None, None, max(1, -(-len(graph.source) // MOST_EDGES)))
+def _drawn(edges: int) -> slice:
+    return slice(None, None, max(1, -(-edges // MOST_EDGES)))
 
 
 def _levels(weights: NDArray[np.floating]) -> NDArray[np.uint8]:
@@ -83,13 +84,14 @@ def _levels(weights: NDArray[np.floating]) -> NDArray[np.uint8]:
     present = weights > 0
     if not present.any():
         return np.zeros(len(weights), np.uint8)
-    typical = np.median(weights[present])
+    # After rewiring, most edges may be the faint trace of the original graph.
+    typical = max(np.median(weights[present]), np.sum(weights[present] / present.sum()))
     return np.where(present, np.clip(110 * (weights**0.6 / typical**0.6), 24, 255), 0).astype(np.uint8)
 
 
 @cache.cached
 def _structure(graph: al.Graph) -> Part:
-    drawn = _drawn_edges(graph)
+    drawn = _drawn(len(graph.source))
     source, target = graph.source[drawn], graph.target[drawn]
     omission = f"drawing one edge in {drawn.step}: {len(source):,} of {len(graph.source):,}" if drawn.step > 1 else ""
     return _part(
@@ -120,14 +122,20 @@ def _names(graph: al.Graph) -> Part:
 
 
 @cache.cached
-def _weights(graph: al.Graph, score: str) -> Part:
-    weights = (scores(graph, score) * graph.weight)[_drawn_edges(graph)]
-    return _part(level=_levels(weights), title=al.ScoreSetting.parse(score, graph).title)
+def _weights(reweighting: Reweighting) -> Part:
+    """The levels of the edges in `structure` and then of the added ones, whose ends come with them."""
+    changes, own = reweighting.changes, len(reweighting.graph.source)
+    source, target, added = (values[own:] for values in (changes.source, changes.target, changes.after))
+    drawn = _drawn(len(added))
+    level = _levels(np.append(changes.after[:own][_drawn(own)], added[drawn]))
+    return _part(
+        level=level, source=source[drawn], target=target[drawn], title=al.export.score_title(reweighting.score)
+    )
 
 
 @cache.cached
-def _moved(graph: al.Graph, score: str) -> Part:
-    return _part(xy=positions(graph, score))
+def _moved(reweighting: Reweighting) -> Part:
+    return _part(xy=moved_positions(reweighting))
 
 
 def _arrays(outcomes: list[al.explain.Outcome]) -> dict[str, Any]:
@@ -162,7 +170,7 @@ def _steps(scene: Scene) -> Part:
 @cache.cached
 def _focus(scene: Scene, selection: list[str], original: bool) -> Part:
     """The explanation of a node or an edge, with the nodes and edges that light up."""
-    graph = scene.graph
+    graph, changes = scene.graph, scene.reweighting.changes
     ends = graph.index(selection)
     if len(ends) == 1:
         card, around = cards.node_card(scene, selection[0], original=original)
@@ -170,13 +178,13 @@ def _focus(scene: Scene, selection: list[str], original: bool) -> Part:
     else:
         card, around = cards.edge_card(scene, selection, original=original)
         spokes = [(ends[0], ends[1:]), (ends[0], around), (ends[1], around)]
-    edges = np.concatenate([al.explain.edges_between(graph, end, others) for end, others in spokes])
+    edges = np.concatenate([changes.between(end, others) for end, others in spokes])
     return _part(
         selection=selection,
         card=card,
         lit=np.concatenate([ends, around], dtype=np.int32),
-        source=graph.source[edges],
-        target=graph.target[edges],
-        before=_levels(graph.weight[edges]),
-        after=_levels(graph.weight[edges] * scores(graph, scene.score)[edges]),
+        source=changes.source[edges],
+        target=changes.target[edges],
+        before=_levels(changes.before[edges]),
+        after=_levels(changes.after[edges]),
     )

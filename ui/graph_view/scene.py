@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 import assortlab as al
 
 from ..server import cache, jobs
-from ..widgets.reweighting import reweighted
+from ..widgets.reweighting import Reweighting
 
 MOST_STEPPED_NODES = 300_000
 
@@ -50,13 +50,18 @@ class Scene:
         return replace(self, score="none", given=None) if self.compares else self
 
     @property
-    def score_title(self) -> str:
-        return al.ScoreSetting.parse(self.score, self.graph).title
+    def reweighting(self) -> Reweighting:
+        return Reweighting.of(self.graph, self.score, self.known)
 
     @property
     def stepwise(self) -> bool:
         steps = al.get_classifier(self.classifier).steps
         return self.given is None and steps > 0 and self.graph.node_count <= MOST_STEPPED_NODES
+
+    def has_edge(self, one: str, other: str) -> bool:
+        """Whether the graph links them, before reweighting or after."""
+        ends = self.graph.index([one, other])
+        return bool(self.reweighting.changes.between(ends[0], ends[1:])[0] >= 0)
 
     def accuracy(self, outcome: al.explain.Outcome) -> float | None:
         return outcome.accuracy if self.tested is None else float(np.mean(~outcome.wrong[self.tested]))
@@ -74,9 +79,9 @@ def classified(scene: Scene) -> al.Classification:
         # The page may have hidden some labels from it, which the picture needs to mark the mistakes.
         same = given.graph.label_digest == scene.graph.label_digest
         return given if same else replace(given, graph=given.graph.with_labels(scene.graph.labels))
-    graph = scene.graph
-    with jobs.job("Classifying the picture's nodes", seconds=jobs.estimate(graph, scene.classifier)):
-        after = reweighted(graph, scene.score)
+    seconds = jobs.estimate(scene.graph, scene.classifier, scores=[scene.score])
+    with jobs.job("Classifying the picture's nodes", seconds=seconds):
+        after = scene.reweighting.after
         return al.classify(after, scene.classifier, known=scene.known, seed=scene.seed, steps=scene.step)
 
 
@@ -87,14 +92,18 @@ def votes(scene: Scene) -> al.explain.Votes | None:
 
 
 @cache.cached
-def scores(graph: al.Graph, score: str) -> NDArray[np.floating]:
-    return al.edge_scores(graph, score)
+def positions(graph: al.Graph) -> NDArray[np.floating]:
+    with jobs.job("Laying out the graph") as progress:
+        return al.explain.layout(graph, progress=progress)
 
 
 @cache.cached
-def positions(graph: al.Graph, score: str = "none") -> NDArray[np.floating]:
-    """The layout of the original graph, or the one to which a score's weights move it."""
-    start = None if score == "none" else positions(graph)
+def moved_positions(reweighting: Reweighting) -> NDArray[np.floating]:
+    """Where the new edges and weights pull the nodes."""
+    start = positions(reweighting.graph)
     with jobs.job("Laying out the graph") as progress:
-        laid_out = graph if start is None else reweighted(graph, score)
-        return al.explain.layout(laid_out, start=start, progress=progress)
+        return (
+            start
+            if reweighting.score == "none"
+            else al.explain.layout(reweighting.after, start=start, progress=progress)
+        )

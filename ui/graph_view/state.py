@@ -19,7 +19,7 @@ CHOICES = {
         "confidence": "Confidence",
         "change": "Fixed or broken",
     },
-    "edges": {"weight": "Edge weight", "class": "Same class or not", "deleted": "Deleted edges"},
+    "edges": {"weight": "Edge weight", "class": "Same class or not", "deleted": "Added or deleted"},
 }
 _MOST_ZOOM = 400
 
@@ -97,9 +97,9 @@ def _nodes(graph: al.Graph, ids: list[str]) -> list[str]:
 
 
 def _edge(graph: al.Graph, ends: list[str]) -> list[str]:
-    if len(ends) != 2 or not graph.weights[tuple(graph.index(ends))]:
+    if len(ends) != 2:
         raise ValueError("It must name the two ends of an edge.")
-    return ends
+    return _nodes(graph, ends)
 
 
 def _step(given: str) -> int:

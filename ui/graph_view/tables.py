@@ -8,7 +8,7 @@ import assortlab as al
 
 from ..server import cache
 from ..widgets import downloads
-from .scene import Scene, classified, scores
+from .scene import Scene, classified
 from .state import ViewState
 
 MOST_ROWS = 50_000
@@ -45,7 +45,7 @@ def _frames(
     shown = ~pd.Index(coloured_as).isin(hide)
     if around:
         ends = graph.index(around)
-        near = (graph.weights[ends] > 0).sum(axis=0) == len(ends)
+        near = (graph.weights[ends] + scene.reweighting.after.weights[ends] > 0).sum(axis=0) == len(ends)
         near[ends] = True
         shown &= near
     nodes = {
@@ -63,15 +63,18 @@ def _frames(
         nodes["predicted_before"] = classes[before.predicted]
         nodes |= {"confidence_before": before.confidence, "wrong_before": before.wrong}
     nodes |= {f"{name} (yours)" if name in nodes else name: values for name, values in graph.node_attributes.items()}
-    among = shown[graph.source] & shown[graph.target]
-    source, target, score = graph.source[among], graph.target[among], scores(graph, scene.score)[among]
+    changes = scene.reweighting.changes
+    among = shown[changes.source] & shown[changes.target]
+    source, target, weight, new_weight = (
+        values[among] for values in (changes.source, changes.target, changes.before, changes.after)
+    )
     same = pd.Series(graph.labels[source] == graph.labels[target], dtype="boolean")
     edges = {
         "source": graph.ids[source],
         "target": graph.ids[target],
-        "weight": graph.weight[among],
-        "score": score,
-        "new_weight": graph.weight[among] * score,
+        "weight": weight,
+        "score": new_weight / np.where(weight > 0, weight, np.nan),
+        "new_weight": new_weight,
         "same_class": same.mask(np.minimum(graph.labels[source], graph.labels[target]) < 0),
     }
     first = [name for name in ("node", graph.name_column) if name in nodes]

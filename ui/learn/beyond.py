@@ -1,6 +1,7 @@
 """The steps in which a vote of neighbours is the wrong tool."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from ..server import cache, jobs, settings, shell
 from ..widgets import graph_picker
 from .step import (
     RUNS,
+    VOTE,
     Step,
     accuracies,
     crosses,
@@ -54,6 +56,30 @@ def _unlike(store: Store) -> Scene:
     )
     suggest("Go down the list, and watch the crosses. Which choices beat giving every neuron the same type?")
     explore("fly-left", score="none", classifier=classifier, ratio=RATIO, split=split + 1)
+    return scene
+
+
+def _rewiring(store: Store) -> Scene:
+    graph = graph_picker.open_graph("fly-left")
+    st.markdown(
+        "No score can rescue that vote by weighing the edges anew, since the edges that it needs are not there. But "
+        "neurons with the same partners are alike. So **add** an edge from each neuron to the ten whose partners are "
+        "most like its own. The second paper's *friends of friends* become the first paper's *neighbours*."
+    )
+    about = "The share of all the weight that the added edges get. The original edges keep the rest."
+    limits: dict[str, Any] = {"low": 0.0, "high": 1.0, "step": 0.25, "help": about}
+    strength = settings.number(f"{store.prefix}strength", "Strength", default=1.0, widget=st.slider, **limits)
+    score = str(al.ScoreSetting.parse(f"equivalence:strength={strength}"))
+    by_split = accuracies(graph, ["none", score], [VOTE], RATIO)
+    split = typical_split(by_split)
+    scene = split_scene(graph, score, VOTE, RATIO, split)
+    before, after = (signed(al.assortativity(side).edge) for side in (graph, scene.reweighting.after))
+    finding(
+        f"Assortativity goes from {before} to **{after}**. With {RATIO:.0%} of the labels, the vote's accuracy over "
+        f"{RUNS} draws goes from {by_split['none', VOTE].mean():.2f} to **{by_split[score, VOTE].mean():.2f}**."
+    )
+    suggest("Lower the strength, and watch the cell types run together again. No label went into the new edges.")
+    explore("fly-left", score=score, ratio=RATIO, split=split + 1, apart=True)
     return scene
 
 
@@ -100,6 +126,14 @@ UNLIKE = Step(
     title="When unlike nodes link",
     tell=_unlike,
     view=ViewState(view="original"),
+)
+REWIRING = Step(
+    name="rewiring",
+    tab="Adding edges",
+    title="Add the edges that are missing",
+    tell=_rewiring,
+    view=ViewState(apart=True),
+    controls=("view",),
 )
 ACROSS = Step(
     name="across",

@@ -16,6 +16,7 @@ STEPS = {
         votes.INFERENCE,
         votes.HARM,
         beyond.UNLIKE,
+        beyond.REWIRING,
         beyond.ACROSS,
     )
 }

@@ -13,7 +13,7 @@ from ..charts import html_tables
 from ..server import jobs
 from ..server.cache import cached
 from ..widgets import downloads
-from . import claims, paper1_tables, tabs
+from . import claims, paper1_tables, store, tabs
 
 _TABS = {
     "table1": "Table 1: graphs",
@@ -66,12 +66,6 @@ def _structure(graphs: al.paper1.Graphs) -> Structure:
     return Structure(al.paper1.size_table(graphs.with_loops), cells, {True: ours, False: plain})
 
 
-@st.cache_resource(max_entries=1, show_spinner=False)
-def _results(cache_folder: Path) -> al.sweeps.Results:
-    """The file is read once. All visitors share it, and fill it in together."""
-    return al.paper1.saved_results()
-
-
 @cached
 def _accuracy(graphs: al.paper1.Graphs, runs: int, finished: list[tuple[str, bool]], _run: al.paper1.Run) -> Accuracy:
     cells = {loops: _run.table(self_loops=loops) for loops in (True, False)}
@@ -91,7 +85,7 @@ def show() -> None:
     _offer_download()
     with st.spinner("Reading and reweighting the graphs"):
         graphs = _graphs([file for name in al.paper1.graphs_on_disk() for file in al.datasets.local_files(name)])
-        structure, results = _structure(graphs), _results(al.datasets.cache_folder())
+        structure, results = _structure(graphs), store.results()
     quick, full = al.paper1.Run(graphs, results), al.paper1.Run(graphs, results, full=True)
     cards, controls, status = st.empty(), st.container(horizontal=True, vertical_alignment="center"), st.container()
     part, tab = next((name, tab) for name, tab in tabs.show("part", _TABS, default="edge").items() if tab.open)

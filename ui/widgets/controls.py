@@ -1,8 +1,8 @@
 """The pickers that pages share. Each holds one setting of the URL."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -24,7 +24,25 @@ ABOUT_METRICS = (
     "of errors avoided, against always naming the largest class."
 )
 _OFFERED_RATIOS = (0.01, 0.02, *RATIOS, 0.8, 0.9)
-_FLOORS = (0.0, 0.001, 0.01, 0.05, 0.1, 0.5, 1.0)
+_SCORE_OPTIONS: dict[str, tuple[str, Sequence[float], str]] = {
+    "strength": (
+        "Strength",
+        [step / 20 for step in range(21)],
+        "At 0 the graph is the original. At 1 all the weight follows the score.",
+    ),
+    "k": ("Neighbours", (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50), "Each node is linked to this many others."),
+    "hops": ("Smoothing", range(4), "Features are first averaged with those of nodes up to this many edges away."),
+    "power": (
+        "Power",
+        [step / 4 for step in range(17)],
+        "The score is raised to this power. Above 1, strong edges count for more.",
+    ),
+    "floor": (
+        "Floor",
+        (0.0, 0.001, 0.01, 0.05, 0.1, 0.5, 1.0),
+        "No edge scores less than this. Above 0, no edge is deleted.",
+    ),
+}
 _MOST_RATIOS = 20
 _THREE_PARTS = "three parts"
 _PARTS = {
@@ -42,51 +60,58 @@ def _about(method: Any, opening: str = "") -> str:
 
 
 def pick_score(graph: al.Graph, *, default: str = "jaccard") -> str:
-    """A score with its power and floor, as text that the library accepts."""
+    """A score with its options, as text that the library accepts."""
 
-    def parse(given: str) -> al.ScoreSetting:
+    def parse(given: str) -> str:
         setting = al.ScoreSetting.parse(given, graph)
-        setting.score(graph)
-        return setting
+        if setting.score(graph).needs_features and graph.features is None:
+            raise ValueError("It reads the nodes' columns, and this graph has none in use.")
+        return str(setting)
 
-    def change(option: str, value: Any) -> None:
-        plain = option == "name" and value == "none"
-        settings.write("score", "none" if plain else str(replace(chosen, **{option: value})))
+    def change_name(name: str) -> None:
+        new = al.ScoreSetting.parse(name, graph)
+        shared = {option: value for option, value in chosen.options.items() if option in new.options}
+        settings.write("score", name if name == "none" else str(new.with_options(**shared)))
 
-    chosen = parse(settings.read("score", default, lambda given: str(parse(given))))
-    titles = {name: f"Column {name}" for name, values in graph.edge_attributes.items() if values.dtype.kind in "iuf"}
-    titles = {score.name: score.title for score in al.list_scores()} | {
-        name: title for name, title in titles.items() if name not in (score.name for score in al.list_scores())
-    }
-    titles.setdefault(chosen.name, chosen.name)
-    about = _about(chosen.score(graph), "Each edge's weight is multiplied by this score, which never sees a label.")
-    about += "\n\nd is a node's number of neighbours, and k the number that the two ends share."
+    chosen = al.ScoreSetting.parse(settings.read("score", default, parse), graph)
+    titles = _score_titles(graph)
+    titles.setdefault(chosen.name, al.export.score_title(chosen.name))
+    about = _about(
+        chosen.score(graph), "A score changes the weights of the edges, or adds edges. It sees no hidden label."
+    )
+    about += "\n\nd is a node's number of neighbours, and k the number that the two ends share or that a node links to."
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         listed = {"options": list(titles), "format_func": titles.get, "help": about}
-        settings.show(st.selectbox, "Score", "score", chosen.name, on_change=partial(change, "name"), **listed)
-        adjusted = str(chosen) != chosen.name
-        with st.popover(":material/tune:", help="Power and floor", type="primary" if adjusted else "secondary"):
-            settings.show(
-                st.slider,
-                "Power",
-                "power",
-                float(chosen.power),
-                on_change=partial(change, "power"),
-                min_value=0.0,
-                max_value=max(4.0, chosen.power),
-                step=0.25,
-                help="The score is raised to this power. Above 1, strong edges count for more.",
-            )
-            settings.show(
-                st.select_slider,
-                "Floor",
-                "floor",
-                float(chosen.floor),
-                on_change=partial(change, "floor"),
-                options=sorted({*_FLOORS, chosen.floor}),
-                help="No edge scores less than this. Above 0, no edge is deleted.",
-            )
+        settings.show(st.selectbox, "Score", "score", chosen.name, on_change=change_name, **listed)
+        look: dict[str, Any] = {"type": "primary" if str(chosen) != chosen.name else "secondary"}
+        with st.popover(":material/tune:", help="Strength and other options", disabled=chosen.name == "none", **look):
+            for option in sorted(chosen.options, key=lambda option: option != "strength"):
+                _pick_option(chosen, option)
     return str(chosen)
+
+
+def _score_titles(graph: al.Graph) -> dict[str, str]:
+    taken = {score.name for score in al.list_scores()}
+    columns = [name for name, values in graph.edge_attributes.items() if values.dtype.kind in "iuf"]
+    titles = {score.name: score.title for score in al.list_scores(graph)}
+    return titles | {name: f"Column {name}" for name in columns if name not in taken}
+
+
+def _pick_option(chosen: al.ScoreSetting, option: str) -> None:
+    value = chosen.options[option]
+
+    def change(new: float) -> None:
+        settings.write("score", str(chosen.with_options(**{option: new})))
+
+    if option not in _SCORE_OPTIONS:
+        # A plugin's own.
+        settings.show(
+            st.number_input, text.markdown(option), f"score-{option}", value, on_change=change, min_value=0 * value
+        )
+        return
+    label, values, about = _SCORE_OPTIONS[option]
+    offered = {"options": sorted({*values, value}), "format_func": "{:g}".format, "help": about}
+    settings.show(st.select_slider, label, option, value, on_change=change, **offered)
 
 
 def pick_classifier(graph: al.Graph | None = None, *, default: str = "prior-wvrn-relaxation") -> str:

@@ -2,25 +2,21 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import streamlit as st
-from numpy.typing import NDArray
 
 import assortlab as al
 
 from ..server import jobs
 from ..server.cache import cached
-from .reweighting import reweighted
-
-Known = NDArray[np.bool_] | None
+from .reweighting import Known, reweighted
 
 _MOST_COLUMNS, _LEAST_SHARE = 10, 0.005
 
 
 @cached
 def _measured(graph: al.Graph, *, score: str, known: Known, seed: int) -> al.reliance.Reliance:
-    return al.reliance.measure(reweighted(graph, score), known=known, seed=seed)
+    return al.reliance.measure(reweighted(graph, score, known), known=known, seed=seed)
 
 
 def measured(graph: al.Graph, *, score: str = "none", known: Known = None, seed: int = 0) -> al.reliance.Reliance:

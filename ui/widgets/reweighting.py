@@ -1,14 +1,64 @@
 """One reweighted graph for all the parts of a page, so that what a classifier derives from it is derived once."""
 
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
 import assortlab as al
 
 from ..server.cache import cached
 
+Known = NDArray[np.bool_] | None
 
-def reweighted(graph: al.Graph, score: str | al.ScoreSetting) -> al.Graph:
-    return _reweighted(graph, str(score))
+
+@dataclass(frozen=True)
+class Reweighting:
+    """A score on a graph, with no more than its result depends on, so that it can key a cache."""
+
+    graph: al.Graph
+    score: str
+    known: Known
+    """The labels that the score may learn from. None for a score that uses none, and for all of them."""
+
+    @staticmethod
+    def of(graph: al.Graph, score: str | al.ScoreSetting, known: Known = None) -> "Reweighting":
+        learns = al.ScoreSetting.parse(score, graph).score(graph).uses_labels
+        return Reweighting(graph, str(score), known if learns else None)
+
+    @property
+    def setting(self) -> al.ScoreSetting:
+        return al.ScoreSetting.parse(self.score, self.graph)
+
+    @property
+    def chosen(self) -> "Reweighting":
+        """Itself, or for a score such as `best` the one that it stands for."""
+        is_choice = self.setting.score(self.graph).choose is not None
+        return Reweighting.of(self.graph, _choice(self), self.known) if is_choice else self
+
+    @property
+    def after(self) -> al.Graph:
+        return _after(self.chosen)
+
+    @property
+    def changes(self) -> al.EdgeChanges:
+        return _changes(self.chosen)
 
 
 @cached
-def _reweighted(graph: al.Graph, score: str) -> al.Graph:
-    return al.reweight(graph, score)
+def _choice(reweighting: Reweighting) -> str:
+    return str(al.settled(reweighting.graph, reweighting.score, reweighting.known)[1])
+
+
+@cached
+def _after(reweighting: Reweighting) -> al.Graph:
+    return al.reweight(reweighting.graph, reweighting.score, known=reweighting.known)
+
+
+@cached
+def _changes(reweighting: Reweighting) -> al.EdgeChanges:
+    return al.edge_changes(reweighting.graph, reweighting.after)
+
+
+def reweighted(graph: al.Graph, score: str | al.ScoreSetting, known: Known = None) -> al.Graph:
+    return Reweighting.of(graph, score, known).after

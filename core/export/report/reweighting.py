@@ -7,9 +7,10 @@ import pandas as pd
 from ..._utils.validation import percent
 from ...classifiers.registry import CLASSIFIERS
 from ...evaluation.pairing import METRIC_NAMES, NO_SCORE, metric_of
+from ...evaluation.splits import known_ids
 from ...evaluation.verdict import share_of, verdict
 from ...graph import Graph
-from ...mixing import assortativity_table, edge_fates
+from ...mixing import assortativity_table, edge_changes
 from ...scores.reweighting import ScoreSetting, reweight
 from ..charts import curves_chart
 from ..figures import chart_bytes, figure
@@ -58,13 +59,17 @@ def reweighting_report(
     setting = ScoreSetting.parse(score, graph)
     scores = list(dict.fromkeys([NO_SCORE, score := str(setting)]))
     results = results[results["score"].isin(scores)]
-    mixing = results if "edge" in results else assortativity_table(graph, scores)
+    share = results["ratio"].iloc[0] if ratio is None and len(results) else ratio
+    # The pictures need one graph, so a score that learns gets one split's labels.
+    known = known_ids(graph, share) if setting.score(graph).uses_labels else None
+    mixing = results if "edge" in results else assortativity_table(graph, scores, known=known)
     judged = verdict(results, mixing, score=score, ratio=ratio)
     rows: dict[str, Any] = {
         name: results[results["score"] == name].set_index("ratio", drop=False).sort_index() for name in scores
     }
-    chosen = rows[score].loc[results["ratio"].iloc[0] if ratio is None else ratio]
-    after, start = reweight(graph, setting), positions(graph)
+    chosen = rows[score].loc[share]
+    after, start = reweight(graph, setting, known=known), positions(graph)
+    changes = edge_changes(graph, after)
     pictures = {"Original": picture(graph, start, graph.labels)}
     if score != NO_SCORE:
         pictures["Reweighted"] = picture(after, positions(after, start), graph.labels)
@@ -86,7 +91,8 @@ def reweighting_report(
         share=share_of(chosen),
         pairs=[(percent(at), rows[NO_SCORE].loc[at], row) for at, row in rows[score].iterrows()],
         mixing=[mixing[mixing["score"] == name].iloc[0] for name in (NO_SCORE, score)],
-        fates=edge_fates(graph, after).to_dict("records"),
+        fates=changes.fates().to_dict("records"),
+        why=changes.sentences(),
         curves=curves,
         pictures=pictures,
         code=code,

@@ -37,8 +37,8 @@ def test_a_square_is_perfectly_assortative_or_the_opposite():
 def test_what_jaccard_does_to_a_triangle_with_a_tail():
     graph = from_matrix(np.eye(4, k=1) + np.diag([1, 0], k=2), [0, 0, 0, 1])
     assert al.assortativity_table(graph, ["jaccard"]).loc[0, ["edges_kept", "nodes_cut_off"]].tolist() == [3, 1]
-    fates = al.edge_fates(graph, al.reweight(graph, "jaccard")).drop(columns="ends")
-    assert fates.to_numpy().tolist() == [[3, 0.75, 3, 1], [1, 0.25, 0, 0]]
+    fates = al.edge_changes(graph, al.reweight(graph, "jaccard")).fates().filter(regex="before|after")
+    assert fates.to_numpy().tolist() == [[3, 3, 0.75, 1], [1, 0, 0.25, 0]]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -39,12 +39,14 @@ export function drawFocus(context, focus, side, nodes, frame, theme) {
   const { source, target, [side]: level } = focus;
   const opacity = Math.min(0.9, 8 / Math.sqrt(source.length));
   for (let edge = source.length - 1; edge >= 0; edge--) {
-    if (!nodes.shown[source[edge]] || !nodes.shown[target[edge]]) continue;
+    const added = !focus.before[edge];
+    if (!nodes.shown[source[edge]] || !nodes.shown[target[edge]] || (added && side === "before")) continue;
     const chosen = focus.selection.length === 2 && edge === 0;
     const width = chosen ? 3.5 : 0.7 + Math.min(2.6, frame.radius / 2.5) * (level[edge] / 255) ** 1.5;
     context.globalAlpha = chosen ? 1 : opacity;
     context.setLineDash(level[edge] ? [] : [4, 4]);
-    stroke(context, frame, source[edge], target[edge], !level[edge] ? theme.bad : chosen ? theme.ink : theme.edge, width);
+    const colour = !level[edge] ? theme.bad : added ? theme.added : chosen ? theme.ink : theme.edge;
+    stroke(context, frame, source[edge], target[edge], colour, width);
   }
   context.globalAlpha = 1;
   context.setLineDash([]);

@@ -73,32 +73,53 @@ function paintNodes(parts, state, theme, side) {
   return { entries, ramp, tone, shown, lit, marks, outcome, byClass: entries[0]?.isClass };
 }
 
-function paintEdges(parts, state, theme, side, nodes) {
-  const { source, target, level: original } = parts.structure;
-  const { truth } = parts.labels;
-  const reweighted = parts.weights.level;
-  const level = (side === "before" ? original : reweighted).slice();
+function joined(first, second) {
+  if (!second.length) return first;
+  const all = new first.constructor(first.length + second.length);
+  all.set(first);
+  all.set(second, first.length);
+  return all;
+}
+
+// Each colouring gives its legend's entries, and for an edge the place of its colour among them.
+const EDGE_COLOURINGS = {
+  weight: ({ nodes, theme, isAdded, added }) => ({
+    entries: [{ colour: theme.edge }, added, ...(nodes.byClass ? nodes.entries.map(({ colour }) => ({ colour })) : [])],
+    pick: (edge, one, other) => {
+      if (isAdded(edge)) return 1;
+      const alike = nodes.byClass && nodes.tone[one] === nodes.tone[other];
+      return alike && !((nodes.marks[one] | nodes.marks[other]) & GUESSED) ? 2 + nodes.tone[one] : 0;
+    },
+  }),
+  class: ({ truth, theme }) => ({
+    entries: [
+      { colour: theme.quiet },
+      { name: "same class", colour: theme.edge },
+      { name: "different classes", colour: theme.bad },
+    ],
+    pick: (_, one, other) => (truth[one] < 0 || truth[other] < 0 ? 0 : truth[one] === truth[other] ? 1 : 2),
+  }),
+  deleted: ({ theme, isAdded, added, reweighted }) => ({
+    entries: [{ name: "kept", colour: theme.edge }, added, { name: "deleted", colour: theme.bad, dashed: true }],
+    pick: (edge) => (isAdded(edge) ? 1 : reweighted[edge] ? 0 : 2),
+  }),
+};
+
+function paintEdges({ structure, weights, labels: { truth } }, state, theme, side, nodes) {
+  const { level: original } = structure;
+  const [source, target] = ["source", "target"].map((end) =>
+    side === "before" ? structure[end] : joined(structure[end], weights[end]),
+  );
+  const level = (side === "before" ? original : weights.level).slice();
+  const added = { name: level.length > original.length ? "added" : undefined, colour: theme.added };
+  const isAdded = (edge) => edge >= original.length;
+  const reweighted = weights.level;
+  const { entries, pick } = EDGE_COLOURINGS[state.edges]({ nodes, truth, theme, isAdded, added, reweighted });
   const tone = new Int16Array(level.length);
-  let entries = [{ colour: theme.edge }];
-  if (state.edges === "class") {
-    entries = [{ colour: theme.quiet }, { name: "same class", colour: theme.edge }];
-    entries.push({ name: "different classes", colour: theme.bad });
-  } else if (state.edges === "deleted") {
-    entries = [{ name: "kept", colour: theme.edge }, { name: "deleted", colour: theme.bad, dashed: true }];
-  } else if (nodes.byClass) {
-    entries = [...entries, ...nodes.entries.map(({ colour }) => ({ colour }))];
-  }
   for (let edge = 0; edge < level.length; edge++) {
-    const one = source[edge];
-    const other = target[edge];
-    if (state.edges === "class") {
-      if (truth[one] >= 0 && truth[other] >= 0) tone[edge] = truth[one] === truth[other] ? 1 : 2;
-    } else if (state.edges === "deleted") {
-      if (!reweighted[edge]) [tone[edge], level[edge]] = [1, original[edge]];
-    } else if (nodes.byClass && nodes.tone[one] === nodes.tone[other]) {
-      if (!((nodes.marks[one] | nodes.marks[other]) & GUESSED)) tone[edge] = 1 + nodes.tone[one];
-    }
-    if (!nodes.shown[one] || !nodes.shown[other]) level[edge] = 0;
+    tone[edge] = pick(edge, source[edge], target[edge]);
+    if (state.edges === "deleted" && !reweighted[edge]) level[edge] = original[edge];
+    if (!nodes.shown[source[edge]] || !nodes.shown[target[edge]]) level[edge] = 0;
   }
   return { source, target, level, tone, entries };
 }

@@ -145,7 +145,7 @@ export class Pane {
     const { frame, look, view } = this;
     const { level, tone, entries } = look.edges;
     const style = JSON.stringify([density, frame.width, frame.height, frame.radius, entries, view.theme]);
-    const inputs = [[style], frame.x, frame.y, level, tone, [this.structure]];
+    const inputs = [[style], frame.x, frame.y, level, tone, look.edges.source, look.edges.target];
     if (!this.layerInputs?.every((values, at) => equal(values, inputs[at]))) {
       drawEdges(blank(this.layer, frame, density), look.edges, frame, view.theme);
     }
