@@ -10,7 +10,7 @@ from scipy import sparse
 
 from .._utils import parallel
 from .._utils.arrays import Floats, Integers, softmax
-from ..classifiers.auto.forest import Forest, fit_forest
+from ..classifiers.auto.trees.forest import Forest, fit_forest
 from ..classifiers.base import Classifier
 from ..classifiers.linalg import unit_weights
 from ..classifiers.logistic.logforest import log_forest, patterns, unit_range
