@@ -59,6 +59,8 @@ def classifier_answer(entry):
 
 
 def score_answer(entry):
+    if entry.adds_edges:
+        return moments(np.log1p(al.reweight(RICH, entry.name).weights.toarray()))
     return moments(np.log1p(al.edge_scores(PLAIN, entry.name)))
 
 
