@@ -1,6 +1,6 @@
 """The interactive picture of a graph. Python works out what to show, and the modules in web/ draw it on a canvas."""
 
-from .panel import CONTROLS, PREDICTION_CONTROLS, draw, select, selected, show
+from .panel import CONTROLS, PREDICTION_CONTROLS, draw, select, selected, show, show_groups
 from .scene import Scene, classified
 from .state import Store, ViewState
 
@@ -15,4 +15,5 @@ __all__ = [
     "select",
     "selected",
     "show",
+    "show_groups",
 ]

@@ -51,6 +51,8 @@ def node_card(scene: Scene, node_id: str, *, original: bool = False) -> Card:
         "neighbours": (len(neighbours) or terms) and _neighbours(shown, node_id, neighbours, terms, summed),
         "note": f"{_unlisted(len(neighbours))} {_note(shown, terms) if with_numbers else ''}".strip(),
     }
+    if scene.captions is not None:
+        card["summary"] = scene.captions.get(node_id, f"{graph.label_names[place].capitalize()}.")
     return card, graph.index(neighbours["node"])
 
 

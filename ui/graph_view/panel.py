@@ -1,6 +1,6 @@
 """Put the view on a page, and keep the browser's copy of it up to date."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -60,6 +60,22 @@ def show(
     )
     _fragment(scene, below, key=key, height=height, controls=controls, about=about)
     return scene
+
+
+def show_groups(
+    graph: al.Graph,
+    *,
+    captions: Mapping[str, str] | None = None,
+    below: Callable[[str | None], object] | None = None,
+    key: str,
+    about: str = "",
+) -> None:
+    """A graph whose labels are roles in the picture, such as example and candidate. Every node must have one."""
+    # The selection may be from a picture with other nodes.
+    if settings.current().get("node", [""])[-1] not in graph.ids:
+        select(None)
+    scene = Scene(graph, "none", "majority", np.ones(graph.node_count, bool), alone=True, captions=captions or {})
+    _fragment(scene, below, key=key, height=420, controls=(), about=about)
 
 
 def selected(graph: al.Graph) -> str | None:

@@ -155,7 +155,9 @@ def _outcome(scene: Scene) -> Part:
     if scene.doubtful is not None:
         arrays["marks"][0, scene.doubtful] |= _GUESSED | _UNFAMILIAR
         arrays["confidence"][0, scene.doubtful] = 0
-    return _part(**arrays, accuracy=scene.accuracy(outcome))
+    if scene.captions is not None:
+        arrays["marks"][:] = 0
+    return _part(**arrays, accuracy=scene.accuracy(outcome), groups=scene.captions is not None)
 
 
 @cache.cached

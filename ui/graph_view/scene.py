@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -34,6 +34,8 @@ class Scene:
     """The nodes that the accuracy is taken on, if not all those whose label is hidden."""
     alone: bool = False
     """Whether the original graph is left out, and so is not classified."""
+    captions: Mapping[str, str] | None = None
+    """If the classes only sort the nodes into groups, and nothing is predicted: what the cards of some nodes say."""
 
     @staticmethod
     def knowing(graph: al.Graph, ids: Iterable[str], **fields: Any) -> Scene:

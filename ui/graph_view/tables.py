@@ -59,6 +59,8 @@ def _frames(
         "wrong": after.wrong,
         "guess": after.guessed,
     }
+    if scene.captions is not None:
+        nodes = {"node": graph.ids, "role": graph.label_names}
     if scene.compares:
         nodes["predicted_before"] = classes[before.predicted]
         nodes |= {"confidence_before": before.confidence, "wrong_before": before.wrong}

@@ -18,11 +18,12 @@ export class Tooltip {
     const [truth, known] = [labels.truth[node], marks[node] & KNOWN];
     const doubt = marks[node] & UNFAMILIAR ? "but unlike any known node" : marks[node] & GUESSED && "a guess";
     const sureness = `, ${doubt || percent(confidence[node] / 255)}`;
+    const { groups } = this.view.parts.after;
     const lines = [
       element("b", {}, names[node]),
       details?.[node] && element("div", {}, element("small", {}, details[node])),
-      !known && line("predicted ", predicted[node], sureness),
-      truth >= 0 && line(known ? "known as " : "true class ", truth),
+      !known && !groups && line("predicted ", predicted[node], sureness),
+      truth >= 0 && line(groups ? "" : known ? "known as " : "true class ", truth),
     ];
     this.root.replaceChildren(...lines.filter(Boolean));
     this.root.hidden = false;
