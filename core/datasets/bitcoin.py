@@ -15,7 +15,7 @@ ACCUSERS = 2
 
 
 def read_ratings(path: Path) -> tuple[Upload, Upload]:
-    """The edges and the accounts, as two tables.
+    """The signed ratings, and the accounts with the day of their first rating, as two tables.
 
     The worst ratings are the answer, so they are no edges. Nor is an account a node if they are all that names it,
     since being there without an edge would give its class away.
@@ -31,9 +31,10 @@ def read_ratings(path: Path) -> tuple[Upload, Upload]:
     ratings = ratings[~is_worst]
     ids = np.union1d(ratings["source"], ratings["target"])
     is_scam = accusers.reindex(ids, fill_value=0) >= ACCUSERS
-    accounts = pd.DataFrame({"id": ids, "class": np.where(is_scam, "scam", "ok")})
-    trust = ratings[ratings["weight"] > 0]
-    return _as_file("ratings.csv", trust), _as_file("accounts.csv", accounts)
+    by_account = ratings.melt("date", ["source", "target"], value_name="id").groupby("id")
+    joined = by_account["date"].min().reindex(ids).to_numpy()
+    accounts = pd.DataFrame({"id": ids, "class": np.where(is_scam, "scam", "ok"), "joined": joined})
+    return _as_file("ratings.csv", ratings), _as_file("accounts.csv", accounts)
 
 
 def _as_file(name: str, table: pd.DataFrame) -> Upload:

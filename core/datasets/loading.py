@@ -41,7 +41,7 @@ def source(name: str, **options: Any) -> io.Source:
         from .bitcoin import read_ratings
 
         ratings, accounts = read_ratings(files[0])
-        read = read_files(ratings, nodes=accounts)
+        read = read_files(ratings, nodes=accounts, signed=True)
     elif entry.format in ("sample", "airports"):
         read = read_files(files[0], nodes=files[1])
     else:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from .._utils.arrays import Floats
+from .._utils.arrays import Flags, Floats
+from ..classifiers.auto import relations
 from ..classifiers.auto.model import NEARBY, SMOOTHED, Fit, fit
 from ..classifiers.auto.stacking import fit_weights
 from ..classifiers.encoding import dense, encode
@@ -160,7 +161,9 @@ def measure(graph: Graph, *, score: ScoreLike = "none", known: Known = None, see
     labels = np.where(result.known, graph.labels, UNLABELLED)
     unlabelled = result.graph.without_labels()
     fitted = fit(unlabelled, labels, int(split_seeds(seed, 0, 1)[0]))
-    ranked = sorted(zip(_kinds(fitted), _shares(fitted).tolist(), strict=True), key=lambda pair: -pair[1])
+    ranked = sorted(
+        zip(_kinds(fitted), _shares(fitted, graph.predictable).tolist(), strict=True), key=lambda pair: -pair[1]
+    )
     rows = [(kind.title, share, _alone(fitted, kind), kind.meaning) for kind, share in ranked]
     table = pd.DataFrame(rows, columns=["evidence", "share", "alone", "meaning"])
     columns, caution = _column_shares(fitted, unlabelled), _caution(fitted, len(graph.classes))
@@ -170,11 +173,16 @@ def measure(graph: Graph, *, score: ScoreLike = "none", known: Known = None, see
 def _kinds(fitted: Fit) -> list[Kind]:
     """Each with the base models that this fit has."""
     kinds = [kind._replace(models=[name for name in kind.models if name in fitted.names]) for kind in KINDS]
-    return [kind for kind in kinds if kind.models]
+    return [kind for kind in kinds if kind.models] + list(map(_of_relation, relations.titles_among(fitted.names)))
 
 
-def _shares(fitted: Fit) -> Floats:
-    by_model, kinds = fitted.leads(), _kinds(fitted)
+def _of_relation(title: str) -> Kind:
+    meaning = f"The classes differ in how many ties of {title} their nodes have, and with whom."
+    return Kind(f"Ties of {title}", f"ties of {title}", meaning, list(relations.model_names(title)))
+
+
+def _shares(fitted: Fit, among: Flags) -> Floats:
+    by_model, kinds = fitted.leads(among), _kinds(fitted)
     leads = np.array([max(sum(by_model[name] for name in kind.models), 0) for kind in kinds])
     # With one class or an exact tie, nothing has a lead.
     return leads / leads.sum() if leads.sum() > 1e-6 else np.array([kind.models == ["sizes"] for kind in kinds], float)

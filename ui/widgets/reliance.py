@@ -7,7 +7,7 @@ import streamlit as st
 
 import assortlab as al
 
-from ..server import jobs
+from ..server import jobs, text
 from ..server.cache import cached
 from .reweighting import Known, reweighted
 
@@ -34,10 +34,11 @@ def show(graph: al.Graph, *, score: str = "none", known: Known = None, seed: int
     st.subheader("What Auto relied on", anchor=False, help=about)
     with jobs.job("Weighing the evidence", seconds=jobs.estimate(graph, "auto")):
         reliance = measured(graph, score=score, known=known, seed=seed)
-    st.markdown(f"**{reliance.summary}** {reliance.detail}")
+    st.markdown(f"**{text.markdown(reliance.summary)}** {text.markdown(reliance.detail)}")
     if reliance.caution:
         st.warning(reliance.caution, icon=":material/warning:")
-    meanings = "  \n".join(f"**{row.evidence}.** {row.meaning}" for row in reliance.table.itertuples())
+    escaped = reliance.table[["evidence", "meaning"]].map(text.markdown)
+    meanings = "  \n".join(f"**{row.evidence}.** {row.meaning}" for row in escaped.itertuples())
     columns = {
         "evidence": st.column_config.TextColumn("Evidence", help=meanings),
         "share": _percent_bar("Relied on", "Its part of the lead that the predicted classes have over the runners-up."),

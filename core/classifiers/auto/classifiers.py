@@ -36,7 +36,7 @@ def _model(fitter: Fitter, classes: int) -> Model:
     "auto",
     title="Auto",
     explanation="Tries several kinds of evidence on known labels that it holds out, and trusts each as far as it "
-    "proved right. It uses node features and directions too. There is nothing to choose.",
+    "proved right. It uses node features, directions and relations too. There is nothing to choose.",
     formula="p = softmax(Σ weight(kind) × evidence(kind) + bias), with weights fitted on held-out known labels",
     citation="AssortLab, after stacked generalisation (Wolpert 1992)",
     group="Learns what to trust",

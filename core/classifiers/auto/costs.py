@@ -7,6 +7,7 @@ from ..._utils.registry import Cost
 from ...graph import Graph
 from ..encoding import PLAIN_COLUMNS, encoded_width
 from .cross_validation import most_folds, most_stacked
+from .relations import MOST_APART
 from .trees.forest import tree_count
 
 
@@ -46,6 +47,13 @@ def _features(graph: Graph, ridges: int) -> Cost:
     return Cost(1e-7 * stored, per_split, memory)
 
 
+def _relations(graph: Graph) -> Cost:
+    (nodes, classes, width), apart = _sizes(graph), min(len(graph.relations), MOST_APART)
+    ties = sum(len(relation.source) for relation in graph.relations)
+    per_split = 1e-3 * len(graph.relations) + width * (ties * (3e-8 + 4e-9 * classes) + 4e-8 * nodes * apart)
+    return Cost(6e-7 * ties, per_split, 100 * ties + thread_count() * (4 * ties * width + 12 * nodes * classes * apart))
+
+
 def _together(*costs: Cost) -> Cost:
     """Unlike one piece of work after another, each keeps its memory."""
     return Cost(*map(sum, zip(*costs, strict=True)))
@@ -54,10 +62,10 @@ def _together(*costs: Cost) -> Cost:
 def auto_cost(graph: Graph) -> Cost:
     network = _network(graph)
     if graph.features is None and not graph.directions:
-        return network
+        return _together(network, _relations(graph))
     inputs = 20 + 2 * min(encoded_width(graph), PLAIN_COLUMNS) + 16 * graph.directions + 8 * len(graph.classes)
     directions = Cost(*(part * graph.directions / 2 for part in network))
-    return _together(network, directions, _features(graph, 4), _trees(graph, inputs))
+    return _together(network, _relations(graph), directions, _features(graph, 4), _trees(graph, inputs))
 
 
 def columns_cost(graph: Graph) -> Cost:

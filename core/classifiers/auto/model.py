@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..._utils import parallel
-from ..._utils.arrays import Floats, Integers, softmax
+from ..._utils.arrays import Flags, Floats, Integers, softmax
 from ..._utils.stopping import checkpoint
 from ...graph import Graph
 from ...limits import LimitError
@@ -16,6 +16,7 @@ from .evidence import Evidence, Source
 from .features import Features
 from .network import Network
 from .priors import FOREST_PRIORS, Prior, combined
+from .relations import Relations
 from .stacking import Stack, fit_stack
 from .trees.forest import Forest, fit_forest, tree_count
 
@@ -108,10 +109,10 @@ class Fit(NamedTuple):
         count = max(_SAMPLED_CELLS // self.scores.shape[1], 200) * (1 if self.trees else 100)
         return nodes if len(nodes) <= count else np.random.default_rng(0).choice(nodes, count, replace=False)
 
-    def leads(self) -> dict[str, float]:
+    def leads(self, among: Flags | bool = True) -> dict[str, float]:
         """Each base model's mean part in the lead that the predicted classes have over the runners-up."""
-        unknown = np.flatnonzero(self.known < 0)
-        nodes = self.sample(unknown if len(unknown) else np.arange(len(self.known)))
+        unknown = np.flatnonzero((self.known < 0) & among)
+        nodes = self.sample(unknown if len(unknown) else np.flatnonzero(self.known >= 0))
         ranked, leads = np.argsort(-self.scores[nodes], axis=1)[:, :2], dict.fromkeys(self.names, 0.0)
         for term in self.terms(nodes):
             best = np.take_along_axis(term.values, ranked, axis=1)
@@ -142,6 +143,8 @@ def sources_of(graph: Graph) -> list[Source]:
                 sources.append(Features(graph))
         if (arcs := graph.arcs) is not None:
             sources.append(Directions(graph, arcs))
+        if any(len(relation.source) for relation in graph.relations):
+            sources.append(Relations(graph))
         return sources
 
     return graph.derived("auto", prepare)
