@@ -7,7 +7,7 @@ from ui.server import shell
 
 def explore() -> None:
     # Imported here, because Streamlit runs this file for every other page too.
-    from ui.explore import answer, columns, first_paint, picture, runs, starts, strength, structure
+    from ui.explore import answer, columns, first_paint, kinds, picture, runs, starts, strength, structure
     from ui.widgets import controls, graph_picker, homophily, reliance
 
     starts.show()
@@ -21,6 +21,8 @@ def explore() -> None:
         question = runs.Question(graph, score, classifier, controls.pick_splits(graph))
 
     # Each part has a container, so that one which comes and goes does not move the others.
+    with st.container():
+        kinds.offer_equivalence(graph, score)
     with st.container():
         schedule = runs.started(question)
         result, sides = schedule.result(question), picture.sides(question)
@@ -38,6 +40,8 @@ def explore() -> None:
     if question.weighs_evidence:
         with st.container():
             reliance.show(graph, score=score, known=shown.known, seed=question.splits.seed)
+    with st.container():
+        kinds.show_relations(graph)
     with st.container():
         columns.show(graph, question.scores, sides[-1].known)
     with st.container():

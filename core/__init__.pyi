@@ -37,6 +37,7 @@ from .mixing import assortativity_table as assortativity_table
 from .mixing import column_assortativity as column_assortativity
 from .mixing import homophily as homophily
 from .mixing import null_assortativity as null_assortativity
+from .mixing import relation_assortativity as relation_assortativity
 from .papers import paper1 as paper1
 from .scores.best import best_score as best_score
 from .scores.edges import Edges as Edges
@@ -59,6 +60,7 @@ from .classifiers.registry import classifier_parts as classifier_parts
 from .classifiers.registry import paper_classifiers as paper_classifiers
 from .cli import main as main
 from .export.palette import distinct_colours as distinct_colours
+from .masks import backtest_choices as backtest_choices
 from .masks import split_choices as split_choices
 from .mixing import EdgeChanges as EdgeChanges
 from .mixing import edge_changes as edge_changes
@@ -69,3 +71,4 @@ from .scores.registry import PAPER_SCORES as PAPER_SCORES
 from .scores.registry import Score as Score
 from .scores.reweighting import settled as settled
 from .scores.setting import ScoreSetting as ScoreSetting
+from .times import Backtest as Backtest

@@ -52,6 +52,8 @@ def _of_the_mode(args: argparse.Namespace) -> Iterator[Unused]:
     command = args.command
     if command == "assortativity" and not args.shuffles:
         yield ("seed",), "only --shuffles draws at random"
+    if command == "assortativity" and args.relations:
+        yield ("score", "features"), "--relations measures the ties as they were given"
     if command == "evaluate" and args.splits and not any(name.startswith("published") for name in args.splits):
         yield ("runs",) if (args.runs or 0) >= len(args.splits) else (), "each of --splits is run once"
     if command == "predict" and args.no_estimate:
@@ -65,13 +67,16 @@ def _of_the_mode(args: argparse.Namespace) -> Iterator[Unused]:
 
 
 def _of_plugins(args: argparse.Namespace) -> Iterator[Unused]:
-    measures_every_score = args.command == "assortativity" and not (args.score or args.columns)
-    if args.plugin and args.command not in _OFFER_EVERY_METHOD and not measures_every_score:
-        from ..plugins import method_names
+    if not args.plugin or args.command in _OFFER_EVERY_METHOD:
+        return
+    from ..plugins import method_names
+    from ..scores.registry import SCORES
 
-        for path in args.plugin:
-            if not any(name in text for name in method_names(path) for text in _method_texts(args)):
-                yield ("plugin",), f"none of the methods of {Path(path).name} is asked for"
+    measures_every_score = args.command == "assortativity" and not (args.score or args.columns or args.relations)
+    texts = list(SCORES.all()) if measures_every_score else _method_texts(args)
+    for path in args.plugin:
+        if not any(name in text for name in method_names(path) for text in texts):
+            yield ("plugin",), f"none of the methods of {Path(path).name} is asked for"
 
 
 def _method_texts(args: argparse.Namespace) -> list[str]:
@@ -92,7 +97,7 @@ def _reads(args: argparse.Namespace, part: str) -> bool:
         if name.lower() in words and (reads or not CLASSIFIERS.is_built_in(classifier)):
             return True
     for name, score in SCORES.all().items():
-        reads = {"features": score.needs_features or score.choose, "labels": score.uses_labels}.get(part)
+        reads = {"features": score.needs_features or bool(score.choose), "labels": score.uses_labels}.get(part, False)
         if name.lower() in words and (reads or not SCORES.is_built_in(score)):
             return True
     return False

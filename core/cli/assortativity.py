@@ -20,14 +20,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     asked = parser.add_mutually_exclusive_group()
     asked.add_argument("--shuffles", type=int, metavar="N", help="add what N shuffles of the labels give, such as 1000")
     asked.add_argument("--columns", action="store_true", help="measure every node column, not only the class")
+    asked.add_argument("--relations", action="store_true", help="measure each type, sign or file of edges apart")
     common.add_seed(parser)
     common.add_output(parser)
 
 
 def run(args: argparse.Namespace) -> pd.DataFrame:
-    from ..mixing import assortativity, assortativity_table, column_assortativity
+    from ..mixing import assortativity, assortativity_table, column_assortativity, relation_assortativity
 
     graph = common.load_graph(args)
+    if args.relations:
+        return relation_assortativity(graph)
     if args.columns:
         return column_assortativity(graph, args.score or ["none"])
     table = assortativity_table(graph, scores=args.score, shuffles=args.shuffles, seed=args.seed)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from .._utils.arrays import Array, Floats, Integers
 from .._utils.stopping import checkpoint
+from ..errors import InputError
 from ..graph import UNLABELLED, Graph
 
 
@@ -40,6 +41,14 @@ def labelled_edges(graph: Graph) -> tuple[Integers, Integers, Floats]:
 
 def normalised(matrix: Array) -> Array:
     return matrix / (matrix.sum() or 1)
+
+
+def _mixing(graph: Graph, source: Integers, target: Integers, weight: Floats) -> Floats:
+    """The share of these edges' weight that runs between each two classes. Both ends of each are labelled."""
+    classes = len(graph.classes)
+    cell = graph.labels[source].astype(np.int64) * classes + graph.labels[target]
+    one_way = np.bincount(cell, weight / weight.max(initial=0), classes**2).reshape(classes, classes)
+    return normalised(one_way + one_way.T)
 
 
 def _coefficient(shares: Floats) -> float | None:
@@ -77,11 +86,9 @@ def assortativity(graph: Graph) -> Assortativity:
     0.718
     """
     classes, (source, target, weight) = len(graph.classes), labelled_edges(graph)
-    cell = graph.labels[source].astype(np.int64) * classes + graph.labels[target]
-    one_way = np.bincount(cell, weight / weight.max(initial=0), classes**2).reshape(classes, classes)
     linked = np.zeros(graph.node_count, bool)
     linked[source] = linked[target] = True
-    by_edge = normalised(one_way + one_way.T)
+    by_edge = _mixing(graph, source, target, weight)
     by_node = normalised(by_edge / np.maximum(np.bincount(graph.labels[linked], minlength=classes), 1)[:, None])
     edge, node = _coefficient(by_edge), _coefficient(by_node)
     reason = None
@@ -93,6 +100,42 @@ def assortativity(graph: Graph) -> Assortativity:
     names = list(graph.classes)
     matrices = (pd.DataFrame(shares, names, names) for shares in (by_edge, by_node))
     return Assortativity(edge, node, None if edge is None else _informativeness(by_edge), reason, *matrices)
+
+
+def relation_assortativity(graph: Graph) -> pd.DataFrame:
+    """Find which kinds of tie join like with like: the assortativity of each relation.
+
+    Parameters
+    ----------
+    graph : Graph
+        With relations: types of edge, signs, or several files.
+
+    Returns
+    -------
+    DataFrame
+        A row for each relation, the most assortative first: `relation`; `negative`; `ties`; `labelled_ties`, those
+        between two labelled nodes; and Newman's `assortativity` over those, NaN where it is undefined.
+
+    Examples
+    --------
+    >>> import assortlab as al, pandas as pd
+    >>> edges = pd.DataFrame({"source": list("acab"), "target": list("bdcd"), "type": ["kin", "kin", "rival", "rival"]})
+    >>> graph = al.Graph.from_pandas(edges, pd.DataFrame({"id": list("abcd"), "class": list("xxyy")}))
+    >>> al.relation_assortativity(graph)[["relation", "assortativity"]].values.tolist()
+    [['kin', 1.0], ['rival', -1.0]]
+    """
+    if not graph.relations:
+        raise InputError(f"All edges of {graph.name} are of one kind. Name a column as the type of an edge.")
+    labelled, rows = graph.labels != UNLABELLED, []
+    for relation in graph.relations:
+        checkpoint()
+        both = labelled[relation.source] & labelled[relation.target]
+        shares = _mixing(graph, relation.source[both], relation.target[both], relation.weight[both])
+        rows.append((relation.name, relation.negative, len(both), int(both.sum()), _coefficient(shares)))
+    table = pd.DataFrame(rows, columns=["relation", "negative", "ties", "labelled_ties", "assortativity"])
+    return table.astype({"assortativity": float}).sort_values(
+        "assortativity", ascending=False, kind="stable", ignore_index=True
+    )
 
 
 def apart_by_chance(shares: Array) -> float:

@@ -14,6 +14,7 @@ import assortlab as al
 from .. import charts
 from ..server import settings, text
 from ..server.cache import cached
+from . import backtest
 
 RATIOS = (0.05, 0.1, 0.2, 0.35, 0.5, 0.65)
 MOST_RUNS = 10_000
@@ -239,12 +240,16 @@ class SplitChoice:
     @property
     def settings(self) -> dict[str, Any]:
         """For a link to another page with the same splits."""
+        if self.splits and al.Backtest.parse(self.splits):
+            return self.options | {"splits": "backtest", "backtest": self.splits, "ratio": None}
         way = _as_setting(self.splits) if self.splits else "per_class" if self.per_class else None
         return self.options | {"splits": way, "ratio": self.ratio}
 
     @property
     def words(self) -> str | None:
         """For splits that are not drawn by share."""
+        if self.splits and al.Backtest.parse(self.splits):
+            return f"the backtest {self.splits}"
         if self.splits:
             return f"{self.splits} splits" if _is_published(self.splits) else f"the split in {self.splits}"
         return f"{self.per_class} known a class" if self.per_class else None
@@ -284,11 +289,15 @@ def pick_splits(graph: al.Graph, *, runs: int = 100, ratios: Iterable[float] = R
         title = name.removesuffix("+validation")
         title = "The published splits" if _is_published(name) else f"Column {title}"
         ways[_as_setting(name)] = title + ", with validation" * name.endswith("+validation")
+    if backtest.usual(graph):
+        ways["backtest"] = "Before a date (a backtest)"
     about = (
         "Which labels the classifier is shown; it is tested on others. Published splits come with a benchmark. "
         "For your own, give the node table a column that says train or test."
     )
     way = settings.choice("splits", "Known labels", ways, help=about)
+    if way == "backtest":
+        return SplitChoice(backtest.pick(graph), None, None, (), 1, pick_seed())
     if way not in ("share", "per_class"):
         name = way.removeprefix(_COLUMN)
         return SplitChoice(name, None, None, (), given[name], pick_seed())
