@@ -3,6 +3,7 @@ from . import explain as explain
 from . import export as export
 from . import io as io
 from . import plugins as plugins
+from . import ranking as ranking
 from . import sweeps as sweeps
 from ._utils.registry import Cost as Cost
 from ._utils.stopping import checkpoint as checkpoint
@@ -39,6 +40,7 @@ from .mixing import homophily as homophily
 from .mixing import null_assortativity as null_assortativity
 from .mixing import relation_assortativity as relation_assortativity
 from .papers import paper1 as paper1
+from .ranking.requests import rank as rank
 from .scores.best import best_score as best_score
 from .scores.edges import Edges as Edges
 from .scores.registry import get_score as get_score

@@ -17,7 +17,7 @@ LAYERS = {
         "export",
         "loading",
         "projects",
-        "across explain",
+        "across explain ranking",
         "evaluation",
         "plugins method",
         "mixing",
