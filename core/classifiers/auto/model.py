@@ -28,7 +28,7 @@ _LABELS_FOR_TREES = 30
 _SAMPLED_CELLS = 10_000
 _CROSS_FITS = 5
 _RULED_OUT = 1e-3
-"""A prior with a lower posterior probability is not tried again when the stack is cross-fitted."""
+"""A prior that is less probable is left out of the cross-fits, and a forest with less weight judges no node."""
 _SEEN_BY_TREES = ["spread", "unit_rows", "company", "columns", "diffused_columns"]
 """The base models whose scores are among the inputs of the trees."""
 
@@ -59,7 +59,7 @@ class Fit(NamedTuple):
     credit: dict[str, Floats | None]
     trees: list[Trees]
     by_trees: Floats
-    """Forests × classes × nodes."""
+    """Forests × classes × held-out nodes."""
     priors: list[Prior]
     stack: Stack
     """Its weights are those of the base models, and then of the forests."""
@@ -81,7 +81,7 @@ class Fit(NamedTuple):
         """
         nodes, sizes, classes = self.held_out, self.names.index("sizes"), self.scores.shape[1]
         labels, counts = self.known[nodes], np.bincount(self.known[self.known >= 0], minlength=classes)
-        evidence = np.concatenate([self.evidence[..., nodes], self.by_trees[..., nodes]])
+        evidence = np.concatenate([self.evidence[..., nodes], self.by_trees])
         priors = [prior for prior, chance in zip(self.priors, self.stack.posterior, strict=True) if chance > _RULED_OUT]
         part, scores = dealt(labels, _CROSS_FITS), np.empty((classes, len(nodes)))
         with one_blas_thread():
@@ -170,12 +170,16 @@ def fit_sources(sources: list[Source], known: Integers, classes: int, seed: int,
         seen = [Evidence(name, evidence[names.index(name)].T, credit[name]) for name in _SEEN_BY_TREES if name in names]
         trees = _grow_trees(sources, folds, seen, held_out, seed) if with_trees else []
         del folds
-        by_trees = np.empty((len(trees), classes, len(known)), np.float32)
+        by_trees = np.empty((len(trees), classes, len(held_out)), np.float32)
         for place, each in enumerate(trees):
-            by_trees[place] = each.forest.scores().T
-        held = np.concatenate([evidence[..., held_out], by_trees[..., held_out]])
+            by_trees[place] = each.forest.scores(held_out).T
+        held = np.concatenate([evidence[..., held_out], by_trees])
         stack, no_signal = _two_stages(held, names, trees, known[held_out], priors)
-    scores = stack.scores(evidence, by_trees).T
+    scores, others = stack.scores(evidence).T, np.setdiff1d(np.arange(len(known)), held_out, assume_unique=True)
+    for each, of_held_out, weight in zip(trees, by_trees, stack.weights[len(names) :], strict=True):
+        if weight:
+            scores[held_out] += weight * of_held_out.T
+            scores[others] += weight * each.forest.scores(others)
     return Fit(names, evidence, credit, trees, by_trees, priors, stack, scores, known, held_out, no_signal)
 
 
@@ -227,7 +231,8 @@ def _two_stages(
     rivals = ["stack", "sizes", *(each.name for each in trees)]
     priors = [prior for prior in FOREST_PRIORS if set(prior.weights) <= set(rivals)]
     second = fit_stack(np.array([first.scores(of_models), of_models[sizes], *by_trees]), rivals, labels, priors)
-    of_stack, of_sizes, *of_trees = second.weights
+    of_stack, of_sizes, of_trees = *second.weights[:2], second.weights[2:]
+    of_trees[of_trees < _RULED_OUT] = 0
     weights = np.append(of_stack * first.weights, of_trees)
     weights[sizes] += of_sizes
     return Stack(weights, of_stack * first.bias + second.bias, first.posterior), no_signal * float(second.posterior[0])

@@ -1,6 +1,5 @@
 """Stacking: a logistic regression with one positive weight for each base model, averaged over several priors."""
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +14,10 @@ BIAS_PENALTY = 6.0
 _LEAST_LOG_ODDS = -30
 """Products of smaller probabilities would be subnormal in float32, which is slow."""
 _TOLERANCE = 1e-2
+_MANY_CELLS = 50_000
+"""Labels × classes."""
+_HOPELESS = 12
+"""Log odds behind the best prior."""
 
 
 class Stack(NamedTuple):
@@ -25,10 +28,10 @@ class Stack(NamedTuple):
     posterior: Floats
     """The probability of each prior, given the held-out labels."""
 
-    def scores(self, *evidence: Floats) -> Floats:
-        """Classes × nodes: the log odds. The base models may come in several arrays."""
-        weights = np.split(self.weights.astype(np.float32), np.cumsum([len(part) for part in evidence[:-1]], dtype=int))
-        return sum(map(partial(np.einsum, "p,pcn->cn"), weights, evidence), self.bias[:, None])
+    def scores(self, evidence: Floats) -> Floats:
+        """Classes × nodes: the log odds, from as many base models as `evidence` has."""
+        weights = self.weights[: len(evidence)].astype(np.float32)
+        return np.einsum("p,pcn->cn", weights, evidence) + self.bias[:, None]
 
 
 def _derivatives(evidence: Floats, labels: Integers, p: Floats) -> tuple[Floats, Floats]:
@@ -47,7 +50,9 @@ def _derivatives(evidence: Floats, labels: Integers, p: Floats) -> tuple[Floats,
     return np.concatenate([by_weights, sizes - np.bincount(labels, minlength=classes)]), hessian
 
 
-def fit_weights(evidence: Floats, labels: Integers, mean: Floats, shape: Floats) -> tuple[Floats, float]:
+def fit_weights(
+    evidence: Floats, labels: Integers, mean: Floats, shape: Floats, start: Floats | None = None
+) -> tuple[Floats, float]:
     """Fit p = softmax(Σ weight × evidence + bias) by Newton's method. `evidence` is base models × classes × nodes.
 
     Each weight has a gamma prior with this `mean` and `shape`. Returns the most probable weights followed by the
@@ -66,7 +71,7 @@ def fit_weights(evidence: Floats, labels: Integers, mean: Floats, shape: Floats)
         prior = shape @ (ratio - 1 - np.log(ratio)) + BIAS_PENALTY / 2 * bias @ bias
         return prior + (np.log(totals) - scores[places]).sum(dtype=float), odds / totals
 
-    point = np.append(mean, np.zeros(classes))
+    point = np.append(mean, np.zeros(classes)) if start is None else start
     loss, p = loss_at(point)
     for _ in range(MOST_STEPS):
         checkpoint()
@@ -87,13 +92,21 @@ def fit_weights(evidence: Floats, labels: Integers, mean: Floats, shape: Floats)
 
 
 def fit_stack(evidence: Floats, names: list[str], labels: Integers, priors: list[Prior]) -> Stack:
-    """Fit under each prior, and average the fits by their posterior probability. `names` are the base models'."""
-    fits, log_marginal = np.zeros((len(priors), len(names) + evidence.shape[1])), np.empty(len(priors))
-    for row, prior in enumerate(priors):
-        used, gammas = [names.index(name) for name in prior.weights], np.array(list(prior.weights.values()))
-        point, log_marginal[row] = fit_weights(evidence[used], labels, *gammas.T)
-        fits[row, used], fits[row, len(names) :] = point[: len(used)], point[len(used) :]
-        log_marginal[row] += np.log(prior.probability)
+    """Fit under each prior, and average the fits by their posterior probability. `names` are the base models'.
+
+    Of very many labels, which come in random order, the first tenth rules out most of the priors.
+    """
+    fits, log_marginal = np.zeros((len(priors), len(names) + evidence.shape[1])), np.zeros(len(priors))
+    for count in [len(labels) // 10, len(labels)] if evidence[0].size > _MANY_CELLS else [len(labels)]:
+        is_open = log_marginal > log_marginal.max() - _HOPELESS
+        log_marginal[~is_open] = -np.inf
+        for row in np.flatnonzero(is_open):
+            prior = priors[row]
+            used, (mean, shape) = [names.index(name) for name in prior.weights], np.transpose([*prior.weights.values()])
+            places = [*used, *range(len(names), fits.shape[1])]
+            start = fits[row, places] if fits[row].any() else None
+            fits[row, places], support = fit_weights(evidence[used, :, :count], labels[:count], mean, shape, start)
+            log_marginal[row] = support + np.log(prior.probability)
     posterior = softmax(log_marginal)
     weights, bias = np.split(posterior @ fits, [len(names)])
     return Stack(weights, bias, posterior)

@@ -102,7 +102,7 @@ def test_no_base_model_or_tree_sees_the_label_of_a_held_out_node():
     graph = with_random_directions(UNINFORMATIVE).with_features(sparse.hstack([words, shifted(UNINFORMATIVE, 0)]))
     fitted = fit(graph.without_labels(), graph.labels, seed=0)
     assert len(fitted.names) == 19 and len(fitted.trees) == 2
-    for scores in (*fitted.evidence, *fitted.by_trees):
+    for scores in (*fitted.evidence, *(trees.forest.scores().T for trees in fitted.trees)):
         assert np.corrcoef(scores[1] - scores[0], graph.labels)[0, 1] < 0.13
 
 

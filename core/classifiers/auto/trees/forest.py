@@ -1,6 +1,6 @@
 """Bagged trees, which find what a weighted sum of evidence misses, with out-of-bag estimates and explanations."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -9,7 +9,7 @@ from ...._numba.simd import aligned_zeros
 from ...._utils import parallel
 from ...._utils.arrays import Floats, Integers
 from ...._utils.stopping import checkpoint
-from .kernels import LANES, Growth, Tree, add_leaves, credit_steps, grow
+from .kernels import LANES, MOST_BLOCKS, Growth, Tree, add_leaves, credit_steps, grow
 
 _TREES = {"wide forest": 250, "own forest": 100}
 _LARGE = 20_000
@@ -21,7 +21,8 @@ _LEAST_LANES = 64
 """Fewer inputs than this are repeated, so that each is tried with several thresholds."""
 _FRACTIONS = 1 << 15
 _SMOOTHING = 0.1
-_CHUNK = 2048
+_CHUNK_CELLS = 1 << 18
+"""Nodes × inputs that stay in the cache while all the trees read them."""
 _TREES_A_TASK = 16
 
 
@@ -34,12 +35,12 @@ class Forest(NamedTuple):
     shares: Floats
     """Of the classes."""
 
-    def _voters(self, nodes: Any) -> Floats:
+    def _voters(self, nodes: Integers) -> Floats:
         """Trees × nodes: each tree's weight in each node's estimate."""
         out_of_bag = np.float32(1) - self.in_bag[nodes].toarray(order="F").T
         return np.ascontiguousarray(out_of_bag / np.maximum(out_of_bag.sum(axis=0), 1))
 
-    def _departures(self, nodes: Any) -> Floats:
+    def _departures(self, nodes: Integers) -> Floats:
         """Nodes × classes: how far the probabilities lie from those at the trees' roots."""
         rows = self.inputs[nodes]
         places, totals = np.empty(len(rows), np.uint32), np.zeros((len(rows), len(self.shares)), np.float32)
@@ -53,7 +54,8 @@ class Forest(NamedTuple):
 
     def scores(self, nodes: Integers | None = None) -> Floats:
         """Nodes × classes: the logarithm of each probability over the class's share. By default for every node."""
-        chunks: list[Any] = parallel.slices(len(self.inputs), _CHUNK) if nodes is None else [nodes]
+        nodes = np.arange(len(self.inputs)) if nodes is None else nodes
+        chunks = [nodes[some] for some in parallel.slices(len(nodes), max(_CHUNK_CELLS // self.inputs.shape[1], 256))]
         return np.concatenate(parallel.run(lambda chunk: self._log_odds(self._departures(chunk)), chunks))
 
     def contributions(self, nodes: Integers, groups: Integers) -> Floats:
@@ -80,7 +82,8 @@ def _growth(rows: Floats, labels: Integers, classes: int, random: np.random.Gene
     blocks = aligned_zeros(len(rows) * lanes).reshape(-1, len(rows), LANES)
     for block, columns in zip(blocks, inputs.reshape(-1, LANES), strict=True):
         block[:] = rows[:, columns]
-    fractions = random.random(_FRACTIONS, np.float32) / np.float32(min(_TRIED_SHARE, _MOST_TRIED / lanes))
+    tried_share = min(_TRIED_SHARE, _MOST_TRIED / min(lanes, MOST_BLOCKS * LANES))
+    fractions = random.random(_FRACTIONS, np.float32) / np.float32(tried_share)
     return Growth(blocks, inputs, labels.astype(np.uint32), fractions, max(round(len(rows) ** 0.25 / 1.5), 1), classes)
 
 

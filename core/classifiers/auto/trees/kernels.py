@@ -14,6 +14,8 @@ from ...._utils.arrays import Floats, Integers
 
 LANES = 32
 """The same on every processor, so that all grow the same trees."""
+MOST_BLOCKS = 4
+"""Of `LANES` inputs, looked at for one split."""
 _SHAPE = (np.float32(0),) * LANES
 _ABREAST = 8
 """Rows that go down a tree together, so that none waits for its own last step."""
@@ -103,21 +105,23 @@ def _grow(growth: Growth, bag: Integers, key: int, tree: Tree, spans: Integers, 
     spans[0, 1], node, count = len(bag), 0, 1
     while node < count:
         begin, end = spans[node, 0], spans[node, 1]
-        rows, best, purest = bag[begin:end], -1, np.float32(0)
+        rows, first, best, purest = bag[begin:end], 0, -1, np.float32(0)
         runs = _count_classes(growth.labels, rows, tree.value[node], spare)
         if runs > 1 and len(rows) >= 2 * growth.least_leaf:
-            drawn = growth.fractions[pick(key, node, len(growth.fractions) - len(purities)) :]
-            for block in range(len(blocks)):
-                at, ends = block * LANES, spare[:runs]
-                _try_splits(blocks[block], rows, ends, drawn[at:], growth.least_leaf, thresholds[at:], purities[at:])
+            drawn = growth.fractions[pick(key, 2 * node, len(growth.fractions) - len(purities)) :]
+            first = pick(key, 2 * node + 1, len(blocks))
+            for at in range(0, len(purities), LANES):
+                block, ends = blocks[(first + at // LANES) % len(blocks)], spare[:runs]
+                _try_splits(block, rows, ends, drawn[at:], growth.least_leaf, thresholds[at:], purities[at:])
             for lane in range(len(purities)):
                 if purities[lane] > purest:
                     best, purest = lane, purities[lane]
         if best < 0:
             tree.threshold[node], tree.left[node] = np.inf, node
         else:
-            tree.tested[node], tree.threshold[node], tree.left[node] = growth.inputs[best], thresholds[best], count
-            middle = begin + _partition(blocks[best // LANES, :, best % LANES], thresholds[best], rows, spare)
+            lane, threshold = (first * LANES + best) % len(growth.inputs), thresholds[best]
+            tree.tested[node], tree.threshold[node], tree.left[node] = growth.inputs[lane], threshold, count
+            middle = begin + _partition(blocks[lane // LANES, :, lane % LANES], threshold, rows, spare)
             spans[count, 0], spans[count, 1], spans[count + 1, 0], spans[count + 1, 1] = begin, middle, middle, end
             count += 2
         node += 1
@@ -128,12 +132,9 @@ def grow(growth: Growth, bag: Integers, key: int) -> Tree:
     """A tree on the rows in `bag`, which ascend."""
     most = 2 * (len(bag) // growth.least_leaf) + 1
     tree = Tree(*(np.zeros(most, kind) for kind in (np.uint32, np.float32, np.uint32, (np.float32, growth.classes))))
-    scratch = (
-        np.zeros((most, 2), np.int64),
-        np.empty(len(bag), np.uint32),
-        np.empty((2, len(growth.inputs)), np.float32),
-    )
-    count = _grow(growth, bag.astype(np.uint32), np.uint64(key), tree, *scratch)
+    spans, spare = np.zeros((most, 2), np.int64), np.empty(len(bag), np.uint32)
+    tried = np.empty((2, min(len(growth.blocks), MOST_BLOCKS) * LANES), np.float32)
+    count = _grow(growth, bag.astype(np.uint32), np.uint64(key), tree, spans, spare, tried)
     tested, threshold, left, value = (part[:count] for part in tree)
     return Tree(tested.copy(), threshold.copy(), left.copy(), value - value[0])
 
