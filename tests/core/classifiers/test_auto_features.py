@@ -122,6 +122,26 @@ def test_the_ridge_on_the_neighbours_features_agrees_with_scikit_learn(is_sparse
     np.testing.assert_allclose(regression.evidence("", folds).values[held], expected, atol=0.02)
 
 
+def test_ruling_out_priors_on_a_tenth_of_the_labels_changes_next_to_nothing(monkeypatch):
+    graph = blocks((1500,) * 3, 6, 0.7)
+    graph = graph.with_features(shifted(graph, 1))
+    with_all = fit(graph.without_labels(), graph.labels, 0)
+    monkeypatch.setattr(stacking, "_MANY_CELLS", 0)
+    screened = fit(graph.without_labels(), graph.labels, 0)
+    assert np.count_nonzero(screened.stack.posterior) < len(screened.priors) / 2
+    np.testing.assert_allclose(screened.probabilities(), with_all.probabilities(), atol=0.02)
+
+
+@pytest.mark.parametrize("method", ["auto", "columns"])
+def test_new_labels_repeat_no_work_that_does_not_depend_on_them(method, monkeypatch):
+    graph = with_table(with_random_directions(NETWORKS["homophily"]))
+    first = graph.with_labels(np.where(np.arange(600) % 5, -1, graph.labels))
+    al.classify(first, method)
+    for name in ("structure.roles", "directions.directed_roles", "features.encode", "features.feature_neighbours"):
+        monkeypatch.setattr(f"assortlab.classifiers.auto.{name}", None)
+    assert al.classify(first.with_labels(np.where(np.arange(600) % 4, -1, graph.labels)), method).known.sum() == 150
+
+
 def test_classes_solved_in_blocks_get_the_answer_that_they_get_together(monkeypatch):
     graph = with_table(NETWORKS["many classes"])
     known = np.where(np.arange(144) % 2, -1, graph.labels)
@@ -149,7 +169,7 @@ def test_the_forests_contributions_add_up_and_go_to_the_input_that_tells():
     assert sizes[1] > 0.85 * sizes.sum()
 
 
-@pytest.mark.parametrize(("width", "classes"), [(1, 2), (5, 3), (70, 40)])
+@pytest.mark.parametrize(("width", "classes"), [(1, 2), (5, 3), (170, 40)])
 def test_each_leaf_holds_the_class_shares_of_the_rows_that_reach_it(width, classes):
     random = np.random.default_rng(width)
     inputs, labels = random.integers(6, size=(300, width)).astype(np.float32), random.integers(classes, size=300)
