@@ -3,6 +3,7 @@
 import argparse
 import re
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import pandas as pd
 
@@ -60,19 +61,21 @@ def table(names: list[str] | None) -> Iterator[str]:
             yield _line(f"**Mean of the {len(rows)} {group}**", pd.DataFrame(rows).mean(), ["", ""])
 
 
-def publish(section: str, table: Callable[[list[str] | None], Iterator[str]], about: str | None) -> None:
+def publish(
+    section: str, table: Callable[[list[str] | None], Iterator[str]], about: str | None, page: Path = PAGE
+) -> None:
     """The command line of a table on the page. `table` takes the names of some graphs, or None for all."""
     parser = argparse.ArgumentParser(description=about)
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--only", nargs="+", metavar="NAME", help="these datasets, and not all")
-    choice.add_argument("--write", action="store_true", help="put the table in docs/beyond-the-papers.md")
+    choice.add_argument("--write", action="store_true", help=f"put the table in {page.relative_to(ROOT)}")
     args, lines = parser.parse_args(), []
     for line in table(args.only):
         print(line, flush=True)
         lines.append(line)
     if args.write:
         between = re.compile(f"(?<=<!-- {section} -->\n).*(?=<!-- /{section} -->)", re.DOTALL)
-        PAGE.write_text(between.sub("\n".join([*lines, ""]), PAGE.read_text("utf-8")), "utf-8")
+        page.write_text(between.sub("\n".join([*lines, ""]), page.read_text("utf-8")), "utf-8")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""What the scores that add or choose edges do to accuracy."""
