@@ -94,4 +94,4 @@ def likeliest_ends(weights: sparse.csr_array, k: int, tolerance: float = TOLERAN
 
 def search_seconds(degree: Integers) -> float:
     """Of `likeliest_ends`, on one thread."""
-    return np.count_nonzero(degree) / TOLERANCE * (1e-8 if len(degree) < 100_000 else 3e-8) + 5e-8 * degree.sum()
+    return np.count_nonzero(degree) / TOLERANCE * (4e-9 if len(degree) < 100_000 else 1.2e-8) + 5e-8 * degree.sum()

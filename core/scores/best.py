@@ -20,6 +20,7 @@ from ..nearest.ties import fingerprints
 from .edges import Edges
 from .registry import register_score
 from .reweighting import reweight
+from .rewiring import NEIGHBOURS
 from .setting import ScoreSetting
 
 JUDGE = "prior-wvrn-relaxation"
@@ -37,6 +38,7 @@ _BY_STRUCTURE = (
     "blend+equivalence",
 )
 _BY_FEATURES = ("knn", "knn:hops=0", "blend+knn")
+_RANKING_METRICS = ("auc", "average_precision")
 _FEWEST_LABELS = 4
 _KEPT_EDGES = 200_000
 """Up to this size, a graph keeps its rewired copies from one split to the next."""
@@ -51,8 +53,8 @@ class BestScore:
     score : str
         The choice, as `reweight` takes it; "none" if nothing clearly helped.
     table : DataFrame
-        A row for each `score` that was tried, the original first: its cross-validated accuracy or AUC, the `gain` in
-        merit that the choice goes by, that gain's `standard_error`, and whether the score `helps` clearly. It is empty
+        A row for each `score` that was tried, the original first: its cross-validated `accuracy` or `auc`, the `gain`
+        in merit that the choice goes by, its `standard_error`, and whether the score `helps` clearly. It is empty
         if there were too few labels. The winner's figure flatters it; `evaluate` measures `best` fairly.
     """
 
@@ -75,6 +77,10 @@ def _candidates(graph: Graph) -> list[str]:
     return ["none", *_BY_STRUCTURE, *(_BY_FEATURES if graph.features else ())]
 
 
+def _rewired_edges(graph: Graph) -> int:
+    return len(graph.source) + NEIGHBOURS * graph.node_count
+
+
 def _folds(graph: Graph, nodes: Integers) -> Integers:
     """Each class's known nodes are dealt out in turn, in an order that follows from the graph and not from ids."""
     keys = [np.float32(graph.strength / (graph.strength.max() or 1))]
@@ -89,7 +95,7 @@ def _held_out(graph: Graph, score: str, nodes: Integers, fold: Integers) -> Floa
     def prepare() -> Prepared:
         return Prepared(reweight(graph, score), JUDGE)
 
-    is_small = len(graph.source) + 10 * graph.node_count <= _KEPT_EDGES
+    is_small = _rewired_edges(graph) <= _KEPT_EDGES
     model = graph.derived(("best", score, graph.classes), prepare) if is_small else prepare()
     found = np.empty((len(nodes), len(graph.classes)))
     for part in parallel.slices(fold.max() + 1, model.classifier.batch_size(graph)):
@@ -124,10 +130,11 @@ def _by_auc(probabilities: Floats, labels: Integers) -> tuple[float, Floats]:
 def _compare(graph: Graph) -> BestScore:
     """`graph` holds the known labels, and no others."""
     nodes, names = np.flatnonzero(graph.labels != UNLABELLED), _candidates(graph)
-    labels, columns = graph.labels[nodes], ["score", graph.metric, "gain", "standard_error", "helps"]
+    labels, metric = graph.labels[nodes], "auc" if graph.metric in _RANKING_METRICS else "accuracy"
+    columns = ["score", metric, "gain", "standard_error", "helps"]
     if len(nodes) < _FEWEST_LABELS or np.all(labels == labels[0]):
         return BestScore("none", pd.DataFrame(columns=columns))
-    fold, judge = _folds(graph, nodes), _by_auc if graph.metric == "auc" else _by_accuracy
+    fold, judge = _folds(graph, nodes), _by_auc if metric == "auc" else _by_accuracy
     judged = (judge(_held_out(graph, name, nodes, fold), labels) for name in names)
     measures, merits = map(np.array, zip(*judged, strict=True))
     gain, error = (merits - merits[0]).mean(axis=1), (merits - merits[0]).std(axis=1, ddof=1) / np.sqrt(len(nodes))
@@ -166,12 +173,13 @@ def _choose(edges: Edges) -> str:
 
 
 def _cost(graph: Graph) -> Cost:
-    """Of one choice."""
+    """The searches for neighbours are made once, and the votes in each split."""
     names, vote = _candidates(graph), get_classifier(JUDGE).cost(graph)
-    growth = 1 + 5 * graph.node_count / max(len(graph.source), 1)
     scores = sum((ScoreSetting.parse(name).score().cost(graph) for name in names), Cost())
-    votes = len(names) * (1e-3 + FOLDS * vote.per_split * min(growth, 3))
-    return Cost(once=scores.once + votes, memory=2 * scores.memory + vote.memory)
+    growth = min(1 + 5 * graph.node_count / max(len(graph.source), 1), 3)
+    rewiring = 0 if (edges := _rewired_edges(graph)) <= _KEPT_EDGES else 1e-7 * edges
+    each = 1e-3 + FOLDS * vote.per_split * growth + rewiring
+    return Cost(once=scores.once, per_split=len(names) * each, memory=2 * scores.memory + vote.memory)
 
 
 @register_score(
