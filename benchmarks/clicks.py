@@ -11,6 +11,10 @@ from .harness import Options, Row, seconds
 
 # The picker, the option, and the score and classifier that the picture then shows. None has been computed before.
 _CLICKS = (
+    ("score", "Structural equivalence", "equivalence prior-wvrn-relaxation"),
+    ("score", "Diffusion", "ppr prior-wvrn-relaxation"),
+    ("score", "Best edges only", "sparsify prior-wvrn-relaxation"),
+    ("score", "Forman curvature", "curvature prior-wvrn-relaxation"),
     ("score", "Adamic–Adar", "aa prior-wvrn-relaxation"),
     ("relational", "Network-only Bayes (nobayes)", "aa prior-nobayes-relaxation"),
     ("score", "Clustering coefficient", "cc prior-nobayes-relaxation"),

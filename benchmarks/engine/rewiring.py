@@ -27,6 +27,8 @@ from . import shapes
 K = 10
 _QUERIES = 1000
 """Recall is measured on the first points."""
+_EXACT_ROWS = 100_000
+_KINDS = ("curved clusters", "round clusters", "blended digits")
 
 
 def _once(work: Callable[[], Any]) -> tuple[float, Any]:
@@ -48,9 +50,9 @@ def _points(kind: str, count: int) -> np.ndarray:
 
 
 def _exact(rows: Any, metric: str) -> tuple[float, np.ndarray]:
-    """scikit-learn's time, and the distance of each row's last neighbour."""
+    """scikit-learn's time, and the distance of each row's last neighbour. Of many rows, it searches only for a few."""
     search = NearestNeighbors(n_neighbors=K + 1, metric=metric).fit(rows)
-    spent, (distances, _) = _once(partial(search.kneighbors, rows))
+    spent, (distances, _) = _once(partial(search.kneighbors, rows if rows.shape[0] <= _EXACT_ROWS else rows[:_QUERIES]))
     return spent, distances[:, -1]
 
 
@@ -72,7 +74,8 @@ def _against_peers(title: str, rows: Any, metric: str, ours: Callable[[], sparse
 
     (exact, last), (own, chosen) = _exact(rows, metric), processor_time(ours)
     recall = _recall(np.split(chosen.indices, chosen.indptr[1:])[:_QUERIES], last, distances)
-    yield row("scikit-learn", exact, 1)
+    if rows.shape[0] <= _EXACT_ROWS:
+        yield row("scikit-learn", exact, 1)
     descend = partial(pynndescent.NNDescent, metric=metric, random_state=0)
     descend(rows[:2000], n_neighbors=K + 1)
     # Longer lists raise its recall. It gets the shortest that comes within a point of ours, or else the longest.
@@ -113,18 +116,19 @@ def _whole(score: str, graph: al.Graph) -> Row:
 
 
 def run(options: Options) -> Iterator[Row]:
-    count, schools = (25_000, ["amherst41"]) if options.quick else (100_000, ["amherst41", "mit8", "berkeley13"])
+    count, largest = (5000, 30_000) if options.quick else (50_000, 1_000_000)
+    schools = ["amherst41", "mit8", "berkeley13"][: 1 if options.quick else None]
     for score in ("knn", "equivalence", "sparsify"):
         al.reweight(shapes.with_columns(shapes.make("hubs", 25_000)), score)
-    for kind in ("curved clusters", "round clusters", "blended digits"):
-        points = _points(kind, count)
-        title = f"`knn`'s search among {count:,} points in {kind}"
+    for kind, size in [*((kind, count) for kind in _KINDS), (_KINDS[0], largest)]:
+        points = _points(kind, size)
+        title = f"`knn`'s search among {size:,} points in {kind}"
         yield from _against_peers(title, points, "euclidean", partial(nearest_points, points, K))
     for graph in (al.load(schools[-1]), shapes.make("hubs", count // 2)):
         rows = sparse.csr_matrix(normalize(graph.weights.sqrt()), dtype=np.float32)
         title = f"`equivalence`'s search on {graph.name}, {graph.node_count:,} nodes"
         yield from _against_peers(title, rows, "cosine", partial(similar_neighbourhoods, graph.weights, K))
     yield from map(_sparsify, map(al.load, schools))
-    large = shapes.make("hubs", 10 * count)
+    large = shapes.make("hubs", largest)
     yield _whole("equivalence", large)
     yield _whole("knn", large.with_features(_points("curved clusters", large.node_count)))
