@@ -1,5 +1,7 @@
 """From ids as people type them to nodes."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,6 +13,7 @@ from ..graph import Graph
 from ..io.tables.cells import cell_text
 
 NO_NODE = -1
+_WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")
 
 
 class Matched(NamedTuple):
@@ -20,7 +23,7 @@ class Matched(NamedTuple):
 
 
 class NodeFinder:
-    """Finds a node by its id, or else by the one id or name that differs only in letter case and outer spaces."""
+    """Finds a node by its id, or else by the one id or name that has the same `spelling`."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
@@ -35,7 +38,7 @@ class NodeFinder:
     def place(self, text: str) -> int:
         if text in self._by_id:
             return self._by_id[text]
-        return self._by_spelling.get(_spelling(text), NO_NODE)
+        return self._by_spelling.get(spelling(text), NO_NODE)
 
     def __contains__(self, text: str) -> bool:
         return self.place(text) != NO_NODE
@@ -46,14 +49,15 @@ class NodeFinder:
         return Matched(found, tuple(text for text, place in places.items() if place == NO_NODE))
 
 
-def _spelling(text: str) -> str:
-    return text.strip().casefold()
+def spelling(text: str) -> str:
+    """Without what spreadsheets and typists vary: letter case, outer spaces, forms of accents, and a 7 as 7.0."""
+    return _WHOLE_NUMBER.sub(r"\1", unicodedata.normalize("NFKC", text).strip().casefold())
 
 
 def _unambiguous(texts: Iterable[str | None]) -> dict[str, int]:
     places: dict[str, int] = {}
     for place, text in enumerate(texts):
         if text:
-            spelling = _spelling(text)
-            places[spelling] = NO_NODE if spelling in places else place
+            key = spelling(text)
+            places[key] = NO_NODE if key in places else place
     return places

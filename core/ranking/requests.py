@@ -17,9 +17,10 @@ from ..graph import Graph
 from ..scores.reweighting import ScoreLike, ScoreSetting, reweight
 from .examples import Examples, Nodes, of_class, of_members, of_positives, unmatched_note
 from .matching import NodeFinder
-from .reading import File, read_sets
+from .reading import File
 from .results import Ranking, check_cut
 from .scoring import RANKERS, Ranker
+from .sets import read_sets
 
 GivenSets: TypeAlias = Mapping[Any, Any] | pd.DataFrame | File
 

@@ -45,6 +45,11 @@ def test_a_data_frame_and_a_workbook_are_read_like_the_file():
         assert al.ranking.read_sets(GRAPH, given).members == SETS
 
 
+def test_what_a_spreadsheet_does_to_ids_and_names_changes_nothing():
+    members = al.ranking.read_sets(KARATE, upload("a.csv", "id,set\n4.0,Chess\n5.0,chess\n")).members
+    assert al.rank(KARATE, sets=members).equals(al.rank(KARATE, sets={"Chess": [4, 5]}))
+
+
 def test_a_comma_in_a_long_table_is_part_of_the_name():
     text = "TP53\tarthritis, rheumatoid\nMYC\tarthritis, rheumatoid\nMYC\tgout\n"
     assert list(al.ranking.read_sets(GRAPH, upload("a.tsv", text)).members) == ["arthritis, rheumatoid", "gout"]
