@@ -70,8 +70,9 @@ def node_table(graph: Graph, *, classification: Classification | None = None) ->
     attributes = {name: values for name, values in graph.node_attributes.items() if name not in repeats}
     if classification is None:
         return _table(fixed, attributes)
-    names = np.array(classification.graph.classes, dtype=object)[classification.predicted]
-    confidence = np.where(classification.unfamiliar, np.nan, classification.confidence)
+    predictable = classification.graph.predictable
+    names = np.array([*classification.graph.classes, None], object)[np.where(predictable, classification.predicted, -1)]
+    confidence = np.where(classification.unfamiliar | ~predictable, np.nan, classification.confidence)
     found = {"known": classification.known, "predicted": names, "confidence": confidence}
     return _table(fixed, attributes, found | {"unfamiliar": classification.unfamiliar})
 

@@ -53,6 +53,7 @@ def graph_page(
     if classification is None and graph.labelled_count < graph.node_count:
         legend.append(("no class", _GREY))
     shapes = "" if classification is None else " Squares are known, and circles predicted."
+    shapes += "" if graph.predictable.all() else " Triangles are of a kind that has no classes."
     about = f"{graph.node_count:,} nodes and {drawn}.{shapes}"
     network.templateEnv.globals |= {"title": graph.name, "about": about, "legend": legend}
     return network.generate_html()
@@ -61,14 +62,19 @@ def graph_page(
 def _nodes(
     graph: Graph, classification: Classification | None, positions: Floats, colours: Mapping[str, str]
 ) -> list[dict[str, Any]]:
-    codes = graph.labels if classification is None else classification.predicted
+    codes = (
+        graph.labels if classification is None else np.where(graph.predictable, classification.predicted, UNLABELLED)
+    )
     points = np.round(np.asarray(positions, np.float64) * 70 * np.sqrt(graph.node_count), 1).tolist()
+    predictable = graph.predictable
     nodes, unfamiliar = [], [] if classification is None else classification.unfamiliar.tolist()
     for number, (name, code, (x, y)) in enumerate(zip(graph.ids, codes.tolist(), points, strict=True)):
         label = None if code == UNLABELLED else graph.classes[code]
         node = {"id": number, "label": name, "x": x, "y": y, "color": _GREY if label is None else colours[label]}
         about = "no class" if label is None else label
-        if classification is not None:
+        if graph.kinds and not predictable[number]:
+            node["shape"], about = "triangle", graph.kinds.names[graph.kinds.codes[number]]
+        elif classification is not None:
             if classification.known[number]:
                 node["shape"] = "square"
             else:

@@ -24,7 +24,7 @@ def node_card(scene: Scene, node_id: str, *, original: bool = False) -> Card:
     place = int(graph.index([node_id])[0])
     before, after, result = classified(scene.original), classified(scene), classified(shown)
     doubtful = scene.doubtful is not None and scene.doubtful[place]
-    with_numbers = not (result.known[place] or doubtful)
+    with_numbers = graph.predictable[place] and not (result.known[place] or doubtful)
     explained = al.explain.node(before, result, node_id, last_step=None if result.known[place] else votes(shown))
     # The true class and each side's choice are always among those shown.
     named = [side.predicted[place] for side in (result, before, after)] + [graph.labels[place]]
@@ -45,7 +45,7 @@ def node_card(scene: Scene, node_id: str, *, original: bool = False) -> Card:
         "title": title if scene.step is None else f"{title}, at step {scene.step}",
         "summary": _node_summary(before, after, result, place, doubtful),
         "facts": columns.facts(graph, place, MOST_FACTS),
-        "odds": with_numbers and _odds(scene, place, codes),
+        "odds": bool(with_numbers) and _odds(scene, place, codes),
         "evidence": evidence,
         "heading": f"{heading} in the original graph" if original and scene.compares else heading,
         "neighbours": (len(neighbours) or terms) and _neighbours(shown, node_id, neighbours, terms, summed),
@@ -70,6 +70,8 @@ def _node_summary(
     was, becomes, now = (graph.classes[side.predicted[place]] for side in (before, after, shown))
     if shown.known[place]:
         return f"Known to be {truth}: the classifier was given this label."
+    if graph.kinds and not graph.predictable[place]:
+        return f"It is of the kind {graph.kinds.node_names[place]}, which has no classes. It carries evidence."
     verdict = "." if truth is None else ", which is right." if now == truth else f", but it is {truth}."
     sentences = [f"Predicted {now}{verdict}"]
     if doubtful:
@@ -117,13 +119,13 @@ def _neighbours(
         # An added edge has no weight for a score to multiply.
         weights |= {"new_weight": "New"} if scene.reweighting.changes.added else {"score": "Score"}
     cast, totals = sums.votes(terms, summed, MOST_ROWS) if terms else ([[]] * len(listed), [])
-    rows = []
+    rows, predicted = [], _classes_or_kinds(classified(scene), places)
     for at, (row, name) in enumerate(zip(listed.to_dict("records"), columns.names(graph, places), strict=True)):
         if terms:
             said, colour = _said(terms.estimates[at], palette)
         else:
-            said = graph.classes[classified(scene).predicted[places[at]]]
-            colour = palette[said]
+            said = predicted[at]
+            colour = palette.get(said)
         rows.append(
             {
                 "id": row["node"],
@@ -138,6 +140,13 @@ def _neighbours(
         )
     titles = ["Said", *weights.values(), *summed.titles] if terms else ["Class", *weights.values()]
     return {"columns": ["Node", *titles], "rows": rows, "totals": totals}
+
+
+def _classes_or_kinds(result: al.Classification, nodes: NDArray[np.integer]) -> list[str]:
+    """Each node's predicted class, or its kind if that has no classes."""
+    graph = result.graph
+    classes = np.array(graph.classes, object)[result.predicted[nodes]]
+    return list(np.where(graph.predictable[nodes], classes, graph.kinds.node_names[nodes]) if graph.kinds else classes)
 
 
 def _said(estimate: NDArray[np.floating], palette: dict[str, str]) -> tuple[str, str | None]:
@@ -176,16 +185,19 @@ def edge_card(scene: Scene, ends: list[str], *, original: bool = False) -> Card:
         summary = f"Both ends are {classes[0]}."
     else:
         summary = f"It joins different classes: {classes[0]} and {classes[1]}."
+    listed = common[:MOST_ROWS]
     rows = [
         {
             "id": graph.ids[node],
             "name": name,
-            "said": (predicted := graph.classes[shown.predicted[node]]),
-            "colour": palette[predicted],
+            "said": predicted,
+            "colour": palette.get(predicted),
             "known": bool(shown.known[node]),
             "cells": [f"{graph.degree[node]:,}"],
         }
-        for node, name in zip(common[:MOST_ROWS], columns.names(graph, common[:MOST_ROWS]), strict=True)
+        for node, name, predicted in zip(
+            listed, columns.names(graph, listed), _classes_or_kinds(shown, listed), strict=True
+        )
     ]
     card = {
         "title": "Edge {} – {}".format(*columns.names(graph, places)),

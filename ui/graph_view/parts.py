@@ -23,6 +23,8 @@ MOST_EDGES = 1_500_000
 MOST_DESCRIBED_NODES = 30_000
 """Beyond this, search and tooltips leave out the nodes' other columns. Cards still have them."""
 _KNOWN, _WRONG, _GUESSED, _UNFAMILIAR = 1, 2, 4, 8
+_SHAPES = ("dot", "square", "triangle", "diamond", "wedge", "hexagon")
+"""Any further kinds of nodes share the last."""
 
 
 class Part(NamedTuple):
@@ -107,7 +109,21 @@ def _structure(graph: al.Graph) -> Part:
 
 @cache.cached
 def _labels(graph: al.Graph) -> Part:
-    return _part(classes=graph.classes, colours=list(colours.class_colours(graph.classes).values()), truth=graph.labels)
+    palette = list(colours.class_colours(graph.classes).values())
+    return _part(classes=graph.classes, colours=palette, truth=graph.labels, **_kinds(graph))
+
+
+def _kinds(graph: al.Graph) -> dict[str, Any]:
+    """Each node's kind, and each kind's shape. The predicted kinds come first, so that one of them is round."""
+    if graph.kinds is None:
+        return {"kinds": []}
+    is_predicted = graph.kinds.among(graph.predictable)
+    place = np.argsort(np.argsort(~is_predicted, kind="stable")).tolist()
+    kinds = [
+        {"name": name, "predicted": bool(is_predicted[code]), "shape": _SHAPES[min(place[code], len(_SHAPES) - 1)]}
+        for code, name in enumerate(graph.kinds.names)
+    ]
+    return {"kinds": kinds, "kind": graph.kinds.codes}
 
 
 @cache.cached

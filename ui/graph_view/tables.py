@@ -42,7 +42,7 @@ def _frames(
     graph, classes = scene.graph, np.array(scene.graph.classes, dtype=object)
     before, after = (al.explain.outcome(classified(side)) for side in (scene.original, scene))
     coloured_as = classes[(before if original else after).predicted] if by_prediction else graph.label_names
-    shown = ~pd.Index(coloured_as).isin(hide)
+    shown = ~pd.Index(coloured_as).isin(hide) | ~graph.predictable
     if around:
         ends = graph.index(around)
         near = (graph.weights[ends] + scene.reweighting.after.weights[ends] > 0).sum(axis=0) == len(ends)
@@ -64,6 +64,9 @@ def _frames(
     if scene.compares:
         nodes["predicted_before"] = classes[before.predicted]
         nodes |= {"confidence_before": before.confidence, "wrong_before": before.wrong}
+    if graph.kinds:
+        for name in nodes.keys() & {"predicted", "confidence", "predicted_before", "confidence_before"}:
+            nodes[name] = pd.Series(nodes[name]).where(graph.predictable).to_numpy()
     nodes |= {f"{name} (yours)" if name in nodes else name: values for name, values in graph.node_attributes.items()}
     changes = scene.reweighting.changes
     among = shown[changes.source] & shown[changes.target]

@@ -42,7 +42,7 @@ export function saveImage(view) {
     context.fillStyle = colour;
     context.globalAlpha = shape === "pale" ? 0.4 : 1;
     if (shape === "line") context.fillRect(x, y - 1, 11, 2);
-    else drawNode(context, x + 5, y, 4.5, mark, shape === "ring" ? theme.paper : colour, theme.ink, theme.paper);
+    else drawNode(context, x + 5, y, 4.5, mark, shape === "ring" ? theme.paper : colour, theme.ink, theme.paper, shape);
     [context.globalAlpha, context.fillStyle] = [1, theme.ink];
     context.fillText(name, x + 15, y);
   }

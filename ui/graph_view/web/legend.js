@@ -10,21 +10,27 @@ const MARKS = [
 ];
 
 /** What the panes need explained, as {name, colour, shape}. The last pane's counts are given. */
-export function legendItems({ panes, theme, state }) {
+export function legendItems({ panes, parts, theme, state }) {
   const { nodes, edges } = panes.at(-1).look;
   const used = panes.reduce((all, pane) => pane.look.nodes.marks.reduce((some, mark) => some | mark, all), 0);
   const colours = nodes.ramp
     ? [0, 0.25, 0.5, 0.75, 1].map((share) => ({
         name: `${100 * share}%`,
-        colour: nodes.entries[Math.round(share * (nodes.entries.length - 1))].colour,
+        colour: nodes.entries[Math.round(share * (nodes.plain - 1))].colour,
       }))
-    : nodes.entries.map((entry) => ({
+    : nodes.entries.slice(0, nodes.plain).map((entry) => ({
         ...entry,
         name: entry.tally ? `${entry.name} ${count(entry.count)}` : entry.name,
         off: entry.isClass && state.hide.includes(entry.name),
       }));
   return [
     ...colours,
+    ...parts.labels.kinds.map(({ name, shape, predicted }) => ({
+      name,
+      shape,
+      colour: predicted ? theme.edge : theme.quiet,
+      title: predicted ? "Nodes of this kind are predicted" : "Nodes of this kind have no class, and carry evidence",
+    })),
     ...MARKS.filter(({ mark }) => used & mark).map((item) => ({ ...item, colour: theme.edge })),
     ...edges.entries.filter(({ name }) => name).map((entry) => ({ ...entry, shape: "line" })),
   ];

@@ -8,6 +8,8 @@ const TINY = 1.2;
 const LARGE = 7;
 const NAMED_NODES = 160;
 const LONGEST_NAME = 26;
+/** For each shape of a kind of node: its corners, and how far it is turned from a corner at the top. */
+const POLYGONS = { square: [4, 0.5], triangle: [3, 0], diamond: [4, 0], wedge: [3, 0.5], hexagon: [6, 0] };
 
 /** With the whole graph in view. Nodes are large only where they are few enough to carry their names. */
 export function nodeRadius(count, area) {
@@ -17,13 +19,13 @@ export function nodeRadius(count, area) {
 
 export function drawNodes(context, nodes, names, selected, frame, theme) {
   const { x, y, width, height, radius } = frame;
-  const { shown, lit, marks, tone, entries } = nodes;
+  const { shown, lit, marks, tone, entries, kindOf, plain } = nodes;
   // From the back: dimmed nodes, plain ones, marked ones, and those of the selection.
   const layers = [[], [], [], []];
   for (let node = 0; node < shown.length; node++) {
     if (!shown[node] || x[node] < -radius || x[node] > width + radius) continue;
     if (y[node] < -radius || y[node] > height + radius) continue;
-    const stands = entries[0].tally ? tone[node] : marks[node] & (KNOWN | WRONG);
+    const stands = entries[0].tally ? tone[node] % plain : marks[node] & (KNOWN | WRONG);
     layers[lit ? 3 * lit[node] : stands ? 2 : 1].push(node);
   }
   const washed = (colour, share) => blend(theme.paper, colour, share);
@@ -35,7 +37,7 @@ export function drawNodes(context, nodes, names, selected, frame, theme) {
     const colourOf = (node) => (marks[node] & GUESSED ? pale : full)[tone[node]];
     if (size < TINY && layer.length) return inkDots(context, layer, colourOf, frame);
     for (const node of layer) {
-      drawNode(context, x[node], y[node], size, marks[node], colourOf(node).hex, ink, theme.paper);
+      drawNode(context, x[node], y[node], size, marks[node], colourOf(node).hex, ink, theme.paper, kindOf(node)?.shape);
     }
   });
   for (const node of selected) {
@@ -54,7 +56,7 @@ function blend(paper, colour, share) {
   return { r, g, b, hex: rgb(r, g, b).formatHex() };
 }
 
-export function drawNode(context, x, y, radius, mark, colour, ink, paper) {
+export function drawNode(context, x, y, radius, mark, colour, ink, paper, shape) {
   context.fillStyle = colour;
   if (mark & WRONG && radius < LARGE) {
     const thickness = Math.min(radius * 0.65, 1 + radius * 0.2);
@@ -62,7 +64,8 @@ export function drawNode(context, x, y, radius, mark, colour, ink, paper) {
     if (radius > 2) outline(context, paper, thickness + 1.4);
     return outline(context, colour, thickness);
   }
-  disc(context, x, y, radius);
+  if (shape in POLYGONS) polygon(context, x, y, radius, ...POLYGONS[shape]);
+  else disc(context, x, y, radius);
   context.fill();
   if (mark & KNOWN) outline(context, ink, Math.min(2.6, 0.42 * radius - 0.3));
   else if (radius > 2) outline(context, paper, Math.min(1.2, radius * 0.2));
@@ -76,6 +79,17 @@ export function drawNode(context, x, y, radius, mark, colour, ink, paper) {
 function disc(context, x, y, radius) {
   context.beginPath();
   context.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+function polygon(context, x, y, radius, corners, turn) {
+  // As large in area as the disc.
+  const reach = radius * Math.sqrt((2 * Math.PI) / (corners * Math.sin((2 * Math.PI) / corners)));
+  context.beginPath();
+  for (let corner = 0; corner < corners; corner++) {
+    const angle = (2 * Math.PI * (corner + turn)) / corners;
+    context.lineTo(x + reach * Math.sin(angle), y - reach * Math.cos(angle));
+  }
+  context.closePath();
 }
 
 function cross(context, x, y, arm) {

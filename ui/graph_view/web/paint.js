@@ -54,13 +54,18 @@ function paintNodes(parts, state, theme, side) {
   const outcome = outcomeOf(parts, side, state.step);
   const classes = names.map((name, code) => ({ name, colour: colours[code], isClass: true }));
   const { entries, pick, ramp } = NODE_COLOURINGS[state.colour]({ classes, outcome, truth, theme, parts, state });
-  const tone = truth.map((_, node) => pick(node));
+  const kindOf = (node) => parts.labels.kinds[parts.labels.kind?.[node]];
+  // A node of a kind without classes has one plain colour, which the legend gives with its shape.
+  const isEvidence = (node) => kindOf(node)?.predicted === false;
+  const plain = entries.length;
+  if (parts.labels.kinds.length) entries.push({ colour: theme.quiet });
+  const tone = truth.map((_, node) => (isEvidence(node) ? plain : pick(node)));
   for (const entry of entries) entry.count = 0;
   for (const place of tone) entries[place].count++;
 
   const switchedOff = names.map((name) => state.hide.includes(name));
   const classOf = state.colour === "predicted" ? outcome.predicted : truth;
-  const shown = classOf.map((code) => !switchedOff[code]);
+  const shown = classOf.map((code, node) => isEvidence(node) || !switchedOff[code]);
   let lit = null;
   if (parts.focus) {
     lit = new Uint8Array(shown.length);
@@ -69,8 +74,8 @@ function paintNodes(parts, state, theme, side) {
   }
   const marked = { predicted: KNOWN | WRONG | GUESSED, right: KNOWN | GUESSED }[state.colour] ?? KNOWN;
   const allKnown = outcome.marks.every((mark) => mark & KNOWN);
-  const marks = outcome.marks.map((mark) => (allKnown ? 0 : mark & marked));
-  return { entries, ramp, tone, shown, lit, marks, outcome, byClass: entries[0]?.isClass };
+  const marks = outcome.marks.map((mark, node) => (allKnown || isEvidence(node) ? 0 : mark & marked));
+  return { entries, plain, ramp, tone, shown, lit, marks, outcome, kindOf, byClass: entries[0]?.isClass };
 }
 
 function joined(first, second) {

@@ -19,10 +19,12 @@ export class Tooltip {
     const doubt = marks[node] & UNFAMILIAR ? "but unlike any known node" : marks[node] & GUESSED && "a guess";
     const sureness = `, ${doubt || percent(confidence[node] / 255)}`;
     const { groups } = this.view.parts.after;
+    const kind = pane.look.nodes.kindOf(node);
     const lines = [
       element("b", {}, names[node]),
+      kind && element("div", {}, kind.name),
       details?.[node] && element("div", {}, element("small", {}, details[node])),
-      !known && !groups && line("predicted ", predicted[node], sureness),
+      !known && !groups && kind?.predicted !== false && line("predicted ", predicted[node], sureness),
       truth >= 0 && line(groups ? "" : known ? "known as " : "true class ", truth),
     ];
     this.root.replaceChildren(...lines.filter(Boolean));
