@@ -82,3 +82,9 @@ def test_the_command_line_and_every_page_run_from_an_empty_folder(place, rights)
                     assert not client.errors(), title
             assert "Traceback" not in server.log, server.log
     assert not list((place / "empty").iterdir())
+
+
+@pytest.mark.parametrize("platform", ["x86_64-apple-darwin", "aarch64-apple-darwin", "x86_64-pc-windows-msvc"])
+def test_the_versions_that_another_platform_gets_need_no_compiler(platform):
+    resolve = (*UV, "pip", "compile", ROOT / "pyproject.toml", "--python-platform", platform, "--no-header")
+    assert call(*resolve) == call(*resolve, "--only-binary=:all:")

@@ -63,11 +63,18 @@ def _adjust_streamlit() -> None:
         internals.print_link_at_start(token)
 
 
+def switch_interval(platform: str) -> float:
+    """A page lets go of Python's lock hundreds of times, and would wait 5 ms each time behind a busy thread.
+
+    Windows waits for whole milliseconds, so with less it would not wait at all.
+    """
+    return 0.001 if platform == "win32" else 0.0005
+
+
 if __name__ == "__main__":
     # At the usual 700, a sixth of a first start goes to collecting garbage, and every visitor waits meanwhile.
     gc.set_threshold(20_000)
-    # A page lets go of Python's lock hundreds of times, and would wait 5 ms each time behind a busy thread.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(switch_interval(sys.platform))
     sys.path.insert(0, str(ROOT))
     _adjust_streamlit()
     threading.Thread(target=_warm_up, daemon=True).start()
