@@ -78,7 +78,9 @@ def read_table(file: FileName | Upload) -> pd.DataFrame:
         with reading_as("a sweep's cells", opened.name):
             frame = _from_cells(opened.name, read_records(opened.name, opened.data))
     else:
-        frame = _from_table(_with_header(read_delimited(opened.name, _as_text(opened))))
+        text = _as_text(opened)
+        table = _with_header(read_delimited(opened.name, text))
+        frame = _from_table(table if text.endswith(b"\n") else _without_torn_row(table))
     return upgraded(_completed(frame))
 
 
@@ -195,6 +197,12 @@ def _with_header(table: Table) -> Table:
         if set(Cell._fields) <= set(titles):
             return table.titled(titles).select(slice(row + 1, None))
     raise InputError(f"{table.name} is not a table from `assortlab sweep`, whose header begins with dataset, score.")
+
+
+def _without_torn_row(table: Table) -> Table:
+    """A file that was cut off in mid-row lacks the columns with which every row ends."""
+    endings = [table.columns[name][-1:] for name in ("format", "cells", "finished") if name in table.columns]
+    return table.select(slice(-1)) if any(is_blank(cell).any() for cell in endings) else table
 
 
 def _numbers(table: Table, name: str) -> np.ndarray:

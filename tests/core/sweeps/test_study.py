@@ -111,6 +111,14 @@ def test_other_formats_read_back(swept, format):
     pd.testing.assert_frame_equal(read, swept[0], check_dtype=False)
 
 
+def test_a_table_cut_off_in_mid_row_keeps_its_whole_rows(swept):
+    lines = swept[1].splitlines(keepends=True)
+    for length in (3, len(lines[5]) // 2, lines[5].rindex(",") + 1):
+        cut = al.sweeps.read_table(al.io.Upload("cut.csv", ("".join(lines[:5]) + lines[5][:length]).encode()))
+        assert "4 of 24 cells" in al.sweeps.unfinished(cut)
+    assert al.sweeps.unfinished(al.sweeps.read_table(al.io.Upload("whole.csv", swept[1].rstrip().encode()))) is None
+
+
 def test_a_table_cut_off_at_the_end_of_any_line_is_unfinished(swept):
     lines = swept[1].splitlines(keepends=True)
     for rows in (1, 4, 12, 23):
