@@ -1,5 +1,7 @@
 """The two papers' results, computed again beside the published ones."""
 
+import streamlit as st
+
 from ui.papers import paper1, paper2, rewiring, tabs
 from ui.server import shell
 
@@ -9,7 +11,7 @@ PAPERS = {
     "rewiring": "Assortativity and accuracy",
 }
 
-with shell.page("Papers"):
+with shell.page("Papers"), st.container(key="papers"):
     for tab, paper in zip(tabs.show("paper", PAPERS, resets="part").values(), (paper1, paper2, rewiring), strict=True):
         # Only the open tab runs, since each may have long work to do.
         if tab.open:

@@ -1,5 +1,6 @@
 """The Compare page in Chromium."""
 
+import tomllib
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
@@ -52,6 +53,8 @@ def test_an_uploaded_sweep_keeps_its_names_as_text_and_outlives_a_visit_to_explo
     study = write_study(tmp_path, datasets=["karate", {"dataset": "fly-left", "name": name}])
     al.sweeps.run(study, output=tmp_path / "results.csv")
     visit(page, server.url("compare", results="sweep"))
+    study_text = page.locator("code.language-toml").inner_text()
+    assert tomllib.loads(study_text)["runs"] == 20
     page.locator("input[type=file]").set_input_files(tmp_path / "results.csv")
     expect(page.locator(".heat a")).to_have_count(6)
     wait_idle(page)

@@ -4,10 +4,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks import crowd
 from benchmarks.client import Client
-from tests.support.dashboard import guarded_page, until
+from tests.support.dashboard import guarded_page, until, visit
 
 PLUGIN = """
 import gc, os, sys, tempfile, threading, time
@@ -154,6 +155,23 @@ def test_closing_the_tab_stops_the_work_in_mid_batch_and_leaves_the_next_run_rig
     finally:
         (folder / "stall").unlink()
     assert figures(host, **link, classifier="first") == figures(host, **link, classifier="second") != []
+
+
+def test_in_mid_run_a_menu_says_why_it_is_empty_and_after_stop_no_timer_stays(page, host, folder):
+    visit(page, host.url("predict", dataset="karate", trial="true", ratio=0.5, classifier="vote1", seed=5))
+    (folder / "stall").touch()
+    try:
+        page.locator(".st-key-classifier input").fill("First")
+        page.get_by_role("option", name="First").click()
+        expect(page.get_by_test_id("stProgress")).to_be_visible()
+        page.get_by_role("button", name="Other formats").first.click()
+        note = "body => getComputedStyle(body, '::before').content"
+        until(lambda: "still being computed" in page.get_by_test_id("stPopoverBody").evaluate(note))
+        page.keyboard.press("Escape")
+        page.get_by_test_id("stStatusWidget").get_by_role("button", name="Stop").click()
+        expect(page.get_by_test_id("stProgress")).to_be_hidden()
+    finally:
+        (folder / "stall").unlink()
 
 
 @pytest.mark.parametrize("header", [{"X-Forwarded-For": "192.0.2.7"}, {"X-Forwarded-For": "127.0.0.1, 192.0.2.7"}])

@@ -30,13 +30,13 @@ def show() -> None:
     tabs = {name: f"{number}\\. {step.tab}" for number, (name, step) in enumerate(STEPS.items(), 1)}
     name = settings.choice("lesson", "Step", tabs, widget=st.segmented_control, label_visibility="collapsed")
     step, place = STEPS[name], _NAMES.index(name)
-    words, picture = st.columns([1, 2], gap="medium")
+    words, picture = st.container(key="lesson-page").columns([1, 2], gap="medium")
     with words:
         with st.container(key="lesson-title"):
             st.subheader(step.title, anchor=False)
             settings.run_script(f"/* {name} */ {_BRING_TITLE_INTO_VIEW}")
         scene = step.tell(step.store)
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, key="lesson-buttons"):
             if place:
                 st.button("Back", key="back", on_click=settings.write, args=("lesson", _NAMES[place - 1]))
             for following in _NAMES[place + 1 : place + 2]:
