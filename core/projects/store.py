@@ -142,7 +142,9 @@ class Store(ABC):
             if project.name != before.name:
                 project = replace(project, name=self._free_name(owner, project.name, but=project_id))
             description = _description(project)
-            self._check_room(project, len(description) - len(to_json(before)), before)
+            self._check_room(
+                project, len(description) - len(self._read(f"{owner}/{project_id}/{MANIFEST}") or b""), before
+            )
             try:
                 self._save(project, description, contents or {})
                 before = project
