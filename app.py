@@ -18,7 +18,7 @@ def explore() -> None:
         return
     with st.sidebar:
         score, classifier = controls.pick_score(graph), controls.pick_classifier(graph)
-        question = runs.Question(graph, score, classifier, controls.pick_splits(graph))
+        question = runs.Question(graph, score, classifier, controls.pick_splits(graph), graph_picker.picked().subject)
 
     # Each part has a container, so that one which comes and goes does not move the others.
     with st.container():

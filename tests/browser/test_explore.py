@@ -144,6 +144,7 @@ def test_the_first_screen_and_what_is_saved_from_it_during_and_after_a_run(fresh
 
     files = saved(page, suffixes=("csv", "zip"))
     assert_all_name(files, "fly-left")
+    assert_all_name({name: files[name] for name in files if name.startswith("results")}, "Jaccard", "Vote of friends")
     table = next(pd.read_csv(io.BytesIO(content)) for name, content in files.items() if name.startswith("results"))
     before, after = table.query("ratio == 0.1")["accuracy"]
     expect(page.locator(".st-key-numbers")).to_contain_text(f"{before:.3f} → {after:.3f}")

@@ -43,7 +43,7 @@ def test_the_bare_address_leads_to_ones_own_projects():
     app = uploaded(EDGE_TEXT)
     address = app.query_params.pop("dataset")
     links = [link.proto.query_string for link in reloaded(app, "Explore").get("page_link")]
-    assert urlencode({"dataset": address}, doseq=True) in links
+    assert urlencode({"dataset": address, "afresh": 1}, doseq=True) in links
 
 
 def test_files_and_choices_outlive_a_reload_at_one_address():

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 import assortlab as al
@@ -46,10 +47,13 @@ def show(graph: al.Graph, scores: list[str], known: Known) -> None:
         more = f" These are the {len(drawn)} strongest of {len(kinds):,}." if len(kinds) > len(drawn) else ""
         st.markdown(f"Click a bar to make that column the class, on every page.{more}")
         bins = _pick_class(picked, kinds)
+        if picked.options.get("bins"):
+            cut = f"{picked.class_column} is cut into {len(graph.classes)} classes: {', '.join(graph.classes[:20])}."
+            st.caption(text.markdown(f"{cut} As classes it has another assortativity than as numbers."))
         with st.container(horizontal=True):
-            downloads.table(table, "column-assortativity", about=graph.name)
-            downloads.chart(chart, "column-assortativity", about=graph.name)
-            downloads.reproduce("column_assortativity", scores=scores, about=graph.name)
+            downloads.table(table, "column-assortativity", about=picked.subject)
+            downloads.chart(chart, "column-assortativity", about=picked.subject)
+            downloads.reproduce("column_assortativity", scores=scores, about=picked.subject)
     # A new class gets a new chart, which has forgotten the click.
     key = f"columns-{graph.label_digest[:8]}"
 
@@ -73,7 +77,9 @@ def _pick_class(picked: graph_picker.Picked, kinds: dict[str, str]) -> int:
             graph_picker.set_class(picked.class_column, bins=count)
 
     with st.container(horizontal=True):
-        choices = [name for name in picked.class_choices if name in kinds or name == picked.class_column]
+        choices = [
+            name for name in picked.class_choices if name == picked.class_column or not _objection(picked, kinds, name)
+        ]
         current = picked.class_column if picked.class_column in choices else None
         choose = partial(_make_class, picked, kinds, bins)
         settings.show(st.selectbox, "Class", "class-column", current, on_change=choose, options=choices)
@@ -87,7 +93,24 @@ def _pick_class(picked: graph_picker.Picked, kinds: dict[str, str]) -> int:
 def _make_class(picked: graph_picker.Picked, kinds: dict[str, str], bins: int, column: str | None) -> None:
     if column is None or column == picked.class_column or kinds[column] == "class":
         return
-    if column in picked.class_choices:
-        graph_picker.set_class(column, bins=bins if kinds[column] == "number" else None)
+    if objection := _objection(picked, kinds, column):
+        st.toast(text.markdown(f"{column} cannot be the class: {objection}."))
+    elif kinds[column] == "number":
+        graph_picker.set_class(column, bins=bins)
+        st.toast(text.markdown(f"{column} is now the class, cut into {bins} bins."))
     else:
-        st.toast(text.markdown(f"{column} cannot be the class."))
+        graph_picker.set_class(column)
+
+
+def _objection(picked: graph_picker.Picked, kinds: dict[str, str], column: str) -> str | None:
+    """Why the column cannot be the class, if it cannot."""
+    if column not in kinds or column not in picked.class_choices or column not in picked.graph.node_attributes:
+        return "it is in no table of nodes"
+    if kinds[column] != "number" and (count := _value_count(picked.graph, column)) > al.limits.CLASSES:
+        return f"it has {count:,} values, and a graph has {al.limits.CLASSES} classes at most"
+    return None
+
+
+@cached
+def _value_count(graph: al.Graph, column: str) -> int:
+    return pd.Series(graph.node_attributes[column]).nunique()

@@ -64,7 +64,7 @@ def sides(question: Question) -> list[Reweighting]:
 def show(question: Question) -> Shown:
     graph, splits, split = question.graph, question.splits, _split(question)
     known = _known(graph, splits, split)
-    about = splits.caption(graph.name, split=split)
+    about = splits.caption(question.subject, split=split)
     scene = graph_view.show(
         graph,
         score=question.score,

@@ -30,10 +30,18 @@ class Question:
     score: str
     classifier: str
     splits: SplitChoice
+    graph_title: str
+    """With its class column."""
 
     @property
     def weighs_evidence(self) -> bool:
         return al.get_classifier(self.classifier).weighs_evidence
+
+    @property
+    def subject(self) -> str:
+        """The graph, its class and the method, for captions and the names of files."""
+        method = (al.ScoreSetting.parse(self.score, self.graph).title, al.get_classifier(self.classifier).title)
+        return ", ".join([self.graph_title, *method])
 
     @property
     def scores(self) -> list[str]:
@@ -57,7 +65,7 @@ class Result:
 
     @property
     def about(self) -> str:
-        return self.question.splits.caption(self.question.graph.name)
+        return self.question.splits.caption(self.question.subject)
 
     @property
     def judged_by(self) -> dict[str, str]:

@@ -11,7 +11,7 @@ import assortlab as al
 from .. import charts
 from ..server import jobs, settings, shell, text
 from ..server.cache import cached
-from ..widgets import downloads
+from ..widgets import downloads, graph_picker
 from ..widgets.reweighting import Known, Reweighting
 from .answer import ABOUT_EDGE, ABOUT_KEPT, ABOUT_NODE
 from .picture import Shown
@@ -73,7 +73,10 @@ def show_mixing(sides: list[Reweighting]) -> None:
     matrices = [getattr(_assortativity(side), f"{kind}_mixing") for side in sides]
     top = max(float(matrix.to_numpy().max()) for matrix in matrices)
     for column, side, matrix in zip(st.columns(2, gap="medium"), sides, matrices, strict=False):
-        key, about = f"mixing-{'before' if side.score == 'none' else 'after'}", f"{side.graph.name}, {_side(side)}"
+        key, about = (
+            f"mixing-{'before' if side.score == 'none' else 'after'}",
+            f"{graph_picker.picked().subject}, {_side(side)}",
+        )
         with column:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.caption(text.markdown(_side(side)))
@@ -165,8 +168,8 @@ def show_scores(graph: al.Graph, score: str, known: Known) -> None:
         shown = table.assign(score=titles)[list(columns)]
         st.dataframe(shown, hide_index=True, height="content", column_config=columns, placeholder="undefined")
         with st.container(horizontal=True, vertical_alignment="center"):
-            downloads.table(table, "assortativity", about=graph.name)
-            downloads.reproduce("assortativity", scores=list(table["score"]), about=graph.name)
+            downloads.table(table, "assortativity", about=graph_picker.picked().subject)
+            downloads.reproduce("assortativity", scores=list(table["score"]), about=graph_picker.picked().subject)
             shell.link("Compare", "Higher is not always better: compare their accuracy")
 
 

@@ -27,6 +27,8 @@ SHARED = ("dataset", "loops", *_READING)
 _SLOW_WORK = ("all_scores", "all_columns", "shuffle")
 _OF_ONE_GRAPH = (*_READING, *_SLOW_WORK, "split", "node", "edge", "only", "hide", "camera", "pins")
 """The settings that mean nothing on another graph."""
+_AFRESH = "afresh"
+"""Marks a link to the open page, which could not otherwise be told from an address that lags behind the settings."""
 _HISTORY_SCRIPT = Path(__file__).with_name("history.js").read_text("utf-8")
 
 
@@ -49,7 +51,8 @@ def _settings() -> _Settings:
 def restore(page: str) -> None:
     """Start a run: take in what the URL says, or after a turn of the page what that page last had."""
     settings, in_url = _settings(), _in_url()
-    if internals.went_back() or page != settings.page:
+    is_link = in_url.pop(_AFRESH, None) is not None
+    if is_link or internals.went_back() or page != settings.page:
         settings.last_seen[settings.page] = settings.values
         # Only the navigation arrives without settings. A link or a step of history says them all.
         settings.values = in_url if in_url or internals.went_back() else link_to(page)
@@ -106,7 +109,8 @@ def link_to(page: str, /, **changes: object) -> Parameters:
     settings = _settings()
     graph = {name: values for name, values in settings.values.items() if name in SHARED}
     if changes:
-        return _changed({} if "dataset" in changes else graph, changes)
+        marked = changes | {_AFRESH: 1} if page == settings.page else changes
+        return _changed({} if "dataset" in changes else graph, marked)
     own = settings.values if page == settings.page else settings.last_seen.get(page, {})
     same_graph = own.get("dataset") == graph.get("dataset")
     return graph | _without(own, SHARED if same_graph else SHARED + _OF_ONE_GRAPH)

@@ -70,6 +70,14 @@ class Picked:
         return self.project.answer(question, column) if self.project else None
 
     @property
+    def subject(self) -> str:
+        """For captions and the names of files: the graph and, if it could have another, its class column."""
+        if not self.class_column or len(self.class_choices) < 2:
+            return self.graph.name
+        bins = f" in {len(self.graph.classes)} bins" if self.label_scope != self.class_column else ""
+        return f"{self.graph.name}, class {self.class_column}{bins}"
+
+    @property
     def class_choices(self) -> list[str]:
         return reading_controls.offer(self.origin).classes
 

@@ -1,0 +1,43 @@
+"""On Explore: links to another graph, another column as the class, and what a result is called."""
+
+from urllib.parse import parse_qs
+
+import pytest
+
+from tests.support.dashboard import app_test
+
+SIZE = 600
+
+
+@pytest.fixture
+def app(tmp_path, monkeypatch):
+    edges = "".join(f"{node},{(node + step) % SIZE}\n" for node in range(SIZE) for step in (1, 2))
+    nodes = "".join(f"{node},{'ab'[node // 300]},{2000 + node // 70},school {node // 2}\n" for node in range(SIZE))
+    (tmp_path / "town-edges.csv").write_text("source,target\n" + edges)
+    (tmp_path / "town-nodes.csv").write_text("id,class,year,school\n" + nodes)
+    monkeypatch.setenv("ASSORTLAB_FOLDER", str(tmp_path))
+    return app_test(dataset="shared:town", runs=2, classifier="vote1")
+
+
+def captions(app):
+    return " ".join(caption.value for caption in app.caption).replace("\\", "")
+
+
+def test_an_example_keeps_nothing_of_the_graph_before_it(app):
+    app.selectbox("class-column").select("year").run()
+    link = next(link for link in app.get("page_link") if "karate" in link.proto.query_string)
+    wanted = parse_qs(link.proto.query_string)
+    app.query_params.clear()
+    app.query_params.update(wanted)
+    assert not [error for error in app.run().error if "hurts" not in error.value]
+    assert set(app.query_params) == {"dataset", "score", "ratio", "edges"}
+
+
+def test_a_column_with_too_many_values_is_not_offered_as_the_class(app):
+    assert app.selectbox("class-column").options == ["class", "year"]
+
+
+def test_a_caption_names_the_class_its_bins_the_score_and_the_classifier(app):
+    said = captions(app.selectbox("class-column").select("year").run())
+    assert "year is cut into 4 classes: 2000 to 2001, " in said
+    assert "town, class year in 4 bins, Jaccard, Vote of friends, " in said
