@@ -40,10 +40,12 @@ def load(graph: Given | Sequence[Given], /, *, nodes: Given | Sequence[Given] | 
             Cut a class column of numbers into so many bins of equal size, or at these points.
         roles : dict
             For a file's or sheet's name, "edges", "nodes", "features" or "unused".
-        match : {"exact", "alike", "plus-one", "minus-one", "row-from-0", "row-from-1", "name"}
+        match : {"exact", "alike", "plus-one", "minus-one", "row-from-0", "row-from-1", "name", "source", "target"}
             How the rows of a node table are matched with the ids in the edges.
         adjacency_list : bool; split : str
             Whether a row lists a node and its neighbours, and the mark between several targets in one cell.
+        two_mode : bool
+            Whether the two ends are two kinds of things, each numbered on its own.
         header, node_header : bool; decimal : {".", ","}
             Whether the first row names the columns, and the decimal mark.
         layers : str or list of str

@@ -13,10 +13,20 @@ if TYPE_CHECKING:
 
     from ..io import Report
 
+_MOST_COLUMNS = 100
+_TABLES = {
+    "unmatched": "list the ids that only the edges or the nodes have",
+    "columns": "list the use of every column, with each feature's kind and gaps",
+    "left_out": "list every file, sheet, column and line that is not used, with the reason",
+}
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_graph(parser)
-    parser.add_argument("--unmatched", action="store_true", help="list the ids that only the edges or the nodes have")
+    instead = parser.add_mutually_exclusive_group()
+    for table, meaning in _TABLES.items():
+        flag = f"--{table.replace('_', '-')}"
+        instead.add_argument(flag, dest="show", action="store_const", const=table, help=meaning)
     common.add_output(parser)
 
 
@@ -28,11 +38,12 @@ def run(args: argparse.Namespace) -> pd.DataFrame:
 
     report = common.read_graph(args)
     common.note(table_text(report.to_frame(), "table"))
-    for line in report.notes:
+    common.note(table_text(report.columns().astype(object).fillna("").head(_MOST_COLUMNS), "table"))
+    for line in (*report.guesses, *report.routine_notes, *report.notes):
         common.note(line)
     common.note(_evidence(report))
-    if args.unmatched:
-        return report.unmatched()
+    if args.show:
+        return getattr(report, args.show)()
     graph = report.graph
     counts = {
         "nodes": graph.node_count,

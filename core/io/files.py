@@ -19,7 +19,8 @@ from .. import limits
 from .._utils.files import protect
 from .._utils.parallel import abandonable
 from ..errors import InputError
-from .tables.problems import reading_as
+from .tables.left_out import WHOLE, LeftOut
+from .tables.problems import NotRead, reading_as
 
 _COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".tgz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _ABOUT = r"\.[^./]|__MACOSX|~\$|readme|licen[cs]e|meta\.(?![ct]sv|txt|xlsx|parquet)"  # KONECT has meta.NAME.
@@ -51,9 +52,8 @@ class File(Upload):
         # With no sample to judge, the first encoding that decodes wins; a judged one can misread valid UTF-8.
         match = from_bytes(self.data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
         if match is None or b"\0" in (text := match.output()):
-            raise InputError(
-                f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252, or holds NUL. Save it as UTF-8."
-            )
+            error = InputError if self.suffix in (".csv", ".tsv", ".txt") else NotRead
+            raise error(f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252, or holds NUL. Save it as UTF-8.")
         return text
 
     def text(self) -> str:
@@ -72,7 +72,8 @@ def stem(name: str) -> str:
 class Opener:
     """Opens the files of one graph, which share the limit on unpacked bytes."""
 
-    spent = 0
+    def __init__(self) -> None:
+        self.spent, self.left_out = 0, list[LeftOut]()
 
     def open(self, given: str | os.PathLike[str] | Upload) -> list[File]:
         if isinstance(given, Upload):
@@ -132,6 +133,8 @@ class Opener:
             tarred = tarfile.TarFile(fileobj=io.BytesIO(file.data))
             sizes, extract = {info.name: info.size for info in tarred if info.isfile()}, tarred.extractfile
         names = sorted(name for name in sizes if not _NOT_DATA.search(name))
+        others = sorted(sizes.keys() - set(names))
+        self.left_out += [LeftOut(name, WHOLE, "its name says that it is no data", is_routine=True) for name in others]
         limits.check_unpacked(self.spent + sum(sizes[name] for name in names), file.name)
         if not 0 < len(names) <= _MOST_MEMBERS:
             raise InputError(f"{file.name} holds {len(names):,} data files. Pack from 1 to {_MOST_MEMBERS}.")

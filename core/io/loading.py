@@ -11,7 +11,8 @@ import pyarrow as pa
 from ..errors import InputError
 from .build.draft import Draft
 from .build.source import Source
-from .detect.headers import with_header, without_titles
+from .detect.headers import with_header
+from .detect.titles import without_titles
 from .files import Opener, Upload, stem
 from .formats.dispatch import read_all
 

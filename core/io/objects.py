@@ -11,10 +11,10 @@ from .. import limits
 from ..errors import InputError
 from ..graph import Graph
 from .build.draft import Draft
-from .detect.matrices import matrix_edges
 from .formats.listing import listed_network
 from .tables import names
 from .tables.cells import Column, as_text, cell_text, column_of, is_in
+from .tables.matrices import matrix_edges
 from .tables.network import Contents, EdgeList, Network, NodeList
 from .tables.table import Table
 
@@ -68,7 +68,7 @@ def _frame_table(name: str, frame: pd.DataFrame | pd.Series, edges: pd.DataFrame
     index = frame.index
     if any(index.names):
         columns = [(title or "", index.get_level_values(level)) for level, title in enumerate(index.names)] + columns
-    elif edges is not None and (len(columns) == 1 or not names.first_named([*map(str, frame)], names.IDS[:-3])):
+    elif edges is not None and (len(columns) == 1 or not names.first_named([*map(str, frame)], names.SURE_IDS)):
         # An index that someone has set, and that holds both ends of every edge, beats a column of ranks that does too.
         holds_ends = not index.equals(pd.RangeIndex(len(index))) and edges.isin(list(index)).all().sum() >= 2
         columns.insert(0, ("id" if holds_ends else "", index))
@@ -159,6 +159,6 @@ def from_pyg(data: Any, **options: Any) -> Graph:
         raise InputError(f"x has the shape {arrays['x'].shape}. Give one row of features for each node.")
     has_twins = not np.setxor1d([count, 1] @ ends, [1, count] @ ends).size
     directions = bool(np.any(ends[0] < ends[1]) and np.any(ends[0] > ends[1]) and not has_twins)
-    network = cast(Network, from_variables("The data", arrays, False, 0))
+    network = cast(Network, from_variables("The data", arrays, False, 0)[0])
     options = {"features": "all", "missing": "-1", "directions": directions} | options
     return _graph("graph", network, options)

@@ -19,6 +19,8 @@ MATCHES = {
     "row-from-0": "by row number from 0",
     "row-from-1": "by row number from 1",
     "name": "by the nodes' other names",
+    "source": "as those of the edges' first ends",
+    "target": "as those of the edges' second ends",
 }
 
 
@@ -154,7 +156,8 @@ class Options:
         types.SWITCH,
         "leave out the rows that would be errors",
         default=False,
-        depends_on=("edges", *_NODES, "source", "target", "adjacency_list", "weight"),
+        tooltip="Leave out every row that would be an error. The report lists them.",
+        depends_on=("edges", *_NODES, "source", "target", "adjacency_list", "weight", "label"),
     )
     header: bool | None = _option(
         types.YES_OR_NO,
@@ -181,7 +184,7 @@ class Options:
         f"how ids join: {', '.join(MATCHES)}",
         tooltip="How the ids in this table are matched with those in the edges.",
         is_layout=True,
-        depends_on=("edges", *_NODES, "node_header", "id", "source", "target"),
+        depends_on=("edges", *_NODES, "node_header", "id", "source", "target", "two_mode"),
     )
     adjacency_list: bool | None = _option(
         types.YES_UNLESS_NO,
@@ -194,6 +197,13 @@ class Options:
         "the mark between several targets in one cell, or `none`",
         is_layout=True,
         depends_on=_EDGES,
+    )
+    two_mode: bool | None = _option(
+        types.YES_UNLESS_NO,
+        "the two ends are two kinds of things, each numbered on its own",
+        tooltip="Two kinds of things, such as papers and writers, may both have a number 1, which is then two nodes.",
+        is_layout=True,
+        depends_on=(*_ENDS, "source", "target"),
     )
     decimal: Literal[".", ","] | None = _option(
         types.one_of((".", ","), "MARK"),

@@ -28,7 +28,8 @@ def load(edges, nodes=None, **options):
 
 
 def edges_of(graph):
-    return dict(zip(zip(graph.ids[graph.source], graph.ids[graph.target], strict=True), graph.weight, strict=True))
+    pairs = zip(graph.ids[graph.source], graph.ids[graph.target], strict=True)
+    return dict(zip(map(tuple, map(sorted, pairs)), graph.weight, strict=True))
 
 
 def classes_of(graph):

@@ -48,7 +48,7 @@ def test_the_class_is_asked_for_switched_and_partly_unlabelled():
             {("1", "2"): 1, ("2", "3"): 1, ("1", "3"): 1},
         ),
         ("a b 2 7\nb c 3 8\n", "column 4", {("a", "b"): 7, ("b", "c"): 8}),
-        (EDGE_TEXT + "ann,,1\nbo,,1\n", "Drop these 2 rows", EDGES),
+        (EDGE_TEXT + "ann,,1\nbo,,1\n", "Drop all 2 unreadable rows", EDGES),
     ],
 )
 def test_one_click_settles_a_problem_and_the_options_reproduce_it(edges, answer, expected):

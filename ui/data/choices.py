@@ -16,6 +16,7 @@ _SWITCHES = {
     "directions": "Edges have directions",
     "log_weights": "Logarithm of the weight",
     "keep_self_loops": "Count self-loops",
+    "drop_bad_rows": "Drop unreadable rows",
     "drop_unlabelled": "Drop unlabelled nodes",
     "largest_component": "Largest component only",
 }
@@ -42,7 +43,7 @@ def show(source: al.io.Source, said: Answers) -> None:
                     help=ABOUT["layers"],
                 )
             kinds.show(source, now, said)
-        _switches(("directions", "log_weights", "keep_self_loops"), now, said)
+        _switches(("directions", "log_weights", "keep_self_loops", "drop_bad_rows"), now, said)
     if source.label_choices:
         with right:
             _classes(source, now, said)

@@ -22,9 +22,10 @@ def problem(error: al.InputError, said: Answers, *, several_tables: bool = False
             _question(error, said, several_tables)
         elif isinstance(error, al.io.RowError):
             st.error(text.markdown(error.cause), icon=":material/error:")
-            rows = "this row" if error.count == 1 else f"these {error.count:,} rows"
-            about = "Any other row that cannot be read is dropped too. The report lists them."
-            st.button(f"Drop {rows}", "drop_bad_rows", about, said.set, ("drop_bad_rows", True), type="primary")
+            if error.are_slips:
+                rows = "this row" if error.count == 1 else f"all {error.count:,} unreadable rows"
+                about = "The report lists what is dropped."
+                st.button(f"Drop {rows}", "drop_bad_rows", about, said.set, ("drop_bad_rows", True), type="primary")
         else:
             st.error(text.markdown(error), icon=":material/error:")
             if "feature" in str(error) and said.options.get("features", "none") != "none":
@@ -114,3 +115,16 @@ def account(report: al.io.Report) -> None:
             height="content" if len(counts) < 9 else 220,
             column_config={"Count": st.column_config.NumberColumn(format="localized")},
         )
+    _details(report)
+
+
+def _details(report: al.io.Report) -> None:
+    columns, left_out = report.columns(), report.left_out()
+    titles = ["Columns", f"Left out ({len(left_out):,})", f"Guesses ({len(report.guesses):,})"]
+    of_columns, of_parts, of_guesses = st.tabs(titles)
+    of_columns.dataframe(columns.rename(columns=str.capitalize), hide_index=True, row_height=26, placeholder="")
+    if len(left_out):
+        of_parts.dataframe(left_out.rename(columns=str.capitalize), hide_index=True, row_height=26)
+    else:
+        of_parts.caption("Every line, column, sheet and file was used.")
+    of_guesses.markdown("\n".join(f"- {text.markdown(guess)}" for guess in report.guesses) or "Nothing was guessed.")

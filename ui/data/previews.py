@@ -15,6 +15,7 @@ _ROWS = 4
 _ROLES = {"edges": "Edges", "nodes": "Nodes", "features": "Features", "unused": "Left out"}
 _FIRST_ROW = {True: "A header", False: "Data"}
 _ROW_KINDS = {False: "One edge", True: "A node and its neighbours"}
+_SIDES = {False: "Ids of the same nodes", True: "Two kinds, each numbered on its own"}
 _SPLITS = {"none": "Nothing", "|": "A bar", ";": "A semicolon", ",": "A comma", " ": "A space"}
 _SPLITS |= {"/": "A slash", "\n": "A line break", "&": "An ampersand", " and ": "The word “and”"}
 
@@ -61,7 +62,8 @@ def _role(preview: al.io.Preview, number: int, said: Answers) -> None:
 
 def _edge_columns(preview: al.io.Preview, places: list[bool], doubted: str, said: Answers) -> None:
     """`places` is true for this one among the tables of edges. With several, an option lists a column for each."""
-    number, suffix = places.index(True), f"_{places.index(True)}" * (len(places) > 1)
+    number = places.index(True)
+    suffix = f"_{number}" if len(places) > 1 else ""
 
     def choose(option: str, name: str) -> None:
         if len(places) == 1:
@@ -74,13 +76,14 @@ def _edge_columns(preview: al.io.Preview, places: list[bool], doubted: str, said
 
     for option, title in (("source", "One end"), ("target", "The other end")):
         chosen = (preview.guess or {}).get(option, said.options.get(option))
-        columns = preview.columns + [chosen] * (chosen not in preview.columns and "+" in str(chosen))
+        columns = list(dict.fromkeys([*preview.columns, chosen])) if "+" in str(chosen) else preview.columns
         _choose(title, f"import_{option}{suffix}", chosen, partial(choose, option), columns)
     has_header = None if doubted == "header" else preview.has_header
     _choose("The first row", f"import_header{suffix}", has_header, partial(said.set, "header"), _FIRST_ROW)
     with st.popover("More", key=f"import_more{suffix}"):
         for label, option, usual, choices in (
             ("Each row is", "adjacency_list", False, _ROW_KINDS),
+            ("The two ends are", "two_mode", False, _SIDES),
             ("Several nodes in one cell are separated by", "split", "none", _SPLITS),
         ):
             _choose(
@@ -100,7 +103,7 @@ def _node_columns(
     said: Answers,
 ) -> None:
     number = [each is preview for each in previews if each.is_table and each.role == "nodes"].index(True)
-    suffix, column = f"_{number}" * bool(number), (preview.guess or {}).get("id")
+    suffix, column = f"_{number}" if number else "", (preview.guess or {}).get("id")
     if isinstance(source, al.io.Source):
         column = next((nodes.id_column for nodes in source.lists if nodes.table.name == preview.file), column)
     _choose(

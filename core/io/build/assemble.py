@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -12,8 +13,11 @@ from ..._utils.arrays import Array, Flags
 from ...errors import InputError, counted, listed, quoted
 from ...graph import UNLABELLED, Graph, Rows
 from ..options import Options
+from ..tables.left_out import LeftOut
 from ..tables.network import EdgeList, membership
-from ..tables.problems import Fault, RowError
+from ..tables.problems import Fault
+from ..tables.table import Table
+from .faults import row_error, rows_of
 from .features import node_attributes, with_evidence
 from .joining import Joined
 from .kinds import kinds_note, node_kinds
@@ -21,46 +25,59 @@ from .labels import find_label, label_nodes
 from .periods import late_rows
 from .relations import Layer, Sorting, sort_rows
 from .report import Account, Report
-from .weights import COUNT, NONE, attributes, merge, weigh, weight_columns, weight_name
+from .weights import COUNT, NONE, attributes, merge, shared_weight_columns, weigh, weight_name
 
 
 def build(source: Joined, options: Options) -> Report:
-    limits.check_nodes(count := len(source.ids))
-    if not count:
+    limits.check_nodes(len(source.ids))
+    if not len(source.ids):
         raise InputError("The graph has no nodes.")
     layers = source.chosen_layers(options.layers)
     tables = [edges.table for edges in layers] + [nodes.table for nodes in source.lists]
-    account = Account([*source.notes, *(note for table in tables for note in table.notes)])
+    account = Account([*source.notes, *(note for table in tables for note in table.notes)], given=options)
+    graph, bad_rows = _edges(source, options, account)
+    graph = _with_nodes(graph, source, options, account)
+    declared = all(edges.directed for edges in layers) if options.directions is None else options.directions
+    graph, account.pairs = with_evidence(graph, source.lists, options).with_directions(declared), graph.edge_count
+    if any(map(len, bad_rows)) and all(edges.ends for edges in source.layers):
+        graph = graph.subgraph(_outside(source, dict(zip(map(id, layers), bad_rows, strict=True))))
+    graph = replace(_filtered(graph, options), order_in_doubt=source.order_in_doubt)
+    label = account.labels[0][1] if account.labels else options.label
+    return Report(graph, source, replace(options, label=label, directions=graph.directions), account)
+
+
+def _edges(source: Joined, options: Options, account: Account) -> tuple[Graph, Sequence[Array]]:
+    """The graph without anything about its nodes, and the rows dropped from each layer."""
     weighed, bad_rows, sorting = sorted_rows(source, options, account)
     account.notes += sorting.notes
-    for reason, number in sorting.set_aside.items():
-        account.rows[0] -= number
-        account.notes.append(f"{counted(number, 'row')} gave no edge: {reason}.")
+    account.notes += [f"{counted(count, 'row')} gave no edge: {why}." for why, count in sorting.set_aside.items()]
+    account.set_aside += sorting.set_aside
     parts = [_merged(source.ids, *each, options, account) for each in zip(weighed, sorting.added, strict=True)]
     graph = parts[0] if len(parts) == 1 else _combined(parts, any(account.weights.values()), options)
     if options.log_weights and any(account.weights.values()):
         # ln(1 + w), because ln w would delete every edge of weight 1.
         rows = graph.rows and graph.rows._replace(weight=np.log1p(graph.rows.weight))
         graph = replace(graph, weight=np.log1p(graph.weight), loops=np.log1p(graph.loops), rows=rows)
-    account.bad_nodes = sum(len(_dropped(nodes.faults, options, account)) for nodes in source.lists)
+    about: dict[str, Any] = {"name": source.name, "population": source.population, "metric": source.metric}
+    return replace(graph, relations=sorting.relations, **about), bad_rows
+
+
+def _with_nodes(graph: Graph, source: Joined, options: Options, account: Account) -> Graph:
+    """Add the classes, the other columns and the kinds."""
+    for nodes in source.lists:
+        account.bad_nodes += len(_dropped(nodes.table, nodes.faults, source, options, account))
     if labels := find_label(source.lists, options.label):
-        classes, faults = label_nodes(labels, count, options)
-        account.bad_nodes += len(_dropped(faults, options, account))
+        classes, faults = label_nodes(labels, graph.node_count, options)
+        account.bad_nodes += len(_dropped(labels[0][0].table, faults, source, options, account))
         account.notes += classes.notes
+        account.labels = labels
         graph = replace(graph, labels=classes.codes, classes=classes.names)
-        options = replace(options, label=labels[0][1])
-    columns = node_attributes(source.lists, count, labels, options.decimal)
-    graph = replace(
-        graph, name=source.name, population=source.population, metric=source.metric, node_attributes=columns
-    )
-    graph = replace(graph, relations=sorting.relations, kinds=node_kinds(graph, source.layers, options.node_kind))
-    account.notes += [kinds_note(graph, graph.kinds)] if graph.kinds else []
-    declared = all(edges.directed for edges in layers) if options.directions is None else options.directions
-    graph, account.pairs = with_evidence(graph, source.lists, options).with_directions(declared), graph.edge_count
-    if any(map(len, bad_rows)) and all(edges.ends for edges in source.layers):
-        graph = graph.subgraph(_outside(source, dict(zip(map(id, layers), bad_rows, strict=True))))
-    graph = replace(_filtered(graph, options), order_in_doubt=source.order_in_doubt)
-    return Report(graph, source, replace(options, directions=graph.directions), account)
+    columns = node_attributes(source.lists, graph.node_count, labels, options, account.notes)
+    graph = replace(graph, node_attributes=columns)
+    if kinds := node_kinds(graph, source.layers, options.node_kind):
+        graph = replace(graph, kinds=kinds)
+        account.notes.append(kinds_note(graph, kinds))
+    return graph
 
 
 def sorted_rows(source: Joined, options: Options, account: Account) -> tuple[Sequence[Layer], Sequence[Array], Sorting]:
@@ -68,23 +85,26 @@ def sorted_rows(source: Joined, options: Options, account: Account) -> tuple[Seq
     layers = source.chosen_layers(options.layers)
     late = late_rows(layers, options, account.notes)
     weighed, bad_rows = zip(
-        *(_weighed(*each, options, account) for each in zip(layers, late, strict=True)), strict=True
+        *(_weighed(*each, source, options, account) for each in zip(layers, late, strict=True)), strict=True
     )
     return weighed, bad_rows, sort_rows(weighed, options, len(source.ids))
 
 
-def _weighed(edges: EdgeList, late: Flags | None, options: Options, account: Account) -> tuple[Layer, Array]:
+def _weighed(
+    edges: EdgeList, late: Flags | None, source: Joined, options: Options, account: Account
+) -> tuple[Layer, Array]:
     """One list of edges with its weights, and the rows that were dropped."""
     # Before any question about the weight, which a shifted row can cause.
-    table, bad = edges.table, _dropped(edges.faults, options, account)
+    table, bad = edges.table, _dropped(edges.table, edges.faults, source, options, account)
     name = weight_name(edges, options.weight)
     weight, faults = weigh(edges, name, options)
-    bad = np.union1d(bad, _dropped(faults, options, account))
+    bad = np.union1d(bad, _dropped(table, faults, source, options, account))
     keep: Flags | slice = ~membership(len(table), [bad]) if len(bad) else slice(None)
     if late is not None:
-        account.rows[0] -= late[keep].sum()
+        account.set_aside["too late, or without a date"] += int(late[keep].sum())
         keep = ~(late | membership(len(table), [bad]))
-    if options.weight is None and name == NONE and (unused := weight_columns(edges)):
+    if options.weight is None and name == NONE and (unused := shared_weight_columns(source.layers)):
+        account.offered_weights = unused
         account.notes.append(f"{table.name} was read without weights. You can choose {listed(unused, 'or', 50)}.")
     elif options.weight is None and name.casefold() not in (NONE, "weight"):
         account.notes.append(f"{table.name}: {quoted(name)} was taken as the weight.")
@@ -111,13 +131,15 @@ def _merged(ids: Array, layer: Layer, keep: Flags | slice, options: Options, acc
     return replace(graph, rows=Rows(*parallel.selected(list(rows), is_edge)))
 
 
-def _dropped(faults: Sequence[Fault], options: Options, account: Account) -> Array:
+def _dropped(table: Table, faults: Sequence[Fault], source: Joined, options: Options, account: Account) -> Array:
     """The rows to drop, if the options allow that."""
-    for rows, cause, remedy in faults:
+    for fault in faults:
         if not options.drop_bad_rows:
-            raise RowError(f"{cause}. {remedy}", len(rows))
-        account.notes.append(f"Dropped {counted(len(rows), 'row')}, starting with {cause}.")
-    return np.unique(np.concatenate([fault.rows for fault in faults] or [np.zeros(0, int)]))
+            raise row_error(fault, source, options)
+        rows = counted(len(fault.rows), "row")
+        account.notes.append(f"Dropped {rows}, starting with {fault.cause}.")
+        account.dropped.append(LeftOut(table.name, rows, f"dropped as bad, starting with {fault.cause}"))
+    return rows_of(faults)
 
 
 def _combined(parts: Sequence[Graph], weighted: bool, options: Options) -> Graph:

@@ -1,6 +1,6 @@
 """Files that are parsed, but whose tables and columns are not yet given a meaning."""
 
-import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,23 +10,25 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ...errors import InputError, listed
-from ..detect.edge_rows import end_columns, table_network
-from ..detect.headers import with_header, without_titles
-from ..detect.joins import Nodes
+from ..detect.edges import end_columns, table_network
+from ..detect.headers import with_header
 from ..detect.matrices import table_matrix
 from ..detect.node_columns import likely_id
+from ..detect.node_rows import one_node_a_row
 from ..detect.roles import with_roles
+from ..detect.titles import without_titles
 from ..options import Options
 from ..tables.cells import Column, chained
-from ..tables.network import Contents, Network, is_called
+from ..tables.left_out import WHOLE, LeftOut
+from ..tables.network import Contents, EdgeList, Network, NodeList, is_called
 from ..tables.problems import Question
 from ..tables.table import Table
-from .features import as_features
+from .features import as_features, with_vectors
+from .matching import Matching
 from .source import Source
 
-_NEGATIVE = re.compile(
-    r"(?i)neg\b|(?<![a-z])(dis(like|est|trust|resp)|negat|enem|hostil|conflict|blame|hate|avoid|antag)"
-)
+_MOST_UNASKED = 3
+"""Among more relations or sheets of one file there are often bad ties, under names that no list foresees."""
 
 
 class Preview(NamedTuple):
@@ -62,20 +64,14 @@ class Draft:
             raise InputError(f"There are no edges{files and f': {files} only lists nodes'}. Add an edge list.")
         if not own and not any(len(edges.table) or len(edges.ids) for edges in layers):
             raise InputError(f"{layers[0].table.name} has no edges.")
-        if tables.nodes:
-            joined = Nodes(layers, own)
-            for number, table in enumerate(tables.nodes):
-                is_features = number >= len(contents.tables["nodes"])
-                joined.join(table, options, is_only=len(contents.tables["nodes"]) == 1 and not is_features)
-                if is_features:
-                    joined.lists[-1] = as_features(joined.lists[-1], options.decimal)
-            layers, own = list(map(joined.renamed, layers)), list(map(joined.renamed, joined.lists))
-        notes = [f"{table.name} was not used." for table in contents.tables["unused"]]
-        notes += [f"Read as edges over the same nodes: {'; '.join(e.table.name for e in layers)}."] * (len(layers) > 1)
+        layers, own = tables.joined(layers, own)
+        notes = [f"Read as edges over the same nodes: {'; '.join(e.table.name for e in layers)}."] if layers[1:] else []
         if self.contents.tables["features"] or (not options.features and "features" in (options.roles or {}).values()):
             options = options.changed({"features": [*options.features, *(t.name for t in contents.tables["features"])]})
-        source = Source.joined(name or self.name, layers, own, tuple(notes))
-        return replace(source, defaults=options, population=population or source.population)
+        source = Source.joined(name or self.name, layers, list(map(with_vectors, own)), tuple(notes))
+        others = [each.edges.table.name for each in contents.networks if not any(each is own for own in networks)]
+        left_out = (*contents.left_out, *(LeftOut(file, WHOLE, "it was not chosen") for file in others))
+        return replace(source, defaults=options, population=population or source.population, left_out=left_out)
 
     def previews(self, **given: Any) -> list[Preview]:
         options = Options().changed(given, with_layout=True)
@@ -96,7 +92,7 @@ class Draft:
                     guess = None
                 else:
                     table = tables.with_header(table, own.header)
-                    source, *targets = end_columns(table, own, tables.known)
+                    source, *targets = end_columns(table, own, tables.known).answer
                     guess = {"source": source, "target": "+".join(targets)}
             previews.append(_preview(table, "edges", guess))
         for number, table in enumerate(tables.nodes):
@@ -117,6 +113,18 @@ class _Tables:
         matrix = table_matrix(grid, own.decimal) if own.source is None and not own.adjacency_list else None
         return Network(matrix) if matrix else table_network(self.with_header(grid, own.header), own, self.known)
 
+    def joined(self, layers: list[EdgeList], own: list[NodeList]) -> tuple[list[EdgeList], list[NodeList]]:
+        """The edges, and the graph files' own lists of nodes followed by the tables, all with the same ids."""
+        if not self.nodes:
+            return layers, own
+        matching, count = Matching(layers, own), len(self.contents.tables["nodes"])
+        for table in self.nodes[:count]:
+            matching.join(table, self.options, is_only=count == 1)
+        for table in self.nodes[count:]:
+            matching.join(table, self.options, is_only=False)
+            matching.lists[-1] = as_features(matching.lists[-1], self.options.decimal)
+        return list(map(matching.renamed, layers)), list(map(matching.renamed, matching.lists))
+
     @cached_property
     def edges(self) -> list[tuple[Table, Options]]:
         """Each table of edges with its own layout. Among tables that differ, `header` is for those in doubt."""
@@ -135,8 +143,13 @@ class _Tables:
         for grid, own in self.edges:
             has_header = self._has_header(grid) if own.header is None else own.header
             cells += grid.first_columns(4, 0 if has_header is False or grid.header else 1)
-        said = dict.fromkeys(range(len(self.contents.tables["nodes"])), self.options.node_header).get
-        return [with_header(without_titles(grid, cells), said(n), cells, of_nodes=True) for n, grid in enumerate(grids)]
+        tables = []
+        for number, grid in enumerate(without_titles(grid, cells) for grid in grids):
+            is_features = number >= len(self.contents.tables["nodes"])
+            header = None if is_features else self.options.node_header
+            grid = grid if is_features or header else one_node_a_row(grid, cells)
+            tables.append(with_header(grid, header, cells, of_nodes=True))
+        return tables
 
     @cached_property
     def known(self) -> Column | None:
@@ -161,14 +174,12 @@ class _Tables:
 
 
 def _chosen_networks(networks: list[Network], wanted: tuple[str, ...]) -> list[Network]:
-    """Layers add up, but not unasked if they are separate networks, or may hold bad ties beside good ones."""
+    """Layers add up, but not unasked if they are separate networks, or many."""
     titles = [network.edges.table.name for network in networks]
     if twice := [name for name in titles if titles.count(name) > 1]:
         raise InputError(f"Two files of edges are called {twice[0]}. Remove one, or rename it if they differ.")
-    negative = [title for title in titles if _NEGATIVE.search(title.rpartition(", ")[2])]
-    # Among many relations or sheets of one file there are often bad ties, under names that no list foresees.
-    are_many = any(a.partition(", ")[0] == b.partition(", ")[0] for a, b in zip(titles, titles[3:], strict=False))
-    if not wanted and (0 < len(negative) < len(titles) or are_many or sum(n.is_alternative for n in networks) > 1):
+    files = Counter(title.partition(", ")[0] for title in titles)
+    if not wanted and (max(files.values(), default=0) > _MOST_UNASKED or sum(n.is_alternative for n in networks) > 1):
         answers = {title: [title] for title in titles} | {"Add them all up": titles}
         raise Question(f"These may not belong together: {listed(titles, most=20)}. Which one?", "layers", answers)
     chosen = [each for each in networks if not each.is_alternative or is_called(each.edges.table.name, wanted)]

@@ -7,13 +7,15 @@ import numpy as np
 import pyarrow.compute as pc
 from scipy import sparse
 
-from ..._utils.arrays import Array
+from ..._utils.arrays import Array, Integers
 from ...graph import Graph, Splits
 from ..files import stem
 from ..options import Options
-from ..tables.cells import Column, as_array, column_of, is_blank, is_numeric, matches
+from ..tables import names, vectors
+from ..tables.cells import Column, as_array, as_text, column_of, is_blank, is_numeric, matches
 from ..tables.network import NodeList, first_rows
-from ..tables.numbers import numbers_or_none, sample
+from ..tables.numbers import are_codes, column_of_numbers, mostly_numbers, numbers_or_none, odd_cells_note
+from ..tables.problems import Question
 from ..tables.table import Table
 from .labels import Label
 
@@ -24,21 +26,47 @@ def as_features(nodes: NodeList, decimal: str | None) -> NodeList:
     """A table that holds only features. Many numbers, or numbers without names, become one matrix."""
     table, titles = nodes.table, nodes.attributes
     if titles and (table.header is None or len(titles) > _WIDE):
-        columns = [numbers_or_none(table, name, decimal) for name in titles]
-        if all(column is not None for column in columns):
-            table = replace(table, columns={}, header=(), matrix=np.array(columns, np.float32).T)
+        columns = {name: column_of_numbers(table, name, decimal) for name in titles}
+        if len(numbers := {name: found for name, found in columns.items() if found}) == len(titles):
+            notes = [odd_cells_note(table, name, found) for name, found in numbers.items() if found.odd]
+            matrix = np.array([found.values for found in numbers.values()], np.float32).T
+            table = replace(table, columns={}, header=(), matrix=matrix, notes=(*table.notes, *notes))
         elif table.header is None:
             table = replace(table, columns={f"{stem(table.name)} {name}": table.columns[name] for name in titles})
     return replace(nodes, table=table, is_features=True)
 
 
-def node_attributes(lists: list[NodeList], count: int, labels: list[Label], decimal: str | None) -> dict[str, Array]:
+def with_vectors(nodes: NodeList) -> NodeList:
+    """Each column whose cells are lists of numbers becomes a matrix. In the class they are several classes."""
+    table, found = nodes.table, {}
+    for name in nodes.attributes:
+        column = table.columns[name]
+        if is_numeric(column) or name == nodes.label or names.key(name) in names.CLASSES:
+            continue
+        if (matrix := vectors.of_texts(as_text(column))) is not None and not _holds_single_numbers(table, name):
+            found[name] = matrix
+    if not found:
+        return nodes
+    untitled = table.untitled()
+    columns = {name: column for name, column in table.columns.items() if name not in found}
+    header = table.header and tuple("" if name in untitled else name for name in columns)
+    return replace(nodes, table=replace(table, columns=columns, header=header, vectors={**table.vectors, **found}))
+
+
+def _holds_single_numbers(table: Table, name: str) -> bool:
+    """Such as 1,5 and 1,234,567."""
+    return numbers_or_none(table, name, ".") is not None or numbers_or_none(table, name, ",") is not None
+
+
+def node_attributes(
+    lists: list[NodeList], count: int, labels: list[Label], options: Options, notes: list[str]
+) -> dict[str, Array]:
     """Every column but the ids and the class. Tables add up, and a node that is listed twice keeps its first value."""
     found: dict[str, list[Column]] = {}
     for each in sorted(lists, key=lambda each: not each.id_column):
         for name in each.attributes:
             if not any(name == label and (each is other or other is labels[0][0]) for other, label in labels):
-                column = _typed(each.table, name, decimal)
+                column = _typed(each.table, name, options, notes)
                 rows = first_rows(np.where(each.usable & ~is_blank(column), each.places, -1), count)
                 found.setdefault(name, []).append(column.take(np.ma.masked_less(rows, 0)))
     for parts in found.values():
@@ -46,19 +74,31 @@ def node_attributes(lists: list[NodeList], count: int, labels: list[Label], deci
     return {name: as_array(pc.coalesce(*parts)) for name, parts in found.items()}
 
 
-def _typed(table: Table, name: str, decimal: str | None) -> Column:
-    """Numbers as numbers, but for codes with leading zeros or too many digits."""
-    if is_numeric(column := table.columns[name]) or table.is_typed or matches(sample(column), r"^0\d|^\d{16}").any():
+def _typed(table: Table, name: str, options: Options, notes: list[str]) -> Column:
+    """Numbers as numbers, but for codes. A feature's decimal mark is asked about; another column then stays text."""
+    column = table.columns[name]
+    if is_numeric(column) or not mostly_numbers(column) or are_codes(column):
         return column
-    if (values := numbers_or_none(table, name, decimal)) is None:
+    try:
+        found = column_of_numbers(table, name, options.decimal)
+    except Question:
+        if {"all", name, table.name}.isdisjoint(options.features):
+            return column
+        raise
+    # Where the format has types, plain whole numbers were made text on purpose. One odd cell makes pandas do so too.
+    if found is None or (table.is_typed and matches(as_text(column), r"^\d*$").all()):
         return column
+    if found.odd:
+        notes.append(odd_cells_note(table, name, found))
+    values = found.values
     return column_of(values.astype(np.int64) if np.all(np.abs(values) < 2**53) and not np.any(values % 1) else values)
 
 
 def with_evidence(graph: Graph, lists: list[NodeList], options: Options) -> Graph:
     """Add the published splits, and the features asked for: columns, and files by their names."""
     everything, wanted = "all" in options.features, dict.fromkeys(options.features)
-    columns = [name for name in wanted if name not in ("all", "none", *(each.table.name for each in lists))]
+    files = [name for each in lists for name in (each.table.name, *each.matrices)]
+    columns = [name for name in wanted if name not in ("all", "none", *files)]
     blocks: list[Any] = []
     for nodes in lists:
         table, rows = nodes.table, first_rows(nodes.places, graph.node_count)
@@ -67,12 +107,17 @@ def with_evidence(graph: Graph, lists: list[NodeList], options: Options) -> Grap
         if table.name in wanted and table.matrix is None:
             usable = [name for name, screening in graph.screen_columns().items() if not screening.reason]
             columns += [name for name in nodes.attributes if name in usable]
-        elif table.matrix is not None and (everything or table.name in wanted):
-            if sparse.issparse(table.matrix):
-                blocks.append(sparse.diags_array((rows >= 0) * 1.0) @ sparse.csr_array(table.matrix)[rows])
-            else:
-                blocks.append(np.where(rows[:, None] >= 0, table.matrix[rows], np.nan))
+        for name, matrix in nodes.matrices.items():
+            if everything or name in wanted or table.name in wanted:
+                blocks.append(_rows_of(matrix, rows))
     if len(blocks) > 1 and any(map(sparse.issparse, blocks)):
         blocks = [sparse.hstack([b if sparse.issparse(b) else sparse.csr_array(np.nan_to_num(b)) for b in blocks])]
     matrix = np.hstack(blocks) if len(blocks) > 1 else next(iter(blocks), None)
     return graph.with_features("all" if everything else columns, matrix=matrix) if wanted else graph
+
+
+def _rows_of(matrix: Any, rows: Integers) -> Any:
+    """A node without a row, -1, gets zeros in a sparse matrix and gaps in a dense one."""
+    if sparse.issparse(matrix):
+        return sparse.diags_array((rows >= 0).astype(float)) @ sparse.csr_array(matrix)[rows]
+    return np.where(rows[:, None] >= 0, matrix[rows], np.nan)

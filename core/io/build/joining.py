@@ -9,9 +9,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ..._utils.arrays import Array, Integers
-from ..detect.spellings import usual_spellings
 from ..tables.cells import Column, flags
+from ..tables.left_out import LeftOut
 from ..tables.network import EdgeList, NodeList, first_rows, is_called, number_ids
+from ..tables.spellings import usual_spellings
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -26,6 +27,8 @@ class Joined:
     population: str | None = None
     metric: str = "accuracy"
     notes: tuple[str, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()
+    """The files and sheets that are not used."""
     order_in_doubt: bool = False
 
     @classmethod
@@ -37,7 +40,7 @@ class Joined:
             ids, (place,) = _united(usual[:1])
             places, notes = [np.append(place, np.int32(-1))[each] for each in places], (*notes, usual[1])
         population = hashlib.sha256("\0".join(ids.to_pylist()).encode()).hexdigest() if layers[1:] else None
-        tables = [part.table for part in (*layers, *lists[:1])]
+        tables = [edges.table for edges in layers] + [nodes.table for nodes in lists[:1]]
         rows = next((own for table, own in zip(tables, places, strict=False) if table.is_array), None)
         if rows is not None:
             ids, places = _in_order_of(rows, ids, places)

@@ -1,25 +1,23 @@
 """The class of each node, from the node lists."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 import pyarrow.compute as pc
 
 from ... import limits
-from ...errors import InputError, listed, quoted
+from ...errors import ONE_CLASS, InputError, listed, quoted
 from ...graph import UNLABELLED
-from ..detect.node_columns import label_candidates
+from ..detect.classes import IS_CLASS, NO_LABEL, GuessedClass, label_candidates
 from ..options import Options
 from ..tables import names
-from ..tables.cells import SEVERAL, chained, flags, is_in
-from ..tables.classes import MINUS_ONE, Classes, classes_of, distinct_values, plain
+from ..tables.cells import SEVERAL, Column, chained, is_in, looked_up
+from ..tables.classes import MINUS_ONE, Classes, classes_of, distinct_values, listed_classes, plain
 from ..tables.network import NodeList
-from ..tables.numbers import numbers_or_none
+from ..tables.numbers import column_of_numbers, odd_cells_note
 from ..tables.problems import Fault, Question
 from ..tables.table import Table
 
-NO_LABEL = "none"
 Label = tuple[NodeList, str]
 
 
@@ -42,8 +40,8 @@ def _label_among(lists: list[NodeList], wanted: str | int | None) -> list[Label]
 
     if wanted is not None and len(found := called(wanted)) in (0, len(lists)):
         return found
-    possible = [(each, name) for each in lists for name in label_candidates(each)]
-    sure = wanted or names.first_named([name for _, name in possible], names.CLASSES[:3])
+    possible = [(each, name) for each in lists for name in label_candidates(each).answer]
+    sure = wanted or names.first_named([name for _, name in possible], names.SURE_CLASSES)
     if not (sure or possible):
         return []
     found = called(sure or possible[0][1])
@@ -66,67 +64,84 @@ def _continues(label: Label, first: Label) -> bool:
     return is_alike and bool(np.isin(label[0].places, first[0].places).mean() < 0.5)
 
 
+class _Entries:
+    """The cells of the columns that give the class, one below the other."""
+
+    def __init__(self, found: Sequence[Label]) -> None:
+        rows = [np.flatnonzero(each.usable) for each, _ in found]
+        self.values = chained(each.table.columns[name].take(own) for (each, name), own in zip(found, rows, strict=True))
+        self.places = np.concatenate([each.places[own] for (each, _), own in zip(found, rows, strict=True)])
+        self._lists = np.repeat(np.arange(len(found)), list(map(len, rows)))
+        self._found, self._rows = found, np.concatenate(rows)
+
+    def where(self, entry: int) -> str:
+        return self._found[self._lists[entry]][0].table.where(self._rows[entry])
+
+    def node(self, entry: int) -> str:
+        return f"{self.where(entry)}: the node {quoted(self._found[self._lists[entry]][0].ids[self._rows[entry]])}"
+
+
 def label_nodes(found: Sequence[Label], count: int, options: Options) -> tuple[Classes, list[Fault]]:
     """Each node's class. A node that is given two classes gets neither."""
-    nodes, column = found[0]
-    rows = [np.flatnonzero(each.usable) for each, _ in found]
-    values = chained(each.table.columns[name].take(own) for (each, name), own in zip(found, rows, strict=True))
-    places = np.concatenate([each.places[own] for (each, _), own in zip(found, rows, strict=True)])
-    owners, lines = np.repeat(np.arange(len(found)), list(map(len, rows))), np.concatenate(rows)
-
-    def where(entry: int) -> str:
-        owner = found[owners[entry]][0]
-        return f"{owner.table.where(lines[entry])}: the node {quoted(owner.ids[lines[entry]])}"
-
-    faults = []
-    if len(several := np.flatnonzero(is_several := flags(pc.match_substring(values, SEVERAL)))):
-        cause = f"{where(several[0])} has the classes {listed(values[several[0]].as_py().split(SEVERAL))}"
-        faults.append(Fault(several, cause, "Give each node one class, or choose another column."))
-        values = pc.if_else(is_several, "", values)
+    (nodes, column), entries = found[0], _Entries(found)
+    faults: list[Fault] = []
     if options.bins:
-        given = _binned(Table.of(nodes.table.name, {column: values}, len(values)), column, options)
+        given = _binned(Table.of(nodes.table.name, {column: entries.values}, len(entries.values)), options)
     else:
+        values, faults = _without_lists(entries, options.keep_class)
         title = f"The column {quoted(column)} of {nodes.table.name}"
         given = classes_of(values, title, options.missing, options.keep_class)
-        _check_classes(given, distinct_values(values), nodes, column, options)
+        if not faults or options.drop_bad_rows:
+            _ask_about_minus_one(distinct_values(values), nodes, column, options)
+            if options.label is None:
+                IS_CLASS.decide(GuessedClass(nodes, column, values, given))
     known = np.flatnonzero(given.codes >= 0)
-    codes, places = given.codes[known], places[known]
+    codes, places = given.codes[known], entries.places[known]
     labels = np.full(count, UNLABELLED, np.int16)
     labels[places[::-1]] = codes[::-1]
     if (differs := labels[places] != codes).any():
         earlier = int(np.argmax(places == places[later := int(differs.argmax())]))
-        before = found[owners[known[earlier]]][0].table.where(lines[known[earlier]])
         second, first = (quoted(given.names[codes[entry]]) for entry in (later, earlier))
-        cause = f"{where(known[later])} has the class {second}, but {first} in {before}"
+        cause = f"{entries.node(known[later])} has the class {second}, but {first} in {entries.where(known[earlier])}"
         labels[places[differs]] = UNLABELLED
-        faults.append(Fault(known[labels[places] < 0], cause, "Give each node one class."))
+        faults.append(Fault(known[labels[places] < 0], cause, ONE_CLASS))
     return given._replace(codes=labels), faults
 
 
-def _check_classes(given: Classes, values: set[str], nodes: NodeList, column: str, options: Options) -> None:
-    where = f"{nodes.table.name}: the column {quoted(column)}"
+def _without_lists(entries: _Entries, keep: Container[str]) -> tuple[Column, list[Fault]]:
+    """The cells, of which those that list several classes are emptied."""
+    values = entries.values
+    lists = listed_classes([text for text in values.unique().to_pylist() if text not in keep])
+    if not lists:
+        return values, []
+    single = [classes[0] if len(classes) == 1 else "" for classes in lists.values()]
+    several = np.flatnonzero(is_in(values, [text for text, classes in lists.items() if len(classes) > 1]))
+    emptied = looked_up(values, chained([list(lists)]), chained([single]))
+    if not len(several):
+        return emptied, []
+    first = values[several[0]].as_py()
+    cause = f"{entries.node(several[0])} has the classes {listed(lists[first])}"
+    remedy = ONE_CLASS if SEVERAL in first else f"{ONE_CLASS} If {quoted(first)} is one class, name it in keep_class."
+    return emptied, [Fault(several, cause, remedy, is_signal=True)]
+
+
+def _ask_about_minus_one(values: set[str], nodes: NodeList, column: str, options: Options) -> None:
     mark = min(values & MINUS_ONE, default=None)
     if values == {mark, "0", "1"} and not nodes.table.is_typed and mark not in options.missing + options.keep_class:
         unlabelled, kept = {"missing": [*options.missing, mark]}, {"keep_class": [*options.keep_class, mark]}
+        where = f"{nodes.table.name}: the column {quoted(column)}"
         doubt = f"{where} holds {mark}, 0 and 1. Does {mark} mean unlabelled, or is it a class?"
         raise Question(doubt, "missing", {"Unlabelled": unlabelled, "A class": kept})
-    is_guess = options.label is None and column != nodes.label and names.key(column) not in names.CLASSES
-    labelled, numbers = np.count_nonzero(given.codes >= 0), all(re.fullmatch(r"[-\d.,e]+", each) for each in values)
-    # Codes count up from 0 or 1, or say what they are, unlike an age or a size.
-    are_codes = values <= set(map(str, range(-1, len(values) + 2))) or re.search("(?i)class|cluster|communit", column)
-    is_measure = numbers and nodes.table.header is not None and not are_codes and len(values) > min(12, labelled / 2)
-    if is_guess and (len(values) == 1 or len(given.names) == labelled > 3 or is_measure):
-        holds = f"only {listed(given.names)}" if len(values) == 1 else f"{len(values)} values for {labelled:,} nodes"
-        raise Question(f"{where} holds {holds}. Is it the class?", "label", {"It is": column, "No class": NO_LABEL})
 
 
-def _binned(table: Table, column: str, options: Options) -> Classes:
+def _binned(table: Table, options: Options) -> Classes:
     """Numbers cut into bins of about equal size, or at the given points, each of which starts a bin."""
-    cells, absent = table.columns[column], {plain(value) for value in options.missing}
+    [(column, cells)], absent = table.columns.items(), {plain(value) for value in options.missing}
     gaps = [text for text in cells.unique().to_pylist() if plain(text) in absent] if absent else []
     table.columns[column] = pc.if_else(is_in(cells, gaps), "", cells)
-    if (values := numbers_or_none(table, column, options.decimal)) is None:
+    if (found := column_of_numbers(table, column, options.decimal)) is None:
         raise InputError(f"The column {quoted(column)} of {table.name} holds more than numbers, so it has no bins.")
+    values, notes = found.values, [odd_cells_note(table, column, found)] if found.odd else []
     known, bins = np.isfinite(values), options.bins or []
     limits.check_classes(bins if isinstance(bins, int) else len(bins) + 1)
     if isinstance(bins, int):
@@ -137,4 +152,4 @@ def _binned(table: Table, column: str, options: Options) -> Classes:
     codes[known] = np.unique(np.searchsorted(np.sort(bins), values[known], side="right"), return_inverse=True)[1]
     ranges = (values[codes == code] for code in range(codes.max() + 1))
     titles = (" to ".join(dict.fromkeys(f"{end:.12g}" for end in (each.min(), each.max()))) for each in ranges)
-    return Classes(codes, tuple(titles), [])
+    return Classes(codes, tuple(titles), notes)

@@ -24,7 +24,7 @@ def late_rows(layers: Sequence[EdgeList], options: Options, notes: list[str]) ->
         if options.edge_date is not None:
             notes.append("The edges' dates were not used, since no date was given before which to keep them.")
         return [None] * len(layers)
-    columns = [_date_column(edges, options) for edges in layers]
+    columns = [date_column(edges, options) for edges in layers]
     if not any(columns):
         if options.edge_date is not None:
             layers[0].table.get(options.edge_date, "date")
@@ -32,7 +32,7 @@ def late_rows(layers: Sequence[EdgeList], options: Options, notes: list[str]) ->
     return [_late(edges, name, options, notes) for edges, name in zip(layers, columns, strict=True)]
 
 
-def _date_column(edges: EdgeList, options: Options) -> str | None:
+def date_column(edges: EdgeList, options: Options) -> str | None:
     if options.edge_date is not None:
         return name if (name := edges.table.find(options.edge_date)) in edges.attributes else None
     if len(found := date_columns(edges)) > 1:

@@ -28,6 +28,7 @@ _TYPE_COLUMNS = (
 _SIGN_COLUMNS = ("sign", "polarity", "valence")
 _NO_TYPES = {"directed", "undirected", "mutual", ""}
 """Gephi's column Type says whether an edge has a direction."""
+_FEW_TYPES = 10
 _UNTYPED = "no type"
 _NEGATIVE_NAME = re.compile(
     r"(?i)^[-−]([\d.]+)?$|neg\b|"
@@ -144,9 +145,14 @@ def type_column(edges: EdgeList, wanted: str | int | None) -> str | None:
     if (name := names.first_named(edges.attributes, _TYPE_COLUMNS)) is None or name in edges.weights:
         return None
     values = as_text(table.columns[name]).unique()
-    if len(values) > limits.RELATIONS:
+    # Nearly a value for each row is free text.
+    if len(values) > min(limits.RELATIONS, max(_FEW_TYPES, len(table) / _FEW_TYPES)):
         return None
     return name if set(map(plain, values.to_pylist())) - _NO_TYPES else None
+
+
+def sign_column(edges: EdgeList) -> str | None:
+    return names.first_named(edges.attributes, _SIGN_COLUMNS)
 
 
 def _check_type_column(layers: Sequence[EdgeList], wanted: str | int | None) -> None:
@@ -179,7 +185,7 @@ def _minus_signs(layer: Layer, options: Options) -> Flags | None:
         values = numbers_or_none(table, name, options.decimal) if name in table.columns else None
         if values is not None and (options.signed or are_signs(values)):
             minus |= values < 0
-    if signs := names.first_named(layer.edges.attributes, _SIGN_COLUMNS):
+    if signs := sign_column(layer.edges):
         minus |= _says_negative(table.columns[signs])
     return minus if minus[layer.usable].any() else None
 

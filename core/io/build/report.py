@@ -1,5 +1,6 @@
-"""The import report: what became of every row."""
+"""The import report: what became of every line, column, sheet and file."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
@@ -8,13 +9,18 @@ import numpy as np
 import pandas as pd
 
 from ..._utils.arrays import Flags, Integers
-from ...errors import counted, listed
+from ...errors import counted, listed, quoted
 from ...graph import Graph
-from ..detect.spellings import caseless
+from ..detect.classes import label_candidates
 from ..options import Options
 from ..tables.cells import column_of, equal_to, is_distinct
-from ..tables.network import membership
+from ..tables.left_out import WHOLE, LeftOut
+from ..tables.network import EdgeList, membership
+from ..tables.spellings import caseless
+from ..tables.table import Table
+from .columns import NOT_USED, Use, edge_columns, node_columns
 from .joining import Joined
+from .labels import Label
 
 Read = TypeVar("Read", bound=Joined)
 
@@ -30,6 +36,13 @@ class Account:
     """The numbers of rows of edges that are read, dropped, self-loops, and of weight 0."""
     pairs: int = 0
     bad_nodes: int = 0
+    set_aside: Counter[str] = field(default_factory=Counter)
+    """How many sound rows give no edge, for each reason."""
+    offered_weights: list[str] = field(default_factory=list)
+    dropped: list[LeftOut] = field(default_factory=list)
+    labels: list[Label] = field(default_factory=list)
+    given: Options = field(default_factory=Options)
+    """The options before any guess."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +58,7 @@ class Report(Generic[Read]):
         files = self.account.weights
         used = " plus ".join(dict.fromkeys(words or "no weights" for words in files.values()))
         weighted = f"weighted by {'ln(1 + w) of ' if self.options.log_weights else ''}{used}"
-        some = f", from {' and '.join(files)}" * (len(files) < len(self.source.layers))
+        some = f", from {' and '.join(files)}" if len(files) < len(self.source.layers) else ""
         return (weighted if any(files.values()) else "unweighted") + some
 
     @property
@@ -53,7 +66,11 @@ class Report(Generic[Read]):
         """Rows read, then what became of them; the other entries add up to the first."""
         (read, *left_out), pairs, kept = self.account.rows.tolist(), self.account.pairs, self.graph.edge_count
         fates = dict(zip(("dropped as bad", "self-loops", "of weight 0"), left_out, strict=True))
-        fates |= {"merged into another row": read - sum(left_out) - pairs, "removed with their nodes": pairs - kept}
+        fates |= self.account.set_aside
+        fates |= {
+            "merged into another row": read - sum(fates.values()) - pairs,
+            "removed with their nodes": pairs - kept,
+        }
         return {"read": read, **fates, "kept as edges": kept}
 
     @cached_property
@@ -97,10 +114,76 @@ class Report(Generic[Read]):
             "components": int(graph.component.max()) + 1,
         }
 
+    @property
+    def _layers(self) -> list[EdgeList]:
+        return [edges for edges in self.source.layers if edges.table.name in self.account.weights]
+
+    @property
+    def _tables(self) -> list[Table]:
+        return [edges.table for edges in self._layers] + [nodes.table for nodes in self.source.lists]
+
+    @cached_property
+    def guesses(self) -> list[str]:
+        """A sentence for each guess that the options do not overrule, with its evidence."""
+        given = self.account.given
+        found = [
+            text for table in self._tables for option, text in table.guesses if getattr(given, option, None) is None
+        ]
+        for nodes, name in self.account.labels[:1] if given.label is None else ():
+            found.append(f"{nodes.table.name}: the class is {quoted(name)}, since {label_candidates(nodes).evidence}.")
+        return list(dict.fromkeys(found))
+
+    @cached_property
+    def _parts_left_out(self) -> list[LeftOut]:
+        """All but the columns of tables, and the rows that are dropped as bad."""
+        others = [name for name in self.source.layer_names if name not in self.account.weights]
+        parts = [
+            *self.source.left_out,
+            *(LeftOut(name, WHOLE, "it was not chosen", is_routine=True) for name in others),
+        ]
+        return list(dict.fromkeys([*parts, *(part for table in self._tables for part in table.not_used())]))
+
+    @cached_property
+    def _edge_columns(self) -> list[Use]:
+        return [use for edges in self._layers for use in edge_columns(edges, self.options)]
+
+    @cached_property
+    def _columns(self) -> list[Use]:
+        found = (node_columns(nodes, self.account.labels, self.graph, self.options) for nodes in self.source.lists)
+        return [*self._edge_columns, *(use for uses in found for use in uses)]
+
+    def columns(self) -> pd.DataFrame:
+        """A row for each `file` and `column`: its `use`; for a node column its `kind` and `gaps`; and a `reason`."""
+        return pd.DataFrame(self._columns, columns=list(Use._fields)).astype({"gaps": "Int64"})
+
+    def left_out(self) -> pd.DataFrame:
+        """Each file, sheet, column and run of lines that is not used, as `file`, `what` and `reason`."""
+        parts = [part[:3] for part in (*self._parts_left_out, *self.account.dropped)]
+        unused = (use for use in self._columns if use.use == NOT_USED)
+        parts += [(use.file, f"the column {quoted(use.column)}", f"it {use.reason}") for use in unused]
+        return pd.DataFrame(parts, columns=["file", "what", "reason"])
+
+    @property
+    def routine_notes(self) -> list[str]:
+        """Sentences on what is left out as a matter of course, such as comments above a table."""
+        return [part.sentence for part in self._parts_left_out if part.is_routine]
+
+    def _unused_edge_columns(self) -> list[str]:
+        """A note for each file. Columns that are offered as the weight have theirs already."""
+        notes = []
+        for edges in self._layers:
+            unused = [use.column for use in self._edge_columns if (use.file, use.use) == (edges.table.name, NOT_USED)]
+            offered = self.account.offered_weights
+            if others := [n for n in unused if n in (*edges.attributes, *edges.table.vectors) and n not in offered]:
+                notes.append(f"{edges.table.name}: the edges do not depend on {listed(others, 'or')}.")
+        return notes
+
     @cached_property
     def notes(self) -> list[str]:
-        """Sentences on everything that was guessed, skipped or changed."""
-        edges, nodes, notes = self.edge_rows, self.node_rows, list(self.account.notes)
+        """Sentences on everything that was skipped or changed, and on the guesses that are less sure."""
+        edges, nodes = self.edge_rows, self.node_rows
+        notes = [part.sentence for part in self._parts_left_out if not part.is_routine]
+        notes += [*self.account.notes, *self._unused_edge_columns()]
         loops = "kept" if self.options.keep_self_loops else "left out"
         unlisted, unlinked = (listed(self.source.ids[odd], most=3) for odd in self._unmatched)
         for count, thing, note in (

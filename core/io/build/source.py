@@ -108,9 +108,7 @@ class Source(Joined):
     @cached_property
     def weight_choices(self) -> list[str]:
         """What the option `weight` can be: "none", "count", and the columns of numbers that every layer has."""
-        first, *others = (weights.weight_columns(edges) for edges in self.layers)
-        shared = [name for name in first if all(name in other for other in others)]
-        return list(dict.fromkeys([weights.NONE, weights.COUNT, *shared]))
+        return list(dict.fromkeys([weights.NONE, weights.COUNT, *weights.shared_weight_columns(self.layers)]))
 
     @cached_property
     def relation_choices(self) -> list[str]:
@@ -142,7 +140,7 @@ class Source(Joined):
     @property
     def feature_matrices(self) -> dict[str, int]:
         """The width of each matrix of features, by the name under which the option `features` takes it."""
-        return {each.table.name: each.table.matrix.shape[1] for each in self.lists if each.table.matrix is not None}
+        return {name: matrix.shape[1] for each in self.lists for name, matrix in each.matrices.items()}
 
     def label_values(self, label: str | int | None = None) -> list[str]:
         """What the column of classes holds, commonest first: the values that `missing` and `keep_class` can name."""

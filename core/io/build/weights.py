@@ -1,5 +1,7 @@
 """The weight and the attributes of each row of an edge list, and of each pair of nodes once its rows are merged."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ... import limits
@@ -44,6 +46,12 @@ def weight_columns(edges: EdgeList) -> list[str]:
     return [name for name in dict.fromkeys(offered) if name != NONE]
 
 
+def shared_weight_columns(layers: Sequence[EdgeList]) -> list[str]:
+    """Those that every layer has, and that the option `weight` can therefore name."""
+    first, *others = map(weight_columns, layers)
+    return [name for name in first if all(name in other for other in others)]
+
+
 def weigh(edges: EdgeList, name: str, options: Options) -> tuple[Floats, list[Fault]]:
     """Negative weights are bad ties, unless the options say that they are mistakes."""
     if name == NONE or name not in (table := edges.table).columns:
@@ -58,7 +66,9 @@ def weigh(edges: EdgeList, name: str, options: Options) -> tuple[Floats, list[Fa
     defect = "is infinite" if np.isinf(value) else "is negative" if value < 0 else "is not a number"
     what = "is empty" if is_blank(cell)[0] else f"{quoted(cell[0])} {defect}"
     remedy = "Write a number of 0 or more, or choose another weight, or none."
-    return weight, [Fault(rows, f"{table.where(rows[0])}: the weight {what}", remedy)]
+    # The user may have said that negative weights are mistakes.
+    is_signal = options.signed is None and bool(np.any(weight[rows] < 0))
+    return weight, [Fault(rows, f"{table.where(rows[0])}: the weight {what}", remedy, is_signal)]
 
 
 def are_signs(weights: Floats) -> bool:

@@ -1,1 +1,1 @@
-"""What the rows and columns of a table mean."""
+"""The guesses: what the rows and columns of a table mean. Each is a list of rules; see `rules.py`."""

@@ -1,156 +1,78 @@
-"""Which rows of a table are its title, its header and its data."""
+"""Whether the first row of a table names its columns."""
 
 import csv
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow.compute as pc
 
-from ...errors import InputError, counted, listed, quoted
+from ...errors import InputError, listed, quoted
 from ..tables import names
-from ..tables.cells import Column, as_text, chained, equal_to, is_blank, is_distinct, number_like, occurs
-from ..tables.numbers import mostly_numbers
+from ..tables.cells import Column, as_text, equal_to, is_blank, is_distinct, is_in, is_number, number_like, occurs
+from ..tables.numbers import mostly_numbers, sample
 from ..tables.problems import Question
 from ..tables.table import SPACES, Table
+from .rules import Finding, Guess
+from .titles import ends_are_nodes, without_titles
 
-_MOST_TITLES = 30
-
-
-def without_titles(grid: Table, others: Sequence[Column] = ()) -> Table:
-    """Drop the lines above the table proper. `others` are columns of another file that may hold the same ids."""
-    if grid.header is not None or len(grid.columns) > 200:
-        return grid
-    rows = [grid.row(place) for place in range(min(len(grid), _MOST_TITLES))]
-    sure = [place for place, row in enumerate(rows) if names.is_header(row) and not _names_nodes(row, grid)]
-    # A title may look like a header too, as "Name,Survey" does, but less so than the header.
-    start = max(sure, key=lambda place: min(names.known_words(rows[place]), 2), default=None)
-    if start is None or any(occurs(row[0], grid.first_columns(8, start)) for row in rows[:start] if row[0]):
-        start = next((place for place in range(len(rows)) if not _is_title(grid, rows, place, others)), 0)
-    if not start:
-        return grid
-    skipped = f"{counted(start, grid.unit)} above the table, from {quoted(' '.join(grid.cells(0)))}"
-    return grid.select(slice(start, None)).noting(f"{grid.name}: skipped {skipped}.")
+WORDS_COMPARED = 4
+"""So many of the first row's words are looked for elsewhere."""
+MANY_WORDS = 4
+"""A row of so many words, none of which recurs, is no edge."""
 
 
-def _is_title(grid: Table, rows: list[list[str]], place: int, others: Sequence[Column]) -> bool:
-    """A title names no node, and stands out by its width, by a gap below it, or by a header below it."""
-    filled = [sum(map(bool, row)) for row in rows]
-    cells, below = [cell for cell in rows[place] if cell], max(filled[place + 1 :], default=0)
-    if below < 2:
-        return False
-    gaps = np.diff(grid.lines[place : place + 3]) > 1
-    is_number = number_like(chained([cells]))
-    in_spaces = grid.delimiter == SPACES
+@dataclass
+class FirstRow:
+    """`others` are columns of another file that may hold the same ids."""
 
-    def is_strange(row: int, numbers: bool) -> bool:
-        """Whether the row's words stand nowhere else. Only with `numbers` may it hold any."""
-        words = [cell for cell in rows[row] if cell][:5]
-        numeric, known = number_like(chained([words])), [*grid.first_columns(8, row + 1), *others]
-        return all(numbers if number else not occurs(word, known) for word, number in zip(words, numeric, strict=True))
+    grid: Table
+    others: Sequence[Column]
+    of_nodes: bool
 
-    # R's write.table leaves out the header's cell above the row names.
-    side = grid.first_columns(1, place + 1)[0][:10_000]
-    is_short_header = len(cells) == below - 1 > 1 and not gaps[0] and is_distinct(side)
-    if not cells or is_number[0] or is_short_header:
-        # word2vec starts with the numbers of rows and columns.
-        return cells == [str(len(grid) - 1), str(below - 1)] and below > 2
-    set_apart, later = list(gaps) == [True, False], filled[max(place + 1, len(filled) // 2) :]
-    is_odd = (gaps[0] and len(cells) != below) or (in_spaces and len(cells) not in later)
-    stands_out = len(cells) == 1 or is_odd or (set_apart and bool(is_number.any()))
-    if not (stands_out or ((set_apart or (in_spaces and others)) and not is_number.any() and len(rows) > place + 2)):
-        return False
-    return is_strange(place, True) and bool(stands_out or is_strange(place + 1, False))
+    @cached_property
+    def cells(self) -> list[str]:
+        return self.grid.row(0)
 
+    @cached_property
+    def below(self) -> dict[str, Column]:
+        return {name: column[1:] for name, column in self.grid.columns.items()}
 
-def with_header(grid: Table, header: bool | None, others: Sequence[Column], *, of_nodes: bool) -> Table:
-    """Make the first row the header if it is one. `header` settles that; None means "guess"."""
-    if grid.header is not None:
-        return grid
-    first, body = grid.row(0), grid.select(slice(1, None))
-    if len(grid) > 3 and grid.row(2)[0].startswith('{"ImportId"'):
-        return grid.select(slice(3, None)).titled(first).noting(f"{grid.name}: skipped Qualtrics' two further headers.")
-    commented = _commented_header(grid) if header is None and not names.is_header(first) else None
-    if commented and (_says_what(commented) or _is_header(first, body, others, of_nodes) is False):
-        return grid.titled(commented)
-    if (has_header := _is_header(first, body, others, of_nodes) if header is None else header) is None:
-        doubt = f"{grid.name}: is the first row, {listed(grid.cells(0))}, a header or an edge?"
-        raise Question(doubt, "header", {"A header": True, "An edge": False})
-    if not has_header:
-        return grid
-    first[0] = first[0].lstrip("#% ")
-    if grid.widths is not None:
-        first = [""] * _has_row_names(first[: grid.widths[0]], body) + first[: grid.widths[0]]
-    if header is None and not _says_what(first):
-        body = body.noting(f"{grid.where(0)} was read as the header: {listed(grid.cells(0))}.")
-    table, repeats = body.titled(first), np.full(len(body), names.is_header(first))
-    # Files that were joined end to end repeat their header.
-    for column, title in zip(table.columns.values(), first, strict=False):
-        repeats &= equal_to(column, title) if title and repeats.any() else True
-    if repeats.any():
-        table = table.select(~repeats).noting(f"{table.where(int(repeats.argmax()))}: skipped the repeated header.")
-    for row in np.flatnonzero(np.diff(table.lines[:200_000]) > 1)[:9] + 1:
-        if names.is_header(cells := table.cells(row)) and not occurs(cells[0], table.first_columns(8, row + 1)):
-            raise InputError(f"{table.where(row)} starts another table, {listed(cells)}. Give it a file of its own.")
-    return table
+    @cached_property
+    def filled(self) -> dict[str, str]:
+        """The cells that hold anything, by their columns."""
+        return {name: cell for name, cell in zip(self.below, self.cells, strict=True) if cell}
 
+    @cached_property
+    def words(self) -> list[str]:
+        return [cell for cell in self.filled.values() if not is_number(cell)]
 
-def with_fixed_header(grid: Table, header: Sequence[str], others: Sequence[Column] = ()) -> Table:
-    """For a format that names the columns itself. A title or a header that was added to the file is no data."""
-    grid = without_titles(grid, others)
-    first, body = grid.row(0), grid.select(slice(1, None))
-    as_named = [names.key(cell) for cell in first if cell] == list(map(names.key, header))
-    if (as_named or names.is_header(first)) and not occurs(first[0] or "?", [*body.first_columns(), *others]):
-        grid = body.noting(f"{grid.where(0)}: skipped the header.")
-    return grid.titled([*header, *[""] * (len(grid.cells(0)) - len(header))])
+    @cached_property
+    def recurring(self) -> list[str]:
+        """The words that stand further down, or in the other file."""
+        columns = [*self.grid.first_columns(start=1), *self.others]
+        return [word for word in self.words[:WORDS_COMPARED] if occurs(word, columns)]
 
+    @cached_property
+    def shapes_below(self) -> set[str]:
+        cells = (as_text(sample(column, 500)).unique().to_pylist() for column in self.grid.first_columns(start=1))
+        return {_shape(cell) for column in cells for cell in column}
 
-def _is_header(first: list[str], body: Table, others: Sequence[Column], of_nodes: bool) -> bool | None:
-    """None if that is in doubt."""
-    if not of_nodes and _names_nodes(first, body):
-        return None
-    if names.known_words(first) > 1 or (names.is_header(first) and not occurs(first[0] or "?", body.first_columns())):
-        return True
-    if not len(body) or (len(first) == 1 and not of_nodes):
-        return False
-    if len(first) == 1 and names.key(first[0]) in (*names.IDS, *names.CLASSES):
-        return not occurs(first[0], body.first_columns())
-    filled = {name: cell for name, cell in zip(body.columns, first, strict=True) if cell}
-    if not first[0] and len(filled) >= 2 - of_nodes and is_distinct(body.columns["column 1"][:10_000]):
-        return len(body.columns) > 2 or (of_nodes and first[1] == "0") or not occurs(first[1], body.first_columns())
-    numeric = dict(zip(filled, number_like(chained([list(filled.values())])), strict=True))
-    over_numbers = {name: mostly_numbers(body.columns[name]) for name in filled}
-    if all(numeric.values()):
-        # pandas numbers the columns that have no names.
-        counts_up = list(filled.values()) == [str(number) for number in range(len(filled))]
-        return counts_up and not over_numbers["column 1"] and not occurs("0", [body.columns["column 1"], *others])
-    words = [name for name in filled if not numeric[name]]
-    recurs = [name for name in words[:4] if occurs(filled[name], [*body.first_columns(), *others])]
-    if len(words) == len(filled) and len(recurs) < len(words) and any(over_numbers.values()):
-        # A word above numbers is a name, unless it is a slip in a row whose ids are known.
-        return len(recurs) < 2 - of_nodes or bool(names.end_pairs(first))
-    if recurs or any(numeric.values()):
-        return False
-    if of_nodes and occurs(first[0].lower(), [pc.utf8_lower(as_text(column[1:50_000])) for column in others]):
-        return False
-    if of_nodes or names.end_pairs(first):
-        return not (of_nodes and _shape(first[0]) == _shape(body.row(0)[0]) and not first[0].isalpha())
-    shapes = {_shape(cell) for place in range(min(len(body), 20)) for cell in body.row(place)}
-    is_alike = all(_shape(cell) in shapes for cell in first if cell)
-    if others and any(occurs(cell, others) for cell in body.row(0)):
-        return not is_alike or [names.key(cell) for cell in first[:2]] in (["v1", "v2"], ["x1", "x2"])
-    return False if is_alike else (len(words) > 3 and body.delimiter != SPACES) or None
+    @property
+    def is_shaped_like_ids(self) -> bool:
+        return all(_shape(cell) in self.shapes_below for cell in self.filled.values())
 
+    def recurs(self, cell: str) -> bool:
+        return bool(cell) and occurs(cell, self.grid.first_columns(start=1))
 
-def _says_what(row: list[str]) -> bool:
-    return names.is_header(row) or bool(names.end_pairs(row))
-
-
-def _names_nodes(row: list[str], table: Table) -> bool:
-    """Nodes may be called user1 and user2, and then they stand in other columns too."""
-    columns = [column[:20_000] for column in table.first_columns()]
-    ends = [(cell, row.index(cell)) for pair in names.end_pairs(row, letters=False)[:1] for cell in pair]
-    return any(occurs(cell, columns[:place] + columns[place + 1 :]) for cell, place in ends)
+    def question(self) -> Question:
+        option, row = ("node_header", "node") if self.of_nodes else ("header", "edge")
+        data = f"{'a' if self.of_nodes else 'an'} {row}"
+        doubt = f"{self.grid.name}: is the first row, {listed(self.grid.cells(0))}, a header or {data}?"
+        return Question(doubt, option, {"A header": True, data.capitalize(): False})
 
 
 def _shape(text: str) -> str:
@@ -158,22 +80,211 @@ def _shape(text: str) -> str:
     return "a" if len(text) == 1 and text.isalpha() else re.sub(r"\d+", "0", text)
 
 
-def _commented_header(grid: Table) -> list[str] | None:
-    """SNAP and NumPy write the header as the last comment."""
-    last, widths = grid.comment.rpartition("\n")[2].lstrip("#% \t"), (len(grid.filled()), len(grid.columns))
-    for delimiter in filter(None, (grid.delimiter, SPACES)):
-        line = " ".join(last.split()) if delimiter == SPACES else last
-        cells = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
-        are_words = len(cells) > 4 or (len(cells) > 1 and all(map(str.isidentifier, filter(None, cells))))
-        if len(cells) in widths and ((are_words and delimiter != SPACES) or _says_what(cells)):
-            return cells
+def names_of_ends_are_nodes(row: FirstRow) -> Question | None:
+    return row.question() if not row.of_nodes and ends_are_nodes(row.cells, row.grid) else None
+
+
+def known_column_names(row: FirstRow) -> Finding[bool] | None:
+    if names.known_words(row.cells) > 1 or (names.is_header(row.cells) and not row.recurs(row.cells[0])):
+        return Finding(True, "it holds the usual names of columns")
     return None
 
 
-def _has_row_names(header: list[str], body: Table) -> bool:
+def too_small_for_a_header(row: FirstRow) -> Finding[bool] | None:
+    if len(row.grid) == 1 or (len(row.cells) == 1 and not row.of_nodes):
+        return Finding(False, "no table stands below it")
+    return None
+
+
+def title_of_a_list(row: FirstRow) -> Finding[bool] | None:
+    first, *others = row.cells
+    if not others and names.key(first) in (*names.IDS, *names.CLASSES) and not row.recurs(first):
+        return Finding(True, f"{quoted(first)} is the usual name of a column")
+    return None
+
+
+def empty_corner(row: FirstRow) -> Finding[bool] | None:
+    """As pandas and R write their index. In two columns it may be a row without its first cell, but for a Series."""
+    if row.cells[0] or len(row.filled) < (1 if row.of_nodes else 2) or not is_distinct(row.below["column 1"]):
+        return None
+    if len(row.cells) > 2 or row.cells[1] == "0" or not row.recurs(row.cells[1]):
+        return Finding(True, "its first cell is empty, above the names of the rows")
+    return None
+
+
+def numbered_by_pandas(row: FirstRow) -> Finding[bool] | None:
+    first = row.below["column 1"]
+    counts_up = list(row.filled.values()) == [str(number) for number in range(len(row.filled))]
+    if counts_up and not mostly_numbers(first) and not occurs("0", [first, *row.others]):
+        return Finding(True, "it counts the columns from 0, above ids that are no numbers")
+    return None
+
+
+def holds_a_number(row: FirstRow) -> Finding[bool] | None:
+    return Finding(False, "it holds a number") if len(row.words) < len(row.filled) else None
+
+
+def words_above_numbers(row: FirstRow) -> Finding[bool] | None:
+    """Unless they are a slip in a row whose ids are known."""
+    if not any(mostly_numbers(row.below[name]) for name, cell in row.filled.items() if not is_number(cell)):
+        return None
+    ids_recur = len(row.recurring) >= (1 if row.of_nodes else 2) and not names.end_pairs(row.cells)
+    if ids_recur or len(row.recurring) == len(row.words):
+        return None
+    return Finding(True, "it has words above columns of numbers")
+
+
+def holds_a_value_that_recurs(row: FirstRow) -> Finding[bool] | None:
+    return Finding(False, f"{quoted(row.recurring[0])} stands in other rows too") if row.recurring else None
+
+
+def starts_with_a_node_in_other_letters(row: FirstRow) -> Finding[bool] | None:
+    if row.of_nodes and occurs(row.cells[0].lower(), [pc.utf8_lower(as_text(column[1:])) for column in row.others]):
+        return Finding(False, f"{quoted(row.cells[0])} is a node but for letter case")
+    return None
+
+
+def starts_with_a_numbered_id(row: FirstRow) -> Finding[bool] | None:
+    first, second = row.cells[0], row.grid.row(1)[0]
+    if row.of_nodes and not first.isalpha() and _shape(first) == _shape(second):
+        return Finding(False, f"{quoted(first)} is written like the id {quoted(second)}")
+    return None
+
+
+def words_that_describe_no_node(row: FirstRow) -> Finding[bool] | None:
+    return Finding(True, "its words are neither a node nor a value of any node") if row.of_nodes else None
+
+
+def short_names_of_ends(row: FirstRow) -> Finding[bool] | None:
+    return Finding(True, "it names the two ends of an edge") if names.end_pairs(row.cells) else None
+
+
+def only_row_without_listed_nodes(row: FirstRow) -> Finding[bool] | None:
+    """R calls its columns V1 and V2, which look like ids."""
+    is_made_up = [names.key(cell) for cell in row.cells[:2]] in (["v1", "v2"], ["x1", "x2"])
+    if (is_made_up or not row.is_shaped_like_ids) and any(occurs(cell, row.others) for cell in row.grid.cells(1)):
+        return Finding(True, "the node table lists the next row's nodes, and none of its words")
+    return None
+
+
+def shaped_like_the_ids(row: FirstRow) -> Finding[bool] | None:
+    return Finding(False, "its cells are written like the ids below") if row.is_shaped_like_ids else None
+
+
+def many_words(row: FirstRow) -> Finding[bool] | None:
+    """Between spaces they may be a title."""
+    if len(row.words) >= MANY_WORDS and row.grid.delimiter != SPACES:
+        return Finding(True, "none of its many words recurs")
+    return None
+
+
+IS_HEADER: Guess[FirstRow, bool] = Guess(
+    [names_of_ends_are_nodes],
+    [known_column_names],
+    [too_small_for_a_header],
+    [title_of_a_list, empty_corner, numbered_by_pandas],
+    [holds_a_number, words_above_numbers],
+    [holds_a_value_that_recurs, starts_with_a_node_in_other_letters, starts_with_a_numbered_id],
+    [words_that_describe_no_node, short_names_of_ends, only_row_without_listed_nodes],
+    [shaped_like_the_ids],
+    [many_words],
+    ask=FirstRow.question,
+)
+
+
+def with_header(grid: Table, header: bool | None, others: Sequence[Column], *, of_nodes: bool) -> Table:
+    """Make the first row the header if it is one. `header` settles that; None means "guess"."""
+    if grid.header is not None:
+        return grid
+    if len(grid) > 3 and grid.row(2)[0].startswith('{"ImportId"'):
+        return grid.without(slice(1, 3), "Qualtrics' further headers").below_header(grid.row(0))
+    if header is None:
+        first_row = FirstRow(grid, others, of_nodes)
+        if commented := _header_in_comment(first_row):
+            return grid.titled(commented).guessing("header", "the last comment is the header", "it names each column")
+        header, evidence = IS_HEADER.decide(first_row)
+        grid = grid.guessing("header", f"the first row is {'the header' if header else 'data'}", evidence)
+        if header and not _says_what(first_row.cells):
+            grid = grid.noting(f"{grid.where(0)} was read as the header: {listed(grid.cells(0))}.")
+    if not header:
+        return grid
+    titles = _titles(grid)
+    table = _without_repeats_of(titles, grid.below_header(titles))
+    _refuse_a_second_table(table)
+    return table
+
+
+def with_fixed_header(grid: Table, header: Sequence[str], others: Sequence[Column] = ()) -> Table:
+    """For a format that names the columns itself. A title or a header that was added to the file is no data."""
+    grid = without_titles(grid, others)
+    first = grid.row(0)
+    as_named = [names.key(cell) for cell in first if cell] == list(map(names.key, header))
+    if (as_named or names.is_header(first)) and not occurs(first[0] or "?", [*grid.first_columns(start=1), *others]):
+        grid = grid.without(slice(1), "a header, which this format does not need")
+    return grid.titled([*header, *[""] * (len(grid.cells(0)) - len(header))])
+
+
+def _says_what(row: list[str]) -> bool:
+    return names.is_header(row) or bool(names.end_pairs(row))
+
+
+def _titles(grid: Table) -> list[str]:
+    first = grid.row(0)
+    first[0] = first[0].lstrip("#% ")
+    if grid.widths is None:
+        return first
+    first = first[: grid.widths[0]]
+    return ["", *first] if _has_row_names(first, grid) else first
+
+
+def _has_row_names(header: list[str], grid: Table) -> bool:
     """R's write.table gives the row names no cell in the header."""
-    if body.widths is None or not len(body) or np.any(body.widths != len(header) + 1):
+    if grid.widths is None or len(grid) < 2 or np.any(grid.widths[1:] != len(header) + 1):
         return False
-    first, last = body.columns["column 1"], body.columns[f"column {len(header) + 1}"]
-    numbered = not names.is_header(header) or number_like(first[:1000]).all()
-    return bool(numbered and is_distinct(first[:10_000]) and not is_blank(last).all())
+    first, last = (grid.columns[f"column {number}"][1:] for number in (1, len(header) + 1))
+    may_be_names = not names.is_header(header) or number_like(first).all()
+    return bool(may_be_names and is_distinct(first) and not is_blank(last).all())
+
+
+def _without_repeats_of(titles: list[str], table: Table) -> Table:
+    """Files that were joined end to end repeat their header."""
+    repeats = np.full(len(table), names.is_header(titles))
+    for column, title in zip(table.columns.values(), titles, strict=False):
+        if title and repeats.any():
+            repeats &= equal_to(column, title)
+    return table.without(repeats, "the header again") if repeats.any() else table
+
+
+def _refuse_a_second_table(table: Table) -> None:
+    after_gaps = np.flatnonzero(np.diff(table.lines) > 1) + 1
+    starts = table.first_columns(1)[0].take(after_gaps)
+    # A header's first cell stands only once, which rules out nearly all rows of a file with a gap after each.
+    counts = starts.value_counts()
+    lone = counts.field("values").filter(pc.equal(counts.field("counts"), 1))
+    for row in after_gaps[is_in(starts, lone) & ~number_like(starts)][-100:]:
+        if names.is_header(cells := table.cells(row)) and not occurs(cells[0], table.first_columns(start=row + 1)):
+            raise InputError(f"{table.where(row)} starts another table, {listed(cells)}. Give it a file of its own.")
+
+
+def _header_in_comment(row: FirstRow) -> list[str] | None:
+    """SNAP and NumPy write the header as the last comment. Unknown words count only if the first row is data."""
+    if names.is_header(row.cells) or (titles := _last_comment_as_titles(row.grid)) is None:
+        return None
+    with suppress(Question):
+        if _says_what(titles) or not IS_HEADER.decide(row).answer:
+            return titles
+    return None
+
+
+def _last_comment_as_titles(grid: Table) -> list[str] | None:
+    last = grid.comment.rpartition("\n")[2].lstrip("#% \t")
+    if not last:
+        return None
+    for delimiter in filter(None, (grid.delimiter, SPACES)):
+        line = " ".join(last.split()) if delimiter == SPACES else last
+        cells = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
+        are_words = len(cells) > MANY_WORDS or (len(cells) > 1 and all(map(str.isidentifier, filter(None, cells))))
+        fits = len(cells) in (len(grid.filled()), len(grid.columns))
+        if fits and ((are_words and delimiter != SPACES) or _says_what(cells)):
+            return cells
+    return None

@@ -1,151 +1,229 @@
-"""Adjacency matrices: as SciPy or NumPy objects, and as tables."""
+"""Whether a table is an adjacency matrix, with names along its top, its side, both or neither."""
 
 from dataclasses import replace
-from typing import Any
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
-from scipy import sparse
 
-from ... import limits
 from ...errors import InputError, listed, quoted
 from ..tables import names
-from ..tables.cells import chained, column_of, is_blank, is_in, looked_up, number_like, numbered
-from ..tables.network import EdgeList, distinct_ids
-from ..tables.numbers import NOTHING, cell_matrix, is_key
-from ..tables.problems import TOTAL, Fault
+from ..tables.cells import Column, chained, is_blank, is_in, is_number, looked_up, number_like
+from ..tables.matrices import matrix_edges
+from ..tables.network import EdgeList
+from ..tables.numbers import NOTHING, cell_matrix, is_key, sample
+from ..tables.problems import TOTAL
 from ..tables.table import Table
+from .rules import Finding, Guess
 
-_TRUTHS = ["false", "true", "x"]
-_BINARY = ("", "0", "0.0", "1", "1.0")
-
-
-def matrix_edges(name: str, matrix: Any, ids: Any = None, *, first_number: int = 0) -> EdgeList:
-    """The entries of a square matrix. A symmetric one is W itself, with twice a loop's weight on its diagonal."""
-    matrix = matrix if sparse.issparse(matrix) else np.asarray(matrix)
-    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or matrix.dtype.kind not in "biuf":
-        shape = " × ".join(map(str, matrix.shape))
-        raise InputError(f"{name} is {shape} of {matrix.dtype}, but an adjacency matrix is square and of real numbers.")
-    size = matrix.shape[0]
-    limits.check_matrix(size, matrix.nnz if sparse.issparse(matrix) else int(np.count_nonzero(matrix)), name)
-    text = numbered(size, first_number) if ids is None else distinct_ids(name, ids)
-    if len(text) != size:
-        raise InputError(f"There are {len(text):,} ids for the {size:,} rows of {name}. Give one for each row.")
-    rows = sparse.csr_array(matrix.astype(np.float64))
-    rows.sum_duplicates()
-    rows.eliminate_zeros()
-    columns = rows.T.tocsr()
-    symmetric = np.array_equal(rows.indptr, columns.indptr) and np.array_equal(rows.indices, columns.indices)
-    symmetric = symmetric and np.allclose(rows.data, columns.data, rtol=1e-9, atol=0, equal_nan=True)
-    entries = (sparse.triu(rows) if symmetric else rows).tocoo()
-    weighted = bool(np.any(entries.data != 1))
-    entries.data[symmetric & (entries.row == entries.col)] /= 2
-    table = replace(Table.of(name, {"weight": entries.data} if weighted else {}, entries.nnz, "entry"), is_array=True)
-    faults = []
-    if len(bad := np.flatnonzero(~((entries.data >= 0) & (entries.data < np.inf)))):
-        row, column = int(entries.row[bad[0]]), int(entries.col[bad[0]])
-        cause = f"{name}, row {quoted(text[row])}, column {quoted(text[column])}: the weight is {rows[row, column]:g}"
-        faults.append(Fault(bad, cause, "Write a number of 0 or more."))
-    # Half a matrix is an undirected graph, written once.
-    is_full = np.any(entries.row < entries.col) and np.any(entries.row > entries.col)
-    directed = {False if symmetric else True if is_full else None}
-    return EdgeList.of(table, text, entries.coords, directed, faults=tuple(faults), are_rows=ids is None)
+MOSTLY_NUMBERS = 0.8
+SURELY_A_MATRIX = 6
+"""A square of numbers of this size is no edge list."""
+LONG_ROW = 20
+MANY_ZEROS = 0.3
+"""A column of ids has no such share of zeros and gaps."""
+MANY_ZEROS_BESIDE_NUMBERS = 0.4
+_TRUTHS = {"false": "0", "true": "1", "x": "1"}
+_ZEROS = ("", "0", "0.0")
+_BINARY = (*_ZEROS, "1", "1.0")
 
 
-def table_matrix(grid: Table, decimal: str | None) -> EdgeList | None:
-    """The matrix in a table, with names along its top, its side, both or neither; None if the table is no matrix."""
-    if grid.is_typed and 3 < len(grid) <= len(grid.columns) <= len(grid) + 1:
-        # Parquet names the columns apart from the rows, and has the index last.
-        titles = sorted(grid.columns, key=lambda name: name not in grid.untitled())
-        cells = [chained([["" if name in grid.untitled() else name], grid.columns[name]]) for name in titles]
-        grid = replace(Table.of(grid.name, [("", column) for column in cells], len(grid) + 1), header=None)
-    if grid.header is not None or len(grid) < 2:
+class Layout(NamedTuple):
+    """Where a matrix stands in its table."""
+
+    has_top: bool
+    titles: list[str]
+    """The columns of its cells, in the order of its rows."""
+    ids: list[str] | None = None
+    first_number: int = 0
+
+
+class Grid:
+    """A table whose header is not settled."""
+
+    def __init__(self, table: Table) -> None:
+        self.table, self.size = table, len(table)
+        self.titles = list(table.columns)
+        while len(self.titles) > self.size and is_blank(table.columns[self.titles[-1]]).all():
+            self.titles.pop()
+        self.top = table.row(0)[: len(self.titles)]
+
+    @cached_property
+    def cells(self) -> Table:
+        """With true, false and crosses as digits."""
+        table = self.table
+        if not {cell.lower() for cell in table.row(self.size - 1)[1:]} <= {"", *_TRUTHS}:
+            return table
+        digits = chained([list(_TRUTHS)]), chained([list(_TRUTHS.values())])
+        return replace(table, columns={n: looked_up(pc.ascii_lower(c), *digits, c) for n, c in table.columns.items()})
+
+    @cached_property
+    def side(self) -> list[str]:
+        return self.table.first_columns()[0].to_pylist()
+
+    def columns(self, titles: list[str], *, has_top: bool) -> list[Column]:
+        return [self.cells.columns[title][1 if has_top else 0 :] for title in titles]
+
+    def are_numbers(self, titles: list[str], *, has_top: bool) -> bool:
+        cells = chained(column[:2000] for column in self.columns(titles[:50], has_top=has_top))
+        return bool((number_like(cells) | is_in(cells, NOTHING)).mean() >= MOSTLY_NUMBERS)
+
+    def is_matrix(self, titles: list[str], *, has_top: bool) -> bool:
+        """A small square of numbers is a short edge list, unless it is symmetric or its diagonal is empty."""
+        if len(titles) < 3 or not self.are_numbers(titles, has_top=has_top):
+            return False
+        if len(titles) >= SURELY_A_MATRIX:
+            return True
+        cells = np.array([column.to_pylist() for column in self.columns(titles, has_top=has_top)])
+        is_hollow = all(not cell.strip("0.,e+") for cell in cells.diagonal())
+        return is_hollow or (np.array_equal(cells, cells.T) and ("0" in cells or len(titles) > 3))
+
+    def not_square(self) -> InputError:
+        across, down = self.table.row(0)[1:], self.side[1:]
+        cause = f"{self.table.name} looks like a matrix, but of different nodes"
+        if not any(map(is_number, across)) and (odd := sorted(set(across) ^ set(down))):
+            cause += f": only one side has {listed(odd, most=3)}"
+        return InputError(f"{cause}. Give its rows and its columns the same nodes, or list its cells as edges.")
+
+
+def an_edge_in_each_column(grid: Grid) -> InputError | None:
+    if grid.size < 4 and len(grid.titles) > LONG_ROW and all(map(is_number, grid.table.row(0) + grid.table.row(1))):
+        return InputError(f"{grid.table.name} seems to have an edge in each column. Transpose it, to one edge a row.")
+    return None
+
+
+def same_names_along_both_sides(grid: Grid) -> Finding[Layout | None] | None:
+    top, titles = grid.top, grid.titles
+    if not len(titles) == grid.size > 2 or (top[-1] and is_number(top[0])):
         return None
-    if len(grid) < 4 and len(grid.columns) > 20 and all(number_like(chained([grid.row(row)])).all() for row in (0, 1)):
-        raise InputError(f"{grid.name} seems to have an edge in each column. Transpose it, to one edge a row.")
-    edges = _square(_as_digits(grid), decimal) if len(grid) <= len(grid.columns) + 1 else None
-    if edges is None and _is_cross_table(grid):
-        across, down = grid.row(0)[1:], next(iter(grid.columns.values()))[1:].to_pylist()
-        odd = "" if number_like(column_of(across)).any() else listed(sorted(set(across) ^ set(down)), most=3)
-        cause = f"{grid.name} looks like a matrix, but of different nodes{odd and f': only one side has {odd}'}"
-        raise InputError(f"{cause}. Give its rows and its columns the same nodes, or list its cells as edges.")
-    return edges
-
-
-def _as_digits(grid: Table) -> Table:
-    if not {cell.lower() for cell in grid.row(len(grid) - 1)[1:]} <= {"", *_TRUTHS}:
-        return grid
-    digits = chained([_TRUTHS]), chained([["0", "1", "1"]])
-    return replace(grid, columns={name: looked_up(pc.ascii_lower(c), *digits, c) for name, c in grid.columns.items()})
-
-
-def _is_cross_table(grid: Table) -> bool:
-    """Numbers below an empty corner and beside names; or, where the ends of an edge would be, 0 and 1 or many zeros."""
-    body, top = _as_digits(grid.select(slice(1, 2000))), grid.row(0)
-    if len(columns := [body.columns[name] for name in body.filled()[:50]]) < 3 or names.end_pairs(top):
-        return False
-    if len(top) > 3 and not top[0] and all(top[1:]) and _numeric(body, list(body.columns)[1:]):
-        return not number_like(columns[0]).any() or is_in(chained(columns[1:]), _BINARY[:3]).mean() > 0.4
-    ends = columns[is_key(columns[0]) :]
-    are_cells = (is_in(column, _BINARY).all() or is_in(column, _BINARY[:3]).mean() > 0.3 for column in ends)
-    is_ragged = body.widths is not None and len(set(body.widths)) > 2
-    return len(body) > 3 and not is_ragged and all(number_like(column).any() for column in ends) and all(are_cells)
-
-
-def _square(grid: Table, decimal: str | None) -> EdgeList | None:
-    titles, side = list(grid.columns), grid.first_columns()[0].to_pylist()
-    while len(titles) > len(grid) and is_blank(grid.columns[titles[-1]]).all():
-        titles.pop()
-    top, body = grid.row(0)[: len(titles)], grid.select(slice(1, None))
     # R's write.table leaves no cell for the corner.
-    across = top[:-1] if not top[-1] else top[1:]
-    if len(titles) == len(grid) > 2 and _same_names(across, side[1:]) and _numeric(body, titles[1:]):
-        if top[0] and top[-1] and number_like(column_of(top[:1]))[0]:
-            return _bare(grid, titles, decimal)
-        place = dict(zip(across, titles[1:], strict=True))
-        ordered = [place[name] for name in side[1:]] if set(across) == set(side[1:]) else titles[1:]
-        return _read(body, ordered, side[1:], decimal)
-    if names.is_header(top):
+    across, down = top[1:] if top[-1] else top[:-1], grid.side[1:]
+    if not _are_the_same(across, down) or not grid.are_numbers(titles[1:], has_top=True):
         return None
-    if len(titles) == len(body) > 2 and len(set(top) - {""}) == len(top) and _numeric(body, titles):
-        made_up = top in ([f"V{n + 1}" for n in range(len(top))], [str(n) for n in range(len(top))])
-        return _bare(body, titles, decimal, None if made_up else top, int(top[0] == "V1"))
-    if len(titles) == len(grid) + 1 > 3 and len(set(side)) == len(side) and _numeric(grid, titles[1:]):
-        return None if number_like(column_of(side)).all() else _bare(grid, titles[1:], decimal, side)
-    return _bare(grid, titles, decimal) if len(titles) == len(grid) and _numeric(grid, titles) else None
+    title_of = dict(zip(across, titles[1:], strict=True))
+    ordered = [title_of[name] for name in down] if set(across) == set(down) else titles[1:]
+    return Finding(Layout(True, ordered, down), "the same names stand along its top and its side")
 
 
-def _same_names(across: list[str], down: list[str]) -> bool:
+def _are_the_same(across: list[str], down: list[str]) -> bool:
     """R makes column names syntactic, so that 1 becomes X1 or V1, and "New York" New.York."""
     keys = zip(map(names.key, across), map(names.key, down), strict=True)
     is_same = set(across) == set(down) or all(one in (other, f"x{other}", f"v{other}") for one, other in keys)
     return is_same and len(set(down)) == len(down)
 
 
-def _numeric(table: Table, titles: list[str]) -> bool:
-    cells = chained(table.columns[title] for title in titles[:50])
-    return bool((number_like(cells) | is_in(cells, NOTHING)).mean() >= 0.8)
+def names_along_the_top(grid: Grid) -> Finding[Layout | None] | None:
+    """A series of names, such as id1 to id24, is no header of edges although its first two would be."""
+    top = grid.top
+    is_series = len({name.rstrip("0123456789") for name in top}) == 1
+    if len(grid.titles) != grid.size - 1 or len(set(top) - {""}) < len(top) or (names.is_header(top) and not is_series):
+        return None
+    if not grid.is_matrix(grid.titles, has_top=True):
+        return None
+    by_r, by_pandas = [f"V{n + 1}" for n in range(len(top))], [str(n) for n in range(len(top))]
+    layout = Layout(True, grid.titles, None if top in (by_r, by_pandas) else top, 1 if top == by_r else 0)
+    return Finding(layout, "it is a square of numbers below a row of names")
 
 
-def _bare(body: Table, titles: list[str], decimal: str | None, ids: Any = None, first: int = 0) -> EdgeList | None:
-    """A small square of numbers is more likely a short edge list, unless it is symmetric or its diagonal is empty."""
-    if len(titles) < 6:
-        cells = np.array([body.columns[title].to_pylist() for title in titles])
-        hollow = all(not cell.strip("0.,e+") for cell in cells.diagonal())
-        if len(titles) < 3 or not (hollow or (np.array_equal(cells, cells.T) and ("0" in cells or len(titles) > 3))):
-            return None
-    return _read(body, titles, ids, decimal, first)
+def names_down_the_side(grid: Grid) -> Finding[Layout | None] | None:
+    if len(grid.titles) != grid.size + 1 or names.is_header(grid.top):
+        return None
+    are_names = len(set(grid.side)) == grid.size and not all(map(is_number, grid.side))
+    if are_names and grid.is_matrix(grid.titles[1:], has_top=False):
+        return Finding(Layout(False, grid.titles[1:], grid.side), "it is a square of numbers beside a column of names")
+    return None
 
 
-def _read(body: Table, titles: list[str], ids: list[str] | None, decimal: str | None, first: int = 0) -> EdgeList:
-    matrix, is_margin = cell_matrix(body, titles, decimal), ids and (ids[-1] == "All" or TOTAL.fullmatch(ids[-1]))
+def square_of_numbers(grid: Grid) -> Finding[Layout | None] | None:
+    if len(grid.titles) == grid.size and not names.is_header(grid.top) and grid.is_matrix(grid.titles, has_top=False):
+        return Finding(Layout(False, grid.titles), "it is a square of numbers")
+    return None
+
+
+def header_of_edges(grid: Grid) -> Finding[Layout | None] | None:
+    if len(grid.table.filled()) < 3 or names.end_pairs(grid.top):
+        return Finding(None, "it has the columns of an edge list")
+    return None
+
+
+def numbers_below_an_empty_corner(grid: Grid) -> InputError | None:
+    """With numbers down its side it may be pandas' index beside edges, unless it has many zeros."""
+    if (
+        len(grid.top) <= 3
+        or grid.top[0]
+        or not all(grid.top[1:])
+        or not grid.are_numbers(grid.titles[1:], has_top=True)
+    ):
+        return None
+    side, *cells = (column[:2000] for column in grid.columns(grid.titles[:50], has_top=True))
+    if not number_like(side).any() or is_in(chained(cells), _ZEROS).mean() > MANY_ZEROS_BESIDE_NUMBERS:
+        return grid.not_square()
+    return None
+
+
+def zeros_where_the_ends_would_be(grid: Grid) -> InputError | None:
+    widths = grid.table.widths
+    if grid.size <= 4 or (widths is not None and np.count_nonzero(np.bincount(widths[1:])) > 2):
+        return None
+    columns = grid.columns(grid.table.filled()[:50], has_top=True)
+    if all(map(_holds_cells, columns[1:] if is_key(columns[0]) else columns)):
+        return grid.not_square()
+    return None
+
+
+def _holds_cells(column: Column) -> bool:
+    cells = sample(column)
+    return bool(number_like(cells).any() and (is_in(cells, _BINARY).all() or is_in(cells, _ZEROS).mean() > MANY_ZEROS))
+
+
+def no_square(grid: Grid) -> Finding[Layout | None]:
+    return Finding(None, "it is no square of numbers")
+
+
+MATRIX: Guess[Grid, Layout | None] = Guess(
+    [an_edge_in_each_column],
+    [same_names_along_both_sides],
+    [names_along_the_top, names_down_the_side, square_of_numbers],
+    [header_of_edges],
+    [numbers_below_an_empty_corner, zeros_where_the_ends_would_be],
+    [no_square],
+)
+
+
+def table_matrix(table: Table, decimal: str | None) -> EdgeList | None:
+    """The matrix in a table; None if the table is no matrix."""
+    if table.is_typed and 3 < len(table) <= len(table.columns) <= len(table) + 1:
+        table = _with_names_as_cells(table)
+    if table.header is not None or len(table) < 2:
+        return None
+    layout, evidence = MATRIX.decide(grid := Grid(table))
+    if layout is None:
+        return None
+    body = grid.cells.without(slice(1), None) if layout.has_top else grid.cells
+    return _read(body.guessing("source", "it is an adjacency matrix", evidence), layout, decimal)
+
+
+def _with_names_as_cells(table: Table) -> Table:
+    """Parquet names the columns apart from the rows, and has the index last."""
+    untitled = table.untitled()
+    titles = sorted(table.columns, key=lambda name: name not in untitled)
+    cells = [chained([["" if name in untitled else name], table.columns[name]]) for name in titles]
+    return replace(Table.of(table.name, [("", column) for column in cells], len(table) + 1), header=None)
+
+
+def _read(body: Table, layout: Layout, decimal: str | None) -> EdgeList:
+    matrix, ids = cell_matrix(body, layout.titles, decimal), layout.ids
+    rows, is_unread = matrix.tocoo().row, np.isnan(matrix.data)
     # People cross out the diagonal.
-    matrix.data[np.isnan(matrix.data) & (matrix.tocoo().row == matrix.indices)] = 0
-    if len(unread := matrix.tocoo().row[np.isnan(matrix.data)]):
-        value = quoted(body.columns[titles[matrix.indices[np.isnan(matrix.data)][0]]][unread[0]])
-        raise InputError(f"{body.where(unread[0])}: {value} is not a weight. Write a number of 0 or more.")
+    matrix.data[is_unread & (rows == matrix.indices)] = 0
+    if len(unread := np.flatnonzero(np.isnan(matrix.data))):
+        row, title = rows[unread[0]], layout.titles[matrix.indices[unread[0]]]
+        value = quoted(body.columns[title][row])
+        raise InputError(f"{body.where(row)}: {value} is not a weight. Write a number of 0 or more.")
+    is_margin = ids and (ids[-1] == "All" or TOTAL.fullmatch(ids[-1]))
     if ids and is_margin and np.allclose(matrix[:-1].sum(axis=0)[:-1], matrix[[-1]].toarray()[0, :-1]):
-        body, matrix, ids = body.noting(f"{body.name}: skipped the totals."), matrix[:-1, :-1], ids[:-1]
-    edges = matrix_edges(body.name, matrix, ids, first_number=first)
-    note = f"{body.name} was read as an adjacency matrix of {len(edges.ids):,} nodes."
-    return replace(edges, table=replace(edges.table, notes=(*body.notes, note)))
+        body, matrix, ids = body.without(slice(-1, None), "the totals, with their column"), matrix[:-1, :-1], ids[:-1]
+    edges = matrix_edges(body.name, matrix, ids, first_number=layout.first_number)
+    body = body.noting(f"{body.name} was read as an adjacency matrix of {len(edges.ids):,} nodes.")
+    return replace(edges, table=edges.table.with_account_of(body))

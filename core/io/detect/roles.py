@@ -2,136 +2,320 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, combinations, compress
+from itertools import chain, combinations
 
 from ...errors import InputError, listed, quoted
 from ..files import base_name
 from ..tables import names
-from ..tables.cells import as_text, column_of, number_like
+from ..tables.cells import as_text, is_number
 from ..tables.network import Contents, is_called
-from ..tables.numbers import is_key
+from ..tables.numbers import is_key, sample
 from ..tables.problems import Question
 from ..tables.table import Table
-from .headers import without_titles
+from .rules import Finding, Guess
+from .titles import without_titles
+
+ROWS_COMPARED = 200_000
+SOME = 1 / 3
+"""A column names nodes if this share of its values are nodes."""
+BEYOND_CHANCE = 10
+"""A summary may hold so many counts that are ids by chance."""
 
 _NODE_FILE = re.compile(r"(?i)(?<![a-z])(node|vert|label|class|attr|meta|people)|nodes|labels|group-edges|\.content")
 # BlogCatalog and its relatives keep the classes in group-edges.csv.
 _EDGE_FILE = re.compile(r"(?i)(?<!group-)edge|(?<![a-z])link|matrix|adjacency")
 _FEATURE_FILE = re.compile(r"(?i)(?<![a-z])(feat|embed)")
-_ROWS = 200_000
 
 
-def with_roles(contents: Contents, said: Mapping[str, str], *, ask: bool = True) -> Contents:
-    """Every table in the list of its role: as `said`, as it was given, as it is titled, or as it joins the edges."""
-    tables = [(table, role) for role, found in contents.tables.items() for table in found]
-    every = [table.name for table, _ in tables] + [network.edges.table.name for network in contents.networks]
-    if unknown := [name for name in said if not any(is_called(each, [name]) for each in every)]:
-        raise InputError(f"There is no file or sheet {quoted(unknown[0])}. There are {listed(every, most=30)}.")
-    told = {name: said.get(name) or next((said[key] for key in said if is_called(name, [key])), "") for name in every}
-    result = Contents(networks=[each for each in contents.networks if told[each.edges.table.name] != "unused"])
-    open_tables = []
-    for table, box in tables:
-        if role := told[table.name] or ("" if table.is_part and box == "nodes" else box):
-            result.tables[role].append(table)
-        else:
-            open_tables.append(_Open(table, as_nodes=bool(box)))
-    edges = [each for each in open_tables if each.title == "edges" and not each.as_nodes]
-    if not (edges or result.networks or result.tables["edges"]):
-        possible = [each for each in open_tables if not each.as_nodes and not each.title]
-        if len(open_tables) == 1 and not open_tables[0].as_nodes and not open_tables[0].lists_classes:
-            possible = open_tables
-        edges = sorted(possible, key=_Open.fit)[-1:] if possible[1:] else possible
-    if others := [each for each in open_tables if each not in edges]:
-        nodes = set().union(*(each.ends() for each in [*edges, *map(_Open, result.tables["edges"])]))
-        nodes |= {node for network in result.networks for node in network.edges.ids[:_ROWS].to_pylist()}
-        has_nodes, has_edges = bool(contents.tables["nodes"]), any(each.title for each in edges)
-        roles = {each: each.role(nodes, has_nodes=has_nodes, has_edges=has_edges, ask=ask) for each in others}
-        # If nothing joins, a table that says that it lists nodes is still meant to, and the user must learn why not.
-        meant = [each for each in others if each.title == "nodes"] or [each for each in others if each.as_nodes]
-        if "nodes" not in roles.values() and not result.tables["nodes"] and meant:
-            roles[max(meant, key=lambda each: len(each.table))] = "nodes"
-    for each in open_tables:
-        result.tables["edges" if each in edges else roles[each]].append(each.table)
-    return result
-
-
-class _Open:
+class Open:
     """A table whose role is open. `as_nodes` says that its file was given as nodes."""
 
     def __init__(self, table: Table, *, as_nodes: bool = False) -> None:
-        self.table, self.as_nodes, self._body = table, as_nodes, without_titles(table)
-        self._columns = self._body.first_columns(12)
-        self._top = top = list(self._body.header or self._body.row(0))
-        self._has_ids = bool(names.first_named(top, names.IDS)) and names.is_header(top)
-        has_classes = self._has_ids and names.first_named(top, names.CLASSES[:3])
-        is_survey = has_classes and len(top) > 3 and self._links(set())
-        self.lists_classes = bool(has_classes and not is_survey) or (len(top) < 2 and table.header is not None)
+        self.table, self.as_nodes, self.body = table, as_nodes, without_titles(table)
+        self.columns = self.body.first_columns(12)
+        self.top = list(self.body.header or self.body.row(0))
+        self.is_sheet = ", sheet " in table.name
+        self.name = table.name.rpartition(", sheet ")[2] if self.is_sheet else base_name(table.name)
+        self.has_ids = bool(names.first_named(self.top, names.IDS)) and names.is_header(self.top)
 
     @cached_property
-    def title(self) -> str:
-        """The role that the header or the name of the file states, if any."""
-        table, top = self.table, self._top
-        name = table.name.rpartition(", sheet ")[2] if ", sheet " in table.name else base_name(table.name)
-        is_of_nodes = _NODE_FILE.search(name)
-        if table.matrix is not None and not table.columns:
-            return "features"
-        if names.end_pairs(top) and not (self._has_ids and is_of_nodes):
-            return "edges"
-        if _EDGE_FILE.search(name) and len(top) > 1 and not self.lists_classes and not (table.is_part and is_of_nodes):
-            # "Group Edges" and "Top links" are summaries.
-            return "" if table.is_part and " " in name else "edges"
-        if _FEATURE_FILE.search(name) and number_like(column_of(top[1:])).all():
-            return "features"
-        return "nodes" if is_of_nodes or self._has_ids else ""
+    def stated(self) -> Finding[str]:
+        return STATED_ROLE.decide(self)
+
+    @cached_property
+    def lists_classes(self) -> bool:
+        """A survey has ids and classes too, but also columns that name other nodes."""
+        if len(self.top) < 2:
+            return self.table.header is not None
+        has_classes = self.has_ids and names.first_named(self.top, names.SURE_CLASSES)
+        return bool(has_classes) and not (len(self.top) > 3 and self.links(set()))
 
     @cached_property
     def values(self) -> list[set[str]]:
-        return [set(as_text(column[:_ROWS]).unique().to_pylist()) - {""} for column in self._columns]
+        return [set(as_text(sample(column, ROWS_COMPARED)).unique().to_pylist()) - {""} for column in self.columns]
+
+    @cached_property
+    def are_keys(self) -> list[bool]:
+        return list(map(is_key, self.columns))
 
     def ends(self) -> set[str]:
         """What the ends of its edges hold, or all its columns if the header does not name them."""
-        named = [*chain(*names.end_pairs(self._top))]
-        own = [values for values, title in zip(self.values, self._top, strict=False) if title in named]
+        named = [*chain(*names.end_pairs(self.top))]
+        own = [values for values, title in zip(self.values, self.top, strict=False) if title in named]
         return set().union(*(own if own[1:] else self.values))
 
-    def fit(self) -> tuple[int, int]:
-        """How much it looks like edges: a point each for two columns, shared values and no key; and then its rows."""
-        return (len(self._columns) > 1) + self._links(set()) + (not is_key(self._columns[0])), len(self.table)
+    def likeness_to_edges(self) -> tuple[int, int]:
+        """How many signs of an edge list it has, and then its rows."""
+        signs = [len(self.columns) > 1, self.links(set()), not any(self.are_keys[:1])]
+        return signs.count(True), len(self.table)
 
-    def role(self, nodes: set[str], *, has_nodes: bool, has_edges: bool, ask: bool) -> str:
-        """By how it joins the `nodes` of the edges. Another table may already claim to be the nodes or the edges."""
-        table, keys = self.table, list(compress(self.values, map(is_key, self._columns)))
-        # A few counts in a summary may be ids by chance.
-        least = min(len(nodes) / 3, 10) if table.is_part else 0
-        joins = any(len(values & nodes) > max(least, min(len(values), len(nodes)) / 3) for values in keys)
-        links = self._links(nodes, or_each_other=", sheet " not in table.name)
-        if self.title == "features":
-            return "features"
-        if table.is_part and (self.title == "edges" or (has_nodes and not self.as_nodes and not links)):
-            return "unused"
-        if self.title == "nodes" or self.as_nodes:
-            return "nodes" if joins or not table.is_part or 0 <= len(table) - len(nodes) <= 1 else "unused"
-        if links and not joins and ", sheet " not in table.name and not (table.is_part and has_edges):
-            return "edges"
-        is_matrix = 2 * len(nodes.intersection(self._top)) > len(self._top) > 3
-        if is_matrix or (links and not (joins and len(self._columns) > 3)):
-            if not ask:
-                return "unused"
-            answers = {f"It lists {role}": {"roles": {table.name: role}} for role in ("edges", "nodes")}
-            doubt = f"{table.name} names nodes in more than one column. Does it list further edges, or describe nodes?"
-            raise Question(doubt, "roles", answers | {"Leave it out": {"roles": {table.name: "unused"}}})
-        if joins or table.is_part:
-            return "nodes" if joins else "unused"
-        is_list = len(self._columns) == 1 or (is_key(self._columns[0]) and not is_key(self._columns[1]))
-        return "nodes" if is_list and not links and not has_nodes else "edges"
-
-    def _links(self, nodes: set[str], *, or_each_other: bool = True) -> bool:
+    def links(self, nodes: set[str], *, or_each_other: bool = True) -> bool:
         """Whether two columns both name many nodes. A few classes that are numbers may be ids as well."""
 
         def are_nodes(values: set[str], other: set[str]) -> bool:
             among = nodes | other if or_each_other else nodes
-            shared, most = len(values & among), min(len(self._body), len(among))
-            return 3 * shared >= len(values) and shared > min(most / 2, 2 * most**0.5)
+            shared, most = len(values & among), min(len(self.body), len(among))
+            return shared >= SOME * len(values) and shared > min(most / 2, 2 * most**0.5)
 
         return any(are_nodes(a, b) and are_nodes(b, a) for a, b in combinations(self.values, 2))
+
+
+def bare_array(case: Open) -> Finding[str] | None:
+    is_bare = case.table.matrix is not None and not case.table.columns
+    return Finding("features", "it is an array of numbers") if is_bare else None
+
+
+def header_names_ends(case: Open) -> Finding[str] | None:
+    if names.end_pairs(case.top) and not (case.has_ids and _NODE_FILE.search(case.name)):
+        return Finding("edges", "its header names two ends")
+    return None
+
+
+def called_edges(case: Open) -> Finding[str] | None:
+    """In a workbook or an archive, "Group Edges" and "Top links" are summaries."""
+    if not _EDGE_FILE.search(case.name) or len(case.top) < 2 or case.lists_classes:
+        return None
+    if case.table.is_part and _NODE_FILE.search(case.name):
+        return None
+    return Finding("" if case.table.is_part and " " in case.name else "edges", "its name says so")
+
+
+def called_features(case: Open) -> Finding[str] | None:
+    if _FEATURE_FILE.search(case.name) and (all(map(is_number, case.top[1:])) or case.table.has_lists):
+        return Finding("features", "its name says so")
+    return None
+
+
+def called_nodes(case: Open) -> Finding[str] | None:
+    return Finding("nodes", "its name says so") if _NODE_FILE.search(case.name) else None
+
+
+def header_names_ids(case: Open) -> Finding[str] | None:
+    return Finding("nodes", "its header names a column of ids") if case.has_ids else None
+
+
+def states_nothing(case: Open) -> Finding[str]:
+    return Finding("", "it looks most like an edge list")
+
+
+STATED_ROLE: Guess[Open, str] = Guess(
+    [bare_array],
+    [header_names_ends],
+    [called_edges],
+    [called_features],
+    [called_nodes, header_names_ids],
+    [states_nothing],
+)
+
+
+@dataclass
+class Beside:
+    """A table beside edges that name these `nodes`. Other tables may already claim to be the nodes or the edges."""
+
+    own: Open
+    nodes: set[str]
+    has_nodes: bool
+    has_edges: bool
+
+    @property
+    def is_part(self) -> bool:
+        return self.own.table.is_part
+
+    @cached_property
+    def joins(self) -> bool:
+        """Whether a column with a value for each row names the nodes."""
+        least = min(SOME * len(self.nodes), BEYOND_CHANCE) if self.is_part else 0
+        keys = [values for values, is_key in zip(self.own.values, self.own.are_keys, strict=True) if is_key]
+        return any(len(each & self.nodes) > max(least, SOME * min(len(each), len(self.nodes))) for each in keys)
+
+    @cached_property
+    def links(self) -> bool:
+        return self.own.links(self.nodes, or_each_other=not self.own.is_sheet)
+
+    def question(self) -> Question:
+        name = self.own.table.name
+        answers = {f"It lists {role}": {"roles": {name: role}} for role in ("edges", "nodes")}
+        doubt = f"{name} names nodes in more than one column. Does it list further edges, or describe nodes?"
+        return Question(doubt, "roles", answers | {"Leave it out": {"roles": {name: "unused"}}})
+
+
+def stated_features(case: Beside) -> Finding[str] | None:
+    return case.own.stated if case.own.stated.answer == "features" else None
+
+
+def spare_part(case: Beside) -> Finding[str] | None:
+    """In a workbook or an archive that was given as nodes, or beside a file that was."""
+    is_spare = case.own.stated.answer == "edges" or (case.has_nodes and not case.own.as_nodes and not case.links)
+    return Finding("unused", "another file was given for its role") if case.is_part and is_spare else None
+
+
+def stated_nodes(case: Beside) -> Finding[str] | None:
+    """A sheet or a member must also name the nodes, or have a row for each."""
+    own = case.own
+    if own.stated.answer != "nodes" and not own.as_nodes:
+        return None
+    if case.joins or not case.is_part or len(own.table) - len(case.nodes) in (0, 1):
+        return Finding("nodes", "it was given as nodes" if own.as_nodes else own.stated.evidence)
+    return Finding("unused", "none of its columns names the nodes")
+
+
+def further_edges(case: Beside) -> Finding[str] | None:
+    if case.links and not case.joins and not case.own.is_sheet and not (case.is_part and case.has_edges):
+        return Finding("edges", "two of its columns name nodes")
+    return None
+
+
+def nodes_in_several_columns(case: Beside) -> Question | None:
+    """A wide table of nodes often has such a column, for a manager or a spouse."""
+    top = case.own.top
+    is_matrix = 2 * len(case.nodes.intersection(top)) > len(top) > 3
+    return case.question() if is_matrix or (case.links and not (case.joins and len(top) > 3)) else None
+
+
+def names_the_nodes(case: Beside) -> Finding[str] | None:
+    return Finding("nodes", "one of its columns names the nodes") if case.joins else None
+
+
+def unrelated_part(case: Beside) -> Finding[str] | None:
+    return Finding("unused", "none of its columns names the nodes") if case.is_part else None
+
+
+def one_row_a_thing(case: Beside) -> Finding[str] | None:
+    first, *others = case.own.are_keys
+    if (not others or (first and not others[0])) and not case.has_nodes:
+        return Finding("nodes", "it has one row for each thing")
+    return None
+
+
+def given_as_edges(case: Beside) -> Finding[str]:
+    return Finding("edges", "it was given with the edges")
+
+
+ROLE: Guess[Beside, str] = Guess(
+    [stated_features],
+    [spare_part],
+    [stated_nodes],
+    [further_edges],
+    [nodes_in_several_columns],
+    [names_the_nodes],
+    [unrelated_part],
+    [one_row_a_thing],
+    [given_as_edges],
+)
+
+
+def edges_given_as_nodes(case: tuple[Open, Open]) -> Question | None:
+    edges, nodes = case
+    if edges.stated.answer == "edges" and names.end_pairs(edges.top):
+        return None
+    is_edge_list = bool(names.end_pairs(nodes.top)) or (len(nodes.top) < 5 and nodes.links(set()))
+    if not is_edge_list or (nodes.are_keys[0] and not names.end_pairs(nodes.top)):
+        return None
+    if not edges.are_keys[0] or edges.links(set()):
+        return None
+    one, other = edges.table.name, nodes.table.name
+    answers = {"Swap them": {one: "nodes", other: "edges"}, "They are right": {one: "edges", other: "nodes"}}
+    doubt = f"{one} was given as the edges but lists nodes, it seems, and {other} edges. Are they swapped?"
+    return Question(doubt, "roles", {title: {"roles": roles} for title, roles in answers.items()})
+
+
+def each_as_it_was_given(case: tuple[Open, Open]) -> Finding[bool]:
+    return Finding(False, "each looks like what it was given as")
+
+
+ARE_SWAPPED: Guess[tuple[Open, Open], bool] = Guess([edges_given_as_nodes], [each_as_it_was_given])
+
+
+def with_roles(contents: Contents, said: Mapping[str, str], *, ask: bool = True) -> Contents:
+    """Every table in the list of its role: as `said`, as it was given, as it is titled, or as it joins the edges."""
+    told = _told(contents, said)
+    if ask and not said:
+        _ask_if_swapped(contents)
+    result, open_tables = Contents(left_out=list(contents.left_out)), []
+    for network in contents.networks:
+        if told[network.edges.table.name] != "unused":
+            result.networks.append(network)
+        else:
+            result.leave_out(network.edges.table.name, "you said so")
+    for box, tables in contents.tables.items():
+        for table in tables:
+            if told[table.name]:
+                result.add(table, told[table.name], "you said so")
+            elif not box or (box == "nodes" and table.is_part):
+                open_tables.append(Open(table, as_nodes=bool(box)))
+            else:
+                result.add(table, box, "it is hidden")
+    roles = _guessed_roles(open_tables, result, has_nodes=bool(contents.tables["nodes"]), ask=ask)
+    for each in open_tables:
+        role, evidence = roles[each]
+        is_alone = len(told) == 1 or (len(open_tables) == 1 and role == "edges")
+        result.add(each.table if is_alone else each.table.guessing("", f"it lists {role}", evidence), role, evidence)
+    return result
+
+
+def _told(contents: Contents, said: Mapping[str, str]) -> dict[str, str]:
+    """For each file and sheet the role that the options give it, or ""."""
+    every = [table.name for tables in contents.tables.values() for table in tables]
+    every += [network.edges.table.name for network in contents.networks]
+    if unknown := [name for name in said if not any(is_called(each, [name]) for each in every)]:
+        raise InputError(f"There is no file or sheet {quoted(unknown[0])}. There are {listed(every, most=30)}.")
+    return {name: said.get(name) or next((said[key] for key in said if is_called(name, [key])), "") for name in every}
+
+
+def _ask_if_swapped(contents: Contents) -> None:
+    tables = contents.tables[""], contents.tables["nodes"]
+    if not contents.networks and all(len(each) == 1 and len(each[0].columns) > 1 for each in tables):
+        ARE_SWAPPED.decide((Open(tables[0][0]), Open(tables[1][0])))
+
+
+def _guessed_roles(tables: list[Open], settled: Contents, *, has_nodes: bool, ask: bool) -> dict[Open, Finding[str]]:
+    edges = _edge_tables(tables, has_others=bool(settled.networks or settled.tables["edges"]))
+    roles = {each: Finding("edges", each.stated.evidence) for each in edges}
+    if not (others := [each for each in tables if each not in edges]):
+        return roles
+    nodes = set().union(*(each.ends() for each in [*edges, *map(Open, settled.tables["edges"])]))
+    nodes |= {node for network in settled.networks for node in sample(network.edges.ids, ROWS_COMPARED).to_pylist()}
+    has_edges = any(each.stated.answer for each in edges)
+    for each in others:
+        roles[each] = Finding("unused", "its role is in doubt")
+        with suppress(*(() if ask else (Question,))):
+            roles[each] = ROLE.decide(Beside(each, nodes, has_nodes, has_edges))
+    # If nothing joins, a table that says that it lists nodes is still meant to, and the user must learn why not.
+    meant = [each for each in others if each.stated.answer == "nodes"] or [each for each in others if each.as_nodes]
+    if meant and not settled.tables["nodes"] and all(role != "nodes" for role, _ in roles.values()):
+        roles[max(meant, key=lambda each: len(each.table))] = Finding("nodes", "no other table does")
+    return roles
+
+
+def _edge_tables(tables: list[Open], *, has_others: bool) -> list[Open]:
+    """Those that say that they list edges, or else the likeliest one."""
+    possible = [each for each in tables if not each.as_nodes]
+    if (stated := [each for each in possible if each.stated.answer == "edges"]) or has_others:
+        return stated
+    if len(tables) == len(possible) == 1 and not possible[0].lists_classes:
+        return possible
+    possible = [each for each in possible if not each.stated.answer]
+    return sorted(possible, key=Open.likeness_to_edges)[-1:] if possible[1:] else possible

@@ -5,8 +5,9 @@ import math
 import re
 import struct
 import zlib
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow.compute as pc
@@ -14,10 +15,11 @@ from scipy import io as scipy_io
 from scipy import sparse
 
 from ... import limits
-from ...errors import InputError, listed
-from ..detect.matrices import matrix_edges
+from ...errors import InputError, quoted
 from ..files import File, checked_zip, stem
 from ..tables.cells import as_text, chained, column_of, is_in, numbered, one_cell
+from ..tables.left_out import LeftOut
+from ..tables.matrices import matrix_edges
 from ..tables.names import end_pairs, first_named
 from ..tables.network import EdgeList, Network, NodeList, distinct_ids
 from ..tables.numbers import has_fractions
@@ -30,10 +32,14 @@ _EDGES = ("edgeindex", "edges", "edgelist")
 _IDS = ("ids", "id", "names", "nodeids", "nodeid", "nodes")
 _LABELS = ("labels", "label", "nodelabels", "nodelabel", "y", "class", "gnd", "group", "target", "targets")
 _FEATURES = ("x", "features", "nodefeatures", "nodefeat", "feat", "feats", "fea", "attr", "attrmatrix", "attributes")
+_NOT_OF_NODES = "it is neither the features nor a value for each node"
 _MASK = re.compile(r"(?i)(?=.*(?:mask|idx|ind))(?:idx_?)?(train|val|test)(?:id|idation)?_?(?:masks?|idx|ind\w+)?")
 
 
-def read_market(file: File, of_nodes: bool) -> Network | Table:
+Parts: TypeAlias = Sequence[Network | Table]
+
+
+def read_market(file: File, of_nodes: bool) -> Parts:
     with reading_as("Matrix Market", file.name):
         rows, columns, entries, layout, _, symmetry = scipy_io.mminfo(io.BytesIO(file.data))
         both_ways = 1 if symmetry == "general" else 2
@@ -41,28 +47,32 @@ def read_market(file: File, of_nodes: bool) -> Network | Table:
         if entries > both_ways * len(file.data):
             raise ValueError(f"its header promises {entries:,} entries, more than the file can hold")
         matrix = scipy_io.mmread(io.BytesIO(file.data.rstrip() + b"\n"), spmatrix=False)
-    return _lone(file, matrix, of_nodes, first_number=1)
+    return [_lone(file, matrix, of_nodes, first_number=1)]
 
 
-def read_numpy(file: File, of_nodes: bool) -> Network | Table:
+def read_numpy(file: File, of_nodes: bool) -> Parts:
     """One array, `scipy.sparse.save_npz`, or the named arrays of the graph-learning benchmarks."""
     with reading_as("a NumPy file", file.name):
         if file.suffix == ".npy":
             if (array := _array(io.BytesIO(file.data), file.name, len(file.data))) is None:
                 raise ValueError("it holds Python objects, which could run any code when they are opened")
-            return _lone(file, array, of_nodes, first_number=0)
-        archive, arrays = checked_zip(file), {}
-        for info in archive.infolist():
-            if (array := _array(archive.open(info), file.name, info.file_size)) is not None:
-                arrays[info.filename.removesuffix(".npy")] = array
+            return [_lone(file, array, of_nodes, first_number=0)]
+        archive = checked_zip(file)
+        every = {
+            info.filename.removesuffix(".npy"): _array(archive.open(info), file.name, info.file_size)
+            for info in archive.infolist()
+        }
+        arrays = {name: array for name, array in every.items() if array is not None}
+        reason = "it holds Python objects, which could run any code"
+        left_out = [LeftOut(file.name, f"the array {quoted(name)}", reason) for name in every if name not in arrays]
         for prefix in [name.removesuffix("shape") for name in arrays if name.endswith("shape")]:
             shape = tuple(arrays.pop(f"{prefix}shape").tolist())
             limits.check_matrix(max(shape), arrays[f"{prefix}data"].size, file.name)
             if not prefix:
-                return _lone(file, _checked(sparse.load_npz(io.BytesIO(file.data))), of_nodes, first_number=0)
+                return [_lone(file, _checked(sparse.load_npz(io.BytesIO(file.data))), of_nodes, first_number=0)]
             parts = tuple(arrays.pop(prefix + part) for part in ("data", "indices", "indptr"))
             arrays[prefix[:-1]] = sparse.csr_array(parts, shape=shape)
-        return from_variables(file.name, arrays, of_nodes, first=0)
+        return from_variables(file.name, arrays, of_nodes, 0, left_out)
 
 
 def _array(stream: Any, name: str, size: int) -> Any:
@@ -80,7 +90,7 @@ def _array(stream: Any, name: str, size: int) -> Any:
     return np.lib.format.read_array(stream, allow_pickle=False)
 
 
-def read_matlab(file: File, of_nodes: bool) -> Network | Table:
+def read_matlab(file: File, of_nodes: bool) -> Parts:
     if b"MATLAB 7.3" in file.data[:20]:
         raise InputError(f"{file.name} is in MATLAB's format 7.3. Save it with save(..., '-v7').")
     with reading_as("a MATLAB file", file.name):
@@ -88,14 +98,17 @@ def read_matlab(file: File, of_nodes: bool) -> Network | Table:
         for name, shape, kind in scipy_io.whosmat(io.BytesIO(data)):
             limits.check_nodes(min(shape[:2], default=0), file.name)
             limits.check_unpacked(math.prod(shape) * {"sparse": 0, "logical": 1}.get(kind, 8), file.name)
-            wanted += [] if name.startswith("__") else [name]
+            if not name.startswith("__"):
+                wanted.append(name)
         variables = scipy_io.loadmat(io.BytesIO(data), variable_names=wanted, spmatrix=False)
         variables = {name: variables[name] for name in wanted}
         # The SuiteSparse collection wraps its matrix in a struct.
         if "A" in (getattr(getattr(variables.get("Problem"), "dtype", None), "names", None) or ()):
             variables = {"A": variables["Problem"]["A"][0, 0]}
-        left_out = f"{file.name}: strings, tables and other objects were left out. Save text with cellstr."
-        return from_variables(file.name, variables, of_nodes, 1, *[left_out] * (len(data) < len(file.data)))
+        left_out = []
+        if len(data) < len(file.data):
+            left_out.append(LeftOut(file.name, "strings, tables and other objects", "save text with cellstr"))
+        return from_variables(file.name, variables, of_nodes, 1, left_out)
 
 
 def _without_objects(file: File) -> bytes:
@@ -126,39 +139,60 @@ def _lone(file: File, array: Any, of_nodes: bool, first_number: int) -> Network 
     return Network(matrix_edges(file.name, array, first_number=first_number))
 
 
-def from_variables(name: str, variables: dict[str, Any], of_nodes: bool, first: int, *notes: str) -> Network | Table:
-    """An adjacency matrix or an array of edges, and whatever has a value for each node."""
+def from_variables(
+    name: str, variables: dict[str, Any], of_nodes: bool, first: int, left_out: Sequence[LeftOut] = ()
+) -> Parts:
+    """Adjacency matrices or an array of edges, and whatever has a value for each node. Rows count from `first`."""
     variables = {key: _checked(values) for key, values in variables.items()}
     for one, other in end_pairs(list(variables), letters=False)[:1]:
         variables["edge_index"] = np.stack([variables.pop(one).ravel(), variables.pop(other).ravel()])
-    per_node = [variables[key] for kind in (_FEATURES, _LABELS) if (key := first_named(list(variables), kind))]
-    sizes = [values.shape[values.shape[:1] == (1,) and values.ndim > 1] for values in per_node if values.ndim]
-    sizes += [int(values.item()) for key, values in variables.items() if key == "num_nodes"]
-    squares = [key for key, values in variables.items() if values.ndim == 2 and values.shape[0] == values.shape[1] > 1]
-    squares = [key for key in squares if variables[key].dtype.kind in "biuf"]
-    adjacency = first_named(squares, _ADJACENCY)
+    size, squares = _node_count(variables), _adjacency_matrices(variables)
     pairs = first_named([key for key, values in variables.items() if _lists_edges(values)], _EDGES)
-    if of_nodes and sizes and not (adjacency or pairs):
-        return _node_table(name, variables, sizes[0])
-    if pairs and not adjacency:
+    is_named = first_named(squares, _ADJACENCY)
+    if of_nodes and size is not None and not (is_named or pairs):
+        return [_node_table(name, variables, size, left_out)]
+    ids = first_named(list(variables), _IDS) or ""
+    if pairs and not is_named:
         weight = variables.pop(first_named(list(variables), ("edgeweight", "edgeweights", "weights")) or "", None)
         table = _edge_table(name, variables.pop(pairs), weight, by_columns=pairs == "edge_index")
         table = _with_edge_columns(table, variables)
-        if not sizes:
-            return table
-        given = None if pairs == "edge_index" else variables.get(first_named(list(variables), _IDS) or "")
-        edges = _numbered_edges(table, sizes[0], _one_for_each(given, sizes[0]))
-    elif adjacency or len(squares := [key for key in squares if not first_named([key], _FEATURES + _LABELS)]) == 1:
-        ids = variables.pop(first_named(list(variables), _IDS) or "", None)
-        matrix = variables.pop(adjacency or squares[0])
-        edges = matrix_edges(name, matrix, _one_for_each(ids, matrix.shape[0]), first_number=first)
+        if size is None:
+            return [replace(table, left_out=tuple(left_out)).lacking(list(variables), "array", _NOT_OF_NODES)]
+        layers = [
+            _numbered_edges(table, size, None if pairs == "edge_index" else _one_for_each(variables.get(ids), size))
+        ]
+    elif squares:
+        given = _one_for_each(variables.pop(ids, None), variables[squares[0]].shape[0])
+        titles = {key: f"{name}, {key}" if squares[1:] else name for key in squares}
+        layers = [matrix_edges(titles[key], variables.pop(key), given, first_number=first) for key in squares]
     else:
-        found = f"several square matrices, {listed(squares)}" if squares else "no square matrix and no array of edges"
-        raise InputError(f"{name} holds {found}. Save the adjacency matrix in it as A, or its edges as edges.")
-    table = replace(_node_table(name, variables, len(edges.ids)), notes=notes)
-    label = "gender" if "local_info" in variables else first_named(list(table.columns), _LABELS)
+        remedy = "Save the adjacency matrix in it as A, or its edges as edges."
+        raise InputError(f"{name} holds no square matrix and no array of edges. {remedy}")
+    label = "gender" if "local_info" in variables else None
+    table = _node_table(name, variables, len(layers[0].ids), left_out)
+    label = label or first_named(list(table.columns), _LABELS)
     label = None if label not in table.columns or has_fractions(table.columns[label]) else label
-    return Network(edges, NodeList(table=table, ids=edges.ids, label=label))
+    nodes = NodeList(table=table, ids=layers[0].ids, label=label)
+    # One of several matrices is often the union of the others.
+    return [Network(edges, nodes, is_alternative=len(layers) > 1) for edges in layers]
+
+
+def _node_count(variables: dict[str, Any]) -> int | None:
+    """By the features or the labels, which MATLAB may keep in a row."""
+    for kind in (_FEATURES, _LABELS):
+        if (key := first_named(list(variables), kind)) and (shape := variables[key].shape):
+            return shape[1] if shape[0] == 1 and len(shape) > 1 else shape[0]
+    return int(variables["num_nodes"].item()) if "num_nodes" in variables else None
+
+
+def _adjacency_matrices(variables: dict[str, Any]) -> list[str]:
+    """The one that is called so, or else the largest square matrices that are neither features nor labels."""
+    shapes = {key: values.shape for key, values in variables.items() if values.dtype.kind in "biuf"}
+    sizes = {key: shape[0] for key, shape in shapes.items() if len(shape) == 2 and shape[0] == shape[1] > 1}
+    if named := first_named(list(sizes), _ADJACENCY):
+        return [named]
+    sizes = {key: size for key, size in sizes.items() if not first_named([key], _FEATURES + _LABELS)}
+    return [key for key, size in sizes.items() if size == max(sizes.values())]
 
 
 def _lists_edges(array: Any) -> bool:
@@ -220,9 +254,10 @@ def _checked(matrix: Any) -> Any:
     return matrix
 
 
-def _node_table(name: str, variables: dict[str, Any], size: int) -> Table:
+def _node_table(name: str, variables: dict[str, Any], size: int, left_out: Sequence[LeftOut] = ()) -> Table:
     """The columns, features and splits among the variables."""
     columns, matrix, masks = dict[str, Any](), None, {}
+    unused = []
     class_names = variables.pop("class_names", None)
     for key, values in variables.items():
         if mask := _MASK.fullmatch(key):
@@ -231,17 +266,18 @@ def _node_table(name: str, variables: dict[str, Any], size: int) -> Table:
             masks[mask[1].lower()] = (values if values.shape[-1] == size else values.T).reshape(-1, size).astype(bool)
         elif key == "local_info" and values.shape == (size, len(_FACEBOOK)):
             columns |= _facebook(np.asarray(values))
-        elif first_named([key], _FEATURES) and values.ndim == 2 and values.shape[0] == size:
+        elif first_named([key], _FEATURES) and values.ndim == 2 and values.shape[0] == size and matrix is None:
             matrix = values
         elif (column := _one_for_each(values, size, is_label := bool(first_named([key], _LABELS)))) is not None:
             if is_label and class_names is not None and values.ndim == 1 and values.dtype.kind in "iu":
                 column = [str(class_names[code]) if code >= 0 else "" for code in column]
             columns[key] = column
+        elif key != "num_nodes":
+            unused.append(key)
     train, validation = (masks.get(part, np.False_) for part in ("train", "val"))
     splits = tuple(np.broadcast_arrays(train, validation, masks.get("test", ~train & ~validation)))
-    return replace(
-        Table.of(name, columns, size), is_array=True, matrix=matrix, splits=splits if "train" in masks else None
-    )
+    table = replace(Table.of(name, columns, size), left_out=tuple(left_out)).lacking(unused, "array", _NOT_OF_NODES)
+    return replace(table, is_array=True, matrix=matrix, splits=splits if "train" in masks else None)
 
 
 def _one_for_each(values: Any, size: int, is_label: bool = False) -> Any:

@@ -9,13 +9,14 @@ from typing import Any, cast
 import numpy as np
 import pyarrow.compute as pc
 
-from ...errors import InputError, counted, quoted
-from ..detect.edge_columns import edge_list
+from ...errors import InputError, quoted
+from ..detect.edges import edge_list
 from ..detect.headers import with_fixed_header
 from ..detect.node_columns import node_list
 from ..files import File, base_name
 from ..tables import names
 from ..tables.cells import chained, matches
+from ..tables.left_out import LeftOut
 from ..tables.network import Network
 from ..tables.numbers import cell_matrix
 from ..tables.table import Table
@@ -71,7 +72,7 @@ def linqs_nodes(file: File) -> Table:
     rows = [grid.cells(row) for row in range(min(len(grid), 5))]
     width = max([3, *map(len, rows)])
     above = [*takewhile(lambda row: len(row) < width - 1 or names.key(row[-1]) in names.CLASSES, rows[:-1])]
-    titles = (body := grid.select(slice(len(above), None))).filled()
+    titles = (body := grid.without(slice(len(above)), "titles above the table") if above else grid).filled()
     widths, words = np.minimum(cast(Any, body.widths), len(titles)), cell_matrix(body, titles[1:-1], ".")
     last = chained(map(body.columns.__getitem__, titles)).take((widths - 1) * len(body) + np.arange(len(body)))
     # A paper without a class ends early, with its id or with the 0, 1 or share of a word.
@@ -80,4 +81,7 @@ def linqs_nodes(file: File) -> Table:
     columns = {"id": body.columns[titles[0]], "class": pc.if_else(has_none, "", last)}
     are_words = words.nnz and not np.isnan(words.data).any() and np.array_equal(is_short, has_none)
     table = replace(body, columns=columns, header=tuple(columns), widths=None, matrix=words if are_words else None)
-    return table.noting(f"{file.name}: skipped {counted(len(above), 'line')} above the table.") if above else table
+    if titles[2:] and not are_words:
+        entry = LeftOut(file.name, "the columns between the id and the class", "they are not all counts of words")
+        return replace(table, left_out=(*table.left_out, entry))
+    return table

@@ -7,8 +7,8 @@ wherever it is regular, and through the csv module too where it is not.
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice, zip_longest
 
 import numpy as np
@@ -17,19 +17,19 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from ... import limits
+from ..._utils.arrays import Integers
 from ..._utils.stopping import checkpoint
 from ...errors import InputError
+from ..detect.delimiters import ANY_COMMENT, DELIMITER, IDS_MAY_BE_TAGS, MARKS, SURE_COMMENT, Lines, Text, split_cells
 from ..tables import names
 from ..tables.cells import as_text, is_blank, matches
+from ..tables.left_out import LeftOut
 from ..tables.table import SPACES, Table, column_names
 
 HEAD_ROWS = 100
 _LONGEST_LINE = 2**23
 _STRETCH = 2**21
 _FORMULA_GUARD = r"^'('*[=+\-@\t\r])"
-_MARKS = ("\t", ";", "|", ",")
-_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
-_SURE_COMMENT = re.compile(r" *[#%]+([ \r\n]|$)|```\w*\s*$|[| :]*---[-+|: ]*\s*$")
 
 
 class _Records:
@@ -39,8 +39,9 @@ class _Records:
         start = data[:_LONGEST_LINE]
         if len(start) == _LONGEST_LINE and b"\n" not in start and b"\r" not in start:
             raise InputError(f"{name}, line 1 is over 8 MB long. Give one edge or one node a line.")
-        self.delimiter, self.comment = _dialect(list(islice(_lines(start, errors="ignore"), 10 * HEAD_ROWS)))
+        self.delimiter, self.evidence, self.comment = _dialect(data)
         self.name, self.data, self.comments = name, data, list[str]()
+        self.comment_lines: list[int] = []
         self.line, self.offset, self._row_start = 0, 0, 0
 
     def _uncommented(self) -> Iterator[str]:
@@ -50,12 +51,14 @@ class _Records:
             if self._row_start or not (self.comment.match(line) or line.isspace()):
                 self._row_start = self._row_start or self.line
                 yield line
-            elif not line.isspace() and self.line < HEAD_ROWS:
-                self.comments.append(line.strip())
+            elif not line.isspace():
+                self.comment_lines.append(self.line)
+                if self.line < HEAD_ROWS:
+                    self.comments.append(line.strip())
 
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
         try:
-            for cells in _reader(self._uncommented(), self.delimiter, strict=True):
+            for cells in split_cells(self._uncommented(), self.delimiter, strict=True):
                 start, self._row_start = self._row_start, 0
                 yield start, cells
         except csv.Error as error:
@@ -84,7 +87,17 @@ def read_delimited(name: str, data: bytes) -> Table:
     table = Table(name=name, columns=columns, lines=lines, widths=widths, delimiter=records.delimiter, comment=comment)
     if not len(table := tidied(table, guarded=b"'" in data)):
         raise InputError(f"{name} has no rows.")
-    return table
+    if len(columns) > 1:
+        table = table.guessing("", f"the cells are between {MARKS.get(records.delimiter, 'spaces')}", records.evidence)
+    return replace(table, left_out=tuple(_comments(table, np.array(records.comment_lines))))
+
+
+def _comments(table: Table, lines: Integers) -> Iterator[LeftOut]:
+    """Those among the rows get a note, since they may have been meant as rows."""
+    if len(above := lines[lines < table.lines[0]]):
+        yield LeftOut.of_rows(table.name, "line", above, "comments", is_routine=True)
+    if len(among := lines[lines > table.lines[0]]):
+        yield LeftOut.of_rows(table.name, "line", among, "comments, which start with # or %")
 
 
 def tidied(table: Table, *, guarded: bool = False) -> Table:
@@ -95,8 +108,9 @@ def tidied(table: Table, *, guarded: bool = False) -> Table:
         column = pc.utf8_trim_whitespace(column)
         is_guarded = guarded and pc.any(pc.starts_with(column, "'")).as_py()
         table.columns[name] = pc.replace_substring_regex(column, _FORMULA_GUARD, r"\1") if is_guarded else column
-        empty &= is_blank(column) if empty.any() else False
-    return table.select(~empty) if empty.any() else table
+        if empty.any():
+            empty &= is_blank(column)
+    return table.without(empty, None) if empty.any() else table
 
 
 def _lines(data: bytes, start: int = 0, errors: str = "strict") -> Iterator[str]:
@@ -165,61 +179,14 @@ def _regular(text: bytes, records: _Records, width: int) -> pa.Table | None:
     return table.add_column(0, "line", [lines]).add_column(1, "width", [np.full(count, width, np.int32)])
 
 
-def _reader(lines: Iterable[str], delimiter: str, *, strict: bool = False) -> Iterator[list[str]]:
-    if delimiter == SPACES:
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-
-
-def _dialect(lines: list[str]) -> tuple[str, re.Pattern[str]]:
-    """The delimiter in these first lines, and what starts a comment. Ids may be hashtags, and then only "# " does."""
-    rest = [line for line in lines if line.strip() and not _SURE_COMMENT.match(line)]
-    first_row = next((place for place, line in enumerate(rest) if line.lstrip()[0] not in "#%"), None)
-    tags = first_row is None or any(re.search(r"\S[ \t]*[,;|\t ][#%][^\W\d]", line) for line in rest)
-    tags = tags or any(re.match(r"\s*[#%][^\s,;|]+[,;|\t]", line) for line in rest[first_row:])
-    comment = _SURE_COMMENT if tags else re.compile(rf" *[#%]|{_SURE_COMMENT.pattern}")
+def _dialect(data: bytes) -> tuple[str, str, re.Pattern[str]]:
+    """The delimiter, the evidence for it, and what starts a comment. Where ids may be hashtags, only "# " does."""
+    comment = SURE_COMMENT if IDS_MAY_BE_TAGS.decide(Text(data)).answer else ANY_COMMENT
+    lines = list(islice(_lines(data[:_LONGEST_LINE], errors="ignore"), 10 * HEAD_ROWS))
     if hint := re.match(r'"?sep=([,;|\t])"?\s*$', "".join(lines[:1])):
-        return hint[1], re.compile(f'"?sep=.|{comment.pattern}')
-    return _delimiter([line[:20_000] for line in lines if line.strip() and not comment.match(line)][:100]), comment
-
-
-def _delimiter(lines: list[str]) -> str:
-    """The delimiter under which these lines, which are no comments, look most like a table."""
-    rows = {mark: _rows(lines, mark) for mark in (*_MARKS, SPACES)}
-    fits = {mark: _fit(rows[mark]) for mark in rows}
-    best = max(_MARKS, key=fits.__getitem__)
-    words = [cell for row in rows[SPACES][-20:] for cell in row]
-    if all(map(_NUMBER.fullmatch, words)) and lines and len(rows[SPACES][-1]) > len(rows[best][-1]):
-        return SPACES
-    # A space between the two ends, and a tab before the weight.
-    one, other = ({cell for row in rows[SPACES] for cell in row[end : end + 1]} for end in (0, 1))
-    are_ends = {len(row) for row in rows[SPACES]} == {3} and 2 * len(one & other) > min(len(one), len(other))
-    if are_ends and {len(row) for row in rows["\t"]} == {2} and _NUMBER.fullmatch(words[-1]):
-        return SPACES
-    if fits[SPACES] == 2 and fits[best] <= 1 and any(names.known_words(row) > 1 for row in rows[SPACES][:20]):
-        return SPACES
-    # Names hold spaces, so spaces must fit better than any mark, and far better where marks are left in the cells.
-    marked = sum(any(re.search(r"[;|]|(?<!\d),|,(?!\d)", cell) for cell in row) for row in rows[SPACES])
-    best = SPACES if fits[SPACES] * (0.3 if 2 * marked >= len(lines) else 0.99) > fits[best] else best
-    # A list of ids or classes has one column, whatever marks some of them hold.
-    is_titled = lines and names.key(lines[0]) in ("id", "name", "node", *names.CLASSES) and fits[best] <= 1
-    is_titled = is_titled and '"' not in lines[0] and not lines[0].startswith(_MARKS)
-    return "\t" if is_titled or (fits[best] < 0.5 and (best != SPACES or lines[0].strip().isalpha())) else best
-
-
-def _rows(lines: list[str], mark: str) -> list[list[str]]:
-    """A quoted cell may run over several lines, but under a wrong mark a stray quote must not swallow the rest."""
-    try:
-        return list(_reader(lines, mark, strict=True))
-    except csv.Error:
-        return [next(_reader([line], mark), []) for line in lines]
-
-
-def _fit(rows: list[list[str]]) -> float:
-    """From 0 to 1, how regular the rows are below a possible title; one more if a header stands above them."""
-    tops = [[cell.strip() for cell in row] for row in rows[:20]]
-    headers = [place for place, top in enumerate(tops) if names.is_header(top) and not re.search(r"[\t,;|]", top[0])]
-    headers = [place for place in headers if all(len(row) > 1 for row in rows[place + 1 : place + 2])]
-    body = rows[headers[0] if headers else min(3, len(rows) // 3) :]
-    widths = Counter(len(row) for row in body if len(row) > 1)
-    return bool(headers) + ((widths.total() + max(widths.values())) / (2 * len(body)) if widths else 0.0)
+        return hint[1], "its first line says so", re.compile(f'"?sep=.|{comment.pattern}')
+    rows = [line[:20_000] for line in lines if line.strip() and not comment.match(line)][:HEAD_ROWS]
+    if not rows:
+        rest = (line for line in _lines(data, errors="ignore") if line.strip() and not comment.match(line))
+        rows = [line[:20_000] for line in islice(rest, HEAD_ROWS)] or [","]
+    return *DELIMITER.decide(Lines(rows)), comment

@@ -8,14 +8,17 @@ from functools import partial
 from ...errors import InputError
 from ..files import File, Opener, base_name
 from ..tables.network import Contents, Network
+from ..tables.problems import NotRead
 from ..tables.table import Table
-from . import bundles, gml, json, pajek, tables, xml
+from . import bundles, gml, json, pajek, tables, workbooks, xml
 
 _BUNDLES = {".arff": bundles.read_netkit, ".cites": bundles.read_linqs, ".net": pajek.read_pajek}
-_READERS: dict[str, Callable[[File], Network | Table]] = {".gml": gml.read_gml, ".json": json.read_json}
+_READERS: dict[str, Callable[[File], Network | Table]] = {".gml": gml.read_gml}
 _READERS |= {f".{kind.lower()}": partial(xml.read_xml, kind=kind) for kind in ("GraphML", "GEXF")}
 _READERS |= {".parquet": tables.read_parquet, ".content": bundles.linqs_nodes}
-_SAME = {".paj": ".net", ".pq": ".parquet", ".xlsm": ".xlsx", ".cyjs": ".json", ".mtx": ".txt"}
+_SAME = {".paj": ".net", ".pq": ".parquet", ".xlsm": ".xlsx", ".mtx": ".txt"}
+_SAME |= dict.fromkeys((".cyjs", ".cx", ".cx2", ".jsonl", ".ndjson"), ".json")
+_OFTEN_SETTINGS = (".yaml", ".yml", ".xml")
 _STARTS = {
     ".graphml": rb"\s*(?=<)(?s:.*?)<(\w+:)?graphml\b",
     ".gexf": rb"\s*(?=<)(?s:.*?)<(\w+:)?gexf\b",
@@ -62,7 +65,7 @@ _REFUSED = {
 
 def read_all(opener: Opener, files: Sequence[File], nodes: Sequence[File], features: Sequence[File]) -> Contents:
     """Read every file. The role of a table among `files` is left open."""
-    contents, waiting = Contents(), [*files, *nodes, *features]
+    contents, waiting = Contents(left_out=list(opener.left_out)), [*files, *nodes, *features]
 
     def companion(leader: File, wanted: str) -> File | None:
         for file in waiting:
@@ -79,28 +82,43 @@ def read_all(opener: Opener, files: Sequence[File], nodes: Sequence[File], featu
             contents.networks += reader(file, partial(companion, file))
     for role, given in {"": files, "nodes": nodes, "features": features}.items():
         for file in (file for file in given if any(file is other for other in waiting)):
-            for part in _parts(file, of_nodes=given is not files):
-                if isinstance(part, Table):
-                    contents.tables[role].append(replace(part, is_part=part.is_part or file.is_member))
-                elif given is files:
-                    contents.networks.append(part)
-                else:
-                    raise InputError(f"{file.name} is a whole graph. Give it as the graph, and a table as the nodes.")
+            _add(contents, file, role)
     return contents
+
+
+def _add(contents: Contents, file: File, role: str) -> None:
+    try:
+        parts = _parts(file, of_nodes=bool(role))
+    except NotRead as error:
+        if not file.is_member:
+            raise
+        contents.leave_out(file.name, f"it {str(error).removeprefix(f'{file.name} ').partition('. ')[0]}")
+        return
+    for part in parts:
+        if isinstance(part, Table):
+            table = replace(part, is_part=part.is_part or file.is_member)
+            contents.tables["unused" if table.is_hidden else role].append(table)
+        elif role:
+            raise InputError(f"{file.name} is a whole graph. Give it as the graph, and a table as the nodes.")
+        else:
+            contents.networks.append(part)
 
 
 def _parts(file: File, *, of_nodes: bool) -> Sequence[Network | Table]:
     kind = _kind(file)
     for suffixes, (what, remedy) in _REFUSED.items():
         if kind in suffixes.split():
-            raise InputError(f"{file.name} is {what}, which is not read. {remedy}.")
+            error = NotRead if kind in _OFTEN_SETTINGS else InputError
+            raise error(f"{file.name} is {what}, which is not read. {remedy}.")
     if kind in _BUNDLES:
         return _BUNDLES[kind](file, lambda _: None)
     if kind in (".mat", ".mtx", ".npz", ".npy"):
         from . import arrays  # SciPy's readers are slow to import.
 
-        return [{".mat": arrays.read_matlab, ".mtx": arrays.read_market}.get(kind, arrays.read_numpy)(file, of_nodes)]
-    return tables.read_workbook(file) if kind == ".xlsx" else [_READERS.get(kind, tables.read_text)(file)]
+        return {".mat": arrays.read_matlab, ".mtx": arrays.read_market}.get(kind, arrays.read_numpy)(file, of_nodes)
+    if kind == ".json":
+        return json.read_json(file, of_nodes=of_nodes)
+    return workbooks.read_workbook(file) if kind == ".xlsx" else [_READERS.get(kind, tables.read_text)(file)]
 
 
 def _kind(file: File) -> str:

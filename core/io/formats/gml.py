@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from ... import limits
 from ...errors import InputError, quoted
 from ..files import File
-from ..tables.cells import one_cell
+from ..tables.cells import SEVERAL
 from ..tables.network import Network
+from ..tables.table import NESTED
 from .listing import Listing, listed_network, with_real_ids
 
 _ENTRY = re.compile(r'\s*+(?:#[^\r\n]*+|(\])|([^\s"\[\]]++)\s*+(?:(\[)|"([^"]*+)"|([^\s"\[\]]++))|(\S))')
@@ -18,6 +19,7 @@ _ENTITY = re.compile(r"&#?\w+;")
 def read_gml(file: File) -> Network:
     limits.check_nodes(sum(1 for _ in re.finditer(rb"node\s*\[", file.data)), file.name)
     nodes, edges, graphs = Listing(file.name, "node"), Listing(file.name, "edge"), []
+    nested = set()
     for path, record in _lists(file.name, file.text()):
         if path == "/graph/edge":
             edges.add(record, record.pop("source", None), record.pop("target", None))
@@ -25,10 +27,14 @@ def read_gml(file: File) -> Network:
             nodes.add(record, record.pop("id", None))
         elif path == "/graph":
             graphs.append(record)
+        else:
+            nested.add(path.removeprefix("/graph/").replace("/", " "))
     if len(graphs) != 1:
         raise InputError(f"{file.name} holds {len(graphs)} graphs. A GML file needs exactly one `graph [ ... ]`.")
     directed = {graphs[0].get("directed") == "1"}
-    network = listed_network(nodes.finished(), edges.finished(), directed, strict=True, display="label", label="value")
+    table, ends = edges.finished()
+    table = table.lacking(sorted(nested), "list", NESTED, is_routine=True)
+    network = listed_network(nodes.finished(), (table, ends), directed, strict=True, display="label", label="value")
     return with_real_ids(network, ("name", "label"))
 
 
@@ -40,7 +46,7 @@ def _lists(name: str, text: str) -> Iterator[tuple[str, dict[str, str]]]:
         closing, key, opening, string, word, stray = match.groups()
         if word or string is not None:
             value = word or _ENTITY.sub(lambda entity: html.unescape(entity[0]), string)
-            record[key] = one_cell([record[key], value]) if key in record else value
+            record[key] = record[key] + SEVERAL + value if key in record else value
         elif opening and len(outer) < 50:
             outer.append((path, record))
             path, record = f"{path}/{key}", {}

@@ -85,43 +85,60 @@ class _Network:
             yield EdgeList.of(replace(table, lines=np.array(lines, np.int32)), ids, (ends[::2], ends[1::2]), directions)
 
 
-def read_pajek(file: File, companion: Companion) -> list[Network]:
-    """A layer for each relation of each network."""
-    networks, title, text, line, start = list[_Network](), "", file.text(), 1, 0
-    partitions: list[tuple[str, list[str], list[str]]] = []
-    for section in _SECTION.finditer(text):
-        line, start = line + text.count("\n", start, section.start()), section.start()
-        _, heading = next(rows := _lines(section[0], line))
+class _Project:
+    """The sections of a file, read one by one."""
+
+    def __init__(self, file: str) -> None:
+        self.file, self.networks, self.skipped, self._title = file, list[_Network](), list[str](), ""
+        self.partitions: list[tuple[str, list[str], list[str]]] = []
+        """Each with its name, its values, and the vertices of the network that it follows."""
+
+    def read(self, section: str, line: int) -> None:
+        _, heading = next(rows := _lines(section, line))
+        title = " ".join(heading[1:])
         match heading[0].lower():
             case "*network":
-                title = " ".join(heading[1:])
+                self._title = title
             case "*vertices":
-                networks.append(_Network(file.name, title or f"network {len(networks) + 1}", line, heading[1:]))
+                network = _Network(self.file, self._title or f"network {len(self.networks) + 1}", line, heading[1:])
                 for number, words in rows:
-                    networks[-1].names[networks[-1].place(number, words[0])] = "".join(words[1:2])
-                title = ""
-            case "*edges" | "*arcs" | "*edgeslist" | "*arcslist" | "*matrix" if networks:
-                limits.check_rows(section[0].count("\n") - 1, file.name)
-                networks[-1].read_links(heading, rows)
+                    network.names[network.place(number, words[0])] = "".join(words[1:2])
+                self.networks.append(network)
+                self._title = ""
+            case "*edges" | "*arcs" | "*edgeslist" | "*arcslist" | "*matrix" if self.networks:
+                limits.check_rows(section.count("\n") - 1, self.file)
+                self.networks[-1].read_links(heading, rows)
             case "*partition":
-                follows = networks[-1].names if networks else []
-                partitions.append((" ".join(heading[1:]) or "partition", _clusters(rows), follows))
-            case word if not re.fullmatch(f"{_LISTS}|description", word[1:]):
-                raise InputError(f"{file.name}, line {line}: Pajek's {quoted(heading[0])} is not read here. Remove it.")
-    if not networks:
+                follows = self.networks[-1].names if self.networks else []
+                self.partitions.append((title or "partition", _clusters(rows), follows))
+            case word if re.fullmatch(f"{_LISTS}|description", word[1:]):
+                self.skipped.append(" ".join(heading))
+            case _:
+                raise InputError(f"{self.file}, line {line}: Pajek's {quoted(heading[0])} is not read here. Remove it.")
+
+    def layers(self, network: _Network) -> list[Network]:
+        are_several, size = len(self.networks) > 1, len(network.names)
+        name = f"{self.file}, {network.title}" if are_several else self.file
+        own = {title: values for title, values, of in self.partitions if len(of) != size or of == network.names}
+        nodes = _nodes(name, network.names, {title: values for title, values in own.items() if len(values) == size})
+        nodes = replace(nodes, table=nodes.table.lacking(self.skipped, "section", "only partitions are read"))
+        return [Network(edges, nodes, are_several) for edges in network.layers(name, nodes.ids)]
+
+
+def read_pajek(file: File, companion: Companion) -> list[Network]:
+    """A layer for each relation of each network."""
+    project, text, line, start = _Project(file.name), file.text(), 1, 0
+    for section in _SECTION.finditer(text):
+        line, start = line + text.count("\n", start, section.start()), section.start()
+        project.read(section[0], line)
+    if not (counts := [len(network.names) for network in project.networks]):
         raise InputError(f"{file.name} has no `*Vertices`, which a Pajek file starts with.")
     for each in filter(None, [companion(f"{stem(file.name)}.clu"), *iter(lambda: companion("*.clu"), None)]):
-        partitions.append((stem(each.name), _clusters(_lines(each.text())), []))
-    for name, values, _ in partitions:
-        if len(values) not in (counts := [len(network.names) for network in networks]):
+        project.partitions.append((stem(each.name), _clusters(_lines(each.text())), []))
+    for name, values, _ in project.partitions:
+        if len(values) not in counts:
             raise InputError(f"The partition {quoted(name)} has {len(values):,} values for {counts[0]:,} vertices.")
-    found = []
-    for network in networks:
-        name, size = f"{file.name}, {network.title}" if networks[1:] else file.name, len(network.names)
-        own = {title: values for title, values, of in partitions if len(of) != size or of == network.names}
-        nodes = _nodes(name, network.names, {title: values for title, values in own.items() if len(values) == size})
-        found += [Network(edges, nodes, len(networks) > 1) for edges in network.layers(name, nodes.ids)]
-    return found
+    return [layer for network in project.networks for layer in project.layers(network)]
 
 
 def _nodes(name: str, titles: list[str], clusters: dict[str, list[str]]) -> NodeList:

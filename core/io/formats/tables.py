@@ -1,10 +1,8 @@
-"""Files that hold tables: delimited text, Excel and Parquet."""
+"""Files that hold tables: delimited text and Parquet."""
 
 import ast
-import io
 import re
 from dataclasses import replace
-from itertools import dropwhile, zip_longest
 from typing import Any
 
 import numpy as np
@@ -12,17 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ... import limits
-from ..._utils.stopping import checkpoint
 from ...errors import InputError, quoted
-from ..detect.edge_rows import as_adjacency_list
-from ..files import File, checked_zip
-from ..tables.cells import cell_text
+from ..files import File
+from ..tables.cells import holds_lists
 from ..tables.problems import reading_as
-from ..tables.table import Table, column_names
-from .delimited import read_delimited, tidied
+from ..tables.reshaping import as_adjacency_list
+from ..tables.table import NESTED, Table
+from .delimited import read_delimited
 
 _DICTIONARY = re.compile(r"(.*?)[ \t,;|]+(\{(?:'.*)?\})\s*")
-_MOST_SHEET_CELLS = 30_000_000
 
 
 def read_text(file: File) -> Table:
@@ -54,51 +50,9 @@ def _with_dictionaries(name: str, data: bytes) -> Table:
     rows = [records.get(line, {}) for line in grid.lines.tolist()]
     if any("weight" in record for record in rows):
         rows = [{"weight": 1} | record for record in rows]
-    others = Table.of_records(name, rows, "line").columns
-    return Table(name=name, columns=grid.columns | others, lines=grid.lines).titled(["source", "target", *others])
-
-
-def read_workbook(file: File) -> list[Table]:
-    """A table for each visible sheet that holds anything."""
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
-
-    sheets = {}
-    with reading_as("an Excel workbook", file.name):
-        _check_sheets(file)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
-        for sheet in book.sheets_metadata:
-            checkpoint()
-            if sheet.visible == SheetVisibleEnum.Visible:
-                cells = book.get_sheet_by_name(sheet.name, load_merged_cells=False)
-                sheets[sheet.name] = cells.to_python(skip_empty_area=False)
-    tables = []
-    for title, rows in sheets.items():
-        texts = (list(map(cell_text, cells)) for cells in zip_longest(*rows))
-        columns = [pa.chunked_array([cells]) for cells in dropwhile(lambda cells: not any(cells), texts)]
-        name = file.name if sum(map(bool, sheets.values())) == 1 else f"{file.name}, sheet {title}"
-        named = dict(zip(column_names([""] * len(columns)), columns, strict=True))
-        table = tidied(Table(name=name, columns=named, lines=np.arange(1, len(rows) + 1), unit="row"))
-        tables += [replace(table, is_part=name != file.name)] if len(table) else []
-    if not tables:
-        raise InputError(f"{file.name} has no rows.")
-    return tables
-
-
-def _check_sheets(file: File) -> None:
-    """A sheet is read as one rectangle, so a single cell far down and to the right would take gigabytes."""
-    archive = checked_zip(file)
-    for info in archive.infolist():
-        rows, columns, chunk = 0, 0, b""
-        with archive.open(info) as part:
-            while more := part.read(2**22):
-                chunk = chunk[-1000:] + more
-                cells = re.findall(rb"<(?:\w+:)?c [^>]*?\br=[\"']([A-Za-z]+)(\d+)[^>]*(?<!/)>", chunk)
-                rows = max([rows, *(int(row) for _, row in cells)])
-                for letters in {letters.upper() for letters, _ in cells}:
-                    columns = max(columns, sum((code - 64) * 26**n for n, code in enumerate(reversed(letters))))
-        if rows * columns > _MOST_SHEET_CELLS:
-            size = f"{rows:,} rows by {columns:,} columns; the limit is {_MOST_SHEET_CELLS:,} cells"
-            raise limits.LimitError(f"{file.name} has a sheet of {size}. Delete stray cells, or save it as CSV.")
+    others = Table.of_records(name, rows, "line")
+    table = replace(grid, columns=grid.columns | others.columns, vectors=others.vectors, widths=None, delimiter=None)
+    return replace(table, left_out=grid.left_out + others.left_out).titled(["source", "target", *others.columns])
 
 
 def read_parquet(file: File) -> Table:
@@ -109,15 +63,22 @@ def read_parquet(file: File) -> Table:
         limits.check_table(about.num_rows, about.num_columns, file.name)
         limits.check_unpacked(sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups)), file.name)
         # Repeated text is stored once, so its size is measured before it is spelt out.
-        flat = [field.name for field in about.schema.to_arrow_schema() if not pa.types.is_nested(field.type)]
-        table = parquet.ParquetFile(pa.BufferReader(file.data), read_dictionary=flat).read(flat)
+        schema = about.schema.to_arrow_schema()
+        flat = [field.name for field in schema if not pa.types.is_nested(field.type)]
+        lists = [field.name for field in schema if holds_lists(field) and not pa.types.is_nested(field.type.value_type)]
+        kept = [name for name in schema.names if name in flat + lists]
+        groups = map(about.row_group, range(about.num_row_groups))
+        values = sum(group.column(n).num_values for group in groups for n in range(about.num_columns))
+        limits.check_unpacked(4 * values, file.name)
+        table = parquet.ParquetFile(pa.BufferReader(file.data), read_dictionary=flat).read(kept)
         texts = [chunk for cells in table.columns for chunk in cells.chunks if pa.types.is_dictionary(chunk.type)]
         spelt = sum(pc.sum(pc.binary_length(text.dictionary).take(text.indices)).as_py() or 0 for text in texts)
         limits.check_unpacked(table.nbytes + spelt, file.name)
         columns = list(zip(table.column_names, table.columns, strict=True))
         # pandas keeps an index that counts in even steps in the metadata alone.
-        for index in (about.schema.to_arrow_schema().pandas_metadata or {}).get("index_columns", []):
+        for index in (schema.pandas_metadata or {}).get("index_columns", []):
             if isinstance(index, dict) and (index["name"] or index["start"]):
                 steps = index["start"] + index["step"] * np.arange(table.num_rows)
                 columns.insert(0, (index["name"] or "", steps))
-        return Table.of(file.name, columns, table.num_rows)
+        nested = [name for name in schema.names if name not in kept]
+        return Table.of(file.name, columns, table.num_rows).lacking(nested, "column", NESTED)

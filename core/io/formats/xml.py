@@ -18,7 +18,7 @@ from ..files import File
 from ..tables.cells import SEVERAL, cell_text, one_cell
 from ..tables.network import Network
 from ..tables.problems import reading_as
-from .listing import Listing, listed_network, with_real_ids
+from .listing import Listed, Listing, listed_network, with_real_ids
 
 _ENDS = {"node": ("id",), "edge": ("source", "target")}
 _SURROGATES = re.compile(rb"&#((?i:xd[89ab]..)|5[56]\d{3});&#((?i:xd[c-f]..)|5[67]\d{3});")
@@ -30,10 +30,12 @@ class _Part:
     def __init__(self, name: str, tag: str) -> None:
         self.tag, self.listing = tag, Listing(name, tag)
         self.titles, self.defaults, self.floats = dict[str | None, str](), dict[str, str](), set[str]()
+        self.skipped: set[str] = set()
 
     def declare(self, element: Element, title: str | None) -> None:
         self.titles[element.get("id")] = title = title or element.get("id", "")
-        self.floats |= {title} if element.get("attr.type", element.get("type")) in ("float", "double") else set()
+        if element.get("attr.type", element.get("type")) in ("float", "double"):
+            self.floats.add(title)
         self.defaults = self.record([(element.get("id"), element.findtext("{*}default"))])
 
     def add(self, element: Element) -> None:
@@ -48,7 +50,14 @@ class _Part:
             # yEd keeps a node's name among its drawing attributes.
             elif child.get("key") and (drawn := child.findtext(".//{*}NodeLabel", "").strip()):
                 record.setdefault("name", drawn)
+            else:
+                self.skipped.add(child.tag.rpartition("}")[2])
         self.listing.add(record | self.record(given), *map(element.get, _ENDS[self.tag]))
+
+    def finished(self) -> Listed:
+        table, ids = self.listing.finished()
+        reason = f"they say how or when a {self.tag} is drawn"
+        return table.lacking(sorted(self.skipped), "elements", reason, is_routine=True), ids
 
     def record(self, given: list[tuple[str | None, str | None]]) -> dict[str, str]:
         """A value that changes over time is given more than once."""
@@ -67,25 +76,33 @@ def read_xml(file: File, kind: str) -> Network:
         for tag, element in _elements(file, kind.lower()):
             if tag in parts:
                 parts[tag].add(element)
-                directions.update([element.get("directed") or element.get("type")] * (tag == "edge"))
+                if tag == "edge":
+                    directions.add(element.get("directed") or element.get("type"))
                 element.clear()
-            elif tag == "key" and not element.get("yfiles.type"):
-                for own in parts.keys() if element.get("for", "all") == "all" else parts.keys() & {element.get("for")}:
-                    parts[own].declare(element, element.get("attr.name"))
-            elif tag == "attributes" and (part := parts.get(element.get("class", "node"))):
-                for each in element.iterfind("{*}attribute"):
-                    part.declare(each, "weight" if each.get("id") == "weight" else each.get("title"))
+            elif tag in ("key", "attributes"):
+                _declare(parts, tag, element)
             elif tag == "graph":
                 default = element.get("edgedefault") or element.get("defaultedgetype")
             elif tag == "graphml" and len(graphs := element.findall("{*}graph")) > 1:
                 raise InputError(f"{file.name} holds {len(graphs)} graphs. Save each in a file of its own.")
             elif tag == "hyperedge":
                 raise InputError(f"{file.name} has hyperedges. Replace each by edges between pairs of nodes.")
-    nodes, edges = (part.listing.finished() for part in parts.values())
+    nodes, edges = (part.finished() for part in parts.values())
     directed = {(each or default) in ("true", "1", "directed") for each in directions}
     display = None if kind == "GraphML" or "label" in parts["node"].titles.values() else "label"
     network = listed_network(nodes, edges, directed, display=display)
     return with_real_ids(network, ["name"], "n") if kind == "GraphML" else network
+
+
+def _declare(parts: dict[str, _Part], tag: str, element: Element) -> None:
+    """GraphML has a `key` for each attribute, and GEXF a list of `attributes` for the nodes and one for the edges."""
+    if tag == "key" and not element.get("yfiles.type"):
+        for own, part in parts.items():
+            if element.get("for", "all") in ("all", own):
+                part.declare(element, element.get("attr.name"))
+    elif tag == "attributes" and (owner := parts.get(element.get("class", "node"))):
+        for each in element.iterfind("{*}attribute"):
+            owner.declare(each, "weight" if each.get("id") == "weight" else each.get("title"))
 
 
 def _number(text: str) -> str:

@@ -1,5 +1,6 @@
 """Columns of cells, held as Arrow arrays, and their text."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
@@ -13,17 +14,27 @@ Column: TypeAlias = pa.ChunkedArray
 
 SEVERAL = " ‖ "
 """Stands between the values of a cell for which a format gives more than one."""
-_NUMBER = r"^[-+]?(\d[\d.,'’ \x{a0}\x{202f}]*|[.,]\d+)([eE][-+]?\d+)?$"
+CURRENCY = "$€£¥₹"
+_NUMBER = f"^[-+]?([{CURRENCY}] ?-?)?([0-9][0-9.,'’ \u00a0\u202f]*|[.,][0-9]+)([eE][-+]?[0-9]+)?[%{CURRENCY}]?$"
 
 
-def column_of(values: Any) -> Column:
-    """Any sequence as a column of numbers or of text."""
+def as_arrow(values: Any) -> Column:
+    """Of the type that Arrow finds for them, or else as text."""
     if not isinstance(values, pa.Array | pa.ChunkedArray):
         try:
             values = pa.array(values, from_pandas=True)
         except (pa.ArrowException, OverflowError, TypeError, UnicodeError):
             values = pa.array([cell_text(value) for value in values], pa.string())
-    column = values if isinstance(values, pa.ChunkedArray) else pa.chunked_array([values])
+    return values if isinstance(values, pa.ChunkedArray) else pa.chunked_array([values])
+
+
+def holds_lists(column: Column) -> bool:
+    return any(test(column.type) for test in (pa.types.is_list, pa.types.is_large_list, pa.types.is_fixed_size_list))
+
+
+def column_of(values: Any) -> Column:
+    """Any sequence as a column of numbers or of text."""
+    column = as_arrow(values)
     if pa.types.is_dictionary(column.type):
         column = column.cast(column.type.value_type)
     if is_numeric(column) or column.type == pa.string():
@@ -44,10 +55,13 @@ def cell_text(value: Any) -> str:
     """One value as text. Spreadsheets and data frames turn whole numbers into floats, so 7.0 is "7"."""
     if isinstance(value, float | np.floating):
         return "" if value != value else str(int(value)) if value.is_integer() else str(value)
+    if isinstance(value, list):
+        return SEVERAL.join(map(cell_text, value))
     return "" if value is None or type(value).__name__ in ("NAType", "NaTType") else str(value)
 
 
 def one_cell(values: Iterable[Any]) -> str:
+    """Each distinct value once."""
     return SEVERAL.join(dict.fromkeys(map(cell_text, values)))
 
 
@@ -86,6 +100,10 @@ def matches(texts: Column, pattern: str) -> Flags:
 def number_like(column: Column) -> Flags:
     """For each cell whether it is a number in some style."""
     return ~is_blank(column) if is_numeric(column) else matches(column, _NUMBER)
+
+
+def is_number(cell: str) -> bool:
+    return re.match(_NUMBER, cell) is not None
 
 
 def equal_to(column: Column, text: str) -> Flags:

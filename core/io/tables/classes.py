@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
@@ -11,12 +12,14 @@ from ... import limits
 from ..._utils.arrays import Integers
 from ...errors import listed
 from ...graph import UNLABELLED
-from .cells import Column, as_text
+from .cells import SEVERAL, Column, as_text
 
 SHEET_ERRORS = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"]
 # How people, R, pandas and Excel write "no value". "None" and "Unknown" are often real classes, so they stay.
 BLANKS = frozenset({"", "?", "na", "n/a", "nan", "null", "<na>", *map(str.lower, SHEET_ERRORS)})
 MINUS_ONE = frozenset({"-1", "(1)", "1-"})  # Also as a spreadsheet's formats for money show it.
+_DECLARES_LIST = re.compile(rf"{SEVERAL}|^[\[{{](['\"].*['\"])?[\]}}]$")
+_MAY_LIST = re.compile(f"[;|,]|{_DECLARES_LIST.pattern}")
 
 
 class Classes(NamedTuple):
@@ -74,6 +77,26 @@ def classes_of(values: Column, where: str, missing: Iterable[str], keep: Contain
     if marks := [spellings[place] for place in unlabelled if spellings[place].strip()]:
         notes.append(f"Nodes whose class is {listed(marks, 'or')} are unlabelled.")
     return Classes(code[places], tuple(named), notes)
+
+
+def listed_classes(spellings: list[str]) -> dict[str, list[str]]:
+    """The cells that list classes, with those.
+
+    A cell does if its format or its brackets say so, if each part also stands alone, or if another cell has the same
+    parts in another order.
+    """
+    marked = {text: re.split(f"{SEVERAL}|[;|,]", text.strip("[]{}")) for text in spellings if _MAY_LIST.search(text)}
+    parts = {text: [part.strip(" '\"") for part in each if part.strip()] for text, each in marked.items()}
+    alone = {plain(text) for text in spellings if text not in marked} if marked else set()
+    orders = defaultdict(set)
+    for each in parts.values():
+        orders[frozenset(map(plain, each))].add(tuple(map(plain, each)))
+
+    def is_list(text: str) -> bool:
+        own = frozenset(map(plain, parts[text]))
+        return bool(_DECLARES_LIST.search(text)) or (len(own) > 1 and (own <= alone or len(orders[own]) > 1))
+
+    return {text: list(dict.fromkeys(each)) for text, each in parts.items() if is_list(text)}
 
 
 def distinct_values(column: Column) -> set[str]:

@@ -2,21 +2,29 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import permutations
 
 _END_WORDS = (
     ("source", "target"), ("from", "to"), ("src", "dst"), ("src", "dest"), ("src", "tgt"), ("src", "trg"),
     ("source", "destination"), ("source", "dest"), ("origin", "destination"), ("origin", "dest"),
-    ("sender", "receiver"), ("sender", "recipient"), ("caller", "callee"), ("citing", "cited"), ("ego", "alter"),
+    ("sender", "receiver"), ("sender", "recipient"), ("send", "receive"), ("caller", "callee"),
+    ("citing", "cited"), ("ego", "alter"),
     ("head", "tail"), ("subject", "object"), ("follower", "followee"), ("parent", "child"),
     ("startnode", "endnode"), ("startid", "endid"), ("startvertex", "endvertex"),
 )  # fmt: skip
 _END_LETTERS = (("u", "v"), ("i", "j"))
 _KINDS = r"node|vertex|id|user|person|actor|agent|author|protein|gene|\w*interactor|character|name|end"
 _NUMBERED_END = re.compile(rf"({_KINDS})(id)?([12ab])")
-IDS = ("id", "nodeid", "node", "vertexid", "vertex", "key", "userid", "personid", "name", "nodes", "nodename", "index")
-WEIGHTS = ("weight", "weights", "edgeweight", "gewicht", "poids", "peso", "combinedscore", "wt", "w", "value", "count")
-CLASSES = ("class", "classes", "classlabel", "label", "labels")
+_NEXT = {"1": "2", "a": "b"}
+SURE_IDS = ("id", "nodeid", "node", "vertexid", "vertex", "key", "userid", "personid", "name")
+IDS = (*SURE_IDS, "nodes", "nodename", "index")
+SURE_WEIGHTS = ("weight", "weights", "edgeweight", "gewicht", "poids", "peso", "combinedscore", "wt")
+WEIGHTS = (*SURE_WEIGHTS, "w", "value", "count")
+"""The last are weights only if they hold numbers."""
+SURE_CLASSES = ("class", "classes", "classlabel")
+CLASSES = (*SURE_CLASSES, "label", "labels")
+"""A label may also be a name for display."""
 TIMES = ("t", "time", "timestamp", "ts", "unixts", "date", "datetime", "year", "timeset")
 
 
@@ -35,26 +43,43 @@ def is_id(name: str) -> bool:
     return key(name) in IDS or bool(re.search(r"(?i:[\W_]id)$|[a-z]I[Dd]$", name))
 
 
+def without_id(name: str) -> str:
+    """What a column of ids is of: "paper" for paper_id or paperID."""
+    return re.sub(r"(?i:[\W_]id)$|(?<=[a-z])I[Dd]$", "", name)
+
+
+def is_made_up(name: str) -> bool:
+    """As pandas and R call a column that has no name."""
+    return re.fullmatch(r"([VX]?\d+)?", name) is not None
+
+
 def end_pairs(names: Sequence[str], *, letters: bool = True) -> list[tuple[str, str]]:
     """Pairs of columns whose names say that they are the two ends of an edge, such as FromNodeId and ToNodeId."""
     keys = {key(name): name for name in reversed(names[:100])}
     for first, second in _END_WORDS + (_END_LETTERS if letters else ()):
         if first in keys and second in keys:
             return [(keys[first], keys[second])]
-    pairs = []
-    for one, other in permutations(reversed(keys), 2):
-        numbered = _NUMBERED_END.fullmatch(one)
-        follows = numbered and other == one[:-1] + {"1": "2", "a": "b"}.get(numbered[3], "?")
-        swaps = [(at, second) for first, second in _END_WORDS if first in one for at in (f"^{first}", f"{first}$")]
-        if follows or any(other == re.sub(at, second, one) for at, second in swaps):
-            pairs.append((keys[one], keys[other]))
-    return pairs
+    return [(keys[one], keys[other]) for one, other in permutations(reversed(keys), 2) if other in _other_ends(one)]
+
+
+@lru_cache(maxsize=1000)
+def _other_ends(one: str) -> set[str]:
+    """What the second end would be called if this were the first: person2 for person1, toid for fromid."""
+    others = set()
+    if (numbered := _NUMBERED_END.fullmatch(one)) and numbered[3] in _NEXT:
+        others.add(one[:-1] + _NEXT[numbered[3]])
+    for first, second in _END_WORDS:
+        if one.startswith(first):
+            others.add(second + one.removeprefix(first))
+        if one.endswith(first):
+            others.add(one.removesuffix(first) + second)
+    return others
 
 
 def known_words(cells: Sequence[str]) -> int:
     """How many kinds of column a row names: ids, classes, weights, and each of the ends."""
     keys = {key(cell) for cell in cells[:100]}
-    kinds = sum(not keys.isdisjoint(words) for words in (IDS, CLASSES, WEIGHTS[:-3]))
+    kinds = sum(not keys.isdisjoint(words) for words in (IDS, CLASSES, SURE_WEIGHTS))
     return kinds + 2 * bool(end_pairs(cells, letters=False))
 
 

@@ -14,6 +14,7 @@ from ..._utils.parallel import abandonable
 from ...errors import InputError, quoted
 from ..option_types import ROLES
 from .cells import Column, chained, equal_to, is_blank, is_distinct
+from .left_out import WHOLE, LeftOut
 from .problems import Fault
 from .table import Table
 
@@ -34,6 +35,8 @@ class EdgeList:
     """What the file declares. Without a word from it, the order of a row's ends is kept but does not count."""
     mirror_once: bool = True
     faults: tuple[Fault, ...] = ()
+    sides: tuple[str, str] | None = None
+    """What the sources and the targets are called, if they are two kinds of things that were numbered separately."""
     are_rows: bool = False
     """Whether the ids only number the rows of an array, so that a node table may overrule them."""
 
@@ -68,6 +71,11 @@ class NodeList:
         return [name for name in self.table.filled() if name not in left_out]
 
     @property
+    def matrices(self) -> dict[str, Any]:
+        """Its features without names, by what the option `features` calls them."""
+        return {**self.table.vectors, **({} if self.table.matrix is None else {self.table.name: self.table.matrix})}
+
+    @property
     def usable(self) -> Flags:
         return (self.places >= 0) & ~membership(len(self.places), [fault.rows for fault in self.faults])
 
@@ -86,6 +94,17 @@ class Contents:
     networks: list[Network] = field(default_factory=list)
     tables: dict[str, list[Table]] = field(default_factory=lambda: {role: [] for role in (*ROLES, "")})
     """By role, and under "" those whose role is not known yet."""
+    left_out: list[LeftOut] = field(default_factory=list)
+    """The files and sheets that are not used."""
+
+    def add(self, table: Table, role: str, reason: str) -> None:
+        """The `reason` is for a table that is unused."""
+        self.tables[role].append(table)
+        if role == "unused":
+            self.leave_out(table.name, reason)
+
+    def leave_out(self, name: str, reason: str) -> None:
+        self.left_out.append(LeftOut(name, WHOLE, reason))
 
 
 def is_called(name: str, wanted: Iterable[str]) -> bool:

@@ -41,12 +41,22 @@ def _typed(answer: Mapping[str, Any]) -> str:
 
 
 class RowError(InputError):
-    """Some rows cannot be read. The option `drop_bad_rows` leaves them out."""
+    """Some rows cannot be read. The option `drop_bad_rows` leaves out `count` rows in all.
 
-    def __init__(self, cause: str, count: int = 0) -> None:
-        rows = "it" if count == 1 else f"all {count:,} such rows"
-        super().__init__(f"{cause} Or drop {rows} with the option drop_bad_rows (--drop-bad-rows)." if count else cause)
-        self.cause, self.count = cause, count
+    That is advised only if they `are_slips`: a few rows, which say nothing that the user could want to keep.
+    """
+
+    def __init__(self, cause: str, count: int = 0, *, are_slips: bool = False) -> None:
+        advice = ""
+        if are_slips:
+            rows = "it" if count == 1 else f"all {count:,} rows that cannot be read"
+            advice = f" Or drop {rows} with the option drop_bad_rows (--drop-bad-rows)."
+        super().__init__(cause + advice)
+        self.cause, self.count, self.are_slips = cause, count, are_slips
+
+
+class NotRead(InputError):
+    """A file of a kind that holds no graph and no table. Among others in an archive, it is left out."""
 
 
 class Fault(NamedTuple):
@@ -55,6 +65,8 @@ class Fault(NamedTuple):
     rows: Integers
     cause: str
     remedy: str
+    is_signal: bool = False
+    """Whether the rows mean something, as negative weights do, and so are no slips however few."""
 
 
 @contextmanager
@@ -73,8 +85,8 @@ def misshapen(table: Table, nodes: Column | None) -> Iterator[Fault]:
     """Rows that a separator inside a cell has made too long, and a row of totals. `nodes` are another file's ids."""
     if (last := len(table) - 1) < 0:
         return
-    if table.widths is not None:
-        width = len(table.header or ()) or int(np.bincount(table.widths[:1000]).argmax())
+    if table.widths is not None and len(table.columns) > 2:
+        width = len(table.header or ()) or int(np.bincount(table.widths).argmax())
         extra = [~is_blank(column) for column in list(table.columns.values())[max(width, 2) :]]
         if len(rows := np.flatnonzero(np.any(extra, axis=0))):
             cells = listed(table.cells(rows[0]))

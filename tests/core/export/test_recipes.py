@@ -1,6 +1,7 @@
 """The Python and the command line that a result offers both give that result."""
 
 import shlex
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -86,11 +87,12 @@ def test_the_code_prints_the_accuracy_and_names_its_result(capsys):
 
 
 def test_the_command_line_reads_back_every_option_of_load():
-    texts = dict.fromkeys(("label", "id", "source", "target", "weight", "match", "split"), "-x y") | {"decimal": ","}
-    lists = dict.fromkeys(("nodes", "features", "missing", "keep_class", "layers"), ("a", "-b"))
-    switches = ("log_weights", "keep_self_loops", "drop_unlabelled", "largest_component", "drop_bad_rows")
-    answers = dict.fromkeys(("directions", "header", "node_header", "adjacency_list"), False)
-    options = texts | lists | dict.fromkeys(switches, True) | answers | {"bins": [-1.5], "roles": {"a=b": "nodes"}}
+    options = {"nodes": ("a", "-b")}
+    for name, option in al.io.OPTIONS.items():
+        for value in (False, True, [-1.5], ("a", "-b"), {"a=b": "nodes"}, "-x y", ",", "alike"):
+            with suppress(al.InputError):
+                if option.checked(value) == value and option.words(value):
+                    options.setdefault(name, value)
     assert set(options) == {"nodes", *al.io.OPTIONS}
     read = build_parser().parse_args(shlex.split(al.export.recipe("homophily", [("e.csv", options)]).command)[1:])
     for name, value in options.items():

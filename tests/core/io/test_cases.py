@@ -68,13 +68,15 @@ def test_page(case):
     )
     app = uploads.uploaded(edges, nodes)
     for option, value in options.items():
-        if option == "layers":
+        if option == "layers" and (menu := [box for box in app.multiselect if box.key == "import_layers"]):
+            menu[0].set_value([name for name in menu[0].options if name.endswith(value[0])]).run()
+        elif option == "layers":
             uploads.press(app, next(button.label for button in app.button if button.label.endswith(f", {value[0]}")))
         elif control := [box for box in app.selectbox if box.key == f"import_{option}"]:
             control[0].set_value(value).run()
     assert not app.exception
     if case["error_names"]:
-        assert case["error_names"] in "".join(message.value for message in (*app.error, *app.warning))
+        assert case["error_names"] in "".join(message.value for message in (*app.error, *app.warning)).replace("\\", "")
         assert not app.success
     else:
         check_graph(case, uploads.graph(app))

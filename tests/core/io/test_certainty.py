@@ -36,7 +36,7 @@ FOREIGN = {
     "DOT": '// by hand\nstrict digraph "a graph" {\n a -> b\n b -> c\n}\n',
     "DIMACS": "c a graph\np edge 3 2\ne 1 2\ne 2 3\n",
     "XML": '<?xml version="1.0"?>\n<graph><node id="1"/><edge source="1" target="1"/></graph>',
-    "JSON": '{"ann": ["bo", "cy"]}',
+    "JSON": '{"settings": {"a": 1}, "title": "x"}',
 }
 
 
@@ -65,12 +65,10 @@ def test_a_pajek_project_with_two_networks_asks_which():
 
 
 @pytest.mark.parametrize("second", ["dislikes", "GAMANEG"])
-def test_relations_are_not_summed_unasked(second):
+def test_bad_ties_are_not_added_to_good_ones(second):
     text = VERTICES + f'*Arcs :1 "likes"\n1 2\n*Matrix :2 "{second}"\n0 1 1\n0 0 0\n0 0 0\n'
-    with pytest.raises(al.io.Question) as asked:
-        load(text, name="g.net")
-    found = [edges_of(load(text, name="g.net", **answer)) for answer in asked.value.answers.values()]
-    assert found == [{("a", "b"): 1}, {("a", "b"): 1, ("a", "c"): 1}, {("a", "b"): 2, ("a", "c"): 1}]
+    graph = load(text, name="g.net")
+    assert (edges_of(graph), [each.negative for each in graph.relations]) == ({("a", "b"): 1}, [False, True])
 
 
 def test_many_relations_are_not_summed_unasked():
@@ -120,7 +118,7 @@ def test_a_matlab_string_does_not_spoil_the_other_variables():
     content = saved(scipy_io.savemat, {"A": 1 - np.eye(3), "y": [1, 1, 2]}) + struct.pack("<II", 14, len(body)) + body
     report = read(content, name="g.mat").report()
     assert (report.graph.edge_count, report.graph.classes) == (3, ("1", "2"))
-    assert "strings, tables and other objects were left out" in report.notes[0]
+    assert "left out strings, tables and other objects" in report.notes[0]
 
 
 NAMES, PAIRS = list(CLASSES), [(0, 1), (1, 2), (2, 3), (0, 2)]

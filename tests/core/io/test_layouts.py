@@ -102,7 +102,9 @@ def ids_respelt(case):
     case.call(spellings[0], 90)
     nodes = case.text(case.node_frame())
     case.call(spellings[1], 90)
-    return {"edges.csv": case.text(*case.edge_frame())}, {"nodes.csv": nodes}
+    edges = case.text(*case.edge_frame())
+    case.call(spellings[0], 90)
+    return {"edges.csv": edges}, {"nodes.csv": nodes}
 
 
 def ends_are_row_numbers(case):

@@ -38,7 +38,7 @@ def test_doubt_is_a_question_that_one_option_settles(edges, nodes, option, answe
 @pytest.mark.parametrize("filler", [0, 300], ids=["short", "long"])
 @pytest.mark.parametrize(
     ("row", "words"),
-    [("ann,,1", "'target' is empty"), ("ann", "'target' is empty"), ("ann,di,-4", "'-4' is negative"),
+    [("ann,,1", "'target' is empty"), ("ann", "'target' is empty"),
      ("ann,di,inf", "'inf' is infinite"), ("ann,di,lots", "'lots' is not a number"), ("ann,di,NaN", "not a number"),
      ("ann,di,", "weight is empty"), ("ann,di,0,5", "4 cells where 3"), ("ann,NA,1", "'target' is 'NA'"),
      ("#REF!,di,1", "'source' is '#REF!'"), ("ann,1.23457E+15,1", "a spreadsheet has rounded")],

@@ -277,7 +277,7 @@ def test_a_workbook_with_both_tables_and_notes():
     )
     report = read(content, name="book.xlsx").report()
     assert contents(report.graph) == ({("1", "2"): 9, ("2", "3"): 0.5}, {"1": "x", "2": "x", "3": "y"})
-    assert "book.xlsx, sheet About was not used." in report.notes
+    assert "book.xlsx, sheet About was not used: none of its columns names the nodes." in report.notes
 
 
 def test_a_sheet_of_notes_beside_either_table():

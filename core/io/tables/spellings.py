@@ -11,7 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..._utils.arrays import Integers
-from ..tables.cells import Column, as_text, chained, flags, is_blank, is_distinct, is_in, looked_up, matches
+from .cells import Column, as_text, chained, flags, is_blank, is_distinct, is_in, looked_up, matches
+from .numbers import sample
 
 # pandas writes 7.0 in a column with a gap, R 1e+05, NumPy 7.000e+00, and a formatted spreadsheet 1,007.
 _FLOAT = r"^(\d{1,15}\.0+|\d(\.\d+)?[eE]\+\d\d)$"
@@ -89,7 +90,7 @@ def folded(ids: Column) -> Column:
 
 def _without_floats(ids: Column) -> Column:
     with suppress(pa.ArrowInvalid):
-        if matches(ids[:100], r"(?i)^\d+\.0+$|e\+\d\d$").any():
+        if matches(sample(ids), r"(?i)^\d+\.0+$|e\+\d\d$").any():
             return as_text(ids.cast(pa.float64()))
     return ids
 
