@@ -33,7 +33,8 @@ class NodeFinder:
     def _by_spelling(self) -> dict[str, int]:
         graph = self.graph
         names = graph.node_attributes[graph.name_column] if graph.name_column else ()
-        return _unambiguous(names) | _unambiguous(graph.ids)
+        by_id = graph.derived("places by spelling", lambda: _unambiguous(graph.ids))
+        return _unambiguous(names) | by_id if len(names) else by_id
 
     def place(self, text: str) -> int:
         if text in self._by_id:

@@ -83,8 +83,8 @@ def _tie_sentences(graph: Graph, members: Flags, nodes: Integers, names: Array) 
 def _enumerated(examples: Array) -> str:
     if len(examples) == 1:
         return f"the example {examples[0]}"
-    named = ", ".join(examples[:_MOST_NAMED])
-    return f"{len(examples):,} examples: {named}{', …' if len(examples) > _MOST_NAMED else ''}"
+    opening = ", among them" if len(examples) > _MOST_NAMED else ":"
+    return f"{len(examples):,} examples{opening} {', '.join(examples[:_MOST_NAMED])}"
 
 
 def _column_sentences(graph: Graph, members: Flags, nodes: Integers, columns: list[str]) -> Array:

@@ -113,7 +113,7 @@ def test_the_reasons_name_real_ties():
             start = node if steps == 1 else reason.split()[2]
             tied = set(network[start]) & set(GIVEN)
             assert (start == node or start in network[node]) and (len(tied) == 1 or f"{len(tied)} examples" in reason)
-            assert reason.rstrip("., …").split()[-1] in tied
+            assert reason.rstrip(".").split()[-1] in tied
 
 
 def with_columns():
