@@ -17,6 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    import numpy as np
+
     from .. import export
     from ..scores.best import choice_sentence
     from ..scores.reweighting import reweight
@@ -34,6 +36,6 @@ def run(args: argparse.Namespace) -> None:
         common.emit(export.edge_table(after, directed=args.directed), args)
     if after.chosen_score:
         common.note(choice_sentence(after.chosen_score))
-    added = int((after.original_weight == 0).sum())
+    added = np.count_nonzero(after.original_weight == 0)
     kept = f"{args.score} keeps {after.edge_count - added:,} of {graph.edge_count:,} edges"
     common.note(f"{kept}, and adds {added:,}." if added else f"{kept}.")

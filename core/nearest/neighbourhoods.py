@@ -88,7 +88,7 @@ def _meet(rows: _Rows, offers: _Rows, node: int, sums: Floats, among: Candidates
     for place in range(count):
         among.values[place], sums[among.nodes[place]] = sums[among.nodes[place]], 0
     sums[node] = 0
-    return np.int64(count)
+    return np.int64(count)  # type: ignore[return-value]
 
 
 @kernel(allocates=False)

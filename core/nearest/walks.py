@@ -61,7 +61,7 @@ def _push(walk: _Walk, origin: int, mass: _Mass, reached: Integers) -> int:
                 arrived[met], waiting[met], active[end] = arrived[met] + amount, before + amount, met
                 end += (before < walk.threshold[met]) & (before + amount >= walk.threshold[met])
     arrived[origin] = waiting[origin] = 0
-    return np.int64(count)
+    return np.int64(count)  # type: ignore[return-value]
 
 
 @kernel(allocates=False)

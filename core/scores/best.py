@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .._utils import parallel
-from .._utils.arrays import Floats, Integers
+from .._utils.arrays import Array, Floats, Integers
 from .._utils.registry import Cost
 from ..classifiers.feature_neighbours import feature_vectors
 from ..classifiers.registry import get_classifier
@@ -83,7 +83,7 @@ def _rewired_edges(graph: Graph) -> int:
 
 def _folds(graph: Graph, nodes: Integers) -> Integers:
     """Each class's known nodes are dealt out in turn, in an order that follows from the graph and not from ids."""
-    keys = [np.float32(graph.strength / (graph.strength.max() or 1))]
+    keys: list[Array] = [(graph.strength / (graph.strength.max() or 1)).astype(np.float32)]
     keys += [distinct_rows(feature_vectors(graph)).of_row] if graph.features else []
     keys += [graph.derived("fingerprints", lambda: fingerprints(graph.weights)), graph.labels]
     return np.argsort(np.lexsort([key[nodes] for key in keys])) % FOLDS
@@ -122,7 +122,7 @@ def _by_auc(probabilities: Floats, labels: Integers) -> tuple[float, Floats]:
     for code in classes:
         values, inside = np.round(probabilities[:, code], 5), labels == code
         others = np.sort(values[~inside])
-        beaten = sum(np.searchsorted(others, values[inside], side) for side in ("left", "right")) / 2  # type: ignore[call-overload]
+        beaten = sum(np.searchsorted(others, values[inside], side) for side in ("left", "right")) / 2
         merit[inside] = beaten / len(others) / inside.mean() / len(classes)
     return float(merit.mean()), merit
 

@@ -249,6 +249,20 @@ def test_a_bad_setting_is_named(text, message):
         al.reweight(al.load("karate"), text)
 
 
+def test_too_many_edges_are_refused_before_the_search(monkeypatch):
+    monkeypatch.setattr(al.limits, "REWIRED_EDGES", 100)
+    with pytest.raises(al.limits.LimitError, match="170 edges or more; the limit is 100"):
+        al.reweight(al.load("karate"), "equivalence")
+
+
+@pytest.mark.parametrize("score", ["equivalence", "knn", "ppr", "best"])
+def test_stopped_work_leaves_nothing_half_done(score):
+    graph = with_features(random_graph(0))
+    with al.stop_when(lambda: True), pytest.raises(al.Stopped):
+        al.reweight(graph, score)
+    assert np.array_equal(al.reweight(graph, score).weight, al.reweight(replace(graph), score).weight)
+
+
 def test_a_users_score_may_add_edges_and_take_options():
     @al.register_score("ring", adds_edges=True, options={"k": 1})
     def ring(edges, k):
