@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.sparse.csgraph import breadth_first_order
 
 import assortlab as al
+from assortlab.evaluation.prediction import obstacle
 
 RATIOS = (0.05, 0.15, 0.35)
 COLUMNS = ["graph", "labels", "ratio", "real", "accuracy", "low", "high"]
@@ -64,10 +65,10 @@ def cases(graph: al.Graph, classifier: str, draws: int) -> Iterator[tuple[object
                 nodes = order(graph, random.permutation(np.flatnonzero(graph.labels >= 0)), random)
                 known = np.isin(np.arange(graph.node_count), nodes[: max(round(ratio * len(nodes)), 4)])
                 partly, hidden = graph.with_labels(np.where(known, graph.labels, -1)), ~known & (graph.labels >= 0)
-                if al.trust.obstacle(partly):
+                if obstacle(partly):
                     continue
                 real = np.mean((al.classify(partly, classifier).predicted == graph.labels)[hidden])
-                accuracy, low, high = al.trust.hold_out(partly, classifier, enough=al.trust.ENOUGH).expected()[:3]
+                accuracy, low, high = al.trust.hold_out(partly, classifier, enough=1000).expected()[:3]
                 yield graph.name, way, ratio, real, accuracy, low, high
 
 

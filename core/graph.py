@@ -16,6 +16,7 @@ from ._utils.arrays import Array, Flags, Floats, Integers, frozen
 from ._utils.digests import digest
 from .errors import ONE_CLASS, InputError, listed, quoted
 from .kinds import NodeKinds, Relation
+from .labels.provenance import OTHER_KIND, Provenance
 from .node_features import NodeFeatures, Screening
 
 if TYPE_CHECKING:
@@ -116,6 +117,8 @@ class Graph(conversions.FromObjects):
     metric: str = "accuracy"
     order_in_doubt: bool = False
     """Whether the input lists or numbers the nodes in another order than `ids`, which a bare array might follow."""
+    provenance: Provenance = field(default_factory=Provenance)
+    """How the labels came about, as far as that is known."""
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
@@ -159,6 +162,19 @@ class Graph(conversions.FromObjects):
     @property
     def labelled_count(self) -> int:
         return int(np.count_nonzero(self.labels != UNLABELLED))
+
+    @property
+    def evidence_labels(self) -> Integers:
+        """`labels` without the accepted ones, which are our own predictions and so neither teach nor test."""
+        if not len(self.provenance.accepted):
+            return self.labels
+        labels = self.labels.copy()
+        labels[self.provenance.accepted] = UNLABELLED
+        return labels
+
+    @property
+    def _labels_for_screening(self) -> Integers:
+        return np.where(self.predictable, self.evidence_labels, OTHER_KIND)
 
     @property
     def predictable(self) -> Flags:
@@ -286,7 +302,7 @@ class Graph(conversions.FromObjects):
 
     @cached_property
     def _screened(self) -> dict[str, Screening]:
-        return node_features.screen(self.node_attributes, self.labels)
+        return node_features.screen(self.node_attributes, self._labels_for_screening)
 
     @property
     def structure_digest(self) -> str:
@@ -315,7 +331,9 @@ class Graph(conversions.FromObjects):
         extras = (*self.node_attributes.values(), self.loops, *(self.rows or ()))
         before = [values for values in (self.original_weight, self.labels_seen) if values is not None]
         digests = [self.structure_digest, self.label_digest, self.split_digest, self.metric, self.chosen_score]
-        return digest([*digests, self.name, self.population, *self.node_attributes], *extras, *before)
+        return digest(
+            [*digests, self.name, self.population, *self.node_attributes], *extras, *before, *self.provenance.parts()
+        )
 
     def index(self, ids: Any) -> Integers:
         """Find nodes by their ids.
@@ -381,17 +399,27 @@ class Graph(conversions.FromObjects):
         limits.check_classes(len(classes))
         codes = np.full(self.node_count, UNLABELLED)
         codes[self.index(named.index)] = pd.Index(classes).get_indexer(pd.Index(named))
-        return self._same_structure(labels=codes, classes=classes)
+        changed = np.flatnonzero(np.array([*classes, None], object)[codes] != self.label_names)
+        return self._same_structure(labels=codes, classes=classes, provenance=self.provenance.without(changed))
+
+    def with_provenance(self, provenance: Provenance) -> Graph:
+        return self._same_structure(provenance=provenance)
+
+    def without_accepted(self) -> Graph:
+        """The graph with only its `evidence_labels`."""
+        return self._same_structure(labels=self.evidence_labels) if len(self.provenance.accepted) else self
 
     def without_labels(self) -> Graph:
         """What scores, classifiers and layouts are handed. Node attributes go too, since one may repeat the class."""
         hidden = np.full(self.node_count, UNLABELLED, np.int16)
-        return self._same_structure(labels=hidden, node_attributes={}, splits=None, order_in_doubt=False)
+        return self._same_structure(
+            labels=hidden, node_attributes={}, splits=None, provenance=Provenance(), order_in_doubt=False
+        )
 
     def with_features(self, features: Any, *, matrix: Any = None) -> Graph:
         """Copy the graph with other node features.
 
-        Ids, earlier predictions and columns that are filled only where the class is are left out;
+        Ids, earlier predictions and columns that seem filled in after the class was known are left out;
         `unused_columns` gives the reasons.
 
         Parameters
@@ -422,7 +450,7 @@ class Graph(conversions.FromObjects):
         if isinstance(features, pd.DataFrame | pd.Series):
             given = self._columns_of(pd.DataFrame(features))
             attributes = {**attributes, **given}
-            chosen = node_features.select(given, self.labels, None, matrix)
+            chosen = node_features.select(given, self._labels_for_screening, None, matrix)
             return self._other_evidence(features=chosen, node_attributes=attributes)
         if isinstance(features, str):
             wanted = {"all": None, "none": []}.get(features, [features])
@@ -431,7 +459,9 @@ class Graph(conversions.FromObjects):
         elif features is not None:
             self.check_order("features")
             matrix = features
-        return self._other_evidence(features=node_features.select(attributes, self.labels, wanted, matrix))
+        return self._other_evidence(
+            features=node_features.select(attributes, self._labels_for_screening, wanted, matrix)
+        )
 
     def _columns_of(self, frame: pd.DataFrame) -> dict[str, Array]:
         frame = self.in_order(frame, "features")
@@ -557,6 +587,7 @@ class Graph(conversions.FromObjects):
             target=target[edges],
             weight=self.weight[edges],
             labels=self.labels[nodes],
+            provenance=self.provenance.renumbered(number),
             node_attributes={name: values[nodes] for name, values in self.node_attributes.items()},
             edge_attributes={name: values[edges] for name, values in self.edge_attributes.items()},
             loops=self.loops[nodes] if len(self.loops) else self.loops,

@@ -9,7 +9,7 @@ import numpy as np
 from ._utils import parallel
 from ._utils.arrays import Integers
 from ._utils.registry import Cost
-from .classifiers.base import Classifier, graph_size
+from .classifiers.base import Classifier, CrossFit, graph_size
 from .classifiers.registry import ClassifierLike, get_classifier
 from .classifiers.runner import BATCH_BYTES, BYTES_PER_PROBABILITY, Answer, Prepared
 from .errors import InputError
@@ -56,11 +56,13 @@ class Method:
         """Do once what every split shares. Gives that graph, and the method that is left to apply to it."""
         return (graph, self) if self.uses_labels else (reweight(graph, self.score), self.without_score)
 
-    def apply(self, graph: Graph, known: Integers, seed: int, steps: int | None = None) -> tuple[Graph, Answer]:
-        """The changed graph and the answer, for one split. `known` holds each node's class code or -1."""
+    def apply(
+        self, graph: Graph, known: Integers, seed: int, steps: int | None = None
+    ) -> tuple[Graph, Answer, CrossFit | None]:
+        """The changed graph, the answer and any fit, for one split. `known` holds each node's class code or -1."""
         _check_unseen(graph, known)
         after = reweight(graph.with_labels(known), self.score).with_labels(graph.labels)
-        return after, Prepared(after, self.classifier)(known[None], np.array([seed], np.uint64), steps)
+        return after, *Prepared(after, self.classifier).one(known, seed, steps)
 
     def prepare(self, graph: Graph) -> "PreparedMethod":
         return PreparedMethod(*self.before_splits(graph))

@@ -71,7 +71,7 @@ class Screening(NamedTuple):
 def select(
     attributes: Mapping[str, Array], labels: Integers, wanted: list[str] | None, matrix: Any
 ) -> NodeFeatures | None:
-    """The usable ones of the wanted columns, or of all. Naming a column overrules the guess that it holds ids."""
+    """The usable ones of the wanted columns, or of all. Naming a column overrules the guess of an id or a leak."""
     if absent := [name for name in wanted or () if name not in attributes]:
         choices = ", ".join(map(repr, list(attributes)[:20]))
         advice = f"Choose from {choices}." if attributes else "The graph has no node columns besides its class."
@@ -81,7 +81,7 @@ def select(
     columns, kinds, left_out = {}, {}, {}
     for name in names:
         kind, values = typed(attributes[name])
-        reason = _objection(name, kind, values, attributes, labels, guess_ids=wanted is None)
+        reason = _objection(name, kind, values, attributes, labels, guess=wanted is None)
         if reason:
             left_out[name] = reason
         else:
@@ -92,11 +92,13 @@ def select(
 
 
 def screen(attributes: Mapping[str, Array], labels: Integers) -> dict[str, Screening]:
+    from .labels import leaks
+
     found = {}
     for name, column in attributes.items():
         kind, values = typed(column)
-        reason = _objection(name, kind, values, attributes, labels, guess_ids=True)
-        suspect = not reason and _names_the_class(values, labels)
+        reason = _objection(name, kind, values, attributes, labels, guess=True)
+        suspect = not reason and leaks.names_a_class(values, labels)
         warning = "all but names the class: leave it out unless it is known before the class is" if suspect else None
         found[name] = Screening(kind, reason, warning)
     return found
@@ -168,27 +170,25 @@ def _distinct_share(values: Array) -> float:
 
 
 def _objection(
-    name: str, kind: Kind, values: Array, attributes: Mapping[str, Array], labels: Integers, *, guess_ids: bool
+    name: str, kind: Kind, values: Array, attributes: Mapping[str, Array], labels: Integers, *, guess: bool
 ) -> str | None:
     import pandas as pd
 
+    from .labels import leaks
+
     codes, distinct = pd.factorize(values)
-    filled, known = codes >= 0, labels >= 0
-    if name == "picked" or (name == "reason" and "picked" in attributes):
-        return "says how nodes were picked for labelling"
+    filled = codes >= 0
     if "predicted" in attributes and _PREDICTION_TITLE.fullmatch(name):
         return "comes from an earlier prediction"
     if len(distinct) + (not filled.all()) < 2:
         return "is the same for every node" if filled.any() else "is empty"
     if kind == "category" and len(distinct) <= len(_SPLIT_VALUES) and set(distinct) <= _SPLIT_VALUES:
         return "names a split"
-    # Were it filled regardless of the class, this many nodes without one would have a value.
-    expected = filled[known].mean() * np.sum(~known) if known.any() else 0
-    if expected >= 3 and np.sum(filled[~known]) <= expected / 20:
-        return "is filled only where the class is, so it cannot help with the other nodes"
-    if guess_ids and len(distinct) > _MOSTLY * filled.sum() and _holds_ids(name, kind, distinct):
+    if not guess:
+        return None
+    if len(distinct) > _MOSTLY * filled.sum() and _holds_ids(name, kind, distinct):
         return "identifies the nodes"
-    return None
+    return leaks.only_where_labelled(values, labels)
 
 
 def _holds_ids(name: str, kind: Kind, distinct: Array) -> bool:
@@ -199,23 +199,6 @@ def _holds_ids(name: str, kind: Kind, distinct: Array) -> bool:
         is_called_so = _ID_TITLE.fullmatch(name) or re.search("[a-z](Id|ID)$", name)
         return bool(is_called_so or np.ptp(distinct) < 1.1 * len(distinct))
     return kind == "category"
-
-
-def _names_the_class(values: Array, labels: Integers) -> bool:
-    """Whether, in every class, nearly each node shares its class with the next one in the order of the values."""
-    import pandas as pd
-
-    # Shuffled, so that equal values are not ordered by id.
-    nodes = np.random.default_rng(0).permutation(np.flatnonzero(labels >= 0))[:20_000]
-    codes = pd.factorize(values[nodes], sort=True)[0]
-    order = np.argsort(codes, kind="stable")
-    codes, classes = codes[order], labels[nodes][order]
-    compared = np.ones(max(len(codes) - 1, 0), bool) if values.dtype != object else codes[1:] == codes[:-1]
-    sizes = np.bincount(classes[1:][compared])
-    agreeing = np.bincount(classes[1:][compared & (classes[1:] == classes[:-1])], minlength=len(sizes))
-    if compared.sum() < max(10, len(codes) / 2) or np.count_nonzero(sizes) < 2:
-        return False
-    return bool(np.mean(agreeing[sizes > 0] / sizes[sizes > 0]) >= _MOSTLY)
 
 
 def _checked_matrix(matrix: Any, nodes: int) -> Any:

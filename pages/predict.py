@@ -1,11 +1,15 @@
 """Predict: a label for each unlabelled node, how far to trust it, and which to label next."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 import assortlab as al
-from ui.predict import labelling, predictions, trust
+from assortlab.evaluation.accuracy.cross_validation import ENOUGH, FOLDS
+from assortlab.evaluation.prediction import obstacle
+from ui.predict import labelling, predictions, samples, trust
 from ui.predict.request import Request
-from ui.server import jobs, settings, shell
+from ui.server import jobs, settings, shell, text
 from ui.widgets import controls, graph_picker, label_edits, placeholders, reliance
 
 TABS = {
@@ -20,31 +24,46 @@ def pick_request(graph: al.Graph) -> Request:
     with st.sidebar:
         score, classifier = controls.pick_score(graph, default="none"), controls.pick_classifier(graph, default="auto")
         about = "Every node of this graph has a label. Hide most of them, to check the estimate against the truth."
-        complete = graph.labelled_count == graph.node_count
+        complete = not graph.to_predict.any()
         trial = complete and settings.switch("trial", "Hide labels to try it", help=about)
         ratio = controls.pick_ratio() if trial else None
-        seconds = jobs.estimate(graph, classifier, splits=al.trust.FOLDS)
-        about = f"Otherwise about {al.trust.ENOUGH:,} are held out, which is enough for the estimate."
-        is_slow = graph.labelled_count * (ratio or 1) > al.trust.ENOUGH and seconds > jobs.QUICK
+        seconds = jobs.estimate(graph, classifier, splits=FOLDS)
+        about = f"Otherwise about {ENOUGH:,} are held out, which is enough for the estimate."
+        is_slow = graph.labelled_count * (ratio or 1) > ENOUGH and seconds > jobs.QUICK
         some = is_slow and not settings.switch("check_all", f"Check every label ({jobs.duration(seconds)})", help=about)
-        enough = al.trust.ENOUGH if some else None
-        return Request(graph_picker.picked(), score, classifier, controls.pick_seed(), ratio, enough)
+        enough = ENOUGH if some else None
+        abstain = pick_abstain() if trial or not complete else None
+        return Request(graph_picker.picked(), score, classifier, controls.pick_seed(), ratio, enough, abstain)
+
+
+def pick_abstain() -> float | None:
+    about = "Unfamiliar nodes, and those below a confidence of your choice, get no class in the table."
+    if not settings.switch("unassigned", "Leave doubtful nodes unassigned", help=about):
+        return None
+    return settings.number("abstain", "Least confidence", low=0.0, high=1.0, default=0.5, widget=st.slider, step=0.05)
+
+
+def usual_tab(result: al.trust.Assessment) -> str:
+    if result.predictions.empty:
+        return "suspects"
+    wants_sample = result.needs_sample and not result.predictions["unfamiliar"].any()
+    return "check" if wants_sample or samples.is_waiting(result.graph) else "next"
 
 
 def improve(request: Request, result: al.trust.Assessment) -> None:
     st.subheader("Improve the labels", anchor=False)
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        default = "suspects" if result.predictions.empty else "check" if result.needs_sample else "next"
+        default = usual_tab(result)
         tab = settings.choice(
             "tab", "Labelling", TABS, default=default, widget=st.segmented_control, label_visibility="collapsed"
         )
         label_edits.undo_buttons(request.picked)
-    if tab in ("next", "check") and result.predictions.empty and not request.picked.sample:
+    if tab in ("next", "check") and result.predictions.empty:
         st.caption("Every node has a label.")
     elif tab == "next":
         labelling.label_next(request, result.description)
     elif tab == "check":
-        labelling.check_estimate(request, result.description)
+        samples.check_estimate(request, result.description)
     elif tab == "added":
         labelling.added(request.picked, result.description)
     elif result.held_out:
@@ -62,25 +81,29 @@ def draw(request: Request) -> None:
             predictions.table(request, result)
     with summary:
         result = request.cross_validated()
-        if result.expected:
-            figures = trust.summary(request, result, result.expected)
+        assert result.held_out and result.expected
+        held, figures = result.held_out, trust.summary(request, result, result.expected)
+    with labels, shell.messages():
+        if request.ratio:
+            st.subheader(TABS["suspects"], anchor=False)
+            trust.suspects(request, result, held)
         else:
-            st.warning(result.obstacle, icon=":material/warning:")
+            improve(request, result)
     with picture, shell.messages():
         predictions.picture(request, result)
-    with labels, shell.messages():
-        if not request.ratio:
-            improve(request, result)
-        elif result.held_out:
-            st.subheader(TABS["suspects"], anchor=False)
-            trust.suspects(request, result, result.held_out)
-    if not result.held_out:
-        return
-    with left:
-        trust.by_class(request, result.held_out, result.description)
+    with left, shell.messages():
+        if result.has_figures:
+            trust.by_class(request, held, result.description)
+        result = replace(result, comparison=request.comparison())
     with right, shell.messages():
-        if request.classifier == "auto":
-            reliance.show(request.graph, score=request.score, known=None, seed=request.seed)
+        if request.weighs_evidence:
+            reliance.show(
+                request.graph,
+                score=request.score,
+                seed=request.seed,
+                result=result.classification,
+                with_accuracy=result.has_figures,
+            )
         result = trust.sources(request, result)
     with figures:
         trust.report(request, result)
@@ -88,17 +111,28 @@ def draw(request: Request) -> None:
         trust.reweighting(request, result)
 
 
+def too_few_classes(request: Request, reason: str) -> None:
+    """Nothing is predicted until the labels have two classes."""
+    graph, picked = request.graph, request.picked
+    if not graph.labelled_count:
+        st.info("No node of this graph has a class, so there is nothing to learn from.", icon=":material/info:")
+        shell.link("Data", "Add a table of nodes and their classes")
+        shell.link("Transfer", "Or learn the classes from another network")
+    else:
+        st.info(text.markdown(reason), icon=":material/info:")
+        labelling.offer_to_vouch(picked)
+    if not request.ratio:
+        st.subheader("Or label some nodes here", anchor=False)
+        label_edits.undo_buttons(picked)
+        labelling.label_next(request, f"{graph.name}, {graph.labelled_count} labels known, seed {request.seed}")
+        labelling.confirmation(picked)
+
+
 with shell.page("Predict"):
     chosen = pick_request(graph_picker.pick_graph())
     with st.container():
         placeholders.offer_to_unlabel(chosen.graph, graph_picker.treat_as_missing)
-    if chosen.graph.labelled_count:
-        draw(chosen)
+    if why := obstacle(chosen.graph):
+        too_few_classes(chosen, why)
     else:
-        st.info("No node of this graph has a class, so there is nothing to learn from.", icon=":material/info:")
-        shell.link("Data", "Add a table of nodes and their classes")
-        shell.link("Transfer", "Or learn the classes from another network")
-        st.subheader("Or label some nodes here", anchor=False)
-        label_edits.undo_buttons(chosen.picked)
-        labelling.label_next(chosen, f"{chosen.graph.name}, no labels known, seed {chosen.seed}")
-        labelling.confirmation(chosen.picked)
+        draw(chosen)

@@ -28,6 +28,7 @@ LAYERS = {
         "masks common_neighbours",
         "graph times",
         "node_features conversions adjacency edge_lists nearest kinds",
+        "labels",
         "limits",
         "_numba",
         "_utils",

@@ -13,7 +13,7 @@ from .._utils.arrays import Flags, Floats, Integers
 from .._utils.stopping import checkpoint
 from ..errors import InputError
 from ..graph import Graph
-from .base import graph_size
+from .base import CrossFit, graph_size
 from .priors import local_estimate
 from .registry import ClassifierLike, get_classifier
 from .terms import Votes
@@ -112,8 +112,19 @@ class Prepared:
     def __call__(self, known: Integers, seeds: Integers, steps: int | None = None) -> Answer:
         """`known` holds, for each split and node, a class code or -1."""
         known, seeds = np.array(known, np.int16, order="C"), np.array(seeds, np.uint64)
-        name, classes = self.classifier.name, len(self.graph.classes)
         output = self._model(known.copy(), seeds.copy(), **({} if steps is None else {"steps": steps}))
+        return self._finished(output, known, seeds)
+
+    def one(self, known: Integers, seed: int, steps: int | None = None) -> tuple[Answer, CrossFit | None]:
+        """The answer for one split, with the fit behind it if the classifier has a `cross_fit`."""
+        known, seeds = np.array(known[None], np.int16, order="C"), np.array([seed], np.uint64)
+        if self.classifier.cross_fit is None or known.max() < 0:
+            return self(known, seeds, steps), None
+        fit = self.classifier.cross_fit(self.graph)(known[0].copy(), seed)
+        return self._finished(fit.probabilities()[None], known, seeds), fit
+
+    def _finished(self, output: Floats, known: Integers, seeds: Integers) -> Answer:
+        name, classes = self.classifier.name, len(self.graph.classes)
         if np.shape(output) != (*known.shape, classes):
             raise InputError(
                 f"The classifier {name!r} must give splits × nodes × classes, here {(*known.shape, classes)}, "

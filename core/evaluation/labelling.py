@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from .. import io, limits
+from .._utils.arrays import Array, Integers
 from ..errors import InputError
 from ..graph import UNLABELLED, Graph
 from ..io.tables.classes import BLANKS, plain
-from . import shift
+from ..labels import leaks
+from ..labels.provenance import ACCEPTED, PICKED, is_prediction_table, marks_of
 
 _PLACEHOLDERS = {
     *("unknown", "not known", "don't know", "unlabelled", "unlabeled", "no label", "unclassified", "unassigned"),
@@ -25,6 +27,30 @@ def placeholder_classes(graph: Graph) -> list[str]:
     return sorted((name for name in sizes if sizes[name] and plain(name) in _PLACEHOLDERS), key=lambda n: -sizes[n])
 
 
+def leak_questions(graph: Graph) -> dict[str | None, str]:
+    """A question about each node column in use that all but names the class, and under None about the edges."""
+    asked: dict[str | None, str] = {}
+    ask = "all but names the class. Is it known before the class is? If not, leave it out."
+    if graph.features is not None:
+        columns = graph.features.columns.items()
+        named = [name for name, values in columns if leaks.names_a_class(values, graph.evidence_labels)]
+        asked = {name: f"The column {name!r} {ask}" for name in named}
+    weight = graph.weight if graph.original_weight is None else graph.original_weight
+    ends = graph.source, graph.target, graph.evidence_labels
+    if len(weight) and np.ptp(weight) and leaks.edges_name_a_class(weight, *ends):
+        return {**asked, None: f"The edge column that gives the weights {ask}"}
+    if len(graph.relations) > 1 and leaks.edges_name_a_class(*_typed_ties(graph), graph.evidence_labels):
+        return {**asked, None: f"The edge column that gives the types {ask}"}
+    return asked
+
+
+def _typed_ties(graph: Graph) -> tuple[Array, Integers, Integers]:
+    """The name of each tie's relation, and its ends."""
+    parts = [(np.full(len(each.source), each.name, object), each.source, each.target) for each in graph.relations]
+    names, source, target = map(np.concatenate, zip(*parts, strict=True))
+    return names, source, target
+
+
 def spelled_as_classes(graph: Graph, typed: Iterable[str], missing: Iterable[str] = ()) -> list[str | None]:
     """Each label as the graph spells that class, so that case or a space makes no new one. None if blank or missing."""
     spellings: dict[str, str | None] = dict.fromkeys(BLANKS) | {plain(name): name for name in reversed(graph.classes)}
@@ -33,31 +59,41 @@ def spelled_as_classes(graph: Graph, typed: Iterable[str], missing: Iterable[str
 
 
 def read_labels(
-    graph: Graph, given: pd.DataFrame | str | os.PathLike[str] | io.Upload, missing: Iterable[str] = ()
+    graph: Graph,
+    given: pd.DataFrame | str | os.PathLike[str] | io.Upload,
+    missing: Iterable[str] = (),
+    *,
+    checked: bool = False,
 ) -> pd.DataFrame:
     """A filled-in list as `node`, `label` and `picked`, with None for a blank. Classes get the graph's spelling."""
     table = given.astype("string").fillna("") if isinstance(given, pd.DataFrame) else io.read_table(given)
-    table = table.rename(columns=lambda title: plain(str(title)))
-    table = table.loc[:, ~table.columns.duplicated()]
-    if not {"node", "label"} <= set(table.columns):
+    columns: dict[str, Array] = {}
+    for title, cells in table.items():
+        columns.setdefault(plain(str(title)), cells.to_numpy(object))
+    typed = columns.get("label", columns.get("predicted") if is_prediction_table(columns) else None)
+    if "node" not in columns or typed is None:
         raise InputError("The list needs the columns node and label, as in the one that you downloaded.")
-    table = table.reindex(columns=["node", "label", shift.PICKED], fill_value="").astype(object)
-    table = table[(table["node"] != "") | (table["label"] != "")]
-    graph.index(table["node"])
+    labels, is_used = spelled_as_classes(graph, typed, missing), (columns["node"] != "") | (typed != "")
+    marks = marks_of(columns, np.array(labels, object), checked=checked)
+    # A prediction never replaces a real label.
+    is_used[is_used] = (marks[is_used] != ACCEPTED) | (graph.evidence_labels[graph.index(columns["node"][is_used])] < 0)
     rows: dict[str, tuple[str | None, str | None]] = {}
-    labels = spelled_as_classes(graph, table["label"], missing)
-    for node, label, mark in zip(table["node"], labels, table[shift.PICKED], strict=True):
-        earlier = rows.get(node, (None, None))[0]
+    for node, label, mark in compress(zip(columns["node"], labels, marks, strict=True), is_used):
+        earlier, its_mark = rows.get(node, (None, None))
         if label and earlier and label != earlier:
             raise InputError(f"The list gives the node {node!r} two labels, {earlier!r} and {label!r}.")
-        rows[node] = label or earlier, mark if mark in (shift.SUGGESTED, shift.SAMPLED) else None
-    return pd.DataFrame([(node, *rest) for node, rest in rows.items()], columns=table.columns, dtype=object)
+        rows[node] = label or earlier, mark or its_mark
+    return pd.DataFrame([(node, *rest) for node, rest in rows.items()], columns=["node", "label", PICKED], dtype=object)
 
 
 def add_labels(
-    graph: Graph, labels: pd.DataFrame | str | os.PathLike[str], *, missing: str | Iterable[str] = ()
+    graph: Graph,
+    labels: pd.DataFrame | str | os.PathLike[str],
+    *,
+    missing: str | Iterable[str] = (),
+    checked: bool = False,
 ) -> Graph:
-    """The graph with the labels of a filled-in list from `suggest`.
+    """The graph with the labels of a filled-in list from `suggest`, or of a table from `predict`.
 
     Parameters
     ----------
@@ -67,6 +103,9 @@ def add_labels(
         Keep the column `picked`: by it the estimate of accuracy tells a random sample from suggested nodes.
     missing : str or list of str, optional
         Labels such as "Unknown" that count as blank, as for `load`.
+    checked : bool, default False
+        Labels in a table of our predictions are only accepted: the classifier does not learn from them, and they
+        count in no estimate. True says that a person checked each one, which makes them labels like any other.
 
     Returns
     -------
@@ -82,19 +121,34 @@ def add_labels(
     >>> al.add_labels(partly, asked).labelled_count
     7
     """
-    table = read_labels(graph, labels, [missing] if isinstance(missing, str) else missing)
+    table = read_labels(graph, labels, [missing] if isinstance(missing, str) else missing, checked=checked)
     filled = table[table["label"].notna()]
-    how = dict(zip(filled["node"], filled[shift.PICKED], strict=True))
-    # A sampled node is marked even without a label, so that skipping the hard ones cannot flatter the estimate.
-    how |= dict.fromkeys(table["node"][table[shift.PICKED] == shift.SAMPLED], shift.SAMPLED)
-    return with_added_labels(graph, dict(zip(filled["node"], filled["label"], strict=True)), how)
+    after = with_added_labels(graph, dict(zip(filled["node"], filled["label"], strict=True)))
+    return after.with_provenance(after.provenance.with_marks(*marked_nodes(graph, table), graph.to_predict))
 
 
-def with_added_labels(graph: Graph, labels: Mapping[str, str | None], picked: Mapping[str, str | None]) -> Graph:
+def marked_nodes(graph: Graph, table: pd.DataFrame) -> tuple[Integers, Array]:
+    """The nodes of a list from `read_labels`, and their marks."""
+    return graph.index(table["node"]), np.array(
+        [mark if isinstance(mark, str) else None for mark in table[PICKED]], object
+    )
+
+
+def to_check(graph: Graph) -> Integers:
+    """The nodes whose labels become plain ones if the user says that each accepted prediction was checked.
+
+    The hard nodes are among them. Without the corrections, only the predictions that were right would count.
+    """
+    accepted, suggested = (
+        nodes[graph.labels[nodes] >= 0] for nodes in (graph.provenance.accepted, graph.provenance.suggested)
+    )
+    return np.union1d(accepted, suggested) if len(accepted) else accepted
+
+
+def with_added_labels(graph: Graph, labels: Mapping[str, str | None]) -> Graph:
     """The one place where labels are added, from a list or a project. None takes a node's label away.
 
-    `picked` says how nodes came to be labelled. New classes come last, so that the others keep their colours, and a
-    class that loses its last node goes.
+    New classes come last, so that the others keep their colours, and a class that loses its last node goes.
     """
     classes = list(dict.fromkeys([*graph.classes, *(label for label in labels.values() if label is not None)]))
     code = {name: number for number, name in enumerate(classes)}
@@ -104,15 +158,5 @@ def with_added_labels(graph: Graph, labels: Mapping[str, str | None], picked: Ma
     stays[: len(graph.classes)] |= graph.class_sizes == 0
     limits.check_classes(int(stays.sum()))
     codes = np.append(np.cumsum(stays) - 1, UNLABELLED)[codes]
-    graph = graph._same_structure(labels=codes, classes=list(compress(classes, stays)))
-    return _with_picked(graph, {node: how for node, how in picked.items() if how})
-
-
-def _with_picked(graph: Graph, picked: Mapping[str, str]) -> Graph:
-    """A node of the random sample stays one."""
-    if not picked:
-        return graph
-    marks = np.array(graph.node_attributes.get(shift.PICKED, [None] * graph.node_count), dtype=object)
-    marks[graph.index(picked)] = list(picked.values())
-    marks[shift.picked(graph, shift.SAMPLED)] = shift.SAMPLED
-    return graph._same_structure(node_attributes={**graph.node_attributes, shift.PICKED: marks})
+    provenance = graph.provenance.without(graph.index(labels))
+    return graph._same_structure(labels=codes, classes=list(compress(classes, stays)), provenance=provenance)

@@ -1,8 +1,9 @@
 """Label the nodes whose class is not given."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,6 +11,7 @@ import pandas as pd
 
 from .._utils.arrays import Flags, Floats, Integers, frozen
 from .._utils.validation import check_whole
+from ..classifiers.base import CrossFit
 from ..errors import InputError
 from ..graph import UNLABELLED, Graph
 from ..masks import known_mask
@@ -20,6 +22,7 @@ from .splits import split_seeds
 
 Known: TypeAlias = Iterable[Any] | None
 """Node ids, or a boolean mask over the nodes. None stands for every labelled node."""
+_NO_LABELS = "No node has a known class, so there is nothing to learn from. Give at least one label."
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +55,8 @@ class Classification:
     method: Method | None = None
     seed: int = 0
     steps: int | None = None
+    fit: CrossFit | None = field(default=None, repr=False, compare=False)
+    """Internal: `auto`'s fit, from which the estimate, the suggestions and the reasons follow without another."""
 
     @property
     def classifier(self) -> str | None:
@@ -62,22 +67,56 @@ class Classification:
         """The probability of the predicted class. It is not to be believed for an `unfamiliar` node."""
         return self.probabilities[np.arange(len(self.predicted)), self.predicted]
 
+    @property
+    def to_predict(self) -> Flags:
+        """The nodes that `to_frame` has a row for."""
+        return self.graph.predictable & ~self.known
+
     @cached_property
     def unfamiliar(self) -> Flags:
-        """Whether the node is unlike any known one, in its links or its features."""
-        return frozen(shift.unfamiliar(self.graph, self.known))
+        """Whether the node resembles no known one in its links or features, and so may be of none of the classes."""
+        taught = self.known & (self.graph.evidence_labels != UNLABELLED)
+        return frozen(shift.unfamiliar(self.graph, taught, self.to_predict))
 
-    def to_frame(self) -> pd.DataFrame:
+    def to_frame(self, abstain: float | None = None) -> pd.DataFrame:
         """`predict`'s table: a row for each node that was not known."""
-        rows, classes = np.flatnonzero(~self.known), self.graph.classes
+        check_abstain(abstain)
+        rows, classes, predicted = np.flatnonzero(self.to_predict), self.graph.classes, self.predicted
+        if abstain is not None:
+            predicted = np.where(self.unfamiliar | (self.confidence < abstain), UNLABELLED, predicted)
         columns = {
-            "predicted": pd.array(classes, dtype="str").take(self.predicted[rows]),
-            "confidence": np.where(self.unfamiliar, np.nan, self.confidence)[rows],
+            "predicted": pd.array(classes, dtype="str").take(predicted[rows], allow_fill=True),
+            "confidence": self.confidence[rows],
             "reached": self.reached[rows],
             "unfamiliar": self.unfamiliar[rows],
         }
         probabilities = {f"p_{name}": self.probabilities[rows, c] for c, name in enumerate(classes)}
         return with_node_columns(self.graph, rows, columns | probabilities)
+
+
+def check_abstain(abstain: Any) -> None:
+    if abstain is not None and (
+        isinstance(abstain, bool) or not isinstance(abstain, Real) or not 0 <= float(abstain) <= 1
+    ):
+        raise InputError(f"abstain is the least confidence that gets a class, from 0 to 1, not {abstain!r}.")
+
+
+def obstacle(graph: Graph) -> str | None:
+    """Why nothing can be predicted from this graph's labels, if that is so."""
+    labels = graph.evidence_labels
+    if len(present := np.unique(labels[labels != UNLABELLED])) > 1:
+        return None
+    if not graph.labelled_count:
+        return _NO_LABELS
+    if len(np.unique(graph.labels[graph.labels != UNLABELLED])) > 1 or not len(present):
+        return (
+            "These labels are predictions of ours, which are no evidence, and the others do not include two classes. "
+            "If each of them was checked, say so: with checked=True in add_labels, or --checked."
+        )
+    return (
+        f"Every known label is {graph.classes[present[0]]!r}, and predicting needs two classes. To find more nodes "
+        "like these, rank them: with al.rank or `assortlab rank`."
+    )
 
 
 def with_node_columns(graph: Graph, nodes: Integers, columns: Mapping[str, Any]) -> pd.DataFrame:
@@ -88,8 +127,7 @@ def with_node_columns(graph: Graph, nodes: Integers, columns: Mapping[str, Any])
         title = column
         while title in ("node", *columns) or (title != column and title in graph.node_attributes):
             title += " (input)"
-        if column != shift.PICKED:
-            (name if column == graph.name_column else others)[title] = values[nodes]
+        (name if column == graph.name_column else others)[title] = values[nodes]
     return pd.DataFrame({"node": pd.array(graph.ids[nodes], dtype="str"), **name, **columns, **others})
 
 
@@ -130,23 +168,31 @@ def classify(
     """
     method, given, seeds = Method.of(classifier, score, graph), known_mask(graph, known), split_seeds(seed, 0, 1)
     if not given.any():
-        raise InputError("No node has a known class, so there is nothing to learn from. Give at least one label.")
+        raise InputError(_NO_LABELS)
     if steps is not None:
         check_whole("number of steps", steps, 0)
         if not method.classifier.steps:
             raise InputError(f"The classifier {method.classifier.name!r} does not work in steps.")
         steps = min(steps, method.classifier.steps)
-    after, answer = method.apply(graph, np.where(given, graph.labels, UNLABELLED), int(seeds[0]), steps)
+    after, answer, fit = method.apply(graph, np.where(given, graph.evidence_labels, UNLABELLED), int(seeds[0]), steps)
     probabilities, predicted, reached = (part[0] for part in answer)
     precise = probabilities.astype(np.float64)
     precise /= np.einsum("nc->n", precise)[:, None]
+    accepted = np.flatnonzero(given & (graph.evidence_labels == UNLABELLED))
+    predicted[accepted], precise[accepted] = graph.labels[accepted], np.eye(len(graph.classes))[graph.labels[accepted]]
     return Classification(
-        after, frozen(precise), frozen(predicted), frozen(given), frozen(reached), method, seed, steps
+        after, frozen(precise), frozen(predicted), frozen(given), frozen(reached), method, seed, steps, fit
     )
 
 
 def predict(
-    graph: Graph, classifier: MethodLike, *, score: ScoreLike = "none", known: Known = None, seed: int = 0
+    graph: Graph,
+    classifier: MethodLike,
+    *,
+    score: ScoreLike = "none",
+    known: Known = None,
+    seed: int = 0,
+    abstain: float | None = None,
 ) -> pd.DataFrame:
     """Give a class to each node that has none.
 
@@ -161,14 +207,15 @@ def predict(
         The nodes whose labels may be used, by default all that have one. A mask follows `graph.ids`.
     seed : int, default 0
         Fixes every random choice.
+    abstain : float, optional
+        Leave `predicted` empty for the unfamiliar nodes, and for those whose confidence is below this.
 
     Returns
     -------
     DataFrame
         A row for each node outside `known`: `node` and, if the graph has them, its name; `predicted`; `confidence`,
-        the probability of that class, or NaN for an unfamiliar node; `reached`, False without a path to a known
-        node; `unfamiliar`, True if the node is unlike any known one; `p_CLASS` for each class; and the graph's own
-        node columns.
+        the probability of that class; `reached`, False without a path to a known node; `unfamiliar`, True if the
+        node resembles no known one; `p_CLASS` for each class; and the graph's own node columns.
 
     Examples
     --------
@@ -178,4 +225,7 @@ def predict(
     0    1    Mr. Hi
     1   10    Mr. Hi
     """
-    return classify(graph, classifier, score=score, known=known, seed=seed).to_frame()
+    check_abstain(abstain)
+    if reason := obstacle(keeping(graph, known)):
+        raise InputError(reason)
+    return classify(graph, classifier, score=score, known=known, seed=seed).to_frame(abstain)

@@ -1,166 +1,170 @@
-"""How the known nodes differ from the rest (covariate shift).
+"""Whether the labelled nodes are like the rest, and which nodes are like none of them.
 
-People label the prominent nodes, or one corner of a graph. Each trait of a node gets a rank-sum test between the two
-groups, and a trait in which they differ is cut into strata, so that like can be compared with like.
+There is one test. A trait gives each node a value from 0 to 1, and a z-test compares its means in the two groups.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.special import ndtr
 
 from .._utils.arrays import Array, Flags, Floats, Integers
 from .._utils.stopping import checkpoint
 from ..classifiers.encoding import encode
+from ..classifiers.feature_neighbours import feature_neighbours
 from ..classifiers.linalg import times
 from ..graph import Graph
 
-PICKED = "picked"
-"""The node column that says how a node came to be labelled, if it was in one of the following ways."""
-SUGGESTED, SAMPLED = "suggested", "random sample"
-
-_SUSPECT, _CERTAIN = 2.2, 4.2
-"""z scores. Chance passes the first in one test of 36, and the second in one of 37,000."""
-_GROUPS = 8
-_MOST_TESTED = 20_000
-_MOST_COLUMNS = 3
-_FEW = 3
+LEVEL = 0.015
+"""For each kind of trait. There are up to six kinds, so random labels fail in under one case of ten."""
+_MARGIN = 0.02
+"""Held-out answers rest on fewer labels than the others, which alone moves their mean by about this much."""
+_FEWEST, _MOST_TESTED = 5, 20_000
+_GROUPS, _STEPS = 8, 10
+_REMOTE = 0.1
+_FALSE_FLAGS = 0.05
 
 
 class Trait(NamedTuple):
     values: Array
-    """Nodes × groups if the trait is learned from which nodes are known: each column leaves out one group of them."""
-    higher: str
-    lower: str
-    """What is said of the known nodes if their values are higher, or lower."""
-    slack: float = 0.15
-    """The accuracy that may be lost within a stratum, for each unit of `Difference.distance`."""
+    """For each node, from 0 to 1, or NaN to leave it out."""
+    higher: str | None
+    lower: str | None
+    """What is said of the labelled nodes if their values are higher, or lower. None if that would do no harm."""
     tests: int = 1
-    """Among how many traits of its kind it was sought."""
+    """How many traits of its kind are tried (Bonferroni)."""
+    margin: float = _MARGIN
+    """A difference up to this does not count."""
+    is_ranked: bool = False
+    """Whether the values are of any size, and stand for their percentiles."""
+    variance_factor: float = 1
 
 
 class Difference(NamedTuple):
     clause: str
-    evidence: float
-    distance: float
-    """Kolmogorov and Smirnov's, from 0 to 1."""
-    slack: float
-    stratum: Integers
-    """For each node."""
-
-    def lacking(self, examples: Integers, nodes: Integers) -> Flags:
-        """Which of `nodes` are in a stratum that has hardly any of `examples`, and under half of its due."""
-        strata = self.stratum.max() + 1
-        have, want = (np.bincount(self.stratum[group], minlength=strata) for group in (examples, nodes))
-        return ((have < _FEW) & (2 * have * len(nodes) < want * len(examples)))[self.stratum[nodes]]
+    p_value: float
+    trait: Trait
 
 
-def picked(graph: Graph, how: str) -> Flags:
-    """The nodes that are marked as `SUGGESTED` or `SAMPLED`."""
-    marks = graph.node_attributes.get(PICKED)
-    return np.zeros(graph.node_count, bool) if marks is None else pd.Series(marks).isin([how]).to_numpy()
+def differences(graph: Graph, examples: Flags, rest: Flags, outputs: Iterable[Trait] = ()) -> list[Difference]:
+    """The traits in which the examples differ from the rest, the clearest first.
 
-
-def differences(graph: Graph, known: Flags) -> list[Difference]:
-    """The traits in which the known nodes may differ from the rest. Suggested nodes count among the rest."""
-    known = known & ~picked(graph, SUGGESTED)
-    if known.all() or not known.any():
+    `outputs` are traits that a classifier gave: to each example while its label was hidden.
+    """
+    if not (examples.any() and rest.any()):
         return []
-    first, second = np.flatnonzero(known), np.flatnonzero(~known)
-    # Dealt in turn, so that every node is measured against equally many known ones, and never against itself.
-    random, group = np.random.default_rng(0), np.empty(len(known), np.int8)
-    group[first] = random.permutation(len(first)) % _GROUPS
-    group[second] = random.choice(group[first], len(second))
-    others = (known[:, None] & (group[:, None] != np.arange(_GROUPS))).astype(np.float32)
-
-    def found(traits: Iterable[Trait]) -> list[Difference]:
-        tested = (difference(trait, first, second, group) for trait in traits)
-        return sorted(filter(None, tested), key=lambda one: (-one.evidence, -one.distance))
-
-    return found(_network_traits(graph, known, others)) + found(_column_traits(graph, others))[:_MOST_COLUMNS]
+    traits = [*_coverage_traits(_coverage(graph, examples, rest), examples | rest), *_own_traits(graph, examples, rest)]
+    return _found([*traits, *outputs], examples, rest)
 
 
-def unfamiliar(graph: Graph, known: Flags) -> Flags:
-    """The nodes outside `known` that are unlike all those in it, in a trait in which the two clearly differ."""
-    flags, examples, rest = np.zeros(graph.node_count, bool), np.flatnonzero(known), np.flatnonzero(~known)
-    for one in differences(graph, known):
-        if one.evidence == 1:
-            flags[rest] |= one.lacking(examples, rest)
-    return flags
+def output_traits(probabilities: Floats, classes: Sequence[str]) -> Iterator[Trait]:
+    """From a row for each node, which is NaN where there is no answer."""
+    yield Trait(probabilities.max(axis=1), "are easier to classify", None)
+    for code, name in enumerate(classes):
+        more, less = (f"look {how} often like the class {name!r}" for how in ("more", "less"))
+        yield Trait(probabilities[:, code], more, less, tests=max(len(classes) - 1, 1))
 
 
-def _network_traits(graph: Graph, known: Flags, others: Floats) -> Iterator[Trait]:
-    degree, weights = graph.degree, graph.weights
-    typical = f"neighbours ({degree[known].mean():,.1f} on average, against {degree[~known].mean():,.1f})"
-    yield Trait(degree, f"have more {typical}", f"have fewer {typical}")
-    links = sparse.csr_array((np.ones(weights.nnz, np.float32), weights.indices, weights.indptr), weights.shape)
-    share = (1 / np.maximum(degree, 1)).astype(np.float32)[:, None]
-    one_step = times(links, others) * share
-    closeness = one_step + times(links, one_step) * share
-    # Beyond the rim of a labelled region lie other classes, of which the known nodes on the rim give no warning.
-    yield Trait(closeness, "lie together in one part of the graph", "are seldom linked to each other", slack=0.6)
+def unfamiliar(graph: Graph, known: Flags, rest: Flags) -> Flags:
+    """The nodes of `rest` that resemble no known node, in a trait in which the two groups clearly differ."""
+    flags = np.zeros(graph.node_count, bool)
+    if not (known.any() and rest.any()):
+        return flags
+    coverage = _coverage(graph, known, rest)
+    if _found(_coverage_traits(coverage, known | rest), known, rest):
+        # As many known nodes lie below the cut as there will be false flags among the others.
+        flags = coverage < np.quantile(coverage[known], _FALSE_FLAGS, method="lower")
+    for trait in (each.trait for each in _found(_own_traits(graph, known, rest, components=False), known, rest)):
+        flags |= (trait.values < trait.values[known].min()) | (trait.values > trait.values[known].max())
+    return flags & rest
 
 
-def _column_traits(graph: Graph, others: Floats) -> Iterator[Trait]:
-    """A number is a trait as it is. Several encoded columns become one along the line between the groups' means."""
+def _found(traits: Iterable[Trait], examples: Flags, rest: Flags) -> list[Difference]:
+    random = np.random.default_rng(0)
+    first, second = (random.permutation(np.flatnonzero(group)) for group in (examples, rest))
+    tested = (_tested(trait, first, second[:_MOST_TESTED]) for trait in traits)
+    return sorted((each for each in tested if each and each.p_value < LEVEL), key=lambda each: each.p_value)
+
+
+def _tested(trait: Trait, first: Integers, second: Integers) -> Difference | None:
+    checkpoint()
+    a, b = (values[~np.isnan(values)][:_MOST_TESTED] for values in (trait.values[first], trait.values[second]))
+    if min(len(a), len(b)) < _FEWEST:
+        return None
+    both = np.concatenate([a, b]).astype(float)
+    if trait.is_ranked:
+        both = _percentiles(both)
+    a, b = np.split(both, [len(a)])
+    gap = a.mean() - b.mean()
+    clause = trait.higher if gap > 0 else trait.lower
+    # The larger of the pooled and the separate variances, so that one rare value among a few labels is no alarm.
+    variance = max(both.var() * (1 / len(a) + 1 / len(b)), a.var() / len(a) + b.var() / len(b))
+    if clause is None or not variance:
+        return None
+    z = (abs(gap) - trait.margin) / np.sqrt(variance * trait.variance_factor)
+    sides = 2 if trait.higher and trait.lower else 1
+    return Difference(clause, float(ndtr(-z) * sides * trait.tests), trait)
+
+
+def _percentiles(values: Floats) -> Floats:
+    return pd.Series(values).rank(pct=True).to_numpy()
+
+
+def _own_traits(graph: Graph, examples: Flags, rest: Flags, *, components: bool = True) -> Iterator[Trait]:
+    """The number of neighbours and each encoded column. Words and wide matrices have their leading `components`."""
+    degree = graph.degree
+    typical = f"neighbours ({degree[examples].mean():,.1f} on average, against {degree[rest].mean():,.1f})"
+    yield Trait(degree, f"have more {typical}", f"have fewer {typical}", margin=0, is_ranked=True)
     if graph.features is None:
         return
-    encoded = encode(graph)
-    names, columns = np.array(encoded.compact_names, dtype=object), graph.features.columns
-    lines = (encoded.compact.T @ others) / np.maximum(others.sum(axis=0), 1) - encoded.compact.mean(axis=0)[:, None]
-    parts = [(name, names == name) for name in dict.fromkeys(names)] + [(None, np.ones(len(names), bool))]
-    for name, part in parts[: None if len(parts) > 2 else 1]:
-        values = encoded.compact[:, part]
-        clause = f"differ in the column {name!r}" if name in columns else "differ in their features"
-        yield Trait(values[:, 0] if part.sum() == 1 else values @ lines[part], clause, clause, tests=len(parts))
+    encoded, kinds = encode(graph), graph.features.kinds
+    names = encoded.compact_names
+    for values, name in zip(encoded.compact.T, names, strict=True):
+        if components or kinds.get(name, "text") != "text":
+            clause = f"differ in the column {name!r}" if name in kinds else "differ in their features"
+            yield Trait(values, clause, clause, tests=len(names), margin=0, is_ranked=True)
 
 
-def difference(trait: Trait, first: Integers, second: Integers, group: Integers | None = None) -> Difference | None:
-    """Test whether the nodes `first` differ from `second` in a trait. None if chance explains it."""
-    checkpoint()
-    values = own = trait.values
-    if values.ndim == 2:
-        own = values[np.arange(len(values)), group]
-        values = values.mean(axis=1)
-        values[first] = own[first]
-    checkpoint()
-    random = np.random.default_rng(0)
-    a, b = (own[random.choice(nodes, min(len(nodes), _MOST_TESTED), replace=False)] for nodes in (first, second))
-    z, distance = _rank_sum(a, b)
-    # In a learned trait each pair of known nodes counts twice, which at most doubles the variance.
-    if not (weight := evidence(z / np.sqrt(trait.values.ndim), trait.tests)):
-        return None
-    bins = int(np.clip(len(first) / 30, 5, 20))
-    tops = np.unique(np.quantile(values[second], np.arange(1, bins + 1) / bins, method="inverted_cdf"))
-    stratum = np.searchsorted(tops, values).astype(np.int8)
-    stratum[values < values[second].min()] = len(tops)
-    return Difference(trait.higher if z > 0 else trait.lower, weight, distance, trait.slack, stratum)
+def _coverage_traits(coverage: Floats, compared: Flags) -> list[Trait]:
+    """Its percentile finds labels that huddle together, and its lowest tenth a small region without any."""
+    percentiles = np.full(len(coverage), np.nan)
+    percentiles[compared] = _percentiles(coverage[compared])
+    is_remote = np.where(compared, percentiles <= _REMOTE, np.nan)
+    return [
+        # Nearby examples raise each other's values, so their mean varies more than that of independent ones.
+        Trait(percentiles, "lie closer to each other than to the rest", None, margin=0, variance_factor=2),
+        Trait(is_remote, None, "leave a part of the graph without labels", margin=0),
+    ]
 
 
-def evidence(z: float, tests: int = 1, between: tuple[float, float] = (_SUSPECT, _CERTAIN)) -> float:
-    """From 0, where chance explains a z score that is the largest of so many, to 1, where it is beyond doubt."""
-    corrected = np.sqrt(max(z**2 - 2 * np.log(tests), 0))
-    return float(np.interp(corrected, between, (0, 1)))
+def _coverage(graph: Graph, examples: Flags, rest: Flags) -> Floats:
+    """How many more examples than is usual a random walk from each node meets, the node itself apart."""
+    # Each node is measured without its own group of examples, so all are measured against equally many.
+    random, group = np.random.default_rng(0), np.zeros(graph.node_count, np.int8)
+    group[examples] = random.permutation(np.count_nonzero(examples)) % _GROUPS
+    group[~examples] = random.choice(group[examples], np.count_nonzero(~examples))
+    seen = (group[:, None] != np.arange(_GROUPS)) & (examples | rest)[:, None]
+    usual = seen[examples].sum(axis=0) / np.maximum(seen.sum(axis=0), 1)
+    surplus = np.where(seen, examples[:, None] - usual, 0).astype(np.float32)
+    walk, total = graph.derived("coverage walk", lambda: _walk(graph)), np.zeros_like(surplus)
+    for _ in range(_STEPS):
+        checkpoint()
+        surplus = times(walk, surplus)
+        total += surplus
+    return total[np.arange(graph.node_count), group]
 
 
-def _rank_sum(a: Floats, b: Floats) -> tuple[float, float]:
-    """The z score of the rank-sum test, allowing for ties, and the Kolmogorov-Smirnov distance."""
-    _, place, counts = np.unique(np.concatenate([a, b]), return_inverse=True, return_counts=True)
-    in_a, shares = np.bincount(place[: len(a)], minlength=len(counts)), counts / len(place)
-    distance = float(np.abs(np.cumsum(in_a / len(a) - (counts - in_a) / len(b))).max())
-    if not distance:
-        return 0.0, 0.0
-    ranks = np.cumsum(shares) - shares / 2 - 0.5
-    ranks /= np.sqrt(shares @ ranks**2)
-    total, smaller = in_a @ ranks, min(len(a), len(b))
-    mean = (total if len(a) == smaller else -total) / smaller
-    rate = mean**2 / 2
-    if smaller * rate > 1:
-        # The normal curve is far off for a few labels or a rare value, where the saddlepoint approximation holds.
-        tilts = mean * np.geomspace(0.01, 100, 81)
-        exponents = np.outer(tilts, ranks)
-        tops = exponents.max(axis=1)
-        rate = np.max(tilts * mean - tops - np.log(np.exp(exponents - tops[:, None]) @ shares))
-    return float(np.sign(total) * np.sqrt(2 * rate * smaller * (len(place) - 1) / (len(place) - smaller))), distance
+def _walk(graph: Graph) -> sparse.csr_array:
+    """A step goes to a neighbour or, as often, to one of the nodes with the most similar features."""
+
+    def evenly(matrix: sparse.csr_array) -> sparse.csr_array:
+        counts = np.diff(matrix.indptr)
+        shares = np.repeat((1 / np.maximum(counts, 1)).astype(np.float32), counts)
+        return sparse.csr_array((shares, matrix.indices, matrix.indptr), matrix.shape)
+
+    if graph.features is None:
+        return evenly(graph.weights)
+    return (evenly(graph.weights) + evenly(feature_neighbours(graph, hops=2))) / np.float32(2)

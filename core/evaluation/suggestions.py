@@ -1,6 +1,7 @@
 """Which nodes to label next (active learning)."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,18 +11,20 @@ from scipy import sparse
 from .._utils.arrays import Flags, Floats, Integers
 from .._utils.stopping import checkpoint
 from .._utils.validation import check_whole
-from ..classifiers.auto.model import Fit, fit
-from ..graph import UNLABELLED, Graph
-from ..scores.reweighting import ScoreLike, reweight
-from . import shift
-from .cross_validation import obstacle
-from .prediction import Known, keeping, with_node_columns
-from .splits import split_seeds
+from ..classifiers.auto.model import Fit
+from ..errors import counted
+from ..graph import Graph
+from ..labels.provenance import PICKED, SUGGESTED, Sample
+from ..scores.reweighting import ScoreLike
+from .basis import next_draw
+from .prediction import Classification, Known, classify, keeping, obstacle, with_node_columns
 
 _SHARPNESS = 6
 """A node is drawn with a chance of its doubt to this power. Always taking the most doubtful gives many of one kind."""
 _REACH = 3.0
 """How much of the doubt within two steps a label is taken to remove."""
+_LEAST_UNFAMILIAR = 0.5
+"""The share of a list that goes to unfamiliar nodes, if there are that many."""
 _MOST_STEPS = 40
 _TORN = 0.6
 _TO_CHECK = "Drawn at random, to check the estimate"
@@ -45,6 +48,7 @@ def suggest(
         How many. There are fewer if fewer are unlabelled.
     random : bool, default False
         Draw them at random instead. Once labelled, they give an estimate that holds however the others were chosen.
+        If a project's sample only lacks newer nodes, these are drawn from those.
     score, known, seed
         As for `predict`.
 
@@ -65,63 +69,80 @@ def suggest(
     check_whole("number of nodes", count, 1)
     check_whole("seed", seed, 0)
     graph = keeping(graph, known)
+    if random:
+        return sample_list(graph, draw(graph, count, seed))
+    has_choice = _free(graph).any() and not obstacle(graph)
+    return suggested(graph, count, seed, classify(graph, "auto", score=score, seed=seed) if has_choice else None)
 
-    def fitted(after: Graph) -> Fit:
-        return fit(after.without_labels(), graph.labels, int(split_seeds(seed, 0, 1)[0]))
 
-    return suggested(graph, count, score, seed, None if random else fitted)
+def draw(graph: Graph, count: int, seed: int) -> Sample:
+    """The next random sample."""
+    pool = np.flatnonzero(next_draw(graph)[0])
+    # Not the seed alone, which may also have chosen the labels that are known.
+    random = np.random.default_rng([seed, len(pool)])
+    return Sample(random.choice(pool, min(count, len(pool)), replace=False), pool, len(pool))
 
 
-def suggested(
-    graph: Graph, count: int, score: ScoreLike, seed: int, fitted: Callable[[Graph], Fit] | None
-) -> pd.DataFrame:
-    """For a caller that may have `auto`'s fit to the reweighted graph already. With None, a random sample."""
-    generator = np.random.default_rng(seed)
-    free = (graph.labels == UNLABELLED) & ~shift.picked(graph, shift.SAMPLED)
+def sample_list(graph: Graph, *samples: Sample) -> pd.DataFrame:
+    """Samples as `suggest` lists them, with the labels that they have so far."""
+    nodes = np.concatenate([np.zeros(0, int), *(sample.nodes for sample in samples)])
+    marks = [mark for sample in samples for mark in [sample.mark(graph.to_predict)] * len(sample.nodes)]
+    return _list(graph, nodes, [_TO_CHECK] * len(nodes), marks)
+
+
+def suggested(graph: Graph, count: int, seed: int, result: Classification | None) -> pd.DataFrame:
+    """For a caller that has `auto`'s result, or None if there can be none yet."""
+    generator, free = np.random.default_rng(seed), _free(graph)
     count = min(count, int(free.sum()))
-    if fitted and count and not obstacle(graph):
-        after = reweight(graph, score)
-        return _list(graph, *_most_useful(after, fitted(after), free, count, generator), shift.SUGGESTED)
+    if result and count:
+        return _list(graph, *_most_useful(result, free, count, generator), [SUGGESTED] * count)
     nodes = generator.choice(np.flatnonzero(free), count, replace=False)
-    if not fitted:
-        return _list(graph, nodes, [_TO_CHECK] * count, shift.SAMPLED)
-    return _list(graph, nodes, ["Drawn at random, until two classes are known"] * count, None)
+    return _list(graph, nodes, ["Drawn at random, until two classes are known"] * count, [None] * count)
 
 
-def drawn_sample(graph: Graph) -> pd.DataFrame:
-    """The graph's random sample as `suggest` lists it, with the labels that it has so far."""
-    nodes = np.flatnonzero(shift.picked(graph, shift.SAMPLED))
-    return _list(graph, nodes, [_TO_CHECK] * len(nodes), shift.SAMPLED)
+def _free(graph: Graph) -> Flags:
+    free = graph.to_predict.copy()
+    free[graph.provenance.drawn] = False
+    return free
 
 
-def _list(graph: Graph, nodes: Integers, reasons: list[str], mark: str | None) -> pd.DataFrame:
-    columns: dict[str, Any] = {"label": graph.label_names[nodes], "reason": reasons, shift.PICKED: [mark] * len(nodes)}
+def _list(graph: Graph, nodes: Integers, reasons: list[str], marks: Sequence[str | None]) -> pd.DataFrame:
+    labels = np.array([*graph.classes, None], object)[graph.evidence_labels[nodes]]
+    columns: dict[str, Any] = {"label": labels, "reason": reasons, PICKED: marks}
     return with_node_columns(graph, nodes, {name: pd.array(cells, dtype="string") for name, cells in columns.items()})
 
 
 def _most_useful(
-    graph: Graph, fitted: Fit, free: Flags, count: int, generator: np.random.Generator
+    result: Classification, free: Flags, count: int, generator: np.random.Generator
 ) -> tuple[Integers, list[str]]:
-    """Where classes are communities, a label settles its surroundings. Where they are not, it settles nodes like it."""
-    probabilities, unfamiliar = fitted.probabilities(), shift.unfamiliar(graph, graph.labels != UNLABELLED)
+    """Unfamiliar nodes come first. Where classes are communities, a label settles its surroundings; where they are
+    not, it settles nodes like it."""
+    assert isinstance(result.fit, Fit)
+    graph, probabilities, unfamiliar = result.graph, result.probabilities, result.unfamiliar & free
     second, first = np.partition(probabilities, -2, axis=1)[:, -2:].T
     doubt = np.where(unfamiliar, 1, 1.0 - (first - second)) * free
 
-    central_count = round(count * np.clip((fitted.community_share() - 0.3) / 0.4, 0, 1))
-    central = _amid_doubt(graph, doubt, free, central_count, generator)
+    share = max(_LEAST_UNFAMILIAR, unfamiliar.sum() / free.sum())
+    strange = _amid_doubt(
+        graph, unfamiliar * 1.0, unfamiliar, min(math.ceil(share * count), unfamiliar.sum()), generator
+    )
+    free = free & ~np.isin(np.arange(len(free)), strange)
+    central_count = round((count - len(strange)) * np.clip((result.fit.community_share() - 0.3) / 0.4, 0, 1))
+    central = np.append(strange, _amid_doubt(graph, doubt * free, free, central_count, generator))
     draws = np.where(free, _SHARPNESS * np.log(doubt + 1e-9) + generator.gumbel(size=len(doubt)), -np.inf)
     draws[central] = -np.inf
-    nodes = np.append(central, np.argsort(-draws, kind="stable")[: count - central_count])
+    nodes = np.append(central, np.argsort(-draws, kind="stable")[: count - len(central)])
 
     def reason(node: int, is_central: bool) -> str:
+        if unfamiliar[node]:
+            return "Unlike any known node: perhaps of a new class"
         best, next_best = (graph.classes[code] for code in np.argsort(-probabilities[node], kind="stable")[:2])
         text = f"Torn between {best} and {next_best}" if doubt[node] > _TORN else f"{best}, but perhaps {next_best}"
         start, stop = graph.weights.indptr[node : node + 2]
         around = int(np.sum(doubt[graph.weights.indices[start:stop]] > _TORN)) if is_central else 0
-        nearby = f"; linked to {around:,} doubtful node{'s' * (around > 1)}" * bool(around)
-        return ("Unlike any known node" if unfamiliar[node] else text) + nearby
+        return f"{text}; linked to {counted(around, 'doubtful node')}" if around else text
 
-    return nodes, [reason(node, place < central_count) for place, node in enumerate(nodes.tolist())]
+    return nodes, [reason(node, place < len(central)) for place, node in enumerate(nodes.tolist())]
 
 
 def _amid_doubt(graph: Graph, doubt: Floats, free: Flags, count: int, generator: np.random.Generator) -> Integers:

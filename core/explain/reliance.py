@@ -8,11 +8,10 @@ import pandas as pd
 
 from .._utils.arrays import Flags, Floats
 from ..classifiers.auto import relations
-from ..classifiers.auto.model import NEARBY, SMOOTHED, Fit, fit
+from ..classifiers.auto.model import NEARBY, SMOOTHED, Fit
 from ..classifiers.auto.stacking import fit_weights
 from ..classifiers.encoding import dense, encode
-from ..evaluation.prediction import Known, classify
-from ..evaluation.splits import split_seeds
+from ..evaluation.prediction import Classification, Known, classify
 from ..graph import UNLABELLED, Graph
 from ..scores.reweighting import ScoreLike
 
@@ -92,7 +91,6 @@ class Reliance:
     """Empty unless the labels were too few to test the evidence, or none of it passed."""
     held_out: int
     fit: Fit = field(repr=False)
-    """Internal: for the dashboard, whose suggestions rest on the same fit."""
     _graph: Graph = field(repr=False)
 
     def terms(self, node: str | int) -> pd.DataFrame:
@@ -156,17 +154,19 @@ def measure(graph: Graph, *, score: ScoreLike = "none", known: Known = None, see
     >>> al.reliance.measure(graph, known=al.known_ids(graph, 0.1)).summary
     'Auto relied most on the classes of nearby nodes.'
     """
-    # The cheapest classifier checks the options and reweights the graph just as the prediction does.
-    result = classify(graph, "majority", score=score, known=known, seed=seed)
-    labels = np.where(result.known, graph.labels, UNLABELLED)
-    unlabelled = result.graph.without_labels()
-    fitted = fit(unlabelled, labels, int(split_seeds(seed, 0, 1)[0]))
+    return behind(classify(graph, "auto", score=score, known=known, seed=seed))
+
+
+def behind(result: Classification) -> Reliance:
+    """`measure` for a caller that has `auto`'s result already."""
+    fitted, graph = result.fit, result.graph
+    assert isinstance(fitted, Fit)
     ranked = sorted(
         zip(_kinds(fitted), _shares(fitted, graph.predictable).tolist(), strict=True), key=lambda pair: -pair[1]
     )
     rows = [(kind.title, share, _alone(fitted, kind), kind.meaning) for kind, share in ranked]
     table = pd.DataFrame(rows, columns=["evidence", "share", "alone", "meaning"])
-    columns, caution = _column_shares(fitted, unlabelled), _caution(fitted, len(graph.classes))
+    columns, caution = _column_shares(fitted, graph), _caution(fitted, len(graph.classes))
     return Reliance(table, columns, *_in_words(ranked), caution, len(fitted.held_out), fitted, graph)
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 from .._utils.arrays import Array
 from ..errors import InputError
 from ..graph import Graph
+from ..labels.provenance import PICKED
 
 if TYPE_CHECKING:
     from ..evaluation.prediction import Classification
@@ -68,13 +69,16 @@ def node_table(graph: Graph, *, classification: Classification | None = None) ->
     fixed = {"id": graph.ids, "class": graph.label_names}
     repeats = [name for name, values in graph.node_attributes.items() if name == "class" and _same(values, fixed[name])]
     attributes = {name: values for name, values in graph.node_attributes.items() if name not in repeats}
+    marks = graph.provenance.marks(graph.to_predict)
+    # So that accepted predictions and a random sample are still known as such when the table is read.
+    picked = {PICKED: marks} if marks.any() else {}
     if classification is None:
-        return _table(fixed, attributes)
+        return _table(fixed, attributes, picked)
     predictable = classification.graph.predictable
     names = np.array([*classification.graph.classes, None], object)[np.where(predictable, classification.predicted, -1)]
-    confidence = np.where(classification.unfamiliar | ~predictable, np.nan, classification.confidence)
+    confidence = np.where(predictable, classification.confidence, np.nan)
     found = {"known": classification.known, "predicted": names, "confidence": confidence}
-    return _table(fixed, attributes, found | {"unfamiliar": classification.unfamiliar})
+    return _table(fixed, attributes, picked, found | {"unfamiliar": classification.unfamiliar})
 
 
 def _same(values: Array, names: Array) -> bool:

@@ -78,8 +78,8 @@ def _nodes(
             if classification.known[number]:
                 node["shape"] = "square"
             else:
-                sure = "unlike any known node" if unfamiliar[number] else f"{classification.confidence[number]:.0%}"
-                about += f" (predicted, {sure})"
+                doubt = ", unlike any known node" if unfamiliar[number] else ""
+                about += f" (predicted, {classification.confidence[number]:.0%}{doubt})"
                 about += "" if classification.reached[number] else "\nno path to a known node"
         nodes.append(node | {"title": f"{name}\n{about}"})
     return nodes

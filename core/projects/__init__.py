@@ -4,7 +4,7 @@ from .archive import SUFFIX, is_project, pack, source, unpack
 from .project import LONGEST_NAME, Answer, Chosen, Contents, LabelEdit, Marks, Project, Role, Step, StoredFile
 from .reading import ProjectSource, amended, class_column, parse, source_of, uncounted_repeats
 from .replacing import CONFLICT, graph_changes, lasting_options, prediction_changes, without_dependents
-from .samples import StoredSample, samples, with_samples
+from .samples import StoredSample, samples, stored_sample, with_samples
 from .sharing import SHARED, for_everyone, for_readers, shared_columns
 from .store import FolderStore, MemoryStore, ProjectNotFound, Store, default_folder
 
@@ -44,6 +44,7 @@ __all__ = [
     "shared_columns",
     "source",
     "source_of",
+    "stored_sample",
     "uncounted_repeats",
     "unpack",
     "with_samples",

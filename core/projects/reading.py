@@ -7,14 +7,17 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from .. import datasets, io
+from .._utils.arrays import Integers
 from ..errors import InputError
 from ..evaluation.labelling import with_added_labels
-from ..evaluation.shift import SAMPLED, SUGGESTED
 from ..graph import Graph
 from ..io.tables.classes import plain
+from ..labels.provenance import Provenance
 from .project import Contents, Project
-from .samples import samples
+from .samples import samples, samples_in
 
 _MANY_REPEATS = 0.2
 """As a share of the rows."""
@@ -88,13 +91,26 @@ def amended(graph: Graph, project: Project, column: str, missing: Iterable[str] 
 
     A label in `missing` leaves its node unlabelled, as it would in the files.
     """
-    edits, sample = project.labels(column), [node for each in samples(project, column) for node in each.nodes]
-    if not (edits or sample):
+    edits, stored = project.labels(column), samples(project, column)
+    if not (edits or stored):
         return graph
-    present = {*edits, *sample}.intersection(graph.ids.tolist())
+    present = {*edits}.intersection(graph.ids.tolist())
     absent, new = set(map(plain, missing)), {edit.label for edit in edits.values()} - set(graph.classes)
     no_class = {label for label in new if label and plain(label) in absent}
     labels = {node: None if edit.label in no_class else edit.label for node, edit in edits.items() if node in present}
-    picked = {node: SUGGESTED for node, label in labels.items() if label and edits[node].chosen == "suggested"}
-    picked |= {node: SAMPLED for node in sample if node in present}
-    return with_added_labels(graph, labels, picked)
+    after = with_added_labels(graph, labels)
+
+    def chosen(how: str, in_files: Integers) -> Integers:
+        nodes = [node for node, label in labels.items() if label and edits[node].chosen == how]
+        return np.union1d(in_files, graph.index(nodes))
+
+    own, given = samples_in(graph, stored), after.provenance
+    # A copy of the project that was made for its readers has its samples in the files too.
+    others = [
+        each
+        for each in given.samples
+        if not any(np.isin(each.nodes, mine.nodes).all() for mine in own if not mine.declared)
+    ]
+    return after.with_provenance(
+        Provenance(chosen("suggested", given.suggested), chosen("accepted", given.accepted), (*others, *own))
+    )

@@ -8,6 +8,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+import pandas as pd
+
+from .._utils.arrays import Integers
+from ..graph import Graph
+from ..labels.provenance import Sample
 from .project import Project
 
 _KIND = re.compile(r"sample (\d{1,9})")
@@ -28,6 +34,31 @@ class StoredSample(NamedTuple):
 def samples(project: Project, column: str) -> list[StoredSample]:
     """Those under this class column, oldest first. The present files may lack some of their nodes."""
     return list(_by_kind(project, column).values())
+
+
+def stored_sample(graph: Graph, sample: Sample) -> StoredSample:
+    """By ids, which outlast a change of files. A pool that is not known exactly is not kept."""
+    nodes, pool = (graph.ids[places].tolist() for places in (sample.nodes, sample.pool))
+    return StoredSample(nodes, None if sample.guessed else [] if sample.newer else pool, sample.size, sample.declared)
+
+
+def samples_in(graph: Graph, stored: Sequence[StoredSample]) -> list[Sample]:
+    """For the graph as its files give it. Without a pool, that is taken to be the nodes that they leave unlabelled."""
+    ids = pd.Index(graph.ids if stored else [], dtype=object)
+
+    def places(nodes: Sequence[str]) -> Integers:
+        found = ids.get_indexer(pd.Index(nodes, dtype=object))
+        return found[found >= 0]
+
+    found = []
+    for sample in stored:
+        nodes = places(sample.nodes)
+        if sample.pool is not None:
+            found.append(Sample(nodes, places(sample.pool), max(sample.size, len(sample.pool)), sample.declared))
+        else:
+            pool = np.union1d(np.flatnonzero(graph.to_predict), nodes)
+            found.append(Sample(nodes, pool, len(pool), sample.declared, guessed=True))
+    return [sample for sample in found if len(sample.nodes)]
 
 
 def with_samples(project: Project, wanted: Sequence[StoredSample], column: str, *, title: str) -> Project:

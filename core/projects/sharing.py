@@ -58,7 +58,7 @@ def for_readers(project: Project, source: Source) -> tuple[Project, Contents]:
     graph, column = source.graph(), class_column(source)
     columns = shared_columns(project, graph)
     overruled = set(project.labels(column)).intersection(graph.ids.tolist())
-    graph = with_added_labels(graph, dict.fromkeys(overruled), {})
+    graph = with_added_labels(graph, dict.fromkeys(overruled))
     shared = _as_it_is_now(project, graph, column, columns)
     contents, options = rewritten(source, graph, column, columns)
     return replace(shared, files=tuple(contents), options=options, generator=None), contents

@@ -54,7 +54,6 @@ def test_leaks_are_left_out_with_the_reason():
         predicted=BLOCKS.label_names,
         confidence=RANDOM.random(NODES),
         p_A=RANDOM.random(NODES),
-        picked=drawn("suggested", None),
         coder=np.where(KNOWN, drawn("first", "second"), None),
         split=drawn("train", "test"),
         country=drawn("UK"),
@@ -64,7 +63,6 @@ def test_leaks_are_left_out_with_the_reason():
     assert reasons == {
         **dict.fromkeys(["row", "employee_id", "email", "name"], "identifies"),
         **dict.fromkeys(["predicted", "confidence", "p_A"], "comes"),
-        "picked": "says",
         "coder": "is",
         "split": "names",
         "country": "is",

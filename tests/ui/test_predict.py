@@ -58,7 +58,7 @@ def test_it_predicts_with_auto_and_says_what_to_expect(shared):
     pd.testing.assert_frame_equal(table_with(app, "reached"), al.predict(graph, "auto"), check_dtype=False)
     pd.testing.assert_frame_equal(table_with(app, "recall"), held.per_class(), check_dtype=False)
     assert list(table_with(app, "reason")["node"]) == list(al.suggest(graph, 20)["node"])
-    assert figures(app)["Accuracy to expect"] == f"{held.expected().accuracy:.1%}"
+    assert figures(app)["On labelled nodes"] == f"{held.expected().accuracy:.1%}"
     assert figures(app)["Nodes to label"] == "125"
     assert any("Auto relied on" in heading.value for heading in app.subheader)
     app.segmented_control(key="tab").set_value("suspects").run()
@@ -90,7 +90,7 @@ def test_a_fully_labelled_graph_gets_its_labels_checked_and_every_score_tried():
     app = opened(dataset="karate", classifier=VOTE, every_score=True)
     assert figures(app)["Nodes to label"] == "0" and "Every node" in messages(app)
     assert "8" in list(table_with(app, "p_label")["node"])
-    scores = [score.name for score in al.list_scores()]
+    scores = [score.name for score in al.list_scores(al.load("karate"))]
     expected = [al.trust.hold_out(al.load("karate"), VOTE, score=score).expected().accuracy for score in scores]
     assert list(table_with(app, "verdict")["accuracy"] / 100) == pytest.approx(sorted(expected, reverse=True))
 
@@ -112,8 +112,9 @@ def test_labels_on_the_hubs_are_not_shown_as_confident(shared):
     whole = al.load("fly-left", directions=False)
     app = opened(dataset=shared(knowing(whole, whole.ids[whole.degree > 75])))
     table = table_with(app, "reached")
-    assert figures(app)["Accuracy to expect"] == "Unknown" and not app.success
-    assert figures(app)["Unfamiliar"] == str(table["confidence"].isna().sum()) != "0"
+    assert figures(app)["Accuracy"] == "Unknown" and not app.success
+    assert figures(app)["Unfamiliar"] == str(table["unfamiliar"].sum()) != "0" and table["confidence"].notna().all()
+    assert not [frame for frame in app.dataframe if {"recall", "alone", "accuracy"} & set(frame.value)]
     assert "more neighbours" in app.warning[0].value
 
 
@@ -163,18 +164,18 @@ def test_a_sample_is_drawn_uploaded_and_undone(shared):
     app = opened(dataset=shared(knowing(whole, whole.ids[whole.degree > 75])), classifier=VOTE, tab="check")
     left = int(figures(app)["Nodes to label"])
     sample = table_with(pressed(app, "draw-sample"), "reason")
-    assert len(sample) == al.trust.sample_size(left) and sample["label"].isna().all() and "predicted" not in sample
+    assert len(sample) == -(-left // 3) and sample["label"].isna().all() and "predicted" not in sample
 
     def upload(table):
         app.file_uploader[0].set_value(("list.csv", table.to_csv(index=False).encode(), "text/csv"))
         assert not app.run().exception
 
     upload(sample.assign(node="nobody", label="K"))
-    assert "no node 'nobody'" in app.error[0].value
+    assert "no node 'nobody'" in app.container(key="labelling").error[0].value
     upload(sample.assign(label=whole.label_names[whole.index(sample["node"])]))
     assert f"a random sample of {len(sample)}" in messages(app)
     assert figures(app)["Nodes to label"] == str(left - len(sample))
-    assert figures(pressed(app, "undo"))["Accuracy to expect"] == "Unknown"
+    assert figures(pressed(app, "undo"))["Accuracy"] == "Unknown"
 
 
 def test_a_selected_node_gets_a_label_and_loses_it(shared):

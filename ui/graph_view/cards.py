@@ -103,7 +103,7 @@ def _odds(scene: Scene, place: int, codes: list[int]) -> dict[str, Any]:
 
 def _evidence(scene: Scene, place: int, summed: sums.ClassColumns) -> dict[str, Any]:
     known = None if scene.known.sum() == scene.graph.labelled_count else scene.known
-    relied = reliance.measured(scene.graph, score=scene.score, known=known, seed=scene.seed)
+    relied = reliance.measured(scene.graph, score=scene.score, known=known, seed=scene.seed, result=classified(scene))
     meanings = dict(zip(relied.table["evidence"], relied.table["meaning"], strict=True))
     terms = relied.terms(scene.graph.ids[place])
     return sums.evidence(terms, meanings, classified(scene).probabilities[place], summed)

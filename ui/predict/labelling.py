@@ -8,18 +8,25 @@ import pandas as pd
 import streamlit as st
 
 import assortlab as al
+from assortlab.errors import counted
+from assortlab.evaluation.labelling import marked_nodes, read_labels, spelled_as_classes, to_check
+from assortlab.evaluation.prediction import obstacle, with_node_columns
+from assortlab.labels.provenance import ACCEPTED, PICKED, SUGGESTED, is_sample_mark
 from assortlab.projects import Chosen
 
-from ..server import jobs, settings, text, visitor
+from ..server import jobs, settings, shell, text, workspace
 from ..widgets import downloads, label_edits
 from ..widgets.graph_picker import Picked
 from . import tables
 from .request import Request
 
-_MOST_ROWS = 1000
+MOST_ROWS = 1000
 """In a table that is filled in by hand."""
-_CHOSEN: dict[str | None, Chosen] = {al.trust.SUGGESTED: "suggested", al.trust.SAMPLED: "sample"}
-_HOW = {"hand": "By hand", "suggested": "Suggested", "sample": "Random sample"}
+_CHOSEN: dict[str | None, Chosen] = {SUGGESTED: "suggested", ACCEPTED: "accepted"}
+_HOW = {"hand": "By hand", "suggested": "Suggested", "sample": "Random sample", "accepted": "Accepted prediction"}
+_BOXES = {"saved": (st.success, "check"), "nothing": (st.info, "info"), "refused": (st.error, "error")}
+Typed = dict[str, tuple[str, str | None]]
+"""For each node the label that was typed and not yet saved, and the node's mark."""
 
 
 def one_node(picked: Picked, node: str | None) -> None:
@@ -40,78 +47,139 @@ def one_node(picked: Picked, node: str | None) -> None:
             width=320,
             key=f"label-{graph.label_digest[:12]}-{number}",
         )
-        (label,) = al.trust.spelled_as_classes(graph, [typed or ""], picked.missing)
-        saved = st.button("Save", key="save-node", disabled=label in (None, graph.label_names[number]))
+        (label,) = spelled_as_classes(graph, [typed or ""], picked.missing)
+        saved = st.button("Save", key="save-node", disabled=label is None or label == _real_labels(graph)[number])
         removed = code >= 0 and st.button("Remove", key="remove-node", help="Make this node unlabelled.")
     if saved or removed:
         label_edits.add(picked, {node: label if saved else None})
         st.rerun()
 
 
+def _real_labels(graph: al.Graph) -> Any:
+    """Each node's class name, or None if it has none or only an accepted prediction."""
+    return graph.without_accepted().label_names
+
+
+def _typed(picked: Picked, name: str) -> Typed:
+    """By node and apart from the widget, so that it outlasts another tab or another number of rows."""
+    lists = st.session_state.setdefault("_typed", {})
+    return lists.setdefault((picked.graph.structure_digest, picked.label_scope, name), {})
+
+
+@st.fragment
 def editor(picked: Picked, table: pd.DataFrame, column: str, columns: Mapping[str, Any], name: str) -> None:
     """A table whose `column` takes labels. They are saved together, so that the rows stay put in the meantime."""
-    classes, title, table = picked.graph.classes, "Your label", table.head(_MOST_ROWS)
-    about = "Double-click a cell. To add a class, select a node on the graph, or upload the list."
-    choice = st.column_config.SelectboxColumn(title, options=classes, help=about, width=130)
-    columns = {"node": "Node", **columns, column: choice if len(classes) > 1 else st.column_config.TextColumn(title)}
-    # Edits are kept by row number, so other rows need another widget.
-    key = f"{name}-{hash((picked.graph.digest, *table['node']))}"
+    with shell.messages():
+        workspace.check_still_open()
+        _editor(picked, table, column, columns, name)
 
-    def save() -> None:
-        edits = {int(row): cells[column] for row, cells in st.session_state[key]["edited_rows"].items() if cells}
-        rows, labels = (
-            table.iloc[list(edits)],
-            al.trust.spelled_as_classes(picked.graph, (cell or "" for cell in edits.values()), picked.missing),
-        )
-        marks = rows["picked"] if "picked" in rows else [None] * len(rows)
-        _add(picked, pd.DataFrame({"node": list(rows["node"]), "label": labels, "picked": list(marks)}, dtype=object))
 
-    with st.form(f"{name}-form", border=False):
-        st.data_editor(table, key=key, disabled=table.columns.drop(column).tolist(), **tables.look(table, columns))
+def _editor(picked: Picked, table: pd.DataFrame, column: str, columns: Mapping[str, Any], name: str) -> None:
+    grid, typed, table = st.container(), _typed(picked, name), table.head(MOST_ROWS)
+    with st.container(horizontal=True, vertical_alignment="center"):
         where = text.markdown(label_edits.where(picked))
-        st.form_submit_button(
-            "Save these labels", key=f"{name}-save", icon=":material/check:", help=where, on_click=save
-        )
+        saving = st.button("Save these labels", key=f"{name}-save", icon=":material/check:", help=where)
+        look: dict[str, Any] = {"placeholder": "Add a class", "label_visibility": "collapsed", "width": 160}
+        new = st.text_input("Add a class", key=f"{name}-class", **look) if len(picked.graph.classes) > 1 else ""
+        if typed and not saving:
+            st.caption(f"{counted(len(typed), 'label')} not saved yet")
+    if saving:
+        rows = [(node, label, mark) for node, (label, mark) in typed.items()]
+        if _add(picked, pd.DataFrame(rows, columns=["node", "label", PICKED], dtype=object)):
+            typed.clear()
+        st.rerun()
+    further = [*spelled_as_classes(picked.graph, [new], picked.missing), *(label for label, _ in typed.values())]
+    classes = list(dict.fromkeys([*picked.graph.classes, *filter(None, further)]))
+    choice = st.column_config.SelectboxColumn("Your label", options=classes, help="Double-click a cell.", width=130)
+    kind = choice if len(picked.graph.classes) > 1 else st.column_config.TextColumn("Your label")
+    with grid:
+        _grid(picked, table, column, {"node": "Node", **columns, column: kind}, name)
 
 
-def _add(picked: Picked, rows: pd.DataFrame) -> None:
-    """Save the labels that are new among these rows of node, label and picked."""
+def _grid(picked: Picked, table: pd.DataFrame, column: str, columns: Mapping[str, Any], name: str) -> None:
+    # The widget keeps edits by row number, so other rows need another widget, which starts from what was typed.
+    typed, options = _typed(picked, name), columns[column]["type_config"].get("options", ())
+    key = f"{name}-{hash((picked.graph.digest, *table['node'], *options))}"
+    if key not in st.session_state:
+        st.session_state[f"_{name}-start"] = {node: label for node, (label, _) in typed.items()}
+    start = table["node"].map(st.session_state[f"_{name}-start"]).astype("string").fillna(table[column])
+
+    def note() -> None:
+        for row, cells in st.session_state[key]["edited_rows"].items():
+            node, mark = table["node"].iloc[int(row)], table[PICKED].iloc[int(row)] if column == "label" else None
+            typed.pop(node, None)
+            if label := spelled_as_classes(picked.graph, [cells.get(column) or ""], picked.missing)[0]:
+                typed[node] = label, mark if pd.notna(mark) else None
+
+    locked, shown = table.columns.drop(column).tolist(), table.assign(**{column: start})
+    st.data_editor(shown, key=key, disabled=locked, on_change=note, **tables.look(table, columns))
+
+
+def _add(picked: Picked, rows: pd.DataFrame) -> bool:
+    """Save what is new among these rows of node, label and picked. False if that failed."""
     graph = picked.graph
-    rows = rows[rows["label"].notna() & (rows["label"] != graph.label_names[graph.index(rows["node"])])]
-    chosen = {node: _CHOSEN.get(mark if pd.notna(mark) else None, "hand") for node, _, mark in rows.to_numpy()}
-    blank = f" Blanks and {', '.join(f'“{value}”' for value in picked.missing)} are passed over." * bool(picked.missing)
+    places, marks = marked_nodes(graph, rows)
+    samples = graph.provenance.with_marks(places, marks, graph.to_predict).samples[len(graph.provenance.samples) :]
+    has = pd.Series(graph.label_names[places]).where(marks == ACCEPTED, _real_labels(graph)[places])
+    rows = rows[rows["label"].notna() & (rows["label"] != has.to_numpy())]
+    chosen: dict[str, Chosen] = {
+        node: "sample" if is_sample_mark(mark) else _CHOSEN.get(mark, "hand") for node, _, mark in rows.to_numpy()
+    }
+    missing = ", ".join(f"“{value}”" for value in picked.missing)
+    blank = f" Blanks and {missing} are passed over." if missing else ""
     if rows.empty:
-        _confirm(f"No label is new. Fill in the column of labels first.{blank}", saved=False)
-    elif label_edits.add(picked, dict(zip(rows["node"], rows["label"], strict=True)), chosen=chosen):
-        new = ", ".join(sorted(set(rows["label"]) - set(graph.classes)))
-        note = f"Saved {len(rows):,} label{'s' * (len(rows) > 1)}." + f" New classes: {new}." * bool(new)
-        _confirm(note + blank, saved=True)
+        _confirm(f"No label is new. Fill in the column of labels first.{blank}", "nothing")
+        return True
+    stored = [al.projects.stored_sample(graph, sample) for sample in samples]
+    if not label_edits.add(picked, dict(zip(rows["node"], rows["label"], strict=True)), chosen=chosen, samples=stored):
+        return False
+    note = f"Saved {counted(len(rows), 'label')}."
+    if new := ", ".join(sorted(set(rows["label"]) - set(graph.classes))):
+        note += f" New classes: {new}."
+    if accepted := [*chosen.values()].count("accepted"):
+        note += f" {accepted:,} of them are our own predictions, and are marked as accepted."
+    _confirm(note + blank, "saved")
+    return True
 
 
-def _confirm(note: str, *, saved: bool) -> None:
+def _confirm(note: str, outcome: str) -> None:
     """At once, and by `confirmation` when the page has caught up, which may take longer than a toast lasts."""
-    st.toast(text.markdown(note), icon=":material/check:" if saved else ":material/info:")
-    st.session_state["_confirmation"] = {"note": note, "saved": saved}
+    st.toast(text.markdown(note), icon=f":material/{_BOXES[outcome][1]}:")
+    st.session_state["_confirmation"] = {"note": note, "outcome": outcome}
 
 
 def confirmation(picked: Picked) -> None:
     """What came of the last save, until the labels change again."""
     last, now = st.session_state.get("_confirmation"), (picked.name, picked.graph.label_digest)
     if last and last.setdefault("labels", now) == now:
-        box, icon = (st.success, "check") if last["saved"] else (st.info, "info")
+        box, icon = _BOXES[last["outcome"]]
         box(text.markdown(last["note"]), icon=f":material/{icon}:")
+
+
+def offer_to_vouch(picked: Picked) -> None:
+    """If some labels are our own predictions: the way to say that a person has checked them."""
+    graph = picked.graph
+    if len(nodes := to_check(graph)):
+        about = "Only if a person looked at each one, and corrected the wrong ones. They then teach, and count."
+        vouch: Callable[[], Any] = partial(
+            label_edits.add, picked, dict(zip(graph.ids[nodes], graph.label_names[nodes], strict=True))
+        )
+        st.button("Each accepted prediction was checked", key="vouch", help=about, on_click=vouch)
 
 
 def _upload(picked: Picked, key: str) -> None:
     file = st.session_state[key]
     st.session_state["_lists_uploaded"] = st.session_state.get("_lists_uploaded", 0) + 1
     if file is not None:
-        with visitor.noting_failure():
-            _add(picked, al.trust.read_labels(picked.graph, al.io.Upload(file.name, file.getvalue()), picked.missing))
+        try:
+            _add(picked, read_labels(picked.graph, al.io.Upload(file.name, file.getvalue()), picked.missing))
+        except al.InputError as error:
+            _confirm(str(error), "refused")
 
 
-def _list(picked: Picked, table: pd.DataFrame, name: str, about: str, code: Callable[[], None] | None = None) -> None:
-    editor(picked, table, "label", {"reason": "Why" if code else None, "picked": None}, name)
+def fill_in(picked: Picked, table: pd.DataFrame, name: str, about: str, code: Callable[[], None] | None = None) -> None:
+    """A list of nodes to label, on the page or in a file."""
+    editor(picked, table, "label", {"reason": "Why" if code else None, PICKED: None}, name)
     with st.container(horizontal=True, vertical_alignment="center"):
         downloads.table(table, name, about=about, label="Download the list")
         # New keys empty the box, and close the menu, which would hide the confirmation.
@@ -126,42 +194,14 @@ def _list(picked: Picked, table: pd.DataFrame, name: str, about: str, code: Call
 
 def label_next(request: Request, about: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        count = settings.number("count", "Nodes", low=1, high=_MOST_ROWS, default=20, width=130)
+        count = settings.number("count", "Nodes", low=1, high=MOST_ROWS, default=20, width=130)
         st.caption("Their labels would teach Auto the most. Label any number of them, and save.")
-    needs_fit = request.classifier != "auto" and not al.trust.obstacle(request.graph)
+    needs_fit = not request.weighs_evidence and not obstacle(request.graph)
     if needs_fit and not request.wants("suggest", "Choose them with Auto", jobs.estimate(request.graph, "auto")):
         return
     arguments: dict[str, Any] = {"count": count, "score": request.score, "seed": request.seed}
     code = partial(downloads.reproduce, "suggest", about=about, **arguments)
-    _list(request.picked, request.suggested(count), "label-next", about, code)
-
-
-def check_estimate(request: Request, about: str) -> None:
-    picked, graph = request.picked, request.graph
-    sample, unlabelled = al.trust.drawn_sample(graph), graph.node_count - graph.labelled_count
-    done, free = int(sample["label"].notna().sum()), unlabelled - int(sample["label"].isna().sum())
-    progress = f" {done:,} of {len(sample):,} are labelled." * bool(len(sample))
-    st.caption(
-        "Nodes drawn at random give an estimate that holds however the other labels were chosen. Label them all, "
-        f"the hard ones too, and without looking at their predictions.{progress}"
-    )
-    if len(sample):
-        _list(picked, sample, "random-sample", about)
-
-    def draw() -> None:
-        more = al.suggest(graph, st.session_state["sample-size"], random=True, seed=request.seed)
-        label_edits.set_sample(picked, [*picked.sample, *more["node"]])
-
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        if free and done == len(sample):
-            most = min(free, _MOST_ROWS)
-            st.number_input(
-                "Nodes to draw", 1, most, min(al.trust.sample_size(free), most), key="sample-size", width=130
-            )
-            st.button("Draw more" if done else "Draw a random sample", key="draw-sample", on_click=draw)
-        if picked.sample and not done:
-            discard: Callable[[], Any] = partial(label_edits.set_sample, picked, ())
-            st.button("Discard the sample", key="discard-sample", on_click=discard)
+    fill_in(request.picked, request.suggested(count), "label-next", about, code)
 
 
 def added(picked: Picked, about: str) -> None:
@@ -174,6 +214,6 @@ def added(picked: Picked, about: str) -> None:
         "before": before,
         "chosen": [_HOW[edit.chosen] for edit in edits],
     }
-    table = al.trust.with_node_columns(picked.graph, picked.graph.index([edit.node for edit in edits]), columns)
+    table = with_node_columns(picked.graph, picked.graph.index([edit.node for edit in edits]), columns)
     tables.show(table, {"node": "Node", "label": "Your label", "before": "In the file", "chosen": "Picked"})
     downloads.table(table, "added-labels", about=about)

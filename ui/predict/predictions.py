@@ -19,13 +19,14 @@ _COLUMNS = {
     "hidden": "Hidden label",
     "confidence": tables.share_column(
         "Confidence",
-        "The probability that the classifier gives its answer. The accuracy to expect is the better guide.",
+        "The probability that the classifier gives its answer. The accuracy at the top is the better guide.",
     ),
     "reached": st.column_config.CheckboxColumn(
         "Reached", help="Whether a path of edges leads to a known node. Without one, the edges say nothing about it."
     ),
     "unfamiliar": st.column_config.CheckboxColumn(
-        "Unfamiliar", help="The node is unlike any known one, so its prediction is untested and has no confidence."
+        "Unfamiliar",
+        help="The node resembles no labelled one, and may be of none of these classes, whatever its confidence.",
     ),
 }
 
@@ -35,13 +36,17 @@ def table(request: Request, result: al.trust.Assessment) -> None:
     st.subheader("Predicted labels", anchor=False, help=about)
     predictions, shown, whole = result.predictions, result.predictions.copy(deep=False), request.picked.graph
     if request.ratio and "hidden" not in shown:
-        shown.insert(list(shown).index("predicted") + 1, "hidden", whole.label_names[~result.classification.known])
+        shown.insert(list(shown).index("predicted") + 1, "hidden", whole.label_names[result.classification.to_predict])
     unneeded = [f"p_{name}" for name in whole.classes]
-    unneeded += ["reached"] * bool(shown["reached"].all()) + ["unfamiliar"] * (not shown["unfamiliar"].any())
+    unneeded += [name for name, usual in (("reached", True), ("unfamiliar", False)) if shown[name].eq(usual).all()]
     key = f"predictions-{result.graph.digest[:12]}"
     selecting: dict[str, Any] = {"on_select": partial(_select, shown, key), "selection_mode": "single-row"}
     columns = _COLUMNS | dict.fromkeys(unneeded)
     tables.show(shown, columns, key=key, **({} if tables.is_large(shown) else selecting))
+    if request.abstain is not None:
+        st.caption(
+            f"{predictions['predicted'].isna().sum():,} are left unassigned. The accuracy is that with all assigned."
+        )
     with st.container(horizontal=True, vertical_alignment="center"):
         downloads.table_button(predictions, "predictions", "Download for Excel", about=result.description)
         downloads.table(predictions, "predictions", about=result.description, label="Other formats")

@@ -1,18 +1,20 @@
 """What the Predict page was asked for, and the work that answers it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 import assortlab as al
+from assortlab.evaluation import suggestions
+from assortlab.evaluation.accuracy.cross_validation import FOLDS
+from assortlab.evaluation.basis import declared_random
+from assortlab.evaluation.prediction import keeping, obstacle
 
 from ..server import jobs, settings
 from ..server.cache import cached
-from ..widgets import reliance
 from ..widgets.graph_picker import Picked
-from ..widgets.reweighting import reweighted
 
 Question = tuple[al.Graph, str, str, int]
 """The graph, the classifier, the score and the seed."""
@@ -25,16 +27,24 @@ def _predicted(question: Question) -> al.trust.Assessment:
 
 
 @cached
+def _abstaining(question: Question, abstain: float) -> pd.DataFrame:
+    return _predicted(question).classification.to_frame(abstain)
+
+
+@cached
 def _cross_validated(question: Question, enough: int | None, progress: al.Progress) -> al.trust.Assessment:
     return al.trust.cross_validated(_predicted(question), enough=enough, progress=progress)
 
 
 @cached
-def _with_comparisons(
-    question: Question, enough: int | None, by_source: bool, progress: al.Progress
-) -> al.trust.Assessment:
+def _comparison(question: Question, enough: int | None, progress: al.Progress) -> al.trust.Comparison | None:
     result = _cross_validated(question, enough, progress)
-    return al.trust.with_comparisons(result, enough=enough, progress=progress, by_source=by_source)
+    return al.trust.with_score_judged(result, enough=enough, progress=progress).comparison
+
+
+@cached
+def _sources(question: Question, enough: int | None, progress: al.Progress) -> pd.DataFrame | None:
+    return al.trust.with_sources(_cross_validated(question, enough, progress), enough=enough, progress=progress).sources
 
 
 @cached
@@ -45,8 +55,14 @@ def _held_out(question: Question, enough: int | None, progress: al.Progress) -> 
 
 @cached
 def _suggested(graph: al.Graph, count: int, score: str, seed: int) -> pd.DataFrame:
-    return al.trust.suggested(
-        reweighted(graph, score), count, "none", seed, lambda _: reliance.measured(graph, score=score, seed=seed).fit
+    result = None if obstacle(graph) else _predicted((graph, "auto", score, seed)).classification
+    return suggestions.suggested(graph, count, seed, result)
+
+
+def estimate_seconds(graph: al.Graph, classifier: str, score: str = "none") -> float:
+    """Roughly how long holding out labels takes with a method that has not run yet."""
+    return jobs.estimate(
+        graph, classifier, splits=2 if al.get_classifier(classifier).cross_fit else FOLDS, scores=[score]
     )
 
 
@@ -61,16 +77,28 @@ class Request:
     ratio: float | None = None
     """For a trial on a fully labelled graph, the share of the labels that stays known."""
     enough: int | None = None
+    abstain: float | None = None
 
     @cached_property
     def graph(self) -> al.Graph:
-        """With only the labels that the classifier may see."""
+        """With only the labels that the classifier may see. A trial hides them at random."""
         whole = self.picked.graph
-        return al.trust.keeping(whole, None if self.ratio is None else al.known_ids(whole, self.ratio, seed=self.seed))
+        if self.ratio is None:
+            return whole
+        return declared_random(keeping(whole, al.known_ids(whole, self.ratio, seed=self.seed)))
 
     @property
     def arguments(self) -> dict[str, Any]:
-        """For the Code menus."""
+        """Those of `al.predict`, for the Code menus."""
+        return {**self._shared_arguments, "abstain": self.abstain}
+
+    @property
+    def checking_arguments(self) -> dict[str, Any]:
+        """Those of `al.trust.hold_out`."""
+        return {**self._shared_arguments, "random_labels": bool(self.ratio) or None, "enough": self.enough}
+
+    @property
+    def _shared_arguments(self) -> dict[str, Any]:
         known = self.ratio and al.export.Expression(f"al.known_ids(graph, {self.ratio}, seed={self.seed})")
         return {"classifier": self.classifier, "score": self.score, "known": known, "seed": self.seed}
 
@@ -83,23 +111,32 @@ class Request:
         return self.graph, self.classifier, self.score, self.seed
 
     def wants(self, setting: str, label: str, seconds: float) -> bool:
-        """Slow extras wait for a switch. Whoever chose Auto expects to wait a little, and others do not."""
-        patience = jobs.QUICK * (5 if self.weighs_evidence else 1)
-        return seconds <= patience or settings.switch(setting, f"{label} ({jobs.duration(seconds)})")
+        """Slow work waits for a switch."""
+        return seconds <= jobs.QUICK or settings.switch(setting, f"{label} ({jobs.duration(seconds)})")
+
+    def _as_asked(self, result: al.trust.Assessment) -> al.trust.Assessment:
+        if self.abstain is None:
+            return result
+        return replace(result, predictions=_abstaining(self._question, self.abstain))
 
     def predicted(self) -> al.trust.Assessment:
-        with jobs.job("Predicting", seconds=jobs.estimate(self.graph, self.classifier)):
-            return _predicted(self._question)
+        with jobs.job("Predicting", seconds=jobs.estimate(self.graph, self.classifier, scores=[self.score])):
+            return self._as_asked(_predicted(self._question))
 
     def cross_validated(self) -> al.trust.Assessment:
         with jobs.job("Holding out known labels", memory=jobs.memory_needed(self.graph, self.classifier)) as progress:
-            return _cross_validated(self._question, self.enough, progress)
+            return self._as_asked(_cross_validated(self._question, self.enough, progress))
 
-    def with_comparisons(self, by_source: bool) -> al.trust.Assessment:
+    def comparison(self) -> al.trust.Comparison | None:
+        """Whether the chosen score helps, if one was chosen."""
+        with jobs.job("Trying it without the score") as progress:
+            return _comparison(self._question, self.enough, progress)
+
+    def sources(self) -> pd.DataFrame | None:
         with jobs.job(
-            "Trying the parts of the evidence apart", memory=jobs.memory_needed(self.graph, "auto")
+            "Trying the columns and the network apart", memory=jobs.memory_needed(self.graph, "auto")
         ) as progress:
-            return _with_comparisons(self._question, self.enough, by_source, progress)
+            return _sources(self._question, self.enough, progress)
 
     def held_out(self, score: str) -> al.trust.HeldOut:
         """Under the chosen score or another."""
@@ -112,5 +149,7 @@ class Request:
         return al.trust.compare(self.held_out("none"), self.held_out(str(score)), score.title)
 
     def suggested(self, count: int) -> pd.DataFrame:
-        with jobs.job("Choosing nodes to label", seconds=jobs.estimate(self.graph, "auto")):
+        with jobs.job(
+            "Choosing nodes to label", seconds=0 if self.weighs_evidence else jobs.estimate(self.graph, "auto")
+        ):
             return _suggested(self.graph, count, self.score, self.seed)

@@ -1,26 +1,42 @@
 """How far to trust the Predict page's labels: all of it is measured on known labels that are held out."""
 
+import zlib
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 import assortlab as al
+from assortlab.evaluation.accuracy.comparison import score_to_judge
 
 from .. import charts
 from ..server import jobs, settings, shell, text
-from ..widgets import downloads
-from . import labelling, tables
-from .request import Request
+from ..widgets import downloads, label_edits
+from . import labelling, samples, tables
+from .request import Request, estimate_seconds
 
 _BOXES = {
     "good": (st.success, "check_circle"),
     "caution": (st.warning, "warning"),
+    "cross-validated": (st.info, "info"),
     "helps": (st.success, "trending_up"),
     "hurts": (st.error, "trending_down"),
     "unclear": (st.info, "trending_flat"),
 }
 _MOST_MATRIX_CLASSES = 40
+_ACCURACY = {
+    "measured": (
+        "Accuracy to expect",
+        "Measured on randomly picked labels, each while it was hidden. The range covers chance.",
+    ),
+    "cross-validated": (
+        "On labelled nodes",
+        "A part of your labels at a time is hidden and predicted from the rest. The other nodes may be harder.",
+    ),
+    "unlike": ("Accuracy", "These labels say too little about the other nodes. A random sample would measure it."),
+}
+_KNOWN_BEFOREHAND = "known before the class"
 
 
 def _box(tone: str, markdown: str) -> None:
@@ -34,41 +50,65 @@ def _figure(label: str, value: str, detail: str, about: str) -> None:
 
 def summary(request: Request, result: al.trust.Assessment, expected: al.trust.Estimate) -> Any:
     """One sentence, and the figures behind it. Returns their row, at whose end the report goes."""
-    predictions, (headline, *notes) = result.predictions, expected.sentences()
-    if predictions.empty:
+    notes = list(expected.notes)
+    if result.predictions.empty:
         notes.append(
             "Every node has a label, so none needs predicting. To see predictions, hide labels in the sidebar."
         )
-    elif result.needs_sample:
-        notes.append("See Check the estimate, below.")
-    with st.container(key="verdict"):
-        _box(expected.tone, f"**{text.markdown(headline)}**  \n{text.markdown(' '.join(notes))}")
+    with st.container(key="verdict", gap="xsmall"):
+        is_plain = expected.basis == "cross-validated" and expected.beats_majority
+        words = f"**{text.markdown(expected.headline)}**  \n{text.markdown(' '.join(notes))}"
+        _box(expected.basis if is_plain else expected.tone, words)
+        with st.container(horizontal=True):
+            samples.offer(request, result, expected)
+            labelling.offer_to_vouch(request.picked)
+        _ask_about_columns(request, expected)
     row = st.container(horizontal=True, vertical_alignment="center", key="numbers")
     with row:
-        known = f"{result.graph.labelled_count:,} are known"
-        _figure("Nodes to label", f"{len(predictions):,}", known, "The nodes that have no class.")
-        _figure(
-            "Accuracy to expect",
-            "Unknown" if expected.accuracy is None else f"{expected.accuracy:.1%}",
-            f"{expected.low:.1%} to {expected.high:.1%}",
-            "A tenth of the known labels at a time is hidden and predicted from the rest. The range covers chance, "
-            "and widens where the known nodes differ from the others. Check the estimate, below, settles any doubt.",
-        )
-        if request.ratio:
-            answer = result.classification
-            right = (answer.predicted == request.picked.graph.labels)[~answer.known].mean()
-            about = "How many predictions agree with the labels that were hidden. The estimate never saw them."
-            _figure("Really right", f"{right:.1%}", "against the hidden labels", about)
-        if expected.accuracy is not None:
-            about = "What naming the commonest class for every node would score on the known labels."
-            _figure("Always guessing", f"{expected.majority:.1%}", "the largest class", about)
-        if unfamiliar := predictions["unfamiliar"].sum():
-            about = "No known node is like them, so their predictions are untested. The table flags them."
-            _figure("Unfamiliar", f"{unfamiliar:,}", "unlike any known node", about)
-        if len(predictions):
-            about = "Unlabelled nodes with no path to a known one. The table flags them."
-            _figure("Unreached", f"{(~predictions['reached']).sum():,}", "no path to a known node", about)
+        _figures(request, result, expected)
     return row
+
+
+def _ask_about_columns(request: Request, expected: al.trust.Estimate) -> None:
+    picked = request.picked
+    for number, (column, question) in enumerate(expected.questions.items()):
+        # An answer holds for one class column, and the edges have no title here.
+        if picked.answer(_KNOWN_BEFOREHAND, column or "") == _digest(picked.label_scope):
+            continue
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(text.markdown(question), icon=":material/help:")
+            shell.link("Data", "Leave it out")
+            answer = picked, _KNOWN_BEFOREHAND, column or "", _digest(picked.label_scope)
+            st.button("It is known before", key=f"known-before-{number}", on_click=label_edits.answer, args=answer)  # type: ignore[arg-type]
+
+
+def _digest(title: str) -> int:
+    """An answer must not name a column."""
+    return zlib.crc32(title.encode())
+
+
+def _figures(request: Request, result: al.trust.Assessment, expected: al.trust.Estimate) -> None:
+    predictions, (title, about) = result.predictions, _ACCURACY[expected.basis]
+    known = f"{result.graph.labelled_count:,} are known"
+    _figure("Nodes to label", f"{len(predictions):,}", known, "The nodes that have no class.")
+    if expected.accuracy is None:
+        _figure(title, "Unknown", "a sample would measure it", about)
+    else:
+        _figure(title, f"{expected.accuracy:.1%}", f"{expected.low:.1%} to {expected.high:.1%}", about)
+    if request.ratio:
+        answer = result.classification
+        right = (answer.predicted == request.picked.graph.labels)[answer.to_predict].mean()
+        about = "How many predictions agree with the labels that were hidden. The estimate never saw them."
+        _figure("Really right", f"{right:.1%}", "against the hidden labels", about)
+    if expected.accuracy is not None:
+        about = "What naming the commonest class for every node would score on the same labels."
+        _figure("Always guessing", f"{expected.majority:.1%}", "the largest class", about)
+    if unfamiliar := predictions["unfamiliar"].sum():
+        about = "They resemble no labelled node, so their class may be missing. Label next offers them first."
+        _figure("Unfamiliar", f"{unfamiliar:,}", "perhaps none of these", about)
+    if len(predictions):
+        about = "Unlabelled nodes with no path to a known one. The table flags them."
+        _figure("Unreached", f"{(~predictions['reached']).sum():,}", "no path to a known node", about)
 
 
 def report(request: Request, result: al.trust.Assessment) -> None:
@@ -98,7 +138,11 @@ def report(request: Request, result: al.trust.Assessment) -> None:
 
 
 def by_class(request: Request, held: al.trust.HeldOut, about: str) -> None:
-    st.subheader("Accuracy by class", anchor=False, help="On the known labels, each while it was held out.")
+    st.subheader(
+        "Accuracy by class",
+        anchor=False,
+        help="On the labels behind the figure at the top, each while it was held out.",
+    )
     confusion, classes = held.confusion(), held.per_class()
     matrix, table = st.tabs(["Confusion matrix", "Each class"])
     with matrix:
@@ -110,7 +154,7 @@ def by_class(request: Request, held: al.trust.HeldOut, about: str) -> None:
         with st.container(horizontal=True):
             downloads.table(confusion, "confusion", about=about)
             downloads.chart(chart, "confusion", about=about)
-            downloads.reproduce("suspects", about=about, enough=request.enough, **request.arguments)
+            downloads.reproduce("suspects", about=about, **request.checking_arguments)
     with table:
         columns = {
             "class": "Class",
@@ -128,7 +172,7 @@ def by_class(request: Request, held: al.trust.HeldOut, about: str) -> None:
 
 def suspects(request: Request, result: al.trust.Assessment, held: al.trust.HeldOut) -> None:
     table = held.suspects()
-    advice = " They are worth a look, and need not be wrong." * bool(len(table))
+    advice = " They are worth a look, and need not be wrong." if len(table) else ""
     st.caption(f"Each known label was hidden and predicted from the others. {result.suspects_note}{advice}")
     if table.empty:
         return
@@ -150,18 +194,18 @@ def suspects(request: Request, result: al.trust.Assessment, held: al.trust.HeldO
 
 
 def sources(request: Request, result: al.trust.Assessment) -> al.trust.Assessment:
-    """Draw what the columns add, and return the result with its comparisons."""
+    """Draw what the columns add, and return the result with that comparison if it was asked for."""
     graph = request.graph
-    if graph.features is None and not result.unused_columns:
-        return request.with_comparisons(by_source=False)
-    about = "The accuracy to expect from the nodes' own columns, from Auto on the edges alone, and from Auto on both."
+    if graph.features is None and not result.column_notes:
+        return result
+    about = "The accuracy from the nodes' own columns, from Auto on the edges alone, and from Auto on both."
     st.subheader("What the columns add", anchor=False, help=about)
-    wanted = graph.features is not None
-    if wanted:
-        unfitted = ["columns"] + ([] if request.weighs_evidence else ["auto"])
-        seconds = jobs.estimate(graph, unfitted, splits=al.trust.FOLDS)
-        wanted = request.wants("by_source", "Try the columns and the network apart", seconds)
-    result = request.with_comparisons(by_source=wanted)
+    if graph.features is not None and result.has_figures:
+        seconds = estimate_seconds(graph, "columns") + (
+            0 if request.weighs_evidence else estimate_seconds(graph, "auto")
+        )
+        if settings.switch("by_source", f"Try the columns and the network apart ({jobs.duration(seconds)})"):
+            result = replace(result, sources=request.sources())
     if result.sources is not None:
         percent = {"accuracy": "Accuracy", "low": "From", "high": "To"}
         columns = {name: st.column_config.NumberColumn(title, format="%.1f%%") for name, title in percent.items()}
@@ -176,29 +220,37 @@ def sources(request: Request, result: al.trust.Assessment) -> al.trust.Assessmen
 def reweighting(request: Request, result: al.trust.Assessment) -> None:
     about = "Reweighting strengthens some edges and weakens others before classifying. Choose a score in the sidebar."
     st.subheader("Does reweighting help?", anchor=False, help=about)
-    judged, comparison = al.trust.score_to_judge(request.score, request.graph), result.comparison
-    seconds = jobs.estimate(request.graph, request.classifier, splits=al.trust.FOLDS)
-    if comparison:
+    if chosen := result.classification.graph.chosen_score:
+        st.markdown(text.markdown(al.choice_sentence(chosen)))
+    if comparison := result.comparison:
         _box(comparison.tone, text.markdown(comparison.sentence))
         if comparison.tone == "hurts":
             st.button("Predict without it", key="better-score", on_click=settings.write, args=("score", "none"))
-    elif result.needs_sample:
+    elif result.has_figures:
+        _usual_score(request)
+    else:
         st.markdown("The edges are used as they are. No score can be judged until the accuracy can be estimated.")
-    elif seconds < jobs.QUICK or settings.switch("try_score", f"Try {judged.title} ({jobs.duration(seconds)})"):
-        tried = request.compared(judged)
-        if tried.tone == "helps":
-            _box("helps", text.markdown(tried.sentence))
-            change = ("score", str(judged))
-            st.button(f"Predict with {judged.title}", key="better-score", on_click=settings.write, args=change)
-        else:
-            st.markdown(f"The edges are used as they are. {judged.title}, the usual score, showed no gain here.")
-    about = "The same folds under each score. The best of many tends to look a little better than it is."
-    if settings.switch("every_score", "Try every score", help=about):
+    about = "The same labels under each score. The best of many tends to look a little better than it is."
+    if result.has_figures and settings.switch("every_score", "Try every score", help=about):
         _every_score(request, result.description)
 
 
+def _usual_score(request: Request) -> None:
+    judged = score_to_judge(request.score, request.graph)
+    seconds = estimate_seconds(request.graph, request.classifier, str(judged))
+    if not settings.switch("try_score", f"Try {judged.title} ({jobs.duration(seconds)})"):
+        return
+    if (tried := request.compared(judged)).tone == "helps":
+        _box("helps", text.markdown(tried.sentence))
+        st.button(
+            f"Predict with {judged.title}", key="better-score", on_click=settings.write, args=("score", str(judged))
+        )
+    else:
+        st.markdown(text.markdown(f"The edges are used as they are. {tried.sentence}"))
+
+
 def _every_score(request: Request, about: str) -> None:
-    rows, titles = [], {score.name: score.title for score in al.list_scores()}
+    rows, titles = [], {score.name: score.title for score in al.list_scores(request.graph)}
     for name in titles:
         # A user's own score may fail on this graph, and must not take the others with it.
         with shell.messages():
@@ -209,7 +261,7 @@ def _every_score(request: Request, about: str) -> None:
     table = table.astype({"accuracy": float}).sort_values("accuracy", ascending=False, kind="stable")
     columns = {
         "score": "Score",
-        "accuracy": st.column_config.NumberColumn("Accuracy", format="%.1f%%", help="The accuracy to expect."),
+        "accuracy": st.column_config.NumberColumn("Accuracy", format="%.1f%%", help="On held-out labels."),
         "corrected": st.column_config.NumberColumn("Corrects", help="Held-out labels that only this score gets right."),
         "spoiled": st.column_config.NumberColumn("Spoils", help="Held-out labels that are right only without it."),
         "verdict": "Verdict",

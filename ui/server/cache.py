@@ -131,7 +131,7 @@ def _frozen(value: Any) -> Hashable:
     if isinstance(value, al.Score | al.Classifier):
         return type(value).__name__, value.name, value.version
     if is_dataclass(value):
-        return type(value).__qualname__, _frozen([getattr(value, part.name) for part in fields(value)])
+        return type(value).__qualname__, _frozen([getattr(value, part.name) for part in fields(value) if part.compare])
     raise TypeError(f"A {type(value).__name__} cannot be part of a cache key. Start the argument's name with _.")
 
 

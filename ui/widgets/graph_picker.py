@@ -55,12 +55,6 @@ class Picked:
         """The edit in force for each node whose label was changed."""
         return self._present(self.project.labels(self.label_scope)) if self.project else {}
 
-    @property
-    def sample(self) -> tuple[str, ...]:
-        """The nodes that were drawn at random to check the estimate."""
-        samples = al.projects.samples(self.project, self.label_scope) if self.project else []
-        return tuple(self._present({node: None for sample in samples for node in sample.nodes}))
-
     def marks(self, kind: str, column: str | None = None) -> dict[str, str]:
         """The project's marks of one kind on the nodes of this graph; see `label_edits.mark`."""
         return self._present(dict(self.project.marks(kind, column))) if self.project else {}

@@ -4,7 +4,7 @@ Each function returns whether the change was saved; if not, the top of the page 
 visitor's own becomes a project of theirs at its first change.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import streamlit as st
 
@@ -16,13 +16,27 @@ from . import graph_picker
 from .graph_picker import Picked
 
 
-def add(picked: Picked, labels: Mapping[str, str | None], *, chosen: Chosen | Mapping[str, Chosen] = "hand") -> bool:
-    """Give each node its class, or with None take its label away. They are one step for `undo`."""
+def add(
+    picked: Picked,
+    labels: Mapping[str, str | None],
+    *,
+    chosen: Chosen | Mapping[str, Chosen] = "hand",
+    samples: Sequence[StoredSample] = (),
+) -> bool:
+    """Give each node its class, or with None take its label away. They are one step for `undo`.
+
+    `samples` are those that the labels belong to, if the project lacks them.
+    """
     named = {str(node): None if label is None else str(label).strip() or None for node, label in labels.items()}
     how = dict.fromkeys(named, chosen) if isinstance(chosen, str) else {node: chosen[node] for node in named}
 
     def change(project: Project) -> Project:
         picked.graph.index(named)
+        if samples:
+            held = al.projects.samples(project, picked.label_scope)
+            project = al.projects.with_samples(
+                project, [*held, *samples], picked.label_scope, title="the random sample"
+            )
         project = project.with_labels(named, how, picked.label_scope)
         # Raises if there would be too many classes, which must not leave a project that cannot be opened.
         al.projects.amended(picked.original, project, picked.label_scope, picked.missing)
@@ -47,11 +61,6 @@ def answer(picked: Picked, question: str, column: str, given: Answer | None) -> 
 def set_samples(picked: Picked, samples: Sequence[StoredSample], *, title: str = "the random sample") -> bool:
     """Keep exactly these random samples, as one step. `al.projects.samples` gives the present ones."""
     return _save(picked, lambda project: al.projects.with_samples(project, samples, picked.label_scope, title=title))
-
-
-def set_sample(picked: Picked, nodes: Iterable[str]) -> bool:
-    """Keep the nodes that were drawn at random to check the estimate."""
-    return set_samples(picked, [StoredSample(list(map(str, nodes)))])
 
 
 def undo(picked: Picked) -> bool:

@@ -15,25 +15,39 @@ _MOST_COLUMNS, _LEAST_SHARE = 10, 0.005
 
 
 @cached
-def _measured(graph: al.Graph, *, score: str, known: Known, seed: int) -> al.reliance.Reliance:
+def _measured(
+    graph: al.Graph, *, score: str, known: Known, seed: int, _result: al.Classification | None
+) -> al.reliance.Reliance:
+    if _result:
+        return al.reliance.behind(_result)
     return al.reliance.measure(reweighted(graph, score, known), known=known, seed=seed)
 
 
-def measured(graph: al.Graph, *, score: str = "none", known: Known = None, seed: int = 0) -> al.reliance.Reliance:
-    """One fit serves the table, the suggestions and every node's card."""
-    return _measured(graph, score=score, known=known, seed=seed)
+def measured(
+    graph: al.Graph, *, score: str = "none", known: Known = None, seed: int = 0, result: al.Classification | None = None
+) -> al.reliance.Reliance:
+    """One fit serves the table and every node's card. `result` is Auto's for these options, if the caller has it."""
+    return _measured(graph, score=score, known=known, seed=seed, _result=result)
 
 
 def _percent_bar(title: str, about: str) -> Any:
     return st.column_config.ProgressColumn(title, format="%.0f%%", min_value=0, max_value=100, help=about)
 
 
-def show(graph: al.Graph, *, score: str = "none", known: Known = None, seed: int = 0) -> None:
+def show(
+    graph: al.Graph,
+    *,
+    score: str = "none",
+    known: Known = None,
+    seed: int = 0,
+    result: al.Classification | None = None,
+    with_accuracy: bool = True,
+) -> None:
     """For the prediction that these options give; `known` is every labelled node by default."""
     about = "Auto hides some known labels, tries each kind of evidence on them, and trusts it as far as it was right."
     st.subheader("What Auto relied on", anchor=False, help=about)
-    with jobs.job("Weighing the evidence", seconds=jobs.estimate(graph, "auto")):
-        reliance = measured(graph, score=score, known=known, seed=seed)
+    with jobs.job("Weighing the evidence", seconds=0 if result else jobs.estimate(graph, "auto")):
+        reliance = measured(graph, score=score, known=known, seed=seed, result=result)
     st.markdown(f"**{text.markdown(reliance.summary)}** {text.markdown(reliance.detail)}")
     if reliance.caution:
         st.warning(reliance.caution, icon=":material/warning:")
@@ -49,6 +63,8 @@ def show(graph: al.Graph, *, score: str = "none", known: Known = None, seed: int
             "Evidence can be good and still add little, if another kind says the same.",
         ),
     }
+    if not with_accuracy:
+        del columns["alone"]
     table = reliance.table.assign(share=100 * reliance.table["share"], alone=100 * reliance.table["alone"])
     st.dataframe(table[list(columns)], hide_index=True, row_height=28, column_config=columns)
     if graph.features is not None:

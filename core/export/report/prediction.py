@@ -50,8 +50,8 @@ def prediction_report(result: Assessment, *, reading: Reading = (), code: str = 
     predictions = disclosed(result.predictions, graph, chosen).sort_values("confidence", ascending=False, kind="stable")
     suspects = disclosed(held.suspects(), graph, chosen) if held else predictions[:0]
     classes = pd.DataFrame({"class": graph.classes, "known": graph.class_sizes})
-    classes["predicted"] = np.bincount(found.predicted[~found.known], minlength=len(classes))
-    if held:
+    classes["predicted"] = np.bincount(found.predicted[found.to_predict], minlength=len(classes))
+    if held and result.has_figures:
         classes = classes.join(held.per_class().drop(columns="class"))
     is_auto = result.method.classifier.weighs_evidence and held is not None
     return render(
@@ -64,7 +64,7 @@ def prediction_report(result: Assessment, *, reading: Reading = (), code: str = 
         score=None if result.score == "none" else setting.score(graph),
         classifier=result.method.classifier,
         classes=classes.sort_values("known", ascending=False, kind="stable"),
-        evidence=reliance.measure(found.graph, seed=result.seed) if is_auto else None,
+        evidence=reliance.behind(found) if is_auto else None,
         picture=picture(found.graph, positions(found.graph), found.predicted),
         names=graph.node_attributes[graph.name_column] if graph.name_column in chosen else graph.ids,
         predictions=predictions,

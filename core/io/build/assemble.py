@@ -23,6 +23,7 @@ from .joining import Joined
 from .kinds import kinds_note, node_kinds
 from .labels import find_label, label_nodes
 from .periods import late_rows
+from .provenance import with_provenance
 from .relations import Layer, Sorting, sort_rows
 from .report import Account, Report
 from .weights import COUNT, NONE, attributes, merge, shared_weight_columns, weigh, weight_name
@@ -37,6 +38,7 @@ def build(source: Joined, options: Options) -> Report:
     account = Account([*source.notes, *(note for table in tables for note in table.notes)], given=options)
     graph, bad_rows = _edges(source, options, account)
     graph = _with_nodes(graph, source, options, account)
+    graph = with_provenance(graph)
     declared = all(edges.directed for edges in layers) if options.directions is None else options.directions
     graph, account.pairs = with_evidence(graph, source.lists, options).with_directions(declared), graph.edge_count
     if any(map(len, bad_rows)) and all(edges.ends for edges in source.layers):

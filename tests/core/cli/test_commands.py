@@ -86,7 +86,7 @@ def test_predict_flags_the_unreached_and_says_what_to_expect():
     assert list(result.columns) == ["node", "predicted", "confidence", "reached", "unfamiliar", "p_x", "p_y"]
     assert result[["node", "reached"]].to_numpy().tolist() == [["u", True], ["v", False], ["w", False]]
     assert list(result["p_x"]) == pytest.approx([1, 0.75, 0.75])
-    assert outcome.out == "" and "2 of 3 nodes have no path" in outcome.err and "Expect about" in outcome.err
+    assert outcome.out == "" and "2 of 3 nodes have no path" in outcome.err and "labelled nodes it gets" in outcome.err
 
 
 def test_predict_on_a_fully_labelled_graph_still_checks_the_labels():

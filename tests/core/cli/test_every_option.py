@@ -54,7 +54,7 @@ SAMPLES = {
     "--ranks": "out.csv", "--ratio": "0.3", "--report": "out.html", "--report-column": "age", "--rounds": "1",
     "--runs": "2", "--save": "absent out.assortlab", "--score": "cn", "--secrets": "study.toml", "--seed": "7",
     "--shuffles": "10", "--splits": "'age before 40'", "--suspects": "out.csv", "--table": "out.md",
-    "--test": "late", "--test-nodes": "nodes.csv", "--train-nodes": "nodes.csv",
+    "--abstain": "0.9", "--test": "late", "--test-nodes": "nodes.csv", "--train-nodes": "nodes.csv",
 }  # fmt: skip
 TESTED_ELSEWHERE = {("sweep", "--scheduler"): "it needs a cluster", ("prepare", None): "it compiles every kernel"}
 NOT_ON_THIS_INPUT = {("evaluate", "--seed"), ("predict", "--seed"), ("suggest", "--bins")}

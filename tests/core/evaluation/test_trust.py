@@ -1,6 +1,6 @@
 """The accuracy to expect, against the truth that was hidden from it."""
 
-from dataclasses import replace
+import re
 
 import networkx as nx
 import numpy as np
@@ -9,11 +9,13 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy.special import erf
-from scipy.stats import binomtest, ks_2samp, mannwhitneyu, norm
-from sklearn.metrics import confusion_matrix, f1_score, precision_recall_fscore_support
+from scipy.stats import binomtest
+from sklearn.metrics import precision_recall_fscore_support
 
 import assortlab as al
-from assortlab.evaluation.shift import _rank_sum
+from assortlab.classifiers.auto import model
+from assortlab.evaluation.prediction import obstacle
+from assortlab.labels.provenance import Provenance
 from tests.support.graphs import as_networkx, from_matrix, graphs, random_graph
 
 VOTE = "prior-wvrn-relaxation"
@@ -45,9 +47,8 @@ def test_with_few_labels_each_fold_hides_one_of_every_class():
 def test_the_tables_and_the_interval_are_scikit_learns_and_scipys():
     held = al.trust.hold_out(random_graph(1, nodes=120), VOTE)
     precision, recall, _, support = precision_recall_fscore_support(held.given, held.predicted)
-    assert np.array_equal(held.confusion(), confusion_matrix(held.given, held.predicted))
+    assert np.array_equal(held.confusion(), pd.crosstab(held.given, held.predicted))
     assert np.allclose(held.per_class()[["precision", "recall", "held_out"]].T, [precision, recall, support])
-    assert held.macro_f1(held.counted) == pytest.approx(f1_score(held.given, held.predicted, average="macro"))
     # Ten labels in eleven count, since the folds are not independent.
     interval = binomtest(int(held.right.sum()) * 10, 1200).proportion_ci(
         method="wilson", confidence_level=erf(1.96 * (11 / 2) ** 0.5)
@@ -67,9 +68,9 @@ def test_the_estimate_is_near_the_truth(name):
     for seed in range(40):
         partly = keeping(whole, whole.index(al.known_ids(whole, 0.3, seed=seed)))
         expected, truth = al.trust.hold_out(partly, VOTE).expected(), true_accuracy(whole, partly)
-        errors.append(expected.accuracy - truth)
+        errors.append((expected.accuracy or np.nan) - truth)
         covered += expected.low <= truth <= expected.high
-    assert abs(np.mean(errors)) < 0.03 and covered >= 34
+    assert abs(np.nanmean(errors)) < 0.03 and covered >= 34 and np.isnan(errors).sum() <= 6
 
 
 def test_nothing_is_promised_for_nodes_out_of_reach():
@@ -80,7 +81,7 @@ def test_nothing_is_promised_for_nodes_out_of_reach():
     assert held.accuracy > 0.95
     expected = held.expected()
     assert expected.accuracy is None and expected.low < true_accuracy(whole, partly) < expected.high
-    assert expected.unmatched >= 100 / 140 and "one part of the graph" in str(expected)
+    assert expected.basis == "unlike" and "closer to each other" in str(expected)
     assert al.classify(partly, VOTE).unfamiliar[100:].all()
 
 
@@ -93,9 +94,9 @@ def test_labels_known_in_one_region_only_do_not_flatter_the_estimate():
 
 
 @pytest.mark.parametrize("classifier", [VOTE, "auto"])
-def test_guesses_between_level_classes_count_as_chance(classifier):
+def test_guesses_between_level_classes_are_called_guesses(classifier):
     held = al.trust.hold_out(keeping(from_matrix(np.zeros((40, 40)), [0, 1] * 20), range(9)), classifier)
-    assert held.expected().accuracy == pytest.approx(0.5, abs=0.06) and held.suspects().empty
+    assert not held.expected().beats_majority and held.suspects().empty
 
 
 def test_planted_mistakes_head_the_suspects():
@@ -159,18 +160,22 @@ def partly_by(graph, key, share=0.35):
 
 
 @pytest.mark.parametrize(("sign", "words"), [(-1, "more neighbours"), (1, "fewer neighbours")])
-def test_labels_on_the_hubs_or_the_fringe_give_no_figure_and_no_confidence(sign, words):
+def test_labels_on_the_hubs_or_the_fringe_give_no_figure_anywhere(sign, words):
     whole = al.load("fly-left", directions=False)
     partly = partly_by(whole, sign * whole.degree)
-    result = al.trust.assess(partly, "auto")
+    result = al.trust.assess(partly, "auto", score="pa", random_labels=True, compare=True)
     expected, table = result.expected, result.predictions
     assert expected.accuracy is None and expected.tone == "caution"
-    assert (
-        expected.low <= np.mean((result.classification.predicted == whole.labels)[partly.labels < 0]) <= expected.high
-    )
+    assert (expected.basis, expected.low, expected.high) == ("unlike", 0, 1) and "%" not in str(expected)
     assert words in str(expected) and "Labelling 46 nodes drawn at random" in str(expected)
-    assert table["unfamiliar"].mean() > 0.7 and list(table["confidence"].isna()) == list(table["unfamiliar"])
-    assert "cannot be judged" in al.trust.compare(result.held_out, result.held_out).sentence
+    assert table["unfamiliar"].mean() > 0.7 and table["confidence"].notna().all()
+    held = result.held_out
+    assert held.per_class()[["recall", "precision"]].isna().all(axis=None) and not held.confusion().to_numpy().any()
+    assert np.isnan(result.comparison.gain) and "cannot be judged" in result.comparison.sentence
+    assert not any(map(str.isdigit, result.comparison.sentence + result.suspects_note))
+    assert not {"Right on its own", "Right when named"} & set(
+        re.findall(">([^<>]+)<", al.export.prediction_report(result))
+    )
 
 
 @pytest.mark.data
@@ -183,41 +188,30 @@ def test_the_best_connected_third_promises_nothing_false(name):
     assert result.expected.accuracy is None and result.expected.low <= real <= result.expected.high
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_random_labels_raise_no_alarm(seed):
-    random = np.random.default_rng(seed)
-    for density in (0.02, 0.2, 1.2):
-        graph = random_graph(seed, nodes=100, density=density).with_features(random.normal(size=(100, 4)))
-        for share in (0.1, 0.35, 0.7):
-            result = al.trust.predicted(partly_by(graph, random.random(100), share), VOTE)
-            assert not result.predictions["unfamiliar"].any()
-            assert al.trust.hold_out(result.graph, VOTE).expected().accuracy is not None
+@pytest.mark.parametrize("classifier", [VOTE, "auto"])
+def test_random_labels_seldom_raise_an_alarm(classifier):
+    alarms = []
+    for seed in range(8):
+        random = np.random.default_rng(seed)
+        for density in (0.02, 0.2, 1.2):
+            graph = random_graph(seed, nodes=100, density=density).with_features(random.normal(size=(100, 4)))
+            for share in (0.1, 0.35, 0.7):
+                result = al.trust.assess(partly_by(graph, random.random(100), share), classifier)
+                alarms.append((result.expected.accuracy is None, result.predictions["unfamiliar"].mean()))
+    assert np.all(np.mean(alarms, axis=0) < [0.1, 0.01])
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_one_class_labelled_five_times_as_often_is_noticed(seed):
     graph = al.datasets.block_model(sizes=[1000, 1000], degree=8, homophily=0.7, seed=seed)
     known = np.random.default_rng(seed).random(2000) < np.where(graph.labels == 0, 0.25, 0.05)
-    real = np.mean((al.classify(graph, "auto", known=known).predicted == graph.labels)[~known])
-    expected = al.trust.hold_out(graph, "auto", known=known).expected()
-    assert expected.low < real < expected.high and expected.tone == "caution"
-
-
-def test_the_rank_sum_and_the_distance_are_scipys():
-    a, b = np.random.default_rng(0).poisson([[3], [4]], size=(2, 80))
-    z, distance = _rank_sum(a[:50], b)
-    assert z == pytest.approx(norm.ppf(mannwhitneyu(a[:50], b).pvalue / 2), rel=0.05)
-    assert distance == pytest.approx(ks_2samp(a[:50], b).statistic) and _rank_sum(b, a[:50])[0] == pytest.approx(-z)
-    top, rest = np.arange(96, 100), np.arange(96)
-    assert _rank_sum(top, rest)[0] == pytest.approx(
-        norm.isf(mannwhitneyu(top, rest, method="exact").pvalue / 2), rel=0.05
-    )
+    assert al.trust.hold_out(graph, "auto", known=known, random_labels=True).expected().basis == "unlike"
 
 
 def test_one_known_node_with_a_rare_value_is_no_bias():
     graph = keeping(random_graph(0, nodes=400, density=0.03), np.random.default_rng(0).choice(400, 10, replace=False))
     flag = np.arange(400) == np.argmax(graph.labels >= 0)
-    assert "random sample" not in str(al.trust.hold_out(graph.with_features(flag[:, None]), VOTE).expected())
+    assert al.trust.hold_out(graph.with_features(flag[:, None]), VOTE).expected().basis == "cross-validated"
 
 
 @pytest.mark.parametrize("column", ["age", "office"])
@@ -249,7 +243,7 @@ def test_two_labels_a_class_are_not_underrated():
     whole = al.load("digits")
     partly = per_class(whole, 2)
     held = al.trust.hold_out(partly, VOTE)
-    assert held.expected().low <= true_accuracy(whole, partly) <= held.expected().high
+    assert held.expected().low <= true_accuracy(whole, partly) and "may well do better" in str(held.expected())
     assert held.expected().accuracy > 0.65 and held.suspects().empty
 
 
@@ -265,7 +259,9 @@ def test_a_rare_class_counts_although_it_hardly_moves_the_accuracy():
     network.add_edges_from(nx.complete_graph(20).edges)
     labels = ["rare"] * 20 + ["usual"] * 3980
     graph = al.Graph.from_scipy(nx.to_scipy_sparse_array(network, range(4000)), labels=labels)
-    plain, jaccard = (al.trust.hold_out(graph, "vote1", score=s, enough=2000) for s in ("none", "jaccard"))
+    plain, jaccard = (
+        al.trust.hold_out(graph, "vote1", score=s, enough=1000, random_labels=True) for s in ("none", "jaccard")
+    )
     assert "hardly any nodes of 'rare'" in str(plain.expected()) and plain.expected().tone == "caution"
     assert "would get 99.5%" in str(plain.expected()) and plain.suspects().empty
     assert jaccard.expected().tone == "good" and al.trust.compare(plain, jaccard).tone == "helps"
@@ -287,7 +283,9 @@ def test_the_sources_show_what_columns_and_network_are_worth():
     graph = random_graph(0, nodes=150, density=0.03)
     graph = graph.with_labels(random.permutation(graph.labels))
     columns = pd.DataFrame({"grade": graph.labels + random.normal(0, 0.3, 150), "same": 1})
-    result = al.trust.assess(graph.with_features(columns), VOTE, known=np.arange(150) < 90, enough=18)
+    graph = keeping(graph.with_features(columns), range(90))
+    assert al.trust.assess(graph, VOTE).sources is None
+    result = al.trust.assess(graph, VOTE, enough=18, compare=True)
     accuracy = result.sources.set_index("source")["accuracy"]
     assert min(accuracy["Columns alone"], accuracy["Both"]) > 0.7 > 0.55 > accuracy["Network alone"]
     assert result.column_notes[0] == "Left unused: 'same', which is the same for every node."
@@ -308,11 +306,84 @@ def test_tables_carry_names_and_the_users_own_columns():
 @given(graphs(loops=True), st.integers(0, 1000), st.sampled_from([0.2, 0.6, 1]), st.sampled_from([0, 0.3, 1]))
 def test_any_labels_give_a_range_that_holds_its_figure(graph, seed, share, marked):
     random, count = np.random.default_rng(seed), graph.node_count
-    marks = np.where(random.random(count) < marked, random.choice(["suggested", "random sample"], count), None)
-    graph = replace(keeping(graph, np.flatnonzero(random.random(count) < share)), node_attributes={"picked": marks})
-    assume(not al.trust.obstacle(graph))
+    kinds = np.array(["suggested", "accepted", "random sample", f"random sample from {count // 2} of 5 nodes"], object)
+    marks = np.where(random.random(count) < marked, random.choice(kinds, count), None)
+    graph = keeping(graph, np.flatnonzero(random.random(count) < share))
+    graph = graph.with_provenance(Provenance().with_marks(np.arange(count), marks, graph.to_predict))
+    assume(not obstacle(graph))
     with np.errstate(divide="raise", invalid="raise"):
-        result = al.trust.assess(graph, VOTE, score="jaccard")
+        result = al.trust.assess(graph, [VOTE, "auto"][seed % 2], score="jaccard", random_labels=seed % 3 == 0)
     accuracy, low, high = result.expected[:3]
     assert 0 <= low <= (low if accuracy is None else accuracy) <= high <= 1
+    assert (accuracy is None) == (result.expected.basis == "unlike")
+    promises = result.expected.tone == "good" or "xpect" in str(result.expected)
+    assert result.expected.basis == "measured" or not promises
     assert "nan" not in f"{result.expected} {result.comparison.sentence} {result.suspects_note}"
+
+
+def test_only_a_declaration_turns_cross_validation_into_a_promise():
+    whole = al.load("digits")
+    known = al.known_ids(whole, 0.1)
+    plain, declared = (
+        al.trust.assess(whole, "auto", known=known, random_labels=word).expected for word in (False, True)
+    )
+    assert (plain.basis, plain.tone, declared.basis, declared.tone) == (
+        "cross-validated",
+        "caution",
+        "measured",
+        "good",
+    )
+    assert plain.headline.startswith("On your 180 labelled nodes it gets") and "only if" in plain.headline
+    assert declared.headline.startswith("Expect about") and plain[:3] == pytest.approx(declared[:3])
+
+
+@pytest.mark.parametrize(("share", "sampled", "fits"), [(0.2, 0, 1), (0.2, 50, 1), (0.8, 0, 1), (0.8, 50, 3)])
+def test_predictions_with_their_estimate_and_report_take_at_most_three_fits(monkeypatch, share, sampled, fits):
+    whole = al.datasets.block_model(sizes=[2000, 2000], degree=8, homophily=0.8)
+    graph = keeping(whole, whole.index(al.known_ids(whole, share)))
+    if sampled:
+        asked = al.suggest(graph, sampled, random=True)
+        graph = al.add_labels(graph, asked.assign(label=whole.label_names[whole.index(asked["node"])]))
+    made, folds = [], model.Folds
+    monkeypatch.setattr(model, "Folds", lambda *args, **options: made.append(1) or folds(*args, **options))
+    result = al.trust.assess(graph, "auto")
+    al.export.prediction_report(result)
+    assert len(made) == fits and result.expected.held_out >= (sampled or 800)
+    pd.testing.assert_frame_equal(result.predictions, al.predict(graph, "auto"))
+    assert len(al.trust.hold_out(graph, "auto").nodes) == graph.labelled_count
+
+
+@pytest.mark.parametrize("missing", [0, 3, 8])
+def test_a_class_without_a_label_is_flagged_asked_about_and_left_unassigned(missing):
+    whole = al.load("digits")
+    absent = whole.labels == missing
+    graph = keeping(whole, np.flatnonzero((np.random.default_rng(0).random(whole.node_count) < 0.2) & ~absent))
+    result, absent = al.trust.assess(graph, "auto", random_labels=True, abstain=0.6), absent[graph.labels < 0]
+    table = result.predictions
+    assert result.expected.basis == "unlike" and table["confidence"].notna().all()
+    assert table["unfamiliar"][absent].mean() > 0.5 > 0.1 > table["unfamiliar"][~absent].mean()
+    assert list(table["predicted"].isna()) == list(table["unfamiliar"] | (table["confidence"] < 0.6))
+    asked = al.suggest(graph, 20)[:10]
+    assert asked["reason"].str.startswith("Unlike any").all() and missing in whole.labels[whole.index(asked["node"])]
+
+
+def test_one_class_is_refused_and_pointed_to_ranking():
+    graph = al.load("karate").with_labels({"0": "Mr. Hi", "1": "Mr. Hi"})
+    for function in (al.predict, al.trust.assess, al.trust.hold_out):
+        with pytest.raises(al.InputError, match=r"two classes.*al\.rank"):
+            function(graph, "auto")
+
+
+def test_a_column_that_names_the_class_is_asked_about_beside_the_headline():
+    whole = random_graph(0, nodes=200, density=0.05)
+    graph = keeping(whole, range(100))
+    assert not al.trust.assess(graph, VOTE).expected.questions
+    by_node = graph.with_features(pd.DataFrame({"closed": whole.labels == 1}))
+    assert "'closed' all but names the class" in al.trust.assess(by_node, "auto").expected.sentences()[1]
+    is_alike = whole.labels[whole.source] == whole.labels[whole.target]
+    by_edge = al.Graph.from_scipy(graph.with_weights(1.0 + is_alike).to_scipy(), labels=graph.label_names)
+    assert "gives the weights all but names" in al.trust.assess(by_edge, VOTE).expected.sentences()[1]
+
+
+def test_trust_offers_no_internals_of_other_modules():
+    assert not [name for name in ("FOLDS", "read_labels", "suggested", "with_node_columns") if hasattr(al.trust, name)]

@@ -53,7 +53,7 @@ def test_a_reweighting_report_takes_a_sweeps_table(grid, score, words):
 
 def test_a_prediction_report_holds_the_estimate_and_every_prediction():
     graph = random_graph(0, nodes=90).with_features(pd.DataFrame({"label": np.arange(90) % 7 + 0.5}))
-    result = al.trust.assess(graph, "auto", score="jaccard", known=al.known_ids(graph, 0.5))
+    result = al.trust.assess(graph, "auto", score="jaccard", known=al.known_ids(graph, 0.5), compare=True)
     page = al.export.prediction_report(result, columns=["label"])
     text = text_of(page)
     for words in (
@@ -88,11 +88,8 @@ def test_hidden_labels_do_not_reach_a_prediction_report():
     assert first == second
 
 
-@pytest.mark.parametrize(
-    ("known", "words"), [(None, "nothing left to predict"), (["0", "1"], "until the known labels include two classes")]
-)
-def test_a_prediction_report_with_all_labels_or_one_class(known, words):
-    assert words in text_of(al.export.prediction_report(al.trust.assess(KARATE, "auto", known=known)))
+def test_a_prediction_report_with_all_labels():
+    assert "nothing left to predict" in text_of(al.export.prediction_report(al.trust.assess(KARATE, "auto")))
 
 
 def test_a_large_graph_says_what_is_left_out(monkeypatch):
@@ -134,7 +131,7 @@ def test_a_prediction_report_accounts_for_its_counts_and_for_what_auto_was_given
     result = al.trust.assess(al.add_labels(partly, asked.assign(label=asked["node"].map(labels))), "auto")
     text, held = text_of(al.export.prediction_report(result, code="pass")), result.held_out
     assert "hardly any nodes of 'rare'" in text and result.expected.tone == "caution"
-    assert "counts all 70 held-out labels. The estimate at the top rests on 60" in text
+    assert "On your 60 labelled nodes" in text and held.per_class()["held_out"].sum() == 60
     wrong = (held.given != held.predicted).sum()
     assert f"contradicts {wrong} of 70 held-out labels, of which the list has {len(held.suspects())}" in text
     assert "without directions, and no node features" in text and "directions too" not in text

@@ -47,7 +47,7 @@ def test_format_1_opens_with_its_files_choices_labels_and_sample():
         "eve": "légal",
         "fay": None,
     }
-    picked = dict(zip(graph.ids, graph.node_attributes["picked"], strict=True))
+    picked = dict(zip(graph.ids, graph.provenance.marks(graph.to_predict), strict=True))
     assert {node: how for node, how in picked.items() if how} == {"cy": "suggested", "fay": "random sample"}
 
 

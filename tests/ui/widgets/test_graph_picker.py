@@ -154,9 +154,10 @@ def test_two_tabs_lose_no_label_and_each_undoes_what_it_showed():
     other = opened(one.session_state["_secret"], **one.query_params)
     label(one, {"1": "b"})
     label(other, {"2": "c"})
-    act(other, label_edits.set_sample, picked(other), ["5", "6"])
+    act(other, label_edits.set_samples, picked(other), [al.projects.StoredSample(["5", "6"])])
     last = act(one, label_edits.undo, picked(one))
-    assert ({node: edit.label for node, edit in last.added.items()}, last.sample) == ({"0": "a", "2": "c"}, ("5", "6"))
+    assert {node: edit.label for node, edit in last.added.items()} == {"0": "a", "2": "c"}
+    assert list(last.graph.ids[last.graph.provenance.drawn]) == ["5", "6"]
 
 
 def test_a_label_that_cannot_be_kept_gets_a_message_and_changes_nothing(monkeypatch):

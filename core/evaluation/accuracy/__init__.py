@@ -1,0 +1,1 @@
+"""How accurate a prediction is, judged on known labels that are held out."""
