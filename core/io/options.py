@@ -35,7 +35,7 @@ class Option(NamedTuple):
     is_layout: bool = False
     """Whether it must be settled before a Source exists."""
     depends_on: tuple[str, ...] = ()
-    """The dashboard forgets its value when one of these options changes, or the files of "edges" or of "nodes"."""
+    """The dashboard forgets its value when one of these options changes; "nodes" marks a node column."""
 
     def checked(self, value: Any) -> Any:
         """The value in the form in which it is kept."""

@@ -17,7 +17,8 @@ from ..io.tables.network import is_called
 from .project import LabelEdit
 
 CONFLICT = "label in conflict"
-_KEYWORDS = ("all", "none", "count", "sides")
+_KEYWORDS = ("none", "count", "sides")
+_LISTS = ("layers", "negative", "features")
 _COLUMNS = ["change", "node", "other_node", "before", "after"]
 
 
@@ -41,25 +42,26 @@ def lasting_options(
             if not _has_columns([table for table in tables if table.role == role], str(value)):
                 lasting = without_dependents(lasting, name)
                 lasting.pop(name, None)
-    if isinstance(ticked := lasting.get("features"), list):
-        of_nodes = [table for table in tables if table.role in ("nodes", "features")]
-        kept = [name for name in ticked if _has_columns(of_nodes, name) or _has_table(of_nodes, name)]
-        lasting["features"] = kept or "none"
-    return _with_present_relations(lasting, draft, tables)
+    return _with_present_names(lasting, draft, tables)
 
 
-def _with_present_relations(options: dict[str, Any], draft: io.Draft, tables: list[io.Preview]) -> dict[str, Any]:
-    """These options name files or types of edges."""
-    if not (naming := [name for name in ("layers", "negative") if options.get(name)]):
-        return options
+def _with_present_names(options: dict[str, Any], draft: io.Draft, tables: list[io.Preview]) -> dict[str, Any]:
+    """For the options that list files, and besides them relations or node columns."""
+    lists = [name for name in _LISTS if options.get(name) not in (None, "all", "none")]
     relations = {"none"}
-    with suppress(InputError):
-        source = draft.source(**{name: value for name, value in options.items() if name not in naming})
-        relations |= {plain(part) for name in source.relation_choices for part in (name, name.partition(" (")[0])}
-    return options | {
-        name: [each for each in _listed(options[name]) if plain(each) in relations or _has_table(tables, each)]
-        for name in naming
-    }
+    features = {"all", "none", *(title for table in tables if table.role != "edges" for title in table.columns)}
+    if lists:
+        with suppress(InputError):
+            source = draft.source(**{name: value for name, value in options.items() if name not in lists})
+            relations |= {plain(part) for name in source.relation_choices for part in (name, name.partition(" (")[0])}
+            features |= source.feature_matrices.keys()
+
+    def is_present(option: str, name: str) -> bool:
+        return (name in features if option == "features" else plain(name) in relations) or _has_table(tables, name)
+
+    kept = {option: [name for name in _listed(options[option]) if is_present(option, name)] for option in lists}
+    # With no features named, a file of features would be ticked unasked.
+    return options | kept | ({"features": "none"} if kept.get("features") == [] else {})
 
 
 def without_dependents(options: Mapping[str, Any], changed: str) -> dict[str, Any]:
@@ -77,11 +79,7 @@ def _renamed(options: Mapping[str, Any], renamed: Mapping[str, str]) -> dict[str
         file, comma, sheet = name.partition(", ")
         return renamed.get(file, file) + comma + sheet
 
-    changed = {
-        name: list(map(new, options[name]))
-        for name in ("layers", "negative", "features")
-        if isinstance(options.get(name), list)
-    }
+    changed = {name: list(map(new, options[name])) for name in _LISTS if isinstance(options.get(name), list)}
     roles = {"roles": {new(name): role for name, role in options["roles"].items()}} if options.get("roles") else {}
     return {name: value for name, value in {**options, **changed, **roles}.items() if value is not None}
 
@@ -93,8 +91,8 @@ def _has_table(tables: list[io.Preview], name: str) -> bool:
 def _has_columns(tables: list[io.Preview], value: str) -> bool:
     """An option may name several columns, as in "friend1+friend2" or "from,to"."""
     titles = {"", *_KEYWORDS, *(plain(title) for table in tables for title in table.columns)}
-    parts = value.replace("+", ",").split(",")
-    return plain(value) in titles or (bool(tables) and all(plain(part) in titles or part.isdecimal() for part in parts))
+    titles |= {str(number) for table in tables for number in range(1, len(table.columns) + 1)}
+    return plain(value) in titles or all(plain(part) in titles for part in value.replace("+", ",").split(","))
 
 
 def graph_changes(before: Graph, after: Graph, labels: Mapping[str, LabelEdit]) -> pd.DataFrame:
