@@ -89,11 +89,17 @@ class Store(ABC):
         def placed(project: Project) -> Project:
             return replace(project, id=project_id, owner=owner, shared=shared)
 
+        def class_column(project: Project) -> str:
+            # A project with a damaged file must still open, so that the file can be replaced.
+            with suppress(InputError):
+                return usual_column(project, self.contents(placed(project)))
+            return ""
+
         description = self._read(f"{owner}/{project_id}/{MANIFEST}") or b""
         with self._parsed_lock:
             text, project = self._parsed.get(project_id, (b"", None))
         if project is None or (text, project.owner, project.shared) != (description, owner, shared):
-            project = placed(from_json(description, lambda old: usual_column(old, self.contents(placed(old)))))
+            project = placed(from_json(description, class_column))
             with self._parsed_lock, suppress(ValueError):  # Too large to keep.
                 self._parsed[project_id] = description, project
         return project

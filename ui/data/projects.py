@@ -52,9 +52,9 @@ def show() -> None:
         guide.show()
     if project and handover:
         with handover:
-            sharing.offer_downloads(project, report and report.graph)
+            sharing.offer_downloads(project, report.graph if report else None)
             if workspace.is_own(project):
-                sharing.offer_link(project, report and report.graph)
+                sharing.offer_link(project, report.graph if report else None)
     if project and workspace.is_own(project):
         with status:
             if report:
