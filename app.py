@@ -31,11 +31,13 @@ def explore() -> None:
     with left:
         shown = picture.show(question)
     with right:
+        if first_paint.awaits("graph"):
+            return
+        schedule.let_the_answer_draw()
         answer.show_curves(result)
         status = st.container()
-    if first_paint.awaits_picture():
+    if first_paint.awaits("curves"):
         return
-    schedule.let_the_answer_draw()
 
     if question.weighs_evidence:
         with st.container():

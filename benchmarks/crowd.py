@@ -89,8 +89,7 @@ def together(port: int, count: int, go_on: Callable[[Visitor], bool], pause: flo
 
 
 def _digest(client: Client) -> str:
-    view, *charts = client.find("bidi_component")
-    picture = b"".join([*_PICTURE.findall(view.bytes), *(chart.json.encode() for chart in charts)])
+    picture = b"".join(found for one in client.find("bidi_component") for found in _PICTURE.findall(one.bytes))
     parts = (part.SerializeToString() for part in client.find(*_RESULTS))
     # One script holds the browser's own secret.
     return hashlib.sha256(picture + b"".join(part for part in parts if b"<script>" not in part)).hexdigest()

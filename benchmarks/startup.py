@@ -16,7 +16,7 @@ PARTS = {
     "verdict": ".st-key-verdict strong",
     "four numbers": ".st-key-numbers [data-testid=stMetricValue]",
     "graph": ".graph-view[data-settled=true]",
-    "curves": ".st-key-curves .series .point",
+    "curves": ".st-key-curves .scatterlayer .trace",
 }
 ALL_RUNS = ".st-key-results"
 """The first screen shows the first runs, and says so until the others are in."""

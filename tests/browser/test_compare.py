@@ -25,10 +25,9 @@ def test_a_cell_of_the_heat_map_opens_in_explore(page, server):
     visit(page, server.url("compare", dataset="karate", runs=4, seed=1, ratios=0.5, methods="paper"))
     cells, scores = page.locator(".heat a"), sum(not score.uses_labels for score in al.list_scores(al.load("karate")))
     expect(cells).to_have_count(24 * scores)
-    panels = page.locator(".st-key-curves .panel")
-    expect(panels.locator(".title")).to_have_count(24)
-    expect(page.locator(".lines .panel")).to_have_count(24 + 2)
-    assert panels.locator(".title").first.text_content() == al.get_classifier(al.paper_classifiers()[0]).title
+    panels = page.locator(".st-key-panels-curves .js-plotly-plot")
+    expect(panels.locator(".gtitle")).to_have_count(24)
+    assert panels.locator(".gtitle").first.text_content() == al.get_classifier(al.paper_classifiers()[0]).title
     page.set_viewport_size({"width": 390, "height": 768})
     until(lambda: 280 < panels.last.bounding_box()["width"] <= 390)
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")

@@ -2,7 +2,6 @@
 
 import html
 import io
-import re
 
 import networkx as nx
 import pandas as pd
@@ -22,7 +21,7 @@ COLOURS_ON_CANVAS = """canvas => {
 ORDER_OF_ARRIVAL = """
 window.arrived = new Set();
 const parts = {
-    "lower parts": "h3", Plotly: ".js-plotly-plot", curves: ".st-key-curves .point", graph: "[data-graph-drawn]",
+    "lower parts": "h3", curves: ".st-key-curves .main-svg", graph: "[data-graph-drawn]",
 };
 new MutationObserver(() => {
     for (const [name, selector] of Object.entries(parts)) if (document.querySelector(selector)) arrived.add(name);
@@ -59,11 +58,11 @@ def fresh(chromium, tmp_path_factory):
         yield opened
 
 
-def test_a_first_visit_shows_the_graph_and_the_curves_before_plotly_starts(page, shared_server):
+def test_a_first_visit_shows_the_graph_before_any_chart_and_the_curves_before_the_others(page, shared_server):
     page.add_init_script(ORDER_OF_ARRIVAL)
     page.goto(shared_server.url(dataset="karate", runs=8))
-    expect(page.locator(".js-plotly-plot").first).to_be_visible()
-    assert page.evaluate("[...arrived]")[2:] == ["lower parts", "Plotly"]
+    expect(page.get_by_role("heading", name="Who links to whom")).to_be_visible()
+    assert page.evaluate("[...arrived]") == ["graph", "curves", "lower parts"]
 
 
 def as_pixel(colour):
@@ -90,19 +89,15 @@ def test_pick_a_graph_a_score_and_a_classifier(opened):
         expect(numbers).to_contain_text(f"{column['none']:.3f} → {column['aa']:.3f}")
 
     expect(page.get_by_test_id("stProgress")).to_have_count(0)
-    curves = page.locator(".st-key-curves")
-    expect(curves.locator(".point")).to_have_count(12)
-    heights = curves.locator(".series").last.locator(".point").evaluate_all("all => all.map(one => one.getBBox().y)")
-    assert accuracy["aa"].corr(pd.Series(heights, accuracy.index)) == pytest.approx(-1)
-    for ratio, row in accuracy.iterrows():
-        curves.locator(".panel").press("ArrowRight")
-        expect(curves.get_by_role("status")).to_have_text(
-            re.compile(f"^{ratio:.0%}Original: {row['none']:.3f} ± .*Adamic–Adar: {row['aa']:.3f} ± ")
-        )
-    curves.get_by_role("button", name="Original").click()
-    expect(curves.locator(".point")).to_have_count(6)
-    curves.locator(".point").first.hover()
-    expect(curves.get_by_role("status")).to_contain_text(f"5%Adamic–Adar: {accuracy['aa'].iloc[0]:.3f}")
+    curves = page.locator(".st-key-curves .js-plotly-plot")
+    expect(curves.locator(".scatterlayer .point")).to_have_count(12)
+    lines = {trace.get("name"): trace["y"] for trace in curves.evaluate("plot => plot.data")}
+    assert lines["Original"] == pytest.approx(accuracy["none"].tolist())
+    assert lines["Adamic–Adar"] == pytest.approx(accuracy["aa"].tolist())
+    for points in (6, 12):
+        # A series that was hidden can be brought back.
+        curves.locator(".legend .traces", has_text="Original").locator(".legendtoggle").click()
+        expect(curves.locator(".scatterlayer .point")).to_have_count(points)
 
     view = page.locator(f".graph-view[data-settled=true][data-showing='cornell-cocite aa {name}']")
     expect(view).to_be_visible()

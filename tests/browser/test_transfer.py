@@ -31,7 +31,7 @@ def test_fly_left_to_fly_right(page, server):
         expect(number).to_have_css("fill", ink)
 
     page.get_by_text("Within one network (Figure 1)").click()
-    expect(page.locator(".series .point")).to_have_count(2 * 5 * 5)
+    expect(page.locator(".scatterlayer .point")).to_have_count(2 * 5 * 5)
     wait_idle(page)
     choose(page, "transfer_classifier", "LINK")
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text("label-dependent")

@@ -20,13 +20,15 @@ def words(app):
     return " ".join(element.value for element in elements).replace("\\", "")
 
 
-def line_charts(app):
-    return [json.loads(one.proto.json) for one in app.get("bidi_component") if one.proto.component_name == "lines"]
+def figure(app, key):
+    (spec,) = (chart.proto.spec for chart in app.get("plotly_chart") if chart.proto.id.endswith(f"-{key}"))
+    return json.loads(spec)
 
 
-def values(panel, part="y"):
-    """Of each series in a panel of a line chart."""
-    return [[point[part] for point in series["points"]] for series in panel["series"]]
+def series(traces, part="y"):
+    """The values of each line, or set of points, that has markers and an entry in the legend, by its title."""
+    drawn = (trace for trace in traces if "legendgroup" in trace and trace.get("showlegend", True))
+    return {trace["name"]: trace[part] for trace in drawn}
 
 
 def traces(app):

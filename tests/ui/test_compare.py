@@ -6,7 +6,7 @@ import pytest
 
 import assortlab as al
 from tests.support.dashboard import ROOT, app_test
-from tests.support.pages import line_charts, opened, tables, words
+from tests.support.pages import figure, opened, series, tables, words
 from tests.support.studies import write_study
 
 CHOSEN = {
@@ -26,7 +26,7 @@ def test_compare_shows_what_evaluate_gives():
         assert board[column].fillna(0).tolist() == pytest.approx((100 * expected[column]).tolist())
     assert f"{expected['accuracy'].max():.1%}" in app.subheader[0].value
     assert "The best of 6 cells is an optimistic estimate" in words(app)
-    assert len(line_charts(app)[0]["legend"]) > 10 and "spearman" in app.dataframe[-1].value
+    assert len(series(figure(app, "gains")["data"])) > 10 and "spearman" in app.dataframe[-1].value
     assert tables(app).count("opens-explore") == 6
 
 

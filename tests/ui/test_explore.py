@@ -1,6 +1,5 @@
 """Explore, through AppTest."""
 
-import json
 import re
 
 import networkx as nx
@@ -10,7 +9,7 @@ import pytest
 
 import assortlab as al
 from tests.support.dashboard import app_test
-from tests.support.pages import line_charts, values
+from tests.support.pages import figure, series
 
 
 def numbers(app):
@@ -32,12 +31,6 @@ def at_the_defaults():
 
 def said(app):
     return " ".join(part.value for part in (*app.success, *app.info, *app.error, *app.markdown, *app.caption))
-
-
-def chart(app, key):
-    drawn = [(one.proto.id, one.proto.spec) for one in app.get("plotly_chart")]
-    drawn += [(one.proto.id, one.proto.json) for one in app.get("bidi_component")]
-    return next(json.loads(description) for name, description in drawn if f"-{key}" in name)
 
 
 @pytest.fixture
@@ -63,10 +56,9 @@ def test_it_opens_on_digits_with_a_result():
     assert found["Accuracy at 10% labelled"] == expected(digits, "jaccard", "prior-wvrn-relaxation", 0.1)
     assert "Jaccard helps" in app.success[0].value
     assert "Predict nodes' classes from their links" in app.markdown[0].value
-    curves = chart(app, "curves")
-    assert [entry["title"] for entry in curves["legend"]] == ["Original", "Jaccard"]
-    assert curves["baseline"] == "Always the largest class (0.10)"
-    assert values(curves["panels"][0], "x")[1] == [0.05, 0.1, 0.2, 0.35, 0.5, 0.65]
+    curves = figure(app, "curves")["data"]
+    assert series(curves, "x") == {name: [0.05, 0.1, 0.2, 0.35, 0.5, 0.65] for name in ("Original", "Jaccard")}
+    assert curves[-1]["name"] == "Always the largest class (0.10)"
 
 
 @pytest.mark.data
@@ -123,7 +115,7 @@ def test_every_other_classifier_is_offered(name):
 @pytest.mark.parametrize("metric", ["auc", "macro_f1", "error_reduction"])
 def test_the_curves_follow_the_metric(metric):
     app = app_test(dataset="karate", runs=5, score="none", metric=metric, ratios=[0.2, 0.5], ratio=0.2)
-    (line,) = values(chart(app, "curves")["panels"][0])
+    (line,) = series(figure(app, "curves")["data"]).values()
     assert line == pytest.approx(al.evaluate(al.load("karate"), scores="none", ratios=[0.2, 0.5], runs=5)[metric])
 
 
@@ -178,7 +170,7 @@ def test_a_split_in_a_column_and_a_share_of_the_labels(staff):
 def test_a_column_of_numbers_becomes_the_class_in_bins_of_the_visitors_choice(staff):
     app = app_test(dataset="shared:staff", runs=2, ratios="")
     table = al.column_assortativity(staff(), ["none", "jaccard"])
-    for bars, (_, rows) in zip(chart(app, "columns")["data"], table.groupby("score", sort=False), strict=True):
+    for bars, (_, rows) in zip(figure(app, "columns")["data"], table.groupby("score", sort=False), strict=True):
         assert bars["x"] == pytest.approx(rows["assortativity"].tolist())
     app.number_input(key="number_of_bins").set_value(3).run()
     app.selectbox(key="class-column").select("age").run()
@@ -195,10 +187,10 @@ def test_it_says_whether_the_assortativity_is_chance_and_that_the_classifier_has
         null = al.null_assortativity(graph)
         assert null.sentence in said(app).replace("\\", "")
         assert f"informativeness is {al.assortativity(graph).informativeness:.3f}" in said(app)
-        assert sum(values(chart(app, key)["panels"][0])[0]) == 1000
+        assert sum(figure(app, key)["data"][0]["y"]) == 1000
     assert "collapsed" in app.info[0].value
     edge = sorted(al.assortativity_table(fly)["edge"], reverse=True)
-    assert chart(app, "every-score")["data"][0]["x"] == pytest.approx(edge)
+    assert figure(app, "every-score")["data"][0]["x"] == pytest.approx(edge)
     assert edge[-1] < 0
 
 
@@ -225,14 +217,14 @@ def test_a_score_that_is_slow_on_this_graph_waits_to_be_asked(tmp_path, monkeypa
 def test_published_splits_with_the_benchmarks_own_metric():
     app = app_test(dataset="minesweeper", splits="published+validation", classifier="vote1")
     table = al.evaluate(al.load("minesweeper"), classifiers="vote1", splits="published+validation")
-    assert [bar["x"][0] for bar in chart(app, "curves")["data"]] == pytest.approx(table["auc"].tolist())
+    assert [bar["x"][0] for bar in figure(app, "curves")["data"]] == pytest.approx(table["auc"].tolist())
     assert "published+validation splits, 10 runs" in said(app)
 
 
 def test_the_strength_curves_are_those_of_the_library():
     fly, scores = al.load("fly-left"), ["none", *(f"equivalence:k=5,strength={step / 4}" for step in range(1, 5))]
     app = app_test(dataset="fly-left", score="equivalence:k=5", ratio=0.35, runs=6, strengths=True)
-    accuracy, mixing = (values(chart["panels"][0])[0] for chart in line_charts(app)[1:3])
+    accuracy, mixing = (figure(app, f"strength-{name}")["data"][-1]["y"] for name in ("accuracy", "edge"))
     assert accuracy == pytest.approx(al.evaluate(fly, scores=scores, ratios=0.35, runs=6)["accuracy"].tolist())
     assert mixing == pytest.approx(al.assortativity_table(fly, scores)["edge"].tolist())
     app.select_slider(key="k").set_value(3).run()

@@ -3,7 +3,7 @@
 import pytest
 
 import assortlab as al
-from tests.support.pages import line_charts, opened, tables, traces, words
+from tests.support.pages import figure, opened, series, tables, traces, words
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def test_a_stopped_run_gets_no_badge_and_no_code(netkit_folder):
 def test_the_second_papers_three_claims_hold():
     app = opened("Papers", paper=2)
     assert words(app).count("[Holds]") == 3
-    assert len(traces(app)) + sum(len(chart["panels"]) for chart in line_charts(app)) == 5
+    assert len(traces(app)) == 5
     assert all(name in words(app) for name in ("WithinNW_final", "SBM_instance", "notebooks", "without numbers"))
 
 
@@ -59,8 +59,8 @@ def test_every_table_can_be_saved(netkit_folder, part):
 
 def test_figure_1_has_a_plainly_named_panel_for_each_classifier(netkit_folder):
     al.paper1.run()
-    (chart,) = line_charts(opened("Papers", part="figure1"))
-    titles = [panel["title"] for panel in chart["panels"]]
+    app = opened("Papers", part="figure1")
+    titles = [figure(app, f"figure1-{panel}")["layout"]["title"]["text"].replace("<br>", " ") for panel in range(24)]
     assert titles == [al.get_classifier(name).title for name in al.paper_classifiers()]
 
 
@@ -69,4 +69,4 @@ def test_the_shipped_graphs_alone_give_figures_on_assortativity_and_accuracy_but
     monkeypatch.setattr(al.rewiring, "CLASSIFIERS", ("vote1", "vote2"))
     app = opened("Papers", paper="rewiring")
     assert words(app).count("No verdict yet") == 2 and "Spearman's coefficient runs from" in words(app)
-    assert [entry["name"] for entry in line_charts(app)[0]["legend"]] == ["vote1", "vote2"]
+    assert list(series(figure(app, "gains")["data"])) == ["Vote of friends", "Vote of friends of friends"]

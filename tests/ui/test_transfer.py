@@ -5,7 +5,7 @@ from streamlit.testing.v1 import AppTest
 
 import assortlab as al
 from tests.support.dashboard import PATIENCE, app_test
-from tests.support.pages import line_charts, traces, words
+from tests.support.pages import series, traces, words
 
 
 def opened(page="Transfer", **settings):
@@ -37,8 +37,8 @@ def test_the_page_shows_the_librarys_numbers():
 
 
 def test_figure_1_has_a_curve_for_link_and_each_depth():
-    (chart,) = line_charts(opened(transfer_view="figure1", transfer_classifier="refex1"))
-    assert [len(panel["series"]) for panel in chart["panels"]] == [5, 5]
+    panels = traces(opened(transfer_view="figure1", transfer_classifier="refex1"))
+    assert [len(series(panel)) for panel in panels] == [5, 5]
 
 
 def test_predictions_cover_the_test_graph():

@@ -1,7 +1,4 @@
-"""Charts on the screen, from what `al.export` prepared. Plotly draws the bars and the heat maps.
-
-Nothing here depends on the theme, since a visitor can change it without the page running again.
-"""
+"""Charts on the screen, drawn with Plotly from what `al.export` prepared."""
 
 from __future__ import annotations
 
@@ -9,21 +6,16 @@ import textwrap
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
-import streamlit as st
 
 import assortlab as al
 
 from ..server import text
 from . import lines
-from .colours import NEUTRAL, series_colours
-
-Plot = dict[str, Any]
-"""A trace or a layout. Plain dicts, because Plotly's own classes take longer to check than the results to compute."""
+from .colours import series_colours
+from .plots import DOTTED, Plot, axis, draw, value_range, vertical_line
 
 _SHADES = [[0, "rgba(31,127,196,0.04)"], [1, "rgba(31,127,196,0.7)"]]
 """From transparent, so that one scale suits both themes."""
-_DOTTED = {"color": NEUTRAL, "dash": "dot", "width": 1.5}
 _MOST_LABELLED_CELLS = 12
 
 
@@ -35,30 +27,14 @@ def show(
     mark: float | None = None,
     **details: Any,
 ) -> None:
-    """Draw the chart, lines with a vertical rule at `mark`. For Plotly, `details` go to `st.plotly_chart`."""
+    """Draw the chart, lines with a vertical rule at `mark`. For bars, `details` go to `st.plotly_chart`."""
     if isinstance(chart, al.export.HeatMap):
-        return _plot(*_heat_map(chart), height or min(150 + 26 * len(chart.rows), 460), key, **details)
+        return draw(*_heat_map(chart), height or min(150 + 26 * len(chart.rows), 460), key, **details)
     if chart.kind != "bars":
         return lines.show(chart, key, height, mark)
     panel = chart.panels[0]
     rows = len(panel.series[0].x) * (8 + 17 * len(panel.series))
-    return _plot(*_bars(chart, panel), height or 90 + rows, key, **details)
-
-
-def _plot(traces: list[Plot], layout: Plot, height: int, key: str, **details: Any) -> None:
-    frame = {
-        "height": height,
-        "margin": {"l": 0, "r": 0, "t": 10, "b": 10},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
-        # A swipe over a chart should scroll the page.
-        "dragmode": False,
-    }
-    figure = go.Figure([{"type": "scatter"} | trace for trace in traces], frame | layout, _validate=False)
-    st.plotly_chart(figure, key=key, config={"displayModeBar": False}, **details)
-
-
-def _axis(title: str, **details: Any) -> Plot:
-    return {"title": {"text": text.plotly(title), "standoff": 12}, "fixedrange": True, "zeroline": False} | details
+    return draw(*_bars(chart, panel), height or 90 + rows, key, **details)
 
 
 def _bars(chart: al.export.Chart, panel: al.export.Panel) -> tuple[list[Plot], Plot]:
@@ -79,7 +55,7 @@ def _bars(chart: al.export.Chart, panel: al.export.Panel) -> tuple[list[Plot], P
         marks |= {"hovertemplate": "%{x:.3f}", "legendgroup": "published", "showlegend": not number, "legendrank": 2000}
         traces += [bars, marks]
 
-    low, high = lines.value_range([al.export.Panel("", panel.series)]) or (start, start + 1)
+    low, high = value_range([al.export.Panel("", panel.series)]) or (start, start + 1)
     low, high = min(low, start), max(high, start)
     room = 0.2 * (high - low)
     names = ["<br>".join(map(text.plotly, textwrap.wrap(name, 24, max_lines=2, placeholder="…"))) for name in series.x]
@@ -89,9 +65,10 @@ def _bars(chart: al.export.Chart, panel: al.export.Panel) -> tuple[list[Plot], P
         "range": [len(names) - 0.5, -0.5],
         "showgrid": False,
     }
-    along = _axis(chart.y_title, range=[low - room * (low < start), max(high + room, chart.top or high)], showgrid=True)
-    rule = {"type": "line", "x0": start, "x1": start, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
-    layout = {"xaxis": along, "yaxis": _axis("", **side), "barmode": "overlay", "shapes": [rule | {"line": _DOTTED}]}
+    along = axis(
+        chart.y_title, range=[low - room if low < start else low, max(high + room, chart.top or high)], showgrid=True
+    )
+    layout = {"xaxis": along, "yaxis": axis("", **side), "barmode": "overlay", "shapes": [vertical_line(start, DOTTED)]}
     return traces, layout | {"showlegend": len(traces) > 1}
 
 
@@ -105,10 +82,10 @@ def _heat_map(chart: al.export.HeatMap) -> tuple[list[Plot], Plot]:
         labels = [[cell.removeprefix("0") if cell.strip("0.") else "" for cell in row] for row in chart.texts]
         cells |= {"text": labels, "texttemplate": "%{text}", "textfont": {"size": 11}}
 
-    def axis(title: str, names: Any, marks: list[str]) -> Plot:
+    def category_axis(title: str, names: Any, marks: list[str]) -> Plot:
         short = [text.plotly(name if len(name) <= 16 else f"{name[:15]}…") for name in names]
         ticks = {"tickvals": marks, "ticktext": short} if len(names) <= 30 else {"showticklabels": False}
-        return _axis(title, type="category", showgrid=False, **ticks)
+        return axis(title, type="category", showgrid=False, **ticks)
 
-    side = axis(chart.y_title, chart.rows, rows) | {"autorange": "reversed"}
-    return [cells], {"xaxis": axis(chart.x_title, chart.columns, columns), "yaxis": side}
+    side = category_axis(chart.y_title, chart.rows, rows) | {"autorange": "reversed"}
+    return [cells], {"xaxis": category_axis(chart.x_title, chart.columns, columns), "yaxis": side}

@@ -118,10 +118,10 @@ def show_curves(result: Result) -> None:
     chart = None
     if table[metric].isna().all():
         undefined = f"{charts.METRICS[metric]} is undefined here, because the hidden nodes are all in one class."
-        st.info(undefined)
+        st.container(key="no-curves").info(undefined)
     else:
         chart = _chart(result.question, metric, table)
-        charts.show(chart, "curves", mark=splits.ratio, height=296 if splits.ratio else 200)
+        charts.show(chart, "curves", mark=splits.ratio, height=320 if splits.ratio else 200)
     bands = ", with bands of one standard deviation" if splits.ratio else ""
     caption = f"{result.about}. Means{bands}. {graph_picker.picked().caption}"
     st.caption(text.markdown(caption), help=controls.ABOUT_METRICS)

@@ -16,6 +16,7 @@ from .. import charts
 from ..server import cache, jobs, settings, shell
 from ..widgets.controls import SplitChoice
 from ..widgets.reweighting import reweighted
+from . import first_paint
 
 _FIRST_SECONDS = 0.03
 _NEARLY_DONE = 0.06
@@ -157,7 +158,7 @@ class Schedule:
 
     def let_the_answer_draw(self) -> None:
         """A browser draws all that has reached it before it shows any, and the charts take it longest."""
-        if self._is_new and st.context.url:
+        if self._is_new and st.context.url and not first_paint.is_pending():
             time.sleep(_DRAWING_SECONDS)
         self._is_new = False
 
