@@ -87,7 +87,7 @@ def main() -> None:
         film.shoot("Pick an edge to see its score worked out", 2.5)
         picture.press("Close")
         choose(page, "score", al.get_score("cc").title)
-        picture.choose("Draw edges by", "Deleted edges")
+        picture.choose("Draw edges by", "Added or deleted")
         film.shoot("When reweighting hurts, it says so, and shows why", 3)
 
         Picture(page, server.url("predict", dataset="digits", trial="true"))

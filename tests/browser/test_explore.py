@@ -160,7 +160,7 @@ def test_a_link_on_a_fresh_server_and_a_users_own_names_and_columns(opened, fres
     picture.press("Both")
     picture.press("Pull apart")
     picture.choose("Colour nodes by", "Fixed or broken")
-    picture.choose("Draw edges by", "Deleted edges")
+    picture.choose("Draw edges by", "Added or deleted")
     picture.drag(picture.places()["2"], (10, -40))
     picture.settle()
     picture.press("Zoom in")

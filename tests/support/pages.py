@@ -1,6 +1,7 @@
 """Reading Compare, Transfer and Papers as AppTest holds them."""
 
 import json
+import re
 
 from tests.support.dashboard import app_test
 
@@ -21,7 +22,7 @@ def words(app):
 
 
 def figure(app, key):
-    (spec,) = (chart.proto.spec for chart in app.get("plotly_chart") if chart.proto.id.endswith(f"-{key}"))
+    (spec,) = (chart.proto.spec for chart in app.get("plotly_chart") if re.search(rf"-{key}(-\w{{8}})?$", chart.proto.id))
     return json.loads(spec)
 
 
