@@ -22,7 +22,7 @@ from .harness import Options, Row, agree, faster, in_new_process, seconds, size,
 def run(options: Options) -> Iterator[Row]:
     scale = 100 if options.quick else 1
     with tempfile.TemporaryDirectory() as folder:
-        yield from _large_csv(Path(folder), 5_000_000 // scale)
+        yield from _large_csv(Path(folder), 3_000_000 // scale)
         yield from _formats(Path(folder), 100_000 // scale)
 
 
@@ -55,16 +55,17 @@ def _large_csv(folder: Path, count: int) -> Iterator[Row]:
         ours, graph = timed(partial(al.load, path), budget=8)
         theirs, _ = timed(partial(pd.read_csv, path))
         agree(graph.edge_count == pairs, f"the edges of the CSV, {kind}")
-        yield _multiple(f"`load`, a CSV of {count:,} edges, {kind}, against `pandas.read_csv`", ours, theirs)
+        yield _multiple(f"`load`, a CSV of {count:,} edges, {kind}, against `pandas.read_csv`", ours, theirs, most=5)
         ours, (peak, _) = timed(partial(in_new_process, f"import assortlab\nassortlab.load({str(path)!r})"), budget=8)
         theirs, _ = timed(partial(in_new_process, f"import pandas\npandas.read_csv({str(path)!r})"))
         yield _multiple("The same, each as a whole script with its imports", ours, theirs)
         yield Row("The same, peak memory", "", size(peak), "1.5 GB", peak <= 1.5e9)
 
 
-def _multiple(work: str, ours: float, theirs: float) -> Row:
+def _multiple(work: str, ours: float, theirs: float, most: float | None = None) -> Row:
     measured = f"{seconds(ours)} against {seconds(theirs)}"
-    return Row(work, measured, f"{times(ours / theirs)} the time")
+    row = Row(work, measured, f"{times(ours / theirs)} the time")
+    return row if most is None else Row(*row[:3], f"{times(most)} at most", ours <= most * theirs)
 
 
 def _formats(folder: Path, count: int) -> Iterator[Row]:

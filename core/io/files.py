@@ -49,6 +49,8 @@ class File(Upload):
         return PurePosixPath(self.name).suffix.lower()
 
     def utf8(self) -> bytes:
+        if self.data.isascii() and b"\0" not in self.data:
+            return self.data
         # With no sample to judge, the first encoding that decodes wins; a judged one can misread valid UTF-8.
         match = from_bytes(self.data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
         if match is None or b"\0" in (text := match.output()):

@@ -13,7 +13,7 @@ from ..options import Options
 from ..tables import names
 from ..tables.cells import as_array, is_blank
 from ..tables.classes import plain
-from ..tables.network import EdgeList, first_rows
+from ..tables.network import EdgeList
 from ..tables.numbers import is_time, mostly_numbers, numbers, numbers_or_none, sample
 from ..tables.problems import Fault, Question
 
@@ -107,7 +107,7 @@ def merge(ids: Array, rows: Rows, others: dict[str, Array], *, weighted: bool, m
         if values.dtype.kind in "fiu":
             attributes[key] = pairs.total(values, mirror_once=mirror_once)
         else:
-            attributes[key] = values[first_rows(pairs.of_row, len(weight))]
+            attributes[key] = values[pairs.first_rows]
     if (count := attributes["count"]).dtype.kind == "f" and np.all(np.abs(count) < 2**31) and not np.any(count % 1):
         attributes["count"] = count.astype(np.int32)
     is_edge = (weight > 0) & (loops | ~is_loop)
@@ -129,13 +129,15 @@ class Pairs:
 
     def __init__(self, source: Integers, target: Integers, node_count: int) -> None:
         keys = np.minimum(source, target) * np.int64(node_count) + np.maximum(source, target)
-        # np.unique would take twice the memory.
-        keys = keys[order := parallel.abandonable(keys.argsort)]
-        is_first, self.of_row = np.diff(keys, prepend=-1) > 0, np.empty(len(keys), np.int32)
-        self.of_row[order], keys = np.cumsum(is_first, dtype=np.int32) - 1, keys[is_first]
-        del order
-        self.low, self.high = (end.astype(np.int32) for end in np.divmod(keys, node_count))
-        self.count, self._is_backward = np.bincount(self.of_row).astype(np.int32), source > target
+        self._order, keys = parallel.abandonable(lambda: _sorted_with_order(keys))
+        self._firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+        low = (keys := keys[self._firsts]) // node_count
+        self.low, self.high = low.astype(np.int32), (keys - low * node_count).astype(np.int32)
+        self.count, self._is_backward = np.diff(self._firsts, append=len(source)).astype(np.int32), source > target
+
+    @property
+    def first_rows(self) -> Integers:
+        return self._order[self._firsts]
 
     def total(self, values: Floats, *, mirror_once: bool) -> Floats:
         """Each pair's sum. With `mirror_once`, rows that give every pair equally in both directions count one way."""
@@ -147,7 +149,26 @@ class Pairs:
         return there if equal.all() else self._sum(values)
 
     def _sum(self, values: Floats) -> Array:
+        values = np.asarray(values, np.float64).take(self._order)
+        with np.errstate(over="ignore"):
+            sums = np.add.reduceat(values, self._firsts) if len(values) else values
         # Three or more fractions add up differently in another order, and the order of rows must not matter.
-        is_exact = self.count.max(initial=0) < 3 or np.array_equal(values, np.rint(values))
-        order = slice(None) if is_exact else np.argsort(values)
-        return np.bincount(self.of_row[order], values[order]).astype(np.float64, copy=False)
+        if (is_many := self.count > 2).any() and not np.array_equal(values, np.rint(values)):
+            values = values[np.repeat(is_many, self.count)]
+            pairs, order = np.repeat(np.arange(is_many.sum()), self.count[is_many]), np.argsort(values)
+            sums[is_many] = np.bincount(pairs[order], values[order])
+        return sums
+
+
+def _sorted_with_order(keys: Integers) -> tuple[Integers, Integers]:
+    """A stable sort. With each row's number in the low bits of its key, it is several times as fast as argsort."""
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 63:
+        order = keys.argsort(kind="stable")
+        return order, keys[order]
+    packed = keys << bits
+    packed |= np.arange(len(keys), dtype=np.int32)
+    packed.sort()
+    order = (packed & (1 << bits) - 1).astype(np.int32)
+    packed >>= bits
+    return order, packed

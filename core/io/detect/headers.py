@@ -256,6 +256,8 @@ def _without_repeats_of(titles: list[str], table: Table) -> Table:
 
 
 def _refuse_a_second_table(table: Table) -> None:
+    if not len(table) or table.lines[-1] - table.lines[0] < len(table):
+        return
     after_gaps = np.flatnonzero(np.diff(table.lines) > 1) + 1
     starts = table.first_columns(1)[0].take(after_gaps)
     # A header's first cell stands only once, which rules out nearly all rows of a file with a gap after each.

@@ -9,6 +9,7 @@ import numpy as np
 from ...errors import quoted
 from ..tables import names
 from ..tables.cells import Column, is_distinct, is_number, occurs
+from ..tables.numbers import sample
 from ..tables.table import SPACES, Table
 from .rules import Finding, Guess
 
@@ -157,6 +158,9 @@ def _first_row_of_the_table(grid: Table, rows: list[list[str]], others: Sequence
 
 def ends_are_nodes(row: list[str], table: Table) -> bool:
     """Nodes may be called user1 and user2, as the ends are in a header. Then they stand in other columns too."""
-    columns = table.first_columns()
     ends = [(cell, row.index(cell)) for pair in names.end_pairs(row, letters=False)[:1] for cell in pair]
+    columns = table.first_columns()
+    if not any(cell[-1].isdecimal() for cell, _ in ends):
+        # A node that is called source or target is a hub, which a sample shows.
+        columns = list(map(sample, columns))
     return any(occurs(cell, columns[:place] + columns[place + 1 :]) for cell, place in ends)

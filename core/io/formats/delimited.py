@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, zip_longest
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -85,7 +86,7 @@ def read_delimited(name: str, data: bytes) -> Table:
     columns = dict(zip(column_names([""] * len(cells)), map(as_text, cells), strict=True))
     comment = "\n".join(records.comments)
     table = Table(name=name, columns=columns, lines=lines, widths=widths, delimiter=records.delimiter, comment=comment)
-    if not len(table := tidied(table, guarded=b"'" in data)):
+    if not len(table := without_empty_rows(table)):
         raise InputError(f"{name} has no rows.")
     if len(columns) > 1:
         table = table.guessing("", f"the cells are between {MARKS.get(records.delimiter, 'spaces')}", records.evidence)
@@ -100,17 +101,21 @@ def _comments(table: Table, lines: Integers) -> Iterator[LeftOut]:
         yield LeftOut.of_rows(table.name, "line", among, "comments, which start with # or %")
 
 
-def tidied(table: Table, *, guarded: bool = False) -> Table:
-    """Without spaces around cells, empty rows, and the apostrophe that keeps a spreadsheet from running a cell."""
+def without_empty_rows(table: Table) -> Table:
     empty = np.ones(len(table), bool)
-    for name, column in table.columns.items():
+    for column in table.columns.values():
         checkpoint()
-        column = pc.utf8_trim_whitespace(column)
-        is_guarded = guarded and pc.any(pc.starts_with(column, "'")).as_py()
-        table.columns[name] = pc.replace_substring_regex(column, _FORMULA_GUARD, r"\1") if is_guarded else column
-        if empty.any():
-            empty &= is_blank(column)
-    return table.without(empty, None) if empty.any() else table
+        if not (empty := empty & is_blank(column)).any():
+            return table
+    return table.without(empty, None)
+
+
+def _tidied(cells: Any) -> Any:
+    """Without spaces around cells, and the apostrophe that keeps a spreadsheet from running one."""
+    cells = pc.utf8_trim_whitespace(cells)
+    if pc.any(pc.starts_with(cells, "'")).as_py():
+        cells = pc.replace_substring_regex(cells, _FORMULA_GUARD, r"\1")
+    return cells
 
 
 def _lines(data: bytes, start: int = 0, errors: str = "strict") -> Iterator[str]:
@@ -120,13 +125,16 @@ def _lines(data: bytes, start: int = 0, errors: str = "strict") -> Iterator[str]
 
 def _count_lines(data: bytes, start: int, end: int) -> int:
     line_end = b"\n" if b"\n" in data else b"\r"
-    return data.count(line_end, start, end) + (start < end and not data.endswith(line_end, start, end))
+    is_unfinished = start < end and not data.endswith(line_end, start, end)
+    # Several times as fast as bytes.count.
+    stretches = (np.frombuffer(data, np.uint8)[at : min(at + _STRETCH, end)] for at in range(start, end, _STRETCH))
+    return sum(int(np.count_nonzero(stretch == line_end[0])) for stretch in stretches) + int(is_unfinished)
 
 
 def _block(records: list[tuple[int, list[str]]]) -> pa.Table:
     """Each row's line and width, and then its cells."""
     lines, rows = zip(*records, strict=True)
-    columns = {str(place): pa.array(cells, pa.string()) for place, cells in enumerate(zip_longest(*rows))}
+    columns = {str(place): _tidied(pa.array(cells, pa.string())) for place, cells in enumerate(zip_longest(*rows))}
     return pa.table({"line": np.array(lines, np.int32), "width": np.fromiter(map(len, rows), np.int32)} | columns)
 
 
@@ -175,6 +183,9 @@ def _regular(text: bytes, records: _Records, width: int) -> pa.Table | None:
     comment = f"^(?:{records.comment.pattern})"
     if (b"#" in text or b"%" in text) and matches(pc.binary_join_element_wise(table[0], delimiter, ""), comment).any():
         return None
+    untidy = [mark for mark in (b" ", b"\t", b"\v", b"\f", b"'", b'"') if mark != delimiter.encode()]
+    if not text.isascii() or any(mark in text for mark in untidy):
+        table = pa.table(list(map(_tidied, table.columns)), titles)
     lines = records.line + np.arange(1, count + 1, dtype=np.int32)
     return table.add_column(0, "line", [lines]).add_column(1, "width", [np.full(count, width, np.int32)])
 

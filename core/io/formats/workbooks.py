@@ -17,7 +17,7 @@ from ..files import File, checked_zip
 from ..tables.cells import cell_text
 from ..tables.problems import reading_as
 from ..tables.table import Table, column_names
-from .delimited import tidied
+from .delimited import without_empty_rows
 
 _MOST_SHEET_CELLS = 30_000_000
 Rows = list[list[Any]]
@@ -51,10 +51,10 @@ def read_workbook(file: File) -> list[Table]:
 
 
 def _table(name: str, rows: Rows) -> Table:
-    texts = (list(map(cell_text, cells)) for cells in zip_longest(*rows))
+    texts = ([cell_text(cell).strip() for cell in cells] for cells in zip_longest(*rows))
     columns = [pa.chunked_array([cells]) for cells in dropwhile(lambda cells: not any(cells), texts)]
     named = dict(zip(column_names([""] * len(columns)), columns, strict=True))
-    return tidied(Table(name=name, columns=named, lines=np.arange(1, len(rows) + 1), unit="row"))
+    return without_empty_rows(Table(name=name, columns=named, lines=np.arange(1, len(rows) + 1), unit="row"))
 
 
 def _fill_merged_cells(rows: Rows, ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:

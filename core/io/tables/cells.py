@@ -90,7 +90,11 @@ def flags(column: Any) -> Flags:
 
 
 def is_blank(column: Column) -> Flags:
-    return flags(column.is_null(nan_is_null=True)) if is_numeric(column) else equal_to(column, "")
+    return flags(column.is_null(nan_is_null=True)) if is_numeric(column) else _lengths(column) == 0
+
+
+def _lengths(texts: Column) -> Array:
+    return pc.binary_length(as_text(texts)).to_numpy(zero_copy_only=False)
 
 
 def matches(texts: Column, pattern: str) -> Flags:

@@ -20,7 +20,7 @@ from assortlab.io.build.weights import Pairs
 from assortlab.io.files import File
 from assortlab.io.formats import delimited
 from assortlab.io.tables import cells
-from assortlab.io.tables.network import first_rows, number_ids
+from assortlab.io.tables.network import number_ids
 from tests.core.io.test_formats import MATRIX, NETWORK
 from tests.support.files import EDGE_TEXT, NODE_TEXT, contents, edges_of, graph_of, load, saved, zipped
 
@@ -168,7 +168,7 @@ def test_pairs_agree_with_pandas(node_count):
     groups = pd.Series(values).groupby([np.minimum(source, target), np.maximum(source, target)])
     assert list(zip(pairs.low, pairs.high, strict=True)) == groups.size().index.tolist()
     assert np.array_equal(pairs.count, groups.size())
-    assert np.array_equal(values[first_rows(pairs.of_row, len(pairs.low))], groups.first())
+    assert np.array_equal(values[pairs.first_rows], groups.first())
     assert np.array_equal(pairs.total(values / 1, mirror_once=True), groups.sum())
 
 
