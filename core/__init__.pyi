@@ -25,8 +25,8 @@ from .evaluation.prediction import classify as classify
 from .evaluation.prediction import predict as predict
 from .evaluation.splits import known_ids as known_ids
 from .evaluation.suggestions import suggest as suggest
-from .evaluation.verdict import Verdict as Verdict
-from .evaluation.verdict import verdict as verdict
+from .evaluation.verdicts.changes import Verdict as Verdict
+from .evaluation.verdicts.score import verdict as verdict
 from .explain import reliance as reliance
 from .graph import Graph as Graph
 from .loading import load as load

@@ -1,5 +1,6 @@
 """The two exceptions that the library raises on purpose, and the phrases that messages are made of."""
 
+from collections.abc import Iterable
 from typing import Any
 
 ONE_CLASS = "A node can have only one class. For several, rank the nodes for each with `assortlab rank` or `al.rank`."
@@ -29,3 +30,8 @@ def listed(values: Any, word: str = "and", most: int = 6) -> str:
 
 def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
+def in_words(items: Iterable[str]) -> str:
+    *first, last = items
+    return f"{', '.join(first)} and {last}" if first else last

@@ -27,7 +27,7 @@ LAYERS = {
         "io",
         "masks common_neighbours",
         "graph times",
-        "node_features conversions adjacency edge_lists nearest kinds",
+        "node_features adjacency edge_lists nearest kinds",
         "labels",
         "limits",
         "_numba",
@@ -37,7 +37,7 @@ LAYERS = {
     "ui": ["explore data predict compare transfer papers learn", "graph_view", "widgets", "charts", "server"],
 }
 # Graph.from_scipy and its like are public, and read as files are read. They import the readers when they are called.
-THE_EXCEPTION = ("core.conversions", "core.io.objects")
+THE_EXCEPTION = ("core.graph.conversions", "core.io.objects")
 
 
 def module_name(path):

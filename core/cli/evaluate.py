@@ -106,7 +106,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _note_verdicts(graph: Graph, table: pd.DataFrame) -> None:
     """Explore's sentence for each score, at the first ratio. Several classifiers would need too many."""
-    from ..evaluation.verdict import verdict
+    from ..evaluation.verdicts.score import verdict
     from ..mixing import assortativity_table
 
     scores = list(table["score"].unique())

@@ -5,5 +5,5 @@ from .pairing import against_baseline as against_baseline
 from .pairing import guessing as guessing
 from .pairing import is_baseline as is_baseline
 from .pairing import metric_of as metric_of
-from .verdict import best_verdict as best_verdict
-from .verdict import share_of as share_of
+from .verdicts.leader import best_verdict as best_verdict
+from .verdicts.rows import share_of as share_of

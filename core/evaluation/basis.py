@@ -8,11 +8,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from .._utils.arrays import Flags, Floats
-from ..errors import counted
+from ..errors import counted, in_words
 from ..graph import UNLABELLED, Graph
 from ..labels.provenance import Sample
 from . import shift
-from .verdict import in_words
 
 Kind = Literal["measured", "cross-validated", "unlike"]
 

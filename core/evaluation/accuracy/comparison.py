@@ -9,7 +9,7 @@ from ..._utils.arrays import Flags
 from ...errors import InputError
 from ...graph import Graph
 from ...scores.reweighting import NO_REWEIGHTING, ScoreLike, ScoreSetting
-from ..verdict import Change, Tone, judge
+from ..verdicts.changes import Change, Tone, judge
 from .estimate import macro_f1
 from .held_out import HeldOut
 

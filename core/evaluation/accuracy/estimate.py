@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..._utils.arrays import Integers
-from ...errors import counted, listed
+from ...errors import counted, in_words, listed
 from ...graph import UNLABELLED, Graph
 from ..basis import Basis, Kind, next_draw, wilson
 from ..labelling import leak_questions, placeholder_classes
-from ..verdict import beats_guessing, in_words
+from ..verdicts.changes import beats_guessing
 
 Tone = Literal["good", "caution"]
 

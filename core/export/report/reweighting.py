@@ -8,7 +8,8 @@ from ..._utils.validation import percent
 from ...classifiers.registry import CLASSIFIERS
 from ...evaluation.pairing import METRIC_NAMES, NO_SCORE, metric_of
 from ...evaluation.splits import known_ids
-from ...evaluation.verdict import share_of, verdict
+from ...evaluation.verdicts.rows import share_of
+from ...evaluation.verdicts.score import verdict
 from ...graph import Graph
 from ...mixing import assortativity_table, edge_changes
 from ...scores.reweighting import ScoreSetting, reweight

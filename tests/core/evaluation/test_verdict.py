@@ -7,8 +7,8 @@ import pytest
 
 import assortlab as al
 from assortlab.cli import main
-from assortlab.evaluation.verdict import Change
-from assortlab.evaluation.verdict import judge as judge_changes
+from assortlab.evaluation.verdicts.changes import Change
+from assortlab.evaluation.verdicts.changes import judge as judge_changes
 
 MIXING = pd.DataFrame(
     {"score": ["none", "jaccard"], "edge": [0.2, 0.3], "edges_kept": [1000, 400], "nodes_cut_off": [0, 25]}

@@ -1,28 +1,31 @@
-"""Graphs from the objects of other libraries, and columns of nodes and of edges as such objects."""
+"""Graphs from and to the objects of other libraries."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Self
 
-from ._utils.arrays import Array
-from .errors import InputError
+from .._utils.arrays import Array
+from ..errors import InputError
+from .data import GraphData
 
 if TYPE_CHECKING:
+    import networkx as nx
     import pandas as pd
+    from scipy import sparse
 
 Columns = dict[str, Array]
 
 
 def _readers() -> Any:
     """The one import that points up: objects are read as files are, and the readers are built on Graph."""
-    from .io import objects
+    from ..io import objects
 
     return objects
 
 
-class FromObjects:
-    """The constructors of Graph."""
+class Conversions(GraphData):
+    """The `from_...` and `to_...` methods of `Graph`."""
 
     @classmethod
     def from_networkx(cls, graph: Any, **options: Any) -> Self:
@@ -153,6 +156,95 @@ class FromObjects:
         2
         """
         return _readers().from_pyg(data, **options)
+
+    def to_networkx(self, *, label: str = "class") -> nx.Graph:
+        """Convert to an undirected NetworkX graph. A missing value is a missing attribute.
+
+        Parameters
+        ----------
+        label : str, default "class"
+            The node attribute that gets the class.
+
+        Returns
+        -------
+        networkx.Graph
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> al.load("karate").to_networkx(label="club").nodes["33"]["club"]
+        'Officer'
+        """
+        return networkx_graph(self.name, self.ids, self.source, self.target, *self._columns(label))
+
+    def to_igraph(self, *, label: str = "class") -> Any:
+        """Convert to an undirected igraph graph, with vertices in the order of `ids`. igraph must be installed.
+
+        Parameters
+        ----------
+        label : str, default "class"
+            The vertex attribute that gets the class. The ids go into `name`.
+
+        Returns
+        -------
+        igraph.Graph
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> al.load("karate").to_igraph().ecount()
+        78
+        """
+        return igraph_graph(self.name, self.ids, self.source, self.target, *self._columns(label))
+
+    def to_pandas(self, *, label: str = "class") -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Convert to an edge table and a node table.
+
+        Parameters
+        ----------
+        label : str, default "class"
+            The name of the column that gets the class.
+
+        Returns
+        -------
+        edges : DataFrame
+            `source`, `target`, `weight`, after a reweighting `original_weight`, and the edge attributes.
+        nodes : DataFrame
+            `id`, the class and the node attributes.
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> edges, nodes = al.load("karate").to_pandas()
+        >>> len(edges), list(nodes)
+        (78, ['id', 'class'])
+        """
+        import pandas as pd
+
+        nodes, edges = self._columns(label)
+        edges = beside({"source": self.ids[self.source], "target": self.ids[self.target]}, edges)
+        return pd.DataFrame(edges), pd.DataFrame(beside({"id": self.ids}, nodes))
+
+    def _columns(self, label: str) -> tuple[Columns, Columns]:
+        before = {} if self.original_weight is None else {"original_weight": self.original_weight}
+        nodes = beside({label: self.label_names}, self.node_attributes)
+        return nodes, beside({"weight": self.weight, **before}, self.edge_attributes)
+
+    def to_scipy(self) -> sparse.csr_array:
+        """Copy the symmetric matrix of weights.
+
+        Returns
+        -------
+        scipy.sparse.csr_array
+            With rows and columns in the order of `ids`.
+
+        Examples
+        --------
+        >>> import assortlab as al
+        >>> al.Graph.from_scipy([[0, 2], [2, 0]]).to_scipy().toarray().tolist()
+        [[0.0, 2.0], [2.0, 0.0]]
+        """
+        return self.weights.copy()
 
 
 def beside(columns: Columns, attributes: Mapping[str, Array]) -> Columns:

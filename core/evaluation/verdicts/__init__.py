@@ -1,0 +1,1 @@
+"""Say in plain words whether a score helps, from the paired differences."""

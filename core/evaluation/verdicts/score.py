@@ -1,0 +1,115 @@
+"""The verdict on one score under one classifier."""
+
+from typing import Any
+
+import pandas as pd
+
+from ..._utils.validation import percent
+from ...classifiers.registry import CLASSIFIERS
+from ...errors import InputError, counted, in_words
+from ...scores.reweighting import ScoreSetting
+from ..pairing import NO_SCORE, guessing, metric_of
+from .changes import FEWEST_SPLITS, VERBS, Change, Tone, Verdict, collapsed
+from .rows import Judgement, completed, evidence_of, is_against_no_score, judged_row, share_of, subject_of
+
+
+def _on_collapse(before: Any, after: Any) -> list[str]:
+    rows = {"without reweighting": before} | ({} if after is before else {"with reweighting": after})
+    if not (shares := {when: row.top_share for when, row in rows.items() if collapsed(row.top_share, row.majority)}):
+        return []
+    digits = int(after.majority > 0.95)
+    parts = " and ".join(f"{share:.{digits}%} {when}" for when, share in shares.items())
+    parts = parts.replace("%", "% of the hidden nodes", 1)
+    note = f"The classifier has collapsed: one class gets {parts}, where the largest has {after.majority:.{digits}%}."
+    entry = CLASSIFIERS.all().get(after.get("classifier"))
+    advice = " Try more known labels" + ("." if entry and entry.weighs_evidence else ", or the classifier Auto.")
+    return [note + advice * collapsed(after.top_share, after.majority)]
+
+
+def _on_assortativity(before: float, after: float) -> str:
+    if pd.isna(before) or pd.isna(after):
+        return "leaves assortativity undefined"
+    if abs(after - before) < 0.005:
+        return f"leaves assortativity at {after:.2f}"
+    return f"{'raises' if after > before else 'lowers'} assortativity {Change(before, after).span}"
+
+
+def _across_ratios(judged: dict[float, Judgement]) -> list[str]:
+    if len({one.tone for one in judged.values()}) < 2:
+        return []
+    shares: dict[tuple[Tone, str], list[str]] = {}
+    for ratio, one in sorted(judged.items()):
+        shares.setdefault((one.tone, one.reason), []).append(percent(ratio))
+    parts = [f"{VERBS[tone]} at {in_words(alike)}{reason}" for (tone, reason), alike in shares.items()]
+    return [f"The answer changes with the labelled share: it {'; it '.join(parts)}."]
+
+
+def _on_edges(before: Any, after: Any) -> list[str]:
+    deleted, cut_off = int(before.edges_kept - after.edges_kept), after.nodes_cut_off
+    added = getattr(after, "edges_added", 0)
+    acts = [f"deletes {deleted:,} of {int(before.edges_kept):,} edges"] if deleted else []
+    if added > 0:
+        acts.append(f"adds {int(added):,}" if deleted else f"adds {counted(int(added), 'edge')}")
+    loss = f", which leaves {counted(int(cut_off), 'node')} without a neighbour" if cut_off else ""
+    return [f"It {' and '.join(acts)}{loss}."] if acts else []
+
+
+def verdict(
+    results: pd.DataFrame, mixing: pd.DataFrame | None = None, *, score: str, ratio: float | None = None
+) -> Verdict:
+    """Judge whether a score helps one classifier.
+
+    Parameters
+    ----------
+    results : DataFrame
+        `evaluate`'s table for one classifier, with `none` among the scores and as the baseline. If its column
+        ``metric`` names another than accuracy, that metric alone decides.
+    mixing : DataFrame, optional
+        `assortativity_table` for the same scores. A sweep's table holds it already.
+    score : str
+    ratio : float, optional
+        By default the table's first.
+
+    Returns
+    -------
+    Verdict
+        With ``tone`` ("helps", "hurts" or "unclear"), ``sentence`` and ``notes``.
+
+    Examples
+    --------
+    >>> import assortlab as al
+    >>> karate = al.load("karate")
+    >>> al.verdict(al.evaluate(karate, ratios=0.5), al.assortativity_table(karate), score="jaccard").tone
+    'hurts'
+    """
+    rows: dict[Any, Any] = {(row.score, row.ratio): row for _, row in completed(results).iterrows()}
+    edges: dict[Any, Any] = {row.score: row for row in (results if mixing is None else mixing).itertuples()}
+    ratio = next(iter(rows))[1] if ratio is None and rows else ratio
+    if len(rows) < len(results) or not {(NO_SCORE, ratio), (score, ratio)} <= {*rows}:
+        raise InputError(f"A verdict needs one classifier's results for 'none' and {score!r} at the ratio {ratio}.")
+    if not all(hasattr(edges.get(name), "edge") for name in (NO_SCORE, score)):
+        raise InputError(f"A verdict needs the assortativity table for 'none' and {score!r}.")
+    before, after = rows[NO_SCORE, ratio], rows[score, ratio]
+    if not is_against_no_score(after):
+        raise InputError(f"A verdict needs gains over the baseline 'none', and these are over {after.baseline!r}.")
+    # Where every node has a label, the share needs no explaining.
+    share = [share_of(after)] if after.known + after.tested < after.nodes else []
+    metric = metric_of(results) if pd.notna(after[metric_of(results)]) else "accuracy"
+    if score == NO_SCORE:
+        guess = f"always naming the largest class scores {guessing(before, metric):.2f}"
+        sentence = f"Without reweighting, {subject_of(before, metric)} is {before[metric]:.2f}; {guess}."
+        return Verdict("unclear", sentence, (*_on_collapse(before, before), *share))
+
+    tone, outcome, _ = judged_row(after, metric)
+    opening = VERBS[tone] if after.runs >= FEWEST_SPLITS else "cannot be judged"
+    assortativity = edges[NO_SCORE].edge, edges[score].edge
+    raised = assortativity[1] - assortativity[0] >= 0.005
+    sentence = (
+        f"{ScoreSetting.parse(score).title} {opening}: it {_on_assortativity(*assortativity)}, "
+        f"{'and' if raised == (tone == 'helps') else 'but'} {outcome}."
+    )
+    judged = {
+        key[1]: judged_row(row, metric) for key, row in rows.items() if key[0] == score and row.runs >= FEWEST_SPLITS
+    }
+    causes = [*_on_collapse(before, after), *share, *_on_edges(edges[NO_SCORE], edges[score])]
+    return Verdict(tone, sentence, (evidence_of(after, metric), *causes, *_across_ratios(judged)))
