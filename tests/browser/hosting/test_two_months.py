@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 import assortlab as al
 from benchmarks.client import Client
-from tests.browser.test_projects import downloaded, drop, label
+from tests.browser.hosting.test_projects import downloaded, drop, label
 from tests.core.projects.test_released import ID, RELEASED
 from tests.support.dashboard import SERVE, choose, free_port, guarded_page, running, until, visit, wait_idle
 from tests.support.downloads import saved
