@@ -136,5 +136,6 @@ def estimate_cost(
             answers = min(answer * method.batch_size(graph) * parallel.thread_count(), max(BATCH_BYTES, answer))
             total += Cost(own.once + 1e-3, own.per_split + 1e-8 * nodes * classes, own.memory + answers)
             if entry.uses_labels:
-                total += Cost(per_split=change.once + own.once)
+                # A score that states no cost for a split starts afresh in each.
+                total += Cost(per_split=own.once + (0 if change.per_split else change.once))
     return total._replace(memory=total.memory + _BYTES_PER_ENTRY * entries)
