@@ -1,46 +1,19 @@
-"""Does the range of the accuracy to expect hold the real accuracy? `python -m benchmarks.estimate`."""
+"""Does the estimate say only what is true, however the labels came about? `python -m benchmarks.estimate`."""
 
 import argparse
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from scipy.sparse.csgraph import breadth_first_order
 
 import assortlab as al
 from assortlab.evaluation.prediction import obstacle
 
+from .labelling.ways import WAYS, with_sample
+
 RATIOS = (0.05, 0.15, 0.35)
-COLUMNS = ["graph", "labels", "ratio", "real", "accuracy", "low", "high"]
-Order = Callable[[al.Graph, np.ndarray, np.random.Generator], np.ndarray]
-"""Given the labelled nodes in random order, the order in which somebody labels them."""
-
-
-def _snowball(graph: al.Graph, nodes: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    starts = nodes[np.sort(np.unique(graph.component[nodes], return_index=True)[1])]
-    links = graph.to_scipy()
-    order = np.concatenate([breadth_first_order(links, start, return_predecessors=False) for start in starts])
-    return order[graph.labels[order] >= 0]
-
-
-def _by(key: Callable[[np.ndarray, np.random.Generator], np.ndarray]) -> Order:
-    return lambda graph, nodes, random: nodes[np.argsort(key(graph.degree[nodes], random), kind="stable")]
-
-
-def _one_class_first(graph: al.Graph, nodes: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """A class drawn at random is five times as likely to be labelled."""
-    favoured = graph.labels[nodes] == random.choice(np.flatnonzero(graph.class_sizes))
-    return nodes[np.argsort(random.exponential(size=len(nodes)) / np.where(favoured, 5, 1))]
-
-
-ORDERS: dict[str, Order] = {
-    "random": lambda graph, nodes, random: nodes,
-    "degree-weighted": _by(lambda degree, random: random.exponential(size=len(degree)) / (degree + 0.01)),
-    "hubs": _by(lambda degree, random: -degree),
-    "fringe": _by(lambda degree, random: degree),
-    "snowball": _snowball,
-    "one class": _one_class_first,
-}
+COLUMNS = ["graph", "labels", "ratio", "then_sampled", "real", "basis", "low", "high"]
+FAR = 0.05
 
 
 def add_graph_options(parser: argparse.ArgumentParser) -> None:
@@ -56,30 +29,51 @@ def graphs(args: argparse.Namespace) -> Iterator[al.Graph]:
         yield graph.with_features(None).with_directions(False) if args.edges_only else graph
 
 
-def cases(graph: al.Graph, classifier: str, draws: int) -> Iterator[tuple[object, ...]]:
-    for number, (way, order) in enumerate(ORDERS.items()):
+def _judged(whole: al.Graph, graph: al.Graph, classifier: str) -> tuple[float, str, float, float]:
+    if obstacle(graph):
+        return np.nan, "refused", 0, 1
+    result = al.trust.assess(graph, classifier)
+    assert result.expected
+    table = result.predictions
+    real = np.mean(table["predicted"].to_numpy() == whole.label_names[whole.index(table["node"])])
+    return float(real), result.expected.basis, result.expected.low, result.expected.high
+
+
+def cases(whole: al.Graph, classifier: str, draws: int) -> Iterator[tuple[object, ...]]:
+    """Each way as it leaves the labels, and again after a new sample."""
+    whole = whole.subgraph(whole.labels >= 0)
+    for number, (name, way) in enumerate(WAYS.items()):
         for ratio in RATIOS:
-            # The hubs and the fringe are nearly the same nodes in every draw.
-            for draw in range(1 if way in ("hubs", "fringe") else draws):
-                random = np.random.default_rng([graph.node_count, number, round(100 * ratio), draw])
-                nodes = order(graph, random.permutation(np.flatnonzero(graph.labels >= 0)), random)
-                known = np.isin(np.arange(graph.node_count), nodes[: max(round(ratio * len(nodes)), 4)])
-                partly, hidden = graph.with_labels(np.where(known, graph.labels, -1)), ~known & (graph.labels >= 0)
-                if obstacle(partly):
-                    continue
-                real = np.mean((al.classify(partly, classifier).predicted == graph.labels)[hidden])
-                accuracy, low, high = al.trust.hold_out(partly, classifier, enough=1000).expected()[:3]
-                yield graph.name, way, ratio, real, accuracy, low, high
+            for draw in range(draws):
+                random = np.random.default_rng([whole.node_count, number, round(100 * ratio), draw])
+                if (graph := way(whole, ratio, random)) is not None:
+                    yield whole.name, name, ratio, False, *_judged(whole, graph, classifier)
+                    yield whole.name, name, ratio, True, *_judged(whole, with_sample(whole, graph, random), classifier)
 
 
 def summary(results: pd.DataFrame) -> Iterator[str]:
-    yield "| Labels | Cases | Range holds the real accuracy | A figure is given | There, the range holds | Mean width |"
-    yield "|---|--:|--:|--:|--:|--:|"
-    for way, rows in [*results.groupby("labels", sort=False), ("all", results)]:
-        holds, given = rows["real"].between(rows["low"], rows["high"]), rows["accuracy"].notna()
-        there = f"{holds[given].mean():.0%}" if given.any() else "–"
-        width = 100 * (rows["high"] - rows["low"]).mean()
-        yield f"| {way} | {len(rows)} | {holds.mean():.0%} | {given.mean():.0%} | {there} | {width:.1f} points |"
+    yield "| Labels | Cases | No figure | 5 points under its range | “Expect” | Its range holds | After a sample |"
+    yield "|---|--:|--:|--:|--:|--:|--:|"
+
+    def holds(rows: pd.DataFrame) -> str:
+        promised = rows[rows["basis"] == "measured"]
+        return f"{promised['real'].between(promised['low'], promised['high']).mean():.0%}" if len(promised) else "–"
+
+    for way, both in [*results.groupby("labels", sort=False), ("all", results)]:
+        rows = both[~both["then_sampled"]]
+        shares = (
+            rows["basis"].isin(["unlike", "refused"]),
+            rows["real"] < rows["low"] - FAR,
+            rows["basis"] == "measured",
+        )
+        cells = [
+            way,
+            len(rows),
+            *(f"{share.mean():.0%}" for share in shares),
+            holds(rows),
+            holds(both[both["then_sampled"]]),
+        ]
+        yield f"| {' | '.join(map(str, cells))} |"
 
 
 def main() -> None:

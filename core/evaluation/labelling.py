@@ -67,9 +67,7 @@ def read_labels(
 ) -> pd.DataFrame:
     """A filled-in list as `node`, `label` and `picked`, with None for a blank. Classes get the graph's spelling."""
     table = given.astype("string").fillna("") if isinstance(given, pd.DataFrame) else io.read_table(given)
-    columns: dict[str, Array] = {}
-    for title, cells in table.items():
-        columns.setdefault(plain(str(title)), cells.to_numpy(object))
+    columns = _list_columns(graph, table)
     typed = columns.get("label", columns.get("predicted") if is_prediction_table(columns) else None)
     if "node" not in columns or typed is None:
         raise InputError("The list needs the columns node and label, as in the one that you downloaded.")
@@ -84,6 +82,22 @@ def read_labels(
             raise InputError(f"The list gives the node {node!r} two labels, {earlier!r} and {label!r}.")
         rows[node] = label or earlier, mark or its_mark
     return pd.DataFrame([(node, *rest) for node, rest in rows.items()], columns=["node", "label", PICKED], dtype=object)
+
+
+def _list_columns(graph: Graph, table: pd.DataFrame) -> dict[str, Array]:
+    """By plain title, and without the user's own node columns, which our tables carry along."""
+    columns: dict[str, Array] = {}
+    for title, cells in table.items():
+        columns.setdefault(plain(str(title)), cells.to_numpy(object))
+    own = {plain(name): values for name, values in graph.node_attributes.items()}
+    carried = {title for title in own if f"{title} (input)" not in columns} - {"node", "label", PICKED}
+    columns = {title: cells for title, cells in columns.items() if title not in carried}
+    # In a table of predictions, `label` may be theirs too, as in GML, where it holds the nodes' names.
+    if "label" in own and "label" in columns and "predicted" in columns and is_prediction_table(columns):
+        typed = set(columns["label"]) - {""}
+        if not typed & set(graph.classes) or np.isin(list(typed), own["label"].astype(str)).all():
+            del columns["label"]
+    return columns
 
 
 def add_labels(

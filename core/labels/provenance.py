@@ -134,7 +134,7 @@ def our_column(columns: Mapping[str, Array]) -> str | None:
     return None
 
 
-def marks_of(columns: Mapping[str, Array], labels: Array, *, checked: bool = False) -> Array:
+def marks_of(columns: Mapping[str, Array], labels: Array, *, checked: bool = False, whole: bool = False) -> Array:
     """How each row of a table came by its label, which is a class name or None.
 
     In a table of our predictions, a label is accepted if it is the prediction, and is otherwise that of a hard node.
@@ -149,29 +149,32 @@ def marks_of(columns: Mapping[str, Array], labels: Array, *, checked: bool = Fal
     marks[pd.isna(labels) & pd.Series(marks).isin([SUGGESTED, ACCEPTED]).to_numpy()] = None
     if checked:
         marks[marks == ACCEPTED] = None
-    elif (predicted := _predictions(columns, labels)) is not None:
+    elif is_prediction_table(columns, whole=whole):
+        predicted = _predictions(columns, labels)
         is_ours = pd.notna(labels) & pd.notna(predicted)
         marks[is_ours] = np.where(predicted == labels, ACCEPTED, SUGGESTED)[is_ours]
     return marks
 
 
-def is_prediction_table(columns: Mapping[str, Array]) -> bool:
-    """Whether these are the columns of `predict`, or enough of them. A list of suspects has some of them too."""
-    own = [title in columns for title in _ABOUT_PREDICTIONS]
-    has_shares = any(title.startswith("p_") for title in columns)
-    return any(own) and sum(own) + ("predicted" in columns) + has_shares > 1 and "p_label" not in columns
+def is_prediction_table(columns: Mapping[str, Array], *, whole: bool = False) -> bool:
+    """Whether these are enough of the columns of `predict`. A list of suspects has some of them too.
+
+    A node table may hold anybody's `predicted` and `confidence`, so it must have nearly the `whole` set.
+    """
+    own = sum(title in columns for title in _ABOUT_PREDICTIONS)
+    has_shares = sum(title.startswith("p_") for title in columns) > 1
+    enough = own > 1 or (own == 1 and not whole and ("predicted" in columns or has_shares))
+    return enough and "p_label" not in columns
 
 
-def _predictions(columns: Mapping[str, Array], labels: Array) -> Array | None:
-    """What a table of ours predicted for each row, spelled as the labels are. None if the table is not ours."""
+def _predictions(columns: Mapping[str, Array], labels: Array) -> Array:
+    """What a table of ours predicted for each row, spelled as the labels are."""
     import pandas as pd
 
     def texts(values: Array) -> pd.Series:
         # A class such as 3 comes back from a file as a number.
         return pd.Series(values, dtype="string").str.strip().str.casefold().str.removesuffix(".0").replace("", None)
 
-    if not is_prediction_table(columns):
-        return None
     own = [title for title in _ABOUT_PREDICTIONS if title in columns]
     # Without the column `predicted`, it was renamed or chosen as the class.
     predicted = texts(columns.get("predicted", labels))

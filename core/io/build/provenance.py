@@ -11,9 +11,9 @@ from ...labels.provenance import is_prediction_table, marks_of, our_column
 def with_provenance(graph: Graph) -> Graph:
     """Our column `picked` is no node column. Nor are our predictions labels like any other."""
     columns = graph.node_attributes
-    if (title := our_column(columns)) is None and not is_prediction_table(columns):
+    if (title := our_column(columns)) is None and not is_prediction_table(columns, whole=True):
         return graph
-    marks = marks_of(columns, graph.label_names)
+    marks = marks_of(columns, graph.label_names, whole=True)
     provenance = graph.provenance.with_marks(np.arange(graph.node_count), marks, graph.to_predict)
     others = {name: values for name, values in columns.items() if name != title}
     return replace(graph, node_attributes=others, provenance=provenance)

@@ -150,3 +150,12 @@ def test_a_sample_follows_its_nodes_into_another_order():
     turned = graph.reordered(graph.ids[::-1])
     assert set(turned.ids[turned.provenance.drawn]) == set(asked["node"])
     assert graph.digest != graph.with_provenance(PARTLY.provenance).digest
+
+
+def test_a_users_columns_do_not_pass_for_ours():
+    edges, nodes = PARTLY.to_pandas()
+    nodes = nodes.assign(label="Person " + nodes["id"], predicted=WHOLE.label_names, confidence=0.5, p_value=0.1)
+    graph = al.Graph.from_pandas(edges, nodes, id="id", label="class")
+    assert not graph.provenance and not len(al.add_labels(graph, sampled(graph)).provenance.accepted)
+    accepted = al.add_labels(graph, al.predict(graph, "vote1")[:50])
+    assert accepted.classes == graph.classes and len(accepted.provenance.accepted) == 50

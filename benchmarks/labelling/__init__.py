@@ -1,0 +1,1 @@
+"""Ways of labelling a graph, and what Predict makes of them."""
