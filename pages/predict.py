@@ -7,7 +7,7 @@ import streamlit as st
 import assortlab as al
 from assortlab.evaluation.accuracy.cross_validation import ENOUGH, FOLDS
 from assortlab.evaluation.prediction import obstacle
-from ui.predict import labelling, predictions, samples, trust
+from ui.predict import labelling, predictions, ranking, samples, trust
 from ui.predict.request import Request
 from ui.server import jobs, settings, shell, text
 from ui.widgets import controls, graph_picker, label_edits, placeholders, reliance
@@ -121,6 +121,7 @@ def too_few_classes(request: Request, reason: str) -> None:
     else:
         st.info(text.markdown(reason), icon=":material/info:")
         labelling.offer_to_vouch(picked)
+    st.button("Find more like a few examples", key="to-ranking", on_click=settings.write, args=("goal", "more"))
     if not request.ratio:
         st.subheader("Or label some nodes here", anchor=False)
         label_edits.undo_buttons(picked)
@@ -128,11 +129,19 @@ def too_few_classes(request: Request, reason: str) -> None:
         labelling.confirmation(picked)
 
 
-with shell.page("Predict"):
-    chosen = pick_request(graph_picker.pick_graph())
+def classify_all(graph: al.Graph) -> None:
+    chosen = pick_request(graph)
     with st.container():
         placeholders.offer_to_unlabel(chosen.graph, graph_picker.treat_as_missing)
     if why := obstacle(chosen.graph):
         too_few_classes(chosen, why)
     else:
         draw(chosen)
+
+
+with shell.page("Predict"):
+    whole = graph_picker.pick_graph()
+    if ranking.is_wanted(graph_picker.picked()):
+        ranking.draw(graph_picker.picked())
+    else:
+        classify_all(whole)

@@ -28,7 +28,8 @@ def _scores(graph: al.Graph, examples: dict[str, np.ndarray]) -> np.ndarray:
     """Nodes × sets, by `al.rank`. An example gets minus infinity."""
     table = al.rank(graph, sets={name: graph.ids[nodes] for name, nodes in examples.items()})
     scores = np.full((graph.node_count, len(examples)), -np.inf)
-    rows, columns = pd.Index(graph.ids).get_indexer(table["node"]), pd.Index(list(examples)).get_indexer(table["set"])
+    rows = pd.Index(graph.ids).get_indexer(pd.Index(table["node"]))
+    columns = pd.Index(list(examples)).get_indexer(pd.Index(table["set"]))
     scores[rows, columns] = table["score"]
     return scores
 

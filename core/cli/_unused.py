@@ -8,7 +8,7 @@ from typing import Any
 
 _CLASSES = ("label", "missing", "keep_class", "bins")
 _WEIGHTS = ("weight", "log_weights")
-_ONLY_METHODS_READ_FEATURES = ("evaluate", "features", "homophily", "predict", "reweight", "transfer")
+_ONLY_METHODS_READ_FEATURES = ("evaluate", "features", "homophily", "predict", "rank", "reweight", "transfer")
 _ONLY_METHODS_READ_DIRECTIONS = (*_ONLY_METHODS_READ_FEATURES, "assortativity")
 _PREDICT_NOTHING = ("assortativity", "evaluate", "features", "homophily", "reweight")
 _OFFER_EVERY_METHOD = ("methods", "prepare", "serve")
@@ -58,6 +58,8 @@ def _of_the_mode(args: argparse.Namespace) -> Iterator[Unused]:
         yield ("runs",) if (args.runs or 0) >= len(args.splits) else (), "each of --splits is run once"
     if command == "predict" and args.no_estimate:
         yield ("enough",), "--no-estimate holds out no labels"
+    if command == "rank" and args.classifier == "rwr" and args.sought is None and args.sets:
+        yield ("seed",), "a random walk's visits are worked out, not drawn"
     if command == "suggest" and args.random:
         yield ("score", "features", "directions", *_WEIGHTS), "--random draws its sample without a model"
     if command == "sweep" and not (args.table or args.ranks):

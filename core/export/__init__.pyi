@@ -7,6 +7,7 @@ from .graphs import save_graph as save_graph
 from .methods import MethodsTable as MethodsTable
 from .methods import methods_table as methods_table
 from .report.prediction import prediction_report as prediction_report
+from .report.ranking import ranking_report as ranking_report
 from .report.reweighting import reweighting_report as reweighting_report
 from .tables import save_table as save_table
 from .titles import caption as caption
@@ -34,6 +35,8 @@ from .page import graph_page as graph_page
 from .recipes import Expression as Expression
 from .recipes import Recipe as Recipe
 from .recipes import recipe as recipe
+from .report.ranking import found_chart as found_chart
+from .report.ranking import ranking_contents as ranking_contents
 from .tables import guard_note as guard_note
 from .tables import table_bytes as table_bytes
 from .tables import table_format as table_format

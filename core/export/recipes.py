@@ -25,11 +25,12 @@ _PRINTED = {
     "column_assortativity": _WHOLE,
     "homophily": _WHOLE,
     "suggest": 'result[["node", "reason"]].to_string(index=False)',
+    "rank": 'result[["rank", "node", "score", "reasons"]].to_string(index=False)',
     "predict": 'result[["node", "predicted", "confidence"]]',
     "suspects": 'result.expected(), result.per_class(), result.confusion(), result.suspects(), sep="\\n"',
 }
 """pandas would leave out the middle columns of a wide table, where the accuracy is."""
-_FLAGS = {f"{name}s": f"--{name}" for name in ("score", "classifier", "ratio")}
+_FLAGS = {f"{name}s": f"--{name}" for name in ("score", "classifier", "ratio")} | {"sought": "--class"}
 
 
 class Recipe(NamedTuple):

@@ -69,7 +69,8 @@ def of_class(graph: Graph, name: Any) -> Examples:
         raise InputError(f"No node has a class, so {quoted(name)} is none. Give the examples' ids as the positives.")
     if str(name) not in graph.classes:
         raise InputError(f"There is no class {quoted(name)}. Choose {listed(graph.classes, 'or', most=12)}.")
-    members, labelled = graph.labels == graph.classes.index(str(name)), graph.labels != UNLABELLED
+    labels = graph.evidence_labels
+    members, labelled = labels == graph.classes.index(str(name)), labels != UNLABELLED
     if not members.any():
         raise InputError(f"No node is known to be {quoted(name)}, so there is no example to learn from.")
     nobody = np.zeros(graph.node_count, bool)

@@ -20,7 +20,8 @@ from .reasons import reasons, ties
 from .scoring import AUTO, Ranker, Scored
 
 _ROLES = ("candidate", "example", "in between")
-_MOST_DRAWN_EXAMPLES = 200
+_MOST_DRAWN_EXAMPLES = 30
+"""Of more, the picture has only those that lead to a candidate."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,7 +22,9 @@ def words(app):
 
 
 def figure(app, key):
-    (spec,) = (chart.proto.spec for chart in app.get("plotly_chart") if re.search(rf"-{key}(-\w{{8}})?$", chart.proto.id))
+    (spec,) = (
+        chart.proto.spec for chart in app.get("plotly_chart") if re.search(rf"-{key}(-\w{{8}})?$", chart.proto.id)
+    )
     return json.loads(spec)
 
 

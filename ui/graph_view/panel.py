@@ -72,7 +72,8 @@ def show_groups(
 ) -> None:
     """A graph whose labels are roles in the picture, such as example and candidate. Every node must have one."""
     # The selection may be from a picture with other nodes.
-    if settings.current().get("node", [""])[-1] not in graph.ids:
+    shown = settings.current()
+    if any(node not in graph.ids for name in ("node", "edge") for node in shown.get(name, [])):
         select(None)
     scene = Scene(graph, "none", "majority", np.ones(graph.node_count, bool), alone=True, captions=captions or {})
     _fragment(scene, below, key=key, height=420, controls=(), about=about)

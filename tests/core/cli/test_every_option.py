@@ -30,6 +30,7 @@ CALLS = {
     "methods": [""],
     "predict": [f"{GRAPH} --classifier harmonic", f"{GRAPH} --classifier auto --no-estimate"],
     "projects": [""],
+    "rank": [f"{GRAPH} --class a", "edges.csv --nodes nodes.csv --positives 0,3,6,9,12,15 --classifier rwr"],
     "reweight": [GRAPH],
     "serve": [""],
     "suggest": [GRAPH, f"{GRAPH} --random"],
@@ -48,6 +49,8 @@ SAMPLES = {
     "--node-kind": "team", "--nodes": "more-nodes.csv", "--role": "nodes.csv=edges", "--signed": "--weight mood | no",
     "--source": "how", "--split": "1", "--target": "how", "--weight": "none",
     # The rest.
+    "--class": "b", "--confirmed": "70,18", "--layout": "ids-only", "--positives": "1,4", "--rejected": "0,21",
+    "--sets": "labels.csv", "--threshold": "0.3", "--top": "3",
     "--baseline": "vote1", "--chart": "out.svg", "--classifier": "vote1", "--count": "3", "--download": "karate",
     "--enough": "5", "--folder": ".", "--host": "localhost", "--labels": "labels.csv", "--node-output": "out.csv",
     "--output": "out.csv", "--per-class": "2", "--plugin": "plugin.py", "--port": "0", "--predictions": "out.csv",
@@ -58,7 +61,7 @@ SAMPLES = {
 }  # fmt: skip
 TESTED_ELSEWHERE = {("sweep", "--scheduler"): "it needs a cluster", ("prepare", None): "it compiles every kernel"}
 NOT_ON_THIS_INPUT = {("evaluate", "--seed"), ("predict", "--seed"), ("suggest", "--bins")}
-NOT_ON_THIS_INPUT |= {("homophily", "--decimal"), ("inspect", "--decimal")}
+NOT_ON_THIS_INPUT |= {("rank", "--seed"), ("homophily", "--decimal"), ("inspect", "--decimal")}
 """These are used, but the result need not show it: a seed may have no tie to break."""
 EVIDENCE = ("features", "directions", "weight", "log_weights")
 """The reading options whose use depends on a command's mode."""

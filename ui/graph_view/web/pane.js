@@ -56,7 +56,7 @@ export class Pane {
     const { shown, outcome } = this.look.nodes;
     const drawn = shown.reduce((sum, one) => sum + one, 0);
     const { title } = this.side === "before" ? structure : weights;
-    this.title = this.view.message.alone ? "Predictions" : title;
+    this.title = this.view.parts.after.groups ? "" : this.view.message.alone ? "Predictions" : title;
     this.notes = [
       outcome.accuracy !== null && `${percent(outcome.accuracy)} right in this picture`,
       drawn < shown.length && `showing ${count(drawn)} of ${count(shown.length)} nodes`,

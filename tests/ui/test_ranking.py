@@ -1,0 +1,91 @@
+"""Predict's ranking shows what the library computes, and keeps the examples and the checks."""
+
+import pandas as pd
+import pytest
+
+import assortlab as al
+from tests.support.dashboard import app_test
+from tests.support.pages import opened, words
+from tests.support.uploads import press
+
+KARATE = al.load("karate")
+
+
+def listed(app):
+    assert not app.exception and not app.error
+    return app.dataframe[0].value
+
+
+def pasted(text, app=None):
+    app = app or opened("Predict", dataset="karate", goal="more", like="list")
+    app.text_area[0].set_value(text)
+    return press(app, "Save the examples")
+
+
+def same(shown, expected):
+    columns = ["node", "rank", "score", "reasons"]
+    pd.testing.assert_frame_equal(shown[columns], expected[columns], check_dtype=False)
+
+
+def test_pasted_examples_give_the_librarys_list_and_name_the_ids_that_match_nothing():
+    app = pasted("4, 5\n6 nobody")
+    same(listed(app), al.rank(KARATE, positives=["4", "5", "6"], top=7))
+    assert "1 id named no node: 'nobody'" in words(app) and "cannot be told from 3 examples" in words(app)
+    assert app.query_params["dataset"].startswith("project")
+
+
+def test_examples_can_be_taken_out_and_brought_back():
+    app = pasted("4", pasted("4 5 6"))
+    same(listed(app), al.rank(KARATE, positives=["4"], top=8))
+    same(listed(app.button(key="undo").click().run()), al.rank(KARATE, positives=["4", "5", "6"], top=7))
+
+
+def test_a_paste_without_any_node_loses_no_example():
+    app = pasted("ann bo", pasted("4 5 6"))
+    assert "named no node: 'ann bo'" in words(app)
+    same(listed(app), al.rank(KARATE, positives=["4", "5", "6"], top=7))
+
+
+def test_a_node_that_is_confirmed_in_the_picture_leaves_the_list_and_teaches_it():
+    app = pasted("4 5 6")
+    best = listed(app)["node"][0]
+    app.query_params["node"] = best
+    press(app.run(), f"Confirm {best}")
+    same(listed(app), al.rank(KARATE, positives=["4", "5", "6"], confirmed=[best], top=7))
+    assert app.dataframe[1].value[["node", "outcome"]].to_numpy().tolist() == [[best, "confirmed"]]
+
+
+def test_an_example_can_be_picked_in_the_picture():
+    app = press(opened("Predict", dataset="karate", goal="more", like="list", picking=True, node="33"), "Add 33")
+    same(listed(app.toggle(key="picking").set_value(False).run()), al.rank(KARATE, positives=["33"], top=8))
+
+
+def test_a_class_is_tried_on_hidden_labels_and_cut_by_a_threshold():
+    graph = al.load("fly-left")
+    app = opened("Predict", dataset="fly-left", goal="more", sought=graph.classes[1], cut="threshold", probability=0.4)
+    expected = al.rank(graph, graph.classes[1], known=al.known_ids(graph, 0.35), threshold=0.4)
+    same(listed(app), expected)
+    right = (graph.label_names[graph.index(expected["node"])] == graph.classes[1]).sum()
+    said = " ".join(box.value for box in (*app.success, *app.warning)).replace("\\", "")
+    assert "Expect about" in said and f"{right} of these {len(expected)} really are" in said
+
+
+def test_uploaded_sets_are_kept_and_ranked_one_at_a_time():
+    app = opened("Predict", dataset="karate", goal="more", like="set")
+    app.file_uploader[0].set_value(("clubs.gmt", b"*chess*\t\t4\t5\nchoir\t\t23\t25\t99\n", "text/plain")).run()
+    assert "'99'" in words(app) and len(app.selectbox(key="set").options) == 2
+    same(listed(app.selectbox(key="set").set_value("*chess*").run()), al.rank(KARATE, positives=["4", "5"], top=8))
+
+
+def test_sets_in_an_unclear_layout_are_asked_about():
+    app = opened("Predict", dataset="karate", goal="more", like="set")
+    file = ("groups.txt", b"1 2 3 4\n5 6 7\n", "text/plain")
+    assert "Choose what a line holds" in app.file_uploader[0].set_value(file).run().error[0].value
+    app.selectbox(key="sets-layout").set_value("ids-only").run()
+    assert app.file_uploader[0].set_value(file).run().selectbox(key="set").options == ["set 1 (4)", "set 2 (3)"]
+
+
+@pytest.mark.data
+def test_a_dataset_with_sets_opens_on_its_ranking():
+    app = app_test("Predict", dataset="ppi", set="5")
+    same(listed(app), al.rank(al.load("ppi"), "5", sets="ppi", top=100))

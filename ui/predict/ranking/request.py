@@ -1,0 +1,99 @@
+"""What the ranking was asked for, and the work that answers it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+import assortlab as al
+
+from ...server import jobs
+from ...server.cache import cached
+from ...widgets import label_edits
+from ...widgets.graph_picker import Picked
+from .examples import Sought
+
+CONFIRMED, REJECTED = "confirmed", "rejected"
+
+
+@cached
+def _found(graph: al.Graph, options: dict[str, Any]) -> al.ranking.Ranking:
+    return al.ranking.find(graph, **options)
+
+
+@cached
+def _quality(graph: al.Graph, options: dict[str, Any]) -> al.ranking.Quality:
+    return al.ranking.assess(_found(graph, options))
+
+
+@cached
+def _table(graph: al.Graph, options: dict[str, Any], top: int | None, threshold: float | None) -> pd.DataFrame:
+    return _found(graph, options).table(top, threshold)
+
+
+@dataclass(frozen=True)
+class Request:
+    picked: Picked
+    sought: Sought
+    classifier: str
+    score: str
+    seed: int
+    ratio: float | None = None
+    """For a trial on a fully labelled graph, the share of the labels that stays known."""
+
+    @cached_property
+    def graph(self) -> al.Graph:
+        whole = self.picked.graph
+        if self.ratio is None:
+            return whole
+        known = al.known_ids(whole, self.ratio, seed=self.seed)
+        return al.evaluation.declared_random(al.evaluation.keeping(whole, known))
+
+    @cached_property
+    def checks(self) -> dict[str, str]:
+        """Whether each candidate that was checked is confirmed or rejected. A trial has the truth, and takes none."""
+        return {} if self.ratio else self.picked.marks(self.sought.checks, self.sought.column(self.picked))
+
+    def check(self, node: str, outcome: str | None) -> None:
+        """From a callback. None puts the node back on the list."""
+        marks = {self.sought.checks: {node: outcome}}
+        label_edits.mark(self.picked, marks, column=self.sought.column(self.picked), title="a check")
+
+    @property
+    def method(self) -> dict[str, Any]:
+        return {"classifier": self.classifier, "score": self.score, "seed": self.seed}
+
+    @cached_property
+    def _options(self) -> dict[str, Any]:
+        sought = self.sought
+        examples: dict[str, Any] = {"sought": sought.name}
+        if sought.source == "list":
+            examples = {"positives": list(sought.positives or ())}
+        elif sought.source == "set":
+            examples["sets"] = {sought.name: list(sought.positives or ())}
+        for outcome in (CONFIRMED, REJECTED):
+            if nodes := [node for node, mark in self.checks.items() if mark == outcome]:
+                examples[outcome] = nodes
+        return examples | self.method
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """Those of `al.rank`, for the Code menu."""
+        known = self.ratio and al.export.Expression(f"al.known_ids(graph, {self.ratio}, seed={self.seed})")
+        if self.sought.source == "set":
+            # A command has no way to spell a set, and a set is ranked just as its members are.
+            return {"positives": self.sought.positives} | self._options | {"sought": None, "sets": None}
+        return self._options | {"known": known}
+
+    def found(self) -> al.ranking.Ranking:
+        with jobs.job("Ranking", seconds=jobs.estimate(self.graph, self.classifier, scores=[self.score])):
+            return _found(self.graph, self._options)
+
+    def table(self, top: int | None, threshold: float | None) -> pd.DataFrame:
+        with jobs.job("Giving the reasons"):
+            return _table(self.graph, self._options, top, threshold)
+
+    def quality(self) -> al.ranking.Quality:
+        with jobs.job("Hiding known nodes to judge the list"):
+            return _quality(self.graph, self._options)
