@@ -40,6 +40,9 @@ def outcome(result: Classification) -> Outcome:
     else:
         estimates = (known_sizes / max(known_sizes.sum(), 1), 1 / len(graph.classes))
         guessed = np.any([np.abs(result.probabilities - local).max(axis=1) < 1e-6 for local in estimates], axis=0)
+        if result.method and result.method.classifier.shows_votes and result.steps != 0:
+            # Known neighbours may happen to vote for just the local estimate.
+            guessed &= graph.weights @ known == 0
     accuracy = float(np.mean(~wrong[tested])) if tested.any() else None
     return Outcome(result.predicted, result.confidence, known, guessed & ~known, wrong, accuracy)
 

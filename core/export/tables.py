@@ -29,7 +29,9 @@ def _with_row_names(frame: pd.DataFrame) -> pd.DataFrame:
     """Row labels, such as a mixing matrix's classes, are part of the table."""
     if types.is_integer_dtype(frame.index) and not frame.index.name:
         return frame
-    return frame.reset_index(names=[name or "" for name in frame.index.names], allow_duplicates=True)
+    # Parquet cannot hold two columns of one name.
+    names = [f"{name} (row)" if name in frame.columns else name or "" for name in frame.index.names]
+    return frame.reset_index(names=names, allow_duplicates=True)
 
 
 def table_text(frame: pd.DataFrame, format: str = "csv", *, decimals: int = 4, about: str = "") -> str:

@@ -237,3 +237,9 @@ def test_one_action_is_one_step_of_history(opened):
         page.go_back()
         picture.settle()
         assert (page.url, picture.image()) == (url, image)
+
+
+def test_a_card_shows_many_neighbours_on_a_laptop(opened):
+    picture = opened(dataset="digits", runs=2, ratios=0.1, node="5")
+    card, rows = picture.card.bounding_box(), picture.card.locator("table.neighbours tbody tr").all()
+    assert sum(row.bounding_box()["y"] < card["y"] + card["height"] for row in rows) >= 18

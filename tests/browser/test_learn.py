@@ -81,3 +81,9 @@ def test_a_phone(chromium, server):
         expect(picture.card.locator("h4")).to_have_text("Node 16")
         expect(picture.card.locator("h4")).to_be_in_viewport()
         assert picture.root.evaluate("root => root.scrollWidth <= root.clientWidth")
+
+
+def test_a_card_leaves_room_for_both_pictures(opened):
+    picture = opened("learn", lesson="harm", harm_node="31")
+    expect(picture.card).to_be_visible()
+    assert [canvas.bounding_box()["width"] > 400 for canvas in picture.canvases.all()] == [True, True]

@@ -57,7 +57,8 @@ def assert_adds_up(table, graph, probabilities):
     printed, rounding = numbers(log_odds["cells"])
     assert np.all(np.abs(total - printed[: len(codes)]) <= slack + rounding[: len(codes)] + 0.001)
     if np.abs(printed).max() < 100:
-        assert softmax(printed) == pytest.approx(reading, abs=0.005)
+        assert softmax(printed) * reading.sum() == pytest.approx(reading, abs=0.005)
+    assert "twice as likely" in table["rule"] and all(all(row["cells"]) for row in table["rows"])
 
 
 def assert_card_adds_up(scene, node, original=False):

@@ -25,6 +25,7 @@ def test_compare_shows_what_evaluate_gives():
     for column in ("accuracy", "gain", "won"):
         assert board[column].fillna(0).tolist() == pytest.approx((100 * expected[column]).tolist())
     assert f"{expected['accuracy'].max():.1%}" in app.subheader[0].value
+    assert "Which score and classifier suit this graph?" in words(app)
     assert "The best of 6 cells is an optimistic estimate" in words(app)
     assert len(series(figure(app, "gains")["data"])) > 10 and "spearman" in app.dataframe[-1].value
     assert tables(app).count("opens-explore") == 6

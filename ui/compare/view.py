@@ -14,6 +14,7 @@ from ..server import text
 from ..widgets import downloads, gains
 from . import heat_map
 
+_QUESTION = "Which score and classifier suit this graph?"
 _BOARD = {
     "accuracy": ("Accuracy (%)", "%.1f", "The share of hidden nodes that get their true class, as a mean over splits."),
     "behind": ("Behind the best", "%.1f", "The mean paired difference from the leader, in points."),
@@ -44,10 +45,11 @@ def overview(
     """The verdict on `judged`, and the heat map of `cells`. `explore` has the settings that open a cell, if any do."""
     with st.container(gap="xxsmall"):
         if cells.empty:
-            st.subheader("Which method suits this graph?", anchor=False)
+            st.subheader(_QUESTION, anchor=False)
             st.caption("Each classifier is tried on the original graph and on each reweighted one.")
         else:
             verdict = al.evaluation.best_verdict(judged)
+            st.markdown(_QUESTION)
             st.subheader(text.markdown(verdict.sentence), anchor=False)
             st.caption(text.markdown(" ".join([*verdict.notes, *_how_to_read(cells, scores, classifiers, explore)])))
     heat_map.show(cells, scores, classifiers, explore)

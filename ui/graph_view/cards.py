@@ -118,6 +118,8 @@ def _neighbours(
     if scene.score != "none":
         # An added edge has no weight for a score to multiply.
         weights |= {"new_weight": "New"} if scene.reweighting.changes.added else {"score": "Score"}
+    in_log_odds = bool(terms and terms.in_log_odds and terms.pace)
+    summed = summed.for_log_odds if in_log_odds else summed
     cast, totals = sums.votes(terms, summed, MOST_ROWS) if terms else ([[]] * len(listed), [])
     rows, predicted = [], _classes_or_kinds(classified(scene), places)
     for at, (row, name) in enumerate(zip(listed.to_dict("records"), columns.names(graph, places), strict=True)):
@@ -139,7 +141,7 @@ def _neighbours(
             }
         )
     titles = ["Said", *weights.values(), *summed.titles] if terms else ["Class", *weights.values()]
-    return {"columns": ["Node", *titles], "rows": rows, "totals": totals}
+    return {"columns": ["Node", *titles], "rows": rows, "totals": totals, "rule": in_log_odds and sums.LOG_ODDS_RULE}
 
 
 def _classes_or_kinds(result: al.Classification, nodes: NDArray[np.integer]) -> list[str]:
@@ -162,7 +164,7 @@ def _said(estimate: NDArray[np.floating], palette: dict[str, str]) -> tuple[str,
 
 def _note(scene: Scene, terms: al.explain.Terms | None) -> str:
     if al.get_classifier(scene.classifier).weighs_evidence:
-        return "Each kind of evidence adds log odds: the class with the highest sum is the likeliest."
+        return "Auto weighs the evidence above, and does not simply count these neighbours."
     if terms is None:
         return "This classifier does not decide by its neighbours' votes."
     if not terms.pace:

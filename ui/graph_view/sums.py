@@ -1,6 +1,6 @@
 """The sums in a node's card: each term for each class, and the totals that lead from them to the probabilities."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import assortlab as al
 
 Row = dict[str, Any]
 _NEGLIGIBLE = 0.0005
+LOG_ODDS_RULE = "Each 0.7 more in the sum makes a class twice as likely."
 
 
 @dataclass(frozen=True)
@@ -19,29 +20,32 @@ class ClassColumns:
 
     classes: tuple[str, ...]
     shown: list[int]
+    with_others: bool = True
+
+    @property
+    def for_log_odds(self) -> "ClassColumns":
+        """Without the column of the others, since the log odds of several classes cannot be added up."""
+        return replace(self, with_others=False)
 
     @property
     def titles(self) -> list[str]:
-        return [self.classes[code] for code in self.shown] + ["Others"] * self._has_others
+        titles = [self.classes[code] for code in self.shown]
+        return [*titles, "Others"] if self._has_others else titles
 
     @property
     def _has_others(self) -> bool:
-        return len(self.shown) < len(self.classes)
+        return self.with_others and len(self.shown) < len(self.classes)
 
     def shares(self, values: NDArray[np.floating]) -> list[str]:
-        others = [np.delete(values, self.shown).sum()] * self._has_others
+        others = [np.delete(values, self.shown).sum()] if self._has_others else []
         return [f"{value:z.1%}" for value in (*values[self.shown], *others)]
 
     def log_odds(self, values: NDArray[np.floating]) -> list[str]:
-        """Centred on 0, which changes no probability. Those of several classes cannot be added up."""
-        return [*map(_signed, (values - values.mean())[self.shown]), *[""] * self._has_others]
+        """Centred on 0, which changes no probability."""
+        return list(map(_signed, (values - values.mean())[self.shown]))
 
     def sum_of_log_odds(self, terms: NDArray[np.floating]) -> Row:
-        total = terms.sum(axis=0)
-        cells = self.log_odds(total)
-        if self._has_others:
-            cells[-1] = _signed(np.logaddexp.reduce(np.delete(total - total.mean(), self.shown)))
-        return _row("Sum of the log odds", cells, "Each class's probability is in proportion to e raised to its sum.")
+        return _row("Sum of the log odds", self.log_odds(terms.sum(axis=0)))
 
 
 def _signed(value: float) -> str:
@@ -82,10 +86,11 @@ def evidence(
     terms: pd.DataFrame, meanings: dict[str, str], probabilities: NDArray[np.floating], columns: ClassColumns
 ) -> Row:
     """The table of what each kind of evidence told `auto`, in log odds, the strongest first."""
-    spread = terms.max(axis=1) - terms.min(axis=1)
+    columns, spread = columns.for_log_odds, terms.max(axis=1) - terms.min(axis=1)
     telling = terms.loc[spread[spread > _NEGLIGIBLE].sort_values(ascending=False).index]
     return {
         "columns": ["Evidence", *columns.titles],
+        "rule": LOG_ODDS_RULE,
         "rows": [
             _row(name, columns.log_odds(values), meanings.get(name, ""))
             for name, values in zip(telling.index, telling.to_numpy(), strict=True)

@@ -126,3 +126,11 @@ def test_with_one_known_class_the_nodes_out_of_reach_guess(classifier, steps, ho
     outcome = al.explain.outcome(al.classify(club, classifier, known=["33"], steps=steps))
     near = nx.ego_graph(nx.karate_club_graph(), 33, hops)
     assert set(club.ids[~outcome.guessed]) == set(map(str, near))
+
+
+def test_a_node_whose_neighbours_happen_to_vote_for_the_class_shares_is_no_guess():
+    club = al.load("karate")
+    known, (node,) = al.known_ids(club, 0.5, split=2), club.index("8")
+    result, shares = (al.classify(club, name, known=known) for name in ("prior-wvrn-relaxation", "majority"))
+    assert result.probabilities[node] == pytest.approx(shares.probabilities[node])
+    assert not al.explain.outcome(result).guessed[node] and al.explain.outcome(shares).guessed[node]

@@ -131,3 +131,9 @@ def test_rounded_formats_keep_the_decimals_asked_for_and_name_their_source():
     assert al.export.table_text(frame, "latex", decimals=5, about="karate\nseed 1").startswith("% karate\\nseed 1\n")
     assert "0.22701" in al.export.table_text(frame, "latex", decimals=5)
     assert al.export.table_text(frame, "markdown") == "| name | edge |\n| --- | --: |\n| a\\|b\\* | 0.2270 |\n"
+
+
+def test_an_index_that_is_named_like_a_column_is_read_back(tmp_path):
+    frame = pd.DataFrame({"class": ["x", "y"]}, pd.Index(["a", "b"], name="class"))
+    read = pd.read_parquet(al.export.save_table(frame, tmp_path / "table.parquet"))
+    assert read.to_dict("list") == {"class (row)": ["a", "b"], "class": ["x", "y"]}

@@ -21,9 +21,10 @@ export function card(view) {
 const fact = ([name, value]) => [element("dt", {}, name), element("dd", {}, value)];
 const cell = (text) => element("td", {}, text);
 
-function table(kind, { columns, rows, totals = [] }, row) {
+function table(kind, { columns, rows, totals = [], rule }, row) {
   const head = element("tr", {}, columns.map((name) => element("th", { title: name }, name)));
   return element(`table.${kind}`, {}, [
+    rule && element("caption", {}, rule),
     element("thead", {}, head),
     element("tbody", {}, rows.map(row)),
     totals.length && element("tfoot", {}, totals.map((total) => termRow(total, columns.length - total.cells.length))),
