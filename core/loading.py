@@ -21,7 +21,7 @@ def load(graph: Given | Sequence[Given], /, *, nodes: Given | Sequence[Given] | 
     Parameters
     ----------
     graph : str, path, or list of paths
-        A dataset's name, a `.assortlab` project, or files of edges or whole graphs.
+        A dataset's name, a `.assortlab` project, files of edges or whole graphs, or a table without edges.
     nodes : path or list of paths, optional
         Tables of nodes and their classes. Several add up.
     **options
@@ -44,6 +44,8 @@ def load(graph: Given | Sequence[Given], /, *, nodes: Given | Sequence[Given] | 
             How the rows of a node table are matched with the ids in the edges.
         adjacency_list : bool; split : str
             Whether a row lists a node and its neighbours, and the mark between several targets in one cell.
+        neighbours : int, default 10
+            A table without edges becomes a graph in which each row is linked to so many of the most similar ones.
         two_mode : bool
             Whether the two ends are two kinds of things, each numbered on its own.
         header, node_header : bool; decimal : {".", ","}

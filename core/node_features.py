@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
@@ -13,6 +13,7 @@ import numpy as np
 from . import limits
 from ._utils.arrays import Array, Integers, frozen
 from ._utils.digests import digest
+from ._utils.odd_cells import are_slips
 from .errors import InputError
 
 if TYPE_CHECKING:
@@ -128,34 +129,71 @@ def typed(column: Array) -> tuple[Kind, Array]:
     codes, distinct = pd.factorize(column)
     spellings = pd.Series(distinct, dtype=object).map(str).astype(object).str.strip().str.casefold()
     texts = spellings[~spellings.isin(_BLANKS)]
-    kind: Kind
-    if texts.isin(list(_YES_NO)).all():
-        kind, values = "yes/no", texts.map(_YES_NO).to_numpy(float)
-    elif (days := _dates(texts)) is not None:
-        kind, values = "date", days
-    else:
-        is_prose = texts[:1000].str.count(" ").mean() >= 1 and len(texts) > max(20, np.sum(codes >= 0) / 2)
-        kind, values = "text" if is_prose else "category", texts.to_numpy(object)
+    counts = np.bincount(codes[codes >= 0], minlength=len(distinct))[texts.index]
+    kind, values = _read(texts, counts)
     # The last place is for the code -1, which marks a gap.
     lookup = np.full(len(distinct) + 1, None if values.dtype == object else np.nan, values.dtype)
     lookup[texts.index] = values
     return kind, lookup[codes]
 
 
-def _dates(texts: pd.Series) -> Array | None:
-    """None unless every text is a date, and either order of day and month is ruled out."""
+def odd_cells(column: Array, values: Array) -> list[str]:
+    """The texts in a column that `typed` made gaps of, although they are no usual mark for one."""
     import pandas as pd
 
-    if not texts[:1000].str.fullmatch(_DATE).all():
-        return None
-    iso = texts.str.upper().str.replace("/", "-")
+    texts = pd.unique(column[pd.isna(values) & ~pd.isna(column)]) if column.dtype == object else []
+    return [text for text in map(str, texts) if text.strip().casefold() not in _BLANKS]
+
+
+def _read(texts: pd.Series, counts: Integers) -> tuple[Kind, Array]:
+    """The first kind that all of the distinct `texts` fit, but for some odd cells. Those become gaps."""
+    readers: dict[Kind, Callable[[pd.Series], Array]] = {"yes/no": _yes_or_no, "date": _days, "number": _numbers}
+    for kind, read in readers.items():
+        fits = ~np.isnan(values := read(texts))
+        cells = {"odd": int(counts[~fits].sum()), "fitting": int(counts[fits].sum())}
+        is_varied = len(np.unique(values[fits])) > 1
+        if fits.all() or (
+            is_varied and are_slips(**cells, odd_values=int(np.sum(~fits)), fitting_values=int(fits.sum()))
+        ):
+            return kind, values
+    is_prose = _spread(texts).str.count(" ").mean() >= 1 and len(texts) > max(20, counts.sum() / 2)
+    return "text" if is_prose else "category", texts.to_numpy(object)
+
+
+def _spread(texts: pd.Series) -> pd.Series:
+    """A sample from all over."""
+    return texts[:: len(texts) // 1000 + 1]
+
+
+def _yes_or_no(texts: pd.Series) -> Array:
+    return texts.map(_YES_NO).to_numpy(float)
+
+
+def _days(texts: pd.Series) -> Array:
+    """Since 1970. All NaN unless one order of day and month fits more of the texts than any other."""
+    import pandas as pd
+
+    if _spread(texts).str.fullmatch(_DATE).mean() < 0.5:
+        return np.full(len(texts), np.nan)
+    iso = texts.where(texts.str.fullmatch(_DATE), "").str.upper().str.replace("/", "-")
     readings = [pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True)]
     days_only = iso.str.replace(".", "-").str.replace(r" .*", "", regex=True)
     readings += [pd.to_datetime(days_only, format=form, errors="coerce", utc=True) for form in ("%d-%m-%Y", "%m-%d-%Y")]
-    whole = [reading for reading in readings if reading.notna().all()]
-    if len(whole) != 1:
-        return None
-    return (whole[0].dt.tz_localize(None).to_numpy() - np.datetime64(0, "D")) / np.timedelta64(1, "D")
+    best, second, _ = sorted(readings, key=lambda reading: -reading.count())
+    if best.count() == second.count():
+        return np.full(len(texts), np.nan)
+    return (best.dt.tz_localize(None).to_numpy() - np.datetime64(0, "D")) / np.timedelta64(1, "D")
+
+
+def _numbers(texts: pd.Series) -> Array:
+    """pandas keeps numbers as text because of one odd cell. Without one they are codes, as with leading zeros."""
+    import pandas as pd
+
+    nothing = np.full(len(texts), np.nan)
+    if pd.to_numeric(_spread(texts), errors="coerce").isna().all() or texts.str.match(r"0\d|\d{16}").sum() > 1:
+        return nothing
+    values = pd.to_numeric(texts, errors="coerce").to_numpy(float)
+    return nothing if np.isfinite(values).all() else np.where(np.isfinite(values), values, np.nan)
 
 
 def _title(name: str) -> str:

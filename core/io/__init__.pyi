@@ -14,6 +14,7 @@ from .loading import parse as parse
 from .loading import read_table as read_table
 from .options import LAYOUT as LAYOUT
 from .options import MATCHES as MATCHES
+from .options import NEIGHBOURS as NEIGHBOURS
 from .options import OPTIONS as OPTIONS
 from .options import Options as Options
 

@@ -36,11 +36,12 @@ def read_files(graph: Several, /, *, nodes: Several | None = None, **options: An
 def parse(graph: Several, /, *, nodes: Several | None = None, features: Sequence[Given] = ()) -> Draft:
     """Parse files without deciding yet what their columns mean."""
     opener, given = Opener(), _several(graph)
-    if not given:
+    if not given and not _several(nodes):
         raise InputError("Give a file of edges, or a dataset name.")
     opened = ([file for item in _several(items) for file in opener.open(item)] for items in (given, nodes, features))
     contents = read_all(opener, *opened)
-    name = stem(given[0].name if isinstance(given[0], Upload) else Path(given[0]).name)
+    first = (given or _several(nodes))[0]
+    name = stem(first.name if isinstance(first, Upload) else Path(first).name)
     return Draft(name or "graph", contents)
 
 

@@ -47,6 +47,12 @@ def _text(value: Any) -> str:
     return value
 
 
+def _count(value: Any) -> int:
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < 1:
+        raise ValueError
+    return int(value)
+
+
 def _column(value: Any) -> str | int:
     return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else _text(value)
 
@@ -116,6 +122,7 @@ def one_of(choices: Sequence[str], metavar: str) -> OptionType:
 COLUMN = OptionType("a column's name or its number from 1", _column, {"metavar": "COLUMN"})
 COLUMNS = OptionType("a column's name or its number from 1, or a list of them", _columns, {"metavar": "COLUMN"})
 MOMENT = OptionType("a date such as 2024-01-31, or a number", _moment, {"metavar": "DATE"})
+COUNT = OptionType("a whole number from 1", _count, {"type": int, "metavar": "N"})
 MARK = OptionType("text", _text, {"metavar": "MARK"})
 VALUES = OptionType(
     "a value or a list of values",

@@ -22,6 +22,7 @@ MATCHES = {
     "source": "as those of the edges' first ends",
     "target": "as those of the edges' second ends",
 }
+NEIGHBOURS = 10
 
 
 class Option(NamedTuple):
@@ -196,6 +197,12 @@ class Options:
         types.MARK,
         "the mark between several targets in one cell, or `none`",
         is_layout=True,
+        depends_on=_EDGES,
+    )
+    neighbours: int | None = _option(
+        types.COUNT,
+        f"in a table without edges, link each row to so many of the most similar ones (default: {NEIGHBOURS})",
+        tooltip="The table has no edges, so each row is linked to this many rows whose features are most like its own.",
         depends_on=_EDGES,
     )
     two_mode: bool | None = _option(

@@ -76,6 +76,9 @@ def rewritten(
 
 def _edge_tables(source: Source, graph: Graph, titles: _Titles, columns: Collection[str]) -> Iterator[pa.Table]:
     """A table for each layer. Rows stay as they came, so that they merge into the same edges."""
+    if source.has_no_edges:
+        yield pa.table({titles.source: graph.ids[graph.source], titles.target: graph.ids[graph.target]})
+        return
     options, is_present = source.options, pd.Index(source.ids).isin(graph.ids)
     layers, _, sorting = sorted_rows(source, source.defaults, Account([]))
     for number, layer in enumerate(layers):

@@ -27,27 +27,36 @@ def show(source: al.io.Source, said: Answers) -> None:
     now = source.options
     left, right = st.columns(2, gap="medium")
     with left:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            weights = list(dict.fromkeys([*source.weight_choices, *filter(None, [now.weight])]))
-            details: dict[str, Any] = {"options": weights, "format_func": weight_title, "help": ABOUT["weight"]}
-            said.ask(st.selectbox, "Weight of an edge", "weight", now.weight, **details)
-            if len(source.relation_choices) > 1:
-                relations = list(dict.fromkeys([*source.relation_choices, *now.layers]))
-                said.ask(
-                    st.multiselect,
-                    "Relations",
-                    "layers",
-                    [],
-                    options=relations,
-                    placeholder="All",
-                    help=ABOUT["layers"],
-                )
-            kinds.show(source, now, said)
-        _switches(("directions", "log_weights", "keep_self_loops", "drop_bad_rows"), now, said)
+        if source.has_no_edges:
+            details: dict[str, Any] = {"min_value": 1, "max_value": 1000, "help": ABOUT["neighbours"], "width": 200}
+            said.ask(st.number_input, "Neighbours of each row", "neighbours", al.io.NEIGHBOURS, **details)
+            _switches(("drop_bad_rows",), now, said)
+        else:
+            _edges(source, now, said)
     if source.label_choices:
         with right:
             _classes(source, now, said)
             _switches(("drop_unlabelled", "largest_component"), now, said)
+
+
+def _edges(source: al.io.Source, now: al.io.Options, said: Answers) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        weights = list(dict.fromkeys([*source.weight_choices, *filter(None, [now.weight])]))
+        details: dict[str, Any] = {"options": weights, "format_func": weight_title, "help": ABOUT["weight"]}
+        said.ask(st.selectbox, "Weight of an edge", "weight", now.weight, **details)
+        if len(source.relation_choices) > 1:
+            relations = list(dict.fromkeys([*source.relation_choices, *now.layers]))
+            said.ask(
+                st.multiselect,
+                "Relations",
+                "layers",
+                [],
+                options=relations,
+                placeholder="All",
+                help=ABOUT["layers"],
+            )
+        kinds.show(source, now, said)
+    _switches(("directions", "log_weights", "keep_self_loops", "drop_bad_rows"), now, said)
 
 
 def _classes(source: al.io.Source, now: al.io.Options, said: Answers) -> None:

@@ -23,7 +23,8 @@ _SPLITS |= {"/": "A slash", "\n": "A line break", "&": "An ampersand", " and ": 
 def show(previews: list[al.io.Preview], source: al.io.Source | al.InputError, said: Answers) -> None:
     doubted = source.option if isinstance(source, al.io.Question) else ""
     edge_tables = [each for each in previews if each.is_table and each.role == "edges"]
-    several = len({each.file for each in previews}) > 1 or "roles" in said.options
+    is_read = isinstance(source, al.io.Source) and not source.has_no_edges
+    has_roles = len({each.file for each in previews}) > 1 or "roles" in said.options or not is_read
     for is_edges, column in zip((True, False), st.columns(2, gap="medium"), strict=True):
         shown = [(number, each) for number, each in enumerate(previews) if (each.role == "edges") == is_edges]
         titles = [
@@ -32,7 +33,7 @@ def show(previews: list[al.io.Preview], source: al.io.Source | al.InputError, sa
         for (number, preview), place in zip(shown, column.tabs(titles) if shown else [], strict=True):
             place.dataframe(preview.head.head(_ROWS), row_height=26)
             with place.container(horizontal=True, vertical_alignment="bottom"):
-                if several and (preview.is_table or preview.role != "nodes"):
+                if has_roles and (preview.is_table or preview.role != "nodes"):
                     _role(preview, number, said)
                 if preview.guess is not None and is_edges:
                     _edge_columns(preview, [each is preview for each in edge_tables], doubted, said)

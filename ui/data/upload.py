@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import streamlit as st
 
@@ -38,12 +38,20 @@ def show(project: Project | None) -> None:
     if any(al.projects.is_project(file.name) for files in dropped.values() for file in files):
         _save(dropped)
     elif project is None and not dropped["edges"]:
-        st.info("Now add the edges, in the first box.", icon=":material/arrow_back:")
+        _wait_for_edges(dropped["nodes"])
     elif project is None or not any(files and project.file_names(role) for role, files in dropped.items()):
         _save(dropped, project)
     else:
         _ask(dropped, project)
     _empty_saved_boxes(dropped)
+
+
+def _wait_for_edges(tables: list[internals.UploadedFile]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.info("Now add the edges, in the first box.", icon=":material/arrow_back:")
+        about = "Each row is linked to those whose other columns are most like its own."
+        if st.button("There are none: link similar rows", key="link_rows", help=about):
+            _save({"edges": tables}, options={"roles": {file.name: "nodes" for file in tables}})
 
 
 def _key(role: Role) -> str:
@@ -106,7 +114,12 @@ def _replaced_by(dropped: Dropped, project: Project) -> list[StoredFile]:
     return replaced
 
 
-def _save(dropped: Dropped, project: Project | None = None, replaced: Sequence[StoredFile] = ()) -> None:
+def _save(
+    dropped: Dropped,
+    project: Project | None = None,
+    replaced: Sequence[StoredFile] = (),
+    options: dict[str, Any] | None = None,
+) -> None:
     asker = visitor.this()
     with asker.saving:
         fresh = [(role, file) for role in dropped for file in dropped[role] if file.file_id not in asker.saved_uploads]
@@ -122,7 +135,7 @@ def _save(dropped: Dropped, project: Project | None = None, replaced: Sequence[S
             if project is None:
                 name = PurePath(fresh[0][1].name).name.partition(".")[0]
                 project = workspace.create(
-                    Project(name=name, files=tuple(contents), options=dict(answers.NEW)), contents
+                    Project(name=name, files=tuple(contents), options=answers.NEW | (options or {})), contents
                 )
             else:
                 # A refused file leaves its box like a saved one, so that the next can be dropped.

@@ -12,16 +12,17 @@ from ..._utils import parallel
 from ..._utils.arrays import Array, Flags
 from ...errors import InputError, counted, listed, quoted
 from ...graph import UNLABELLED, Graph, Rows
-from ..options import Options
+from ..options import NEIGHBOURS, Options
 from ..tables.left_out import LeftOut
 from ..tables.network import EdgeList, membership
 from ..tables.problems import Fault
 from ..tables.table import Table
 from .faults import row_error, rows_of
-from .features import node_attributes, with_evidence
+from .features import node_attributes, odd_feature_notes, with_evidence
 from .joining import Joined
 from .kinds import kinds_note, node_kinds
 from .labels import find_label, label_nodes
+from .neighbours import linked
 from .periods import late_rows
 from .provenance import with_provenance
 from .relations import Layer, Sorting, sort_rows
@@ -40,12 +41,29 @@ def build(source: Joined, options: Options) -> Report:
     graph = _with_nodes(graph, source, options, account)
     graph = with_provenance(graph)
     declared = all(edges.directed for edges in layers) if options.directions is None else options.directions
-    graph, account.pairs = with_evidence(graph, source.lists, options).with_directions(declared), graph.edge_count
+    graph = with_evidence(graph, source.lists, options).with_directions(declared)
+    account.notes += odd_feature_notes(graph)
+    graph = _linked_if_edgeless(graph, source, options, account)
+    account.pairs = graph.edge_count
     if any(map(len, bad_rows)) and all(edges.ends for edges in source.layers):
         graph = graph.subgraph(_outside(source, dict(zip(map(id, layers), bad_rows, strict=True))))
     graph = replace(_filtered(graph, options), order_in_doubt=source.order_in_doubt)
     label = account.labels[0][1] if account.labels else options.label
     return Report(graph, source, replace(options, label=label, directions=graph.directions), account)
+
+
+def _linked_if_edgeless(graph: Graph, source: Joined, options: Options, account: Account) -> Graph:
+    if not source.has_no_edges:
+        if options.neighbours is not None:
+            account.notes.append("The option neighbours has no effect, since the files give edges.")
+        return graph
+    graph = linked(graph, source.lists, options)
+    account.rows[0] = graph.edge_count
+    nearest = counted(options.neighbours or NEIGHBOURS, "row")
+    account.notes.insert(
+        0, f"There are no edges, so each row was linked to the {nearest} with the most similar features."
+    )
+    return graph
 
 
 def _edges(source: Joined, options: Options, account: Account) -> tuple[Graph, Sequence[Array]]:

@@ -1,7 +1,8 @@
 """Files that are parsed, but whose tables and columns are not yet given a meaning."""
 
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import starmap
@@ -12,6 +13,7 @@ import pandas as pd
 from ...errors import InputError, listed
 from ..detect.edges import end_columns, table_network
 from ..detect.headers import with_header
+from ..detect.lone_tables import LONE_TABLE, Lone
 from ..detect.matrices import table_matrix
 from ..detect.node_columns import likely_id
 from ..detect.node_rows import one_node_a_row
@@ -25,6 +27,7 @@ from ..tables.problems import Question
 from ..tables.table import Table
 from .features import as_features, with_vectors
 from .matching import Matching
+from .neighbours import own_nodes
 from .source import Source
 
 _MOST_UNASKED = 3
@@ -55,27 +58,58 @@ class Draft:
 
     def source(self, *, name: str | None = None, population: str | None = None, **given: Any) -> Source:
         options = Options().changed(given, with_layout=True)
-        tables = _Tables(contents := with_roles(self.contents, options.roles or {}), options)
-        networks = _chosen_networks([*contents.networks, *starmap(tables.network, tables.edges)], options.layers)
-        layers = [network.edges for network in networks]
-        own = list({id(nodes): nodes for _, nodes, _ in networks if nodes}.values())
-        if not layers:
-            files = listed([table.name for table in contents.tables["nodes"]])
-            raise InputError(f"There are no edges{files and f': {files} only lists nodes'}. Add an edge list.")
-        if not own and not any(len(edges.table) or len(edges.ids) for edges in layers):
-            raise InputError(f"{layers[0].table.name} has no edges.")
-        layers, own = tables.joined(layers, own)
+        tables = _Tables(contents := self._with_roles(options), options)
+        with self._offering_to_link_rows():
+            every = [*contents.networks, *starmap(tables.network, tables.edges)]
+        networks = _chosen_networks(every, options.layers)
+        layers, lists = tables.joined(networks)
         notes = [f"Read as edges over the same nodes: {'; '.join(e.table.name for e in layers)}."] if layers[1:] else []
         if self.contents.tables["features"] or (not options.features and "features" in (options.roles or {}).values()):
             options = options.changed({"features": [*options.features, *(t.name for t in contents.tables["features"])]})
-        source = Source.joined(name or self.name, layers, list(map(with_vectors, own)), tuple(notes))
-        others = [each.edges.table.name for each in contents.networks if not any(each is own for own in networks)]
-        left_out = (*contents.left_out, *(LeftOut(file, WHOLE, "it was not chosen") for file in others))
-        return replace(source, defaults=options, population=population or source.population, left_out=left_out)
+        elif not networks and not options.features:
+            options = options.changed({"features": "all"})
+        others = [each.edges.table.name for each in every if not any(each is chosen for chosen in networks)]
+        source = Source.joined(name or self.name, layers, list(map(with_vectors, lists)), tuple(notes))
+        return replace(
+            source,
+            defaults=options,
+            population=population or source.population,
+            left_out=(*contents.left_out, *(LeftOut(file, WHOLE, "it was not chosen") for file in others)),
+            has_no_edges=not networks,
+        )
+
+    @property
+    def _lone_table(self) -> Table | None:
+        """The only table, if nothing else was given."""
+        tables = self.contents.tables
+        is_lone = len(tables[""]) == 1 and not (self.contents.networks or tables["nodes"] or tables["edges"])
+        return tables[""][0] if is_lone else None
+
+    def _with_roles(self, options: Options, *, ask: bool = True) -> Contents:
+        says_edges = options.roles or options.source or options.target or options.adjacency_list or options.weight
+        if (grid := self._lone_table) and not says_edges and not grid.is_array and len(grid.columns) > 2:
+            with suppress(InputError):
+                table = with_header(without_titles(grid), options.node_header, [], of_nodes=True)
+                role, evidence = LONE_TABLE.decide(Lone(table, options.label))
+                if role == "nodes":
+                    tables = self.contents.tables | {"": [], role: [grid.guessing("", "it has no edges", evidence)]}
+                    return with_roles(replace(self.contents, tables=tables), {grid.name: role}, ask=ask)
+        return with_roles(self.contents, options.roles or {}, ask=ask)
+
+    @contextmanager
+    def _offering_to_link_rows(self) -> Iterator[None]:
+        """If the ends of the only table are in doubt, it may have none."""
+        try:
+            yield
+        except Question as question:
+            if question.option != "source" or (table := self._lone_table) is None:
+                raise
+            answers = question.answers | {"It has no edges: link similar rows": {"roles": {table.name: "nodes"}}}
+            raise Question(question.doubt, question.option, answers) from None
 
     def previews(self, **given: Any) -> list[Preview]:
         options = Options().changed(given, with_layout=True)
-        tables, shown = _Tables(contents := with_roles(self.contents, options.roles or {}, ask=False), options), {}
+        tables, shown = _Tables(contents := self._with_roles(options, ask=False), options), {}
         for edges, nodes, _ in self.contents.networks:
             role = "edges" if any(edges is each.edges for each in contents.networks) else "unused"
             ends = {"source": edges.ids.take(edges.source[:8]), "target": edges.ids.take(edges.target[:8])}
@@ -113,14 +147,24 @@ class _Tables:
         matrix = table_matrix(grid, own.decimal) if own.source is None and not own.adjacency_list else None
         return Network(matrix) if matrix else table_network(self.with_header(grid, own.header), own, self.known)
 
-    def joined(self, layers: list[EdgeList], own: list[NodeList]) -> tuple[list[EdgeList], list[NodeList]]:
+    def joined(self, networks: list[Network]) -> tuple[list[EdgeList], list[NodeList]]:
         """The edges, and the graph files' own lists of nodes followed by the tables, all with the same ids."""
-        if not self.nodes:
+        layers = [network.edges for network in networks]
+        own = list({id(nodes): nodes for _, nodes, _ in networks if nodes}.values())
+        count, first = len(self.contents.tables["nodes"]), 0
+        if not layers:
+            if not self.nodes:
+                raise InputError("There are no edges, and no table of nodes. Add an edge list.")
+            edges, nodes = own_nodes(self.nodes[0], self.options)
+            layers, own, first = [edges], [nodes if count else as_features(nodes, self.options.decimal)], 1
+        elif not own and not any(len(edges.table) or len(edges.ids) for edges in layers):
+            raise InputError(f"{layers[0].table.name} has no edges.")
+        if not self.nodes[first:]:
             return layers, own
-        matching, count = Matching(layers, own), len(self.contents.tables["nodes"])
-        for table in self.nodes[:count]:
+        matching = Matching(layers, own)
+        for table in self.nodes[first:count]:
             matching.join(table, self.options, is_only=count == 1)
-        for table in self.nodes[count:]:
+        for table in self.nodes[max(first, count) :]:
             matching.join(table, self.options, is_only=False)
             matching.lists[-1] = as_features(matching.lists[-1], self.options.decimal)
         return list(map(matching.renamed, layers)), list(map(matching.renamed, matching.lists))

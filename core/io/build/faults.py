@@ -27,6 +27,9 @@ def row_error(first: Fault, source: Joined, options: Options) -> RowError:
         are_few(len(rows_of(faults)), size) and not any(fault.is_signal for fault in faults) for faults, size in found
     )
     count, cause = sum(len(rows_of(faults)) for faults, _ in found), first.cause
+    if count < len(first.rows):
+        # A question stands between this fault and the count.
+        count, are_slips = len(first.rows), False
     if not are_slips and len(first.rows) > 1:
         cause += f", and {len(first.rows):,} rows are like that"
     return RowError(f"{cause}. {first.remedy}", count, are_slips=are_slips)

@@ -8,7 +8,9 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from ..._utils.arrays import Array, Integers
+from ...errors import listed, quoted
 from ...graph import Graph, Splits
+from ...node_features import NodeFeatures, odd_cells
 from ..files import stem
 from ..options import Options
 from ..tables import names, vectors
@@ -114,6 +116,16 @@ def with_evidence(graph: Graph, lists: list[NodeList], options: Options) -> Grap
         blocks = [sparse.hstack([b if sparse.issparse(b) else sparse.csr_array(np.nan_to_num(b)) for b in blocks])]
     matrix = np.hstack(blocks) if len(blocks) > 1 else next(iter(blocks), None)
     return graph.with_features("all" if everything else columns, matrix=matrix) if wanted else graph
+
+
+def odd_feature_notes(graph: Graph) -> list[str]:
+    """For the columns of text that became features of another kind, such as dates."""
+    features, notes = graph.features or NodeFeatures(), []
+    for name, values in features.columns.items():
+        if values.dtype != object and (odd := odd_cells(graph.node_attributes[name], values)):
+            kind = f"The feature {quoted(name)} is of the kind {features.kinds[name]}"
+            notes.append(f"{kind}, so cells with {listed(odd, 'or', 4)} counted as empty.")
+    return notes
 
 
 def _rows_of(matrix: Any, rows: Integers) -> Any:

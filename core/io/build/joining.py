@@ -29,6 +29,8 @@ class Joined:
     notes: tuple[str, ...] = ()
     left_out: tuple[LeftOut, ...] = ()
     """The files and sheets that are not used."""
+    has_no_edges: bool = False
+    """Whether the files list only nodes, which are then linked by their features."""
     order_in_doubt: bool = False
 
     @classmethod

@@ -12,7 +12,7 @@ from ..._utils.arrays import Flags, Integers
 from ...errors import counted, listed, quoted
 from ...graph import Graph
 from ..detect.classes import label_candidates
-from ..options import Options
+from ..options import NEIGHBOURS, Options
 from ..tables.cells import column_of, equal_to, is_distinct
 from ..tables.left_out import WHOLE, LeftOut
 from ..tables.network import EdgeList, membership
@@ -55,6 +55,8 @@ class Report(Generic[Read]):
     @property
     def weighting(self) -> str:
         """The choice of weight, and of layers if not all, in words, for captions."""
+        if self.source.has_no_edges:
+            return f"to each node's {counted(self.options.neighbours or NEIGHBOURS, 'nearest neighbour')}"
         files = self.account.weights
         used = " plus ".join(dict.fromkeys(words or "no weights" for words in files.values()))
         weighted = f"weighted by {'ln(1 + w) of ' if self.options.log_weights else ''}{used}"
@@ -77,6 +79,8 @@ class Report(Generic[Read]):
     def _unmatched(self) -> tuple[Flags, Flags]:
         """The nodes that only the edges name, and those that only the node tables list, or else a graph file itself."""
         count, lists = len(self.source.ids), self.source.lists
+        if self.source.has_no_edges:
+            return np.zeros(count, bool), np.zeros(count, bool)
         in_edges = membership(count, [end for edges in self.source.layers for end in (edges.source, edges.target)])
         tables = [nodes for nodes in lists if nodes.id_column] or lists
         in_table = membership(count, [nodes.places[nodes.usable] for nodes in tables]) if lists else in_edges

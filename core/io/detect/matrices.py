@@ -24,6 +24,7 @@ LONG_ROW = 20
 MANY_ZEROS = 0.3
 """A column of ids has no such share of zeros and gaps."""
 MANY_ZEROS_BESIDE_NUMBERS = 0.4
+_FEATURES = "If its columns are features, give it the role nodes or name its class, and similar rows are linked."
 _TRUTHS = {"false": "0", "true": "1", "x": "1"}
 _ZEROS = ("", "0", "0.0")
 _BINARY = (*_ZEROS, "1", "1.0")
@@ -84,7 +85,9 @@ class Grid:
         cause = f"{self.table.name} looks like a matrix, but of different nodes"
         if not any(map(is_number, across)) and (odd := sorted(set(across) ^ set(down))):
             cause += f": only one side has {listed(odd, most=3)}"
-        return InputError(f"{cause}. Give its rows and its columns the same nodes, or list its cells as edges.")
+        return InputError(
+            f"{cause}. Give its rows and its columns the same nodes, or list its cells as edges. {_FEATURES}"
+        )
 
 
 def an_edge_in_each_column(grid: Grid) -> InputError | None:

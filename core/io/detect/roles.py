@@ -110,6 +110,8 @@ def called_features(case: Open) -> Finding[str] | None:
 
 
 def called_nodes(case: Open) -> Finding[str] | None:
+    if case.table.is_array:
+        return Finding("nodes", "its arrays have a value for each node")
     return Finding("nodes", "its name says so") if _NODE_FILE.search(case.name) else None
 
 
@@ -315,7 +317,7 @@ def _edge_tables(tables: list[Open], *, has_others: bool) -> list[Open]:
     possible = [each for each in tables if not each.as_nodes]
     if (stated := [each for each in possible if each.stated.answer == "edges"]) or has_others:
         return stated
-    if len(tables) == len(possible) == 1 and not possible[0].lists_classes:
+    if len(tables) == len(possible) == 1 and not (possible[0].lists_classes or possible[0].table.is_array):
         return possible
     possible = [each for each in possible if not each.stated.answer]
     return sorted(possible, key=Open.likeness_to_edges)[-1:] if possible[1:] else possible

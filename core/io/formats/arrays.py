@@ -149,7 +149,7 @@ def from_variables(
     size, squares = _node_count(variables), _adjacency_matrices(variables)
     pairs = first_named([key for key, values in variables.items() if _lists_edges(values)], _EDGES)
     is_named = first_named(squares, _ADJACENCY)
-    if of_nodes and size is not None and not (is_named or pairs):
+    if size is not None and not (is_named or pairs) and (of_nodes or not squares):
         return [_node_table(name, variables, size, left_out)]
     ids = first_named(list(variables), _IDS) or ""
     if pairs and not is_named:

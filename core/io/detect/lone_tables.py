@@ -1,0 +1,124 @@
+"""Whether the only table lists edges, or things with features that have no edges at all."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...errors import quoted
+from ..tables import names
+from ..tables.cells import as_text, is_blank, is_distinct
+from ..tables.numbers import distinct_cells, has_fractions, is_key, mostly_numbers
+from ..tables.table import Table
+from .rules import Finding, Guess
+
+COLUMNS_COMPARED = 50
+NAMES_ROWS = 0.9
+"""A column names other rows if this share of its values are their ids,"""
+MANY_ROWS = 0.3
+"""and it names this share of the rows."""
+
+
+@dataclass
+class Lone:
+    """A table under the header that it would have as a table of nodes. `label` is as the options give it."""
+
+    table: Table
+    label: str | int | None
+
+    @cached_property
+    def columns(self) -> list[str]:
+        untitled = self.table.untitled()
+        return [name for name in self.table.filled() if name not in untitled][:COLUMNS_COMPARED]
+
+    @property
+    def has_classes(self) -> bool:
+        return bool(names.first_named(list(self.table.columns), names.SURE_CLASSES))
+
+
+def names_two_ends(case: Lone) -> Finding[str] | None:
+    """Features are often numbered too, as gene1 and gene2 are, but then there is a third."""
+    for _, second in names.end_pairs(list(case.table.columns), letters=len(case.columns) < 5):
+        if not (
+            second.endswith("2")
+            and f"{second[:-1]}3" in case.table.columns
+            and has_fractions(case.table.columns[second])
+        ):
+            return Finding("edges", "its header names two ends")
+    return None
+
+
+def as_wide_as_long(case: Lone) -> Finding[str] | None:
+    is_square = abs(len(case.table) - len(case.table.columns)) <= 1 and len(case.columns) > 2
+    return Finding("edges", "it may be a matrix") if is_square and not (case.has_classes or case.label) else None
+
+
+def rows_name_other_rows(case: Lone) -> Finding[str] | None:
+    """As in a survey. Small numbers, such as ages, are ids by chance, so there it takes two columns."""
+    columns = {name: case.table.columns[name] for name in case.columns}
+    for key in [name for name in case.columns[:2] if is_key(columns[name]) and not has_fractions(columns[name])]:
+        ids = distinct_cells(columns[key])
+        values = (distinct_cells(column) for name, column in columns.items() if name != key)
+        naming = [own for own in values if len(own & ids) >= max(NAMES_ROWS * len(own), MANY_ROWS * len(ids), 1)]
+        if len(naming) >= (2 if mostly_numbers(columns[key]) and len(columns) > 2 else 1):
+            return Finding("edges", f"other columns hold the ids in {quoted(key)}")
+    return None
+
+
+def class_is_given(case: Lone) -> Finding[str] | None:
+    if case.label is not None and str(case.label) != "none" and (name := case.table.find(case.label)):
+        return Finding("nodes", f"it has the class {quoted(name)}")
+    return None
+
+
+def ids_and_classes(case: Lone) -> Finding[str] | None:
+    has_ids = names.first_named(case.columns, names.IDS)
+    return Finding("nodes", "its header names ids and classes") if has_ids and case.has_classes else None
+
+
+def measurements(case: Lone) -> Finding[str] | None:
+    """Several columns of fractions, beside at most an id and a few categories."""
+    columns = [case.table.columns[name] for name in case.columns]
+    others = [column for column in columns if not has_fractions(column)]
+    if len(columns) - len(others) < 2:
+        return None
+    values = [distinct_cells(column) for column in others]
+    are_ends = any(one & other for number, one in enumerate(values) for other in values[:number])
+    if are_ends or sum(len(own) ** 2 > len(case.table) for own in values) > 1:
+        return None
+    return Finding("nodes", "it holds measurements, and no two columns of nodes")
+
+
+def given_as_the_graph(case: Lone) -> Finding[str]:
+    return Finding("edges", "it was given as the graph")
+
+
+LONE_TABLE: Guess[Lone, str] = Guess(
+    [names_two_ends],
+    [as_wide_as_long, rows_name_other_rows],
+    [class_is_given, ids_and_classes, measurements],
+    [given_as_the_graph],
+)
+
+
+def _tells_rows_apart(table: Table, name: str) -> bool:
+    return is_distinct(cells := as_text(table.columns[name])) and not is_blank(cells).any()
+
+
+def distinct_and_called_an_id(table: Table) -> Finding[str | None] | None:
+    named = (name for name in list(table.columns)[:COLUMNS_COMPARED] if names.is_id(name))
+    found = next((name for name in named if _tells_rows_apart(table, name)), None)
+    return Finding(found, f"the header calls {quoted(found)} an id") if found else None
+
+
+def distinct_names_in_the_first_column(table: Table) -> Finding[str | None] | None:
+    for name in list(table.columns)[:1]:
+        is_names = name in table.untitled() or not mostly_numbers(table.columns[name])
+        if is_names and _tells_rows_apart(table, name):
+            return Finding(name, "the first column names each row")
+    return None
+
+
+def no_ids(table: Table) -> Finding[str | None]:
+    return Finding(None, "no column names each row")
+
+
+OWN_IDS: Guess[Table, str | None] = Guess([distinct_and_called_an_id], [distinct_names_in_the_first_column], [no_ids])
