@@ -32,8 +32,19 @@ def pick_request(graph: al.Graph) -> Request:
         is_slow = graph.labelled_count * (ratio or 1) > ENOUGH and seconds > jobs.QUICK
         some = is_slow and not settings.switch("check_all", f"Check every label ({jobs.duration(seconds)})", help=about)
         enough = ENOUGH if some else None
-        abstain = pick_abstain() if trial or not complete else None
-        return Request(graph_picker.picked(), score, classifier, controls.pick_seed(), ratio, enough, abstain)
+        rules = (pick_abstain(), pick_threshold(graph)) if trial or not complete else (None, None)
+        return Request(graph_picker.picked(), score, classifier, controls.pick_seed(), ratio, enough, *rules)
+
+
+def pick_threshold(graph: al.Graph) -> dict[str, float] | None:
+    """Only where a class is rare, and so is seldom any node's likeliest."""
+    if (rare := al.evaluation.rare_class(graph)) is None:
+        return None
+    name = graph.classes[rare]
+    about = "Name the rare class wherever its probability reaches a threshold. A low one finds more, and errs more."
+    if not settings.switch("flagging", text.markdown(f"Set a threshold for {name}"), help=about):
+        return None
+    return {name: settings.number("least", "Least probability", low=0.0, high=1.0, default=0.2, widget=st.slider)}
 
 
 def pick_abstain() -> float | None:
@@ -41,6 +52,12 @@ def pick_abstain() -> float | None:
     if not settings.switch("unassigned", "Leave doubtful nodes unassigned", help=about):
         return None
     return settings.number("abstain", "Least confidence", low=0.0, high=1.0, default=0.5, widget=st.slider, step=0.05)
+
+
+def offer_ranking(result: al.trust.Assessment) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(text.markdown(result.rare_class_note), width="content")
+        st.button("List the likeliest", key="to-ranking", on_click=settings.write, args=("goal", "more"))
 
 
 def usual_tab(result: al.trust.Assessment) -> str:
@@ -83,6 +100,8 @@ def draw(request: Request) -> None:
         result = request.cross_validated()
         assert result.held_out and result.expected
         held, figures = result.held_out, trust.summary(request, result, result.expected)
+        if result.rare_class_note:
+            offer_ranking(result)
     with labels, shell.messages():
         if request.ratio:
             st.subheader(TABS["suspects"], anchor=False)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,9 +17,14 @@ if TYPE_CHECKING:
     from ..io import Report
 
 
+def threshold(text: str) -> float | dict[str, float]:
+    name, equals, least = text.rpartition("=")
+    return {name: float(least)} if equals else float(least)
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_graph(parser)
-    parser.add_argument("--classifier", required=True, help="`auto` if in doubt; see `assortlab methods`")
+    parser.add_argument("--classifier", default="auto", help="see `assortlab methods` (default: auto)")
     common.add_score(parser, "none")
     common.add_seed(parser)
     add_labels_option(parser)
@@ -25,6 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--random-labels", action="store_true", help=meaning)
     meaning = "give no class to unfamiliar nodes, nor to those with a confidence below P"
     parser.add_argument("--abstain", type=float, metavar="P", help=meaning)
+    meaning = "name CLASS wherever its probability is at least P, and nowhere else; P alone is for the rare class"
+    parser.add_argument("--threshold", type=threshold, metavar="CLASS=P", help=meaning)
     meaning = "also try the columns and the network apart and, without --score, Jaccard"
     parser.add_argument("--compare", action="store_true", help=meaning)
     parser.add_argument("--suspects", type=Path, metavar="FILE", help="save the known labels that look like mistakes")
@@ -70,18 +79,26 @@ def with_labels(reading: Report, args: argparse.Namespace) -> Graph:
 def run(args: argparse.Namespace) -> None:
     from ..evaluation import trust
     from ..evaluation.basis import declared_random
+    from ..evaluation.thresholds import Threshold
 
     reading = common.read_graph(args)
     graph = with_labels(reading, args)
     _check_options(args)
     _check_report_columns(graph, args)
     graph = declared_random(graph) if args.random_labels else graph
-    result = trust.predicted(graph, args.classifier, score=args.score, seed=args.seed, abstain=args.abstain)
+    decided = partial(trust.with_threshold, threshold=Threshold.of(args.threshold, graph), abstain=args.abstain)
+    plain = trust.predicted(graph, args.classifier, score=args.score, seed=args.seed, abstain=args.abstain)
+    result = decided(plain)
     # The predictions go out first, so that stopping a long estimate loses nothing.
     common.emit(result.predictions, args)
     _note_predictions(result)
     if not args.no_estimate:
-        result = _estimated(result, args)
+        result = decided(_estimated(plain, decided, args))
+    if result.rare_class_note:
+        advice = (
+            "" if args.threshold is not None else " --threshold names more of them, and `assortlab rank` lists them."
+        )
+        common.note(result.rare_class_note + advice)
     if args.report:
         from .._utils.files import write
         from ..export import prediction_report, report_contents
@@ -90,14 +107,14 @@ def run(args: argparse.Namespace) -> None:
         common.note(f"Wrote {args.report}. {report_contents(graph, args.report_column)}")
 
 
-def _estimated(result: Assessment, args: argparse.Namespace) -> Assessment:
+def _estimated(result: Assessment, decided: Callable[[Assessment], Assessment], args: argparse.Namespace) -> Assessment:
     from ..evaluation import trust
     from ..evaluation.accuracy.cross_validation import ENOUGH
 
     enough = ENOUGH if args.enough is None and not args.suspects else args.enough
     with common.progress("Holding out known labels") as progress:
         result = trust.cross_validated(result, enough=enough, progress=progress)
-    _note_estimate(result, args)
+    _note_estimate(decided(result), args)
     with common.progress("Comparing") as progress:
         result = trust.with_score_judged(result, enough=enough, progress=progress)
         if args.compare:

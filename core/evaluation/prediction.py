@@ -1,7 +1,7 @@
 """Label the nodes whose class is not given."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
 from typing import Any, TypeAlias
@@ -19,6 +19,7 @@ from ..method import Method, MethodLike
 from ..scores.reweighting import ScoreLike
 from . import shift
 from .splits import split_seeds
+from .thresholds import Threshold, ThresholdLike
 
 Known: TypeAlias = Iterable[Any] | None
 """Node ids, or a boolean mask over the nodes. None stands for every labelled node."""
@@ -77,6 +78,13 @@ class Classification:
         """Whether the node resembles no known one in its links or features, and so may be of none of the classes."""
         taught = self.known & (self.graph.evidence_labels != UNLABELLED)
         return frozen(shift.unfamiliar(self.graph, taught, self.to_predict))
+
+    def with_threshold(self, threshold: Threshold | None) -> "Classification":
+        """The same probabilities, with the classes that a threshold gives."""
+        if threshold is None:
+            return self
+        decided = np.where(self.known, self.predicted, threshold.decide(self.probabilities, self.predicted))
+        return replace(self, predicted=frozen(decided))
 
     def to_frame(self, abstain: float | None = None) -> pd.DataFrame:
         """`predict`'s table: a row for each node that was not known."""
@@ -187,20 +195,21 @@ def classify(
 
 def predict(
     graph: Graph,
-    classifier: MethodLike,
+    classifier: MethodLike = "auto",
     *,
     score: ScoreLike = "none",
     known: Known = None,
     seed: int = 0,
     abstain: float | None = None,
+    threshold: ThresholdLike = None,
 ) -> pd.DataFrame:
     """Give a class to each node that has none.
 
     Parameters
     ----------
     graph : Graph
-    classifier : str, callable or estimator
-        A name from `list_classifiers`, "auto" if in doubt; or anything else that `get_classifier` takes.
+    classifier : str, callable or estimator, default "auto"
+        A name from `list_classifiers`, or anything else that `get_classifier` takes.
     score : str or callable, default "none"
         Reweights the edges first; see `reweight`.
     known : ids or boolean mask, optional
@@ -209,6 +218,9 @@ def predict(
         Fixes every random choice.
     abstain : float, optional
         Leave `predicted` empty for the unfamiliar nodes, and for those whose confidence is below this.
+    threshold : dict or float, optional
+        As in ``{"scam": 0.2}``: name that class wherever its probability is at least this, and nowhere else. A number
+        alone is for the rare class. By default each node gets its likeliest class.
 
     Returns
     -------
@@ -226,6 +238,7 @@ def predict(
     1   10    Mr. Hi
     """
     check_abstain(abstain)
-    if reason := obstacle(keeping(graph, known)):
+    if reason := obstacle(given := keeping(graph, known)):
         raise InputError(reason)
-    return classify(graph, classifier, score=score, known=known, seed=seed).to_frame(abstain)
+    rule = Threshold.of(threshold, given)
+    return classify(graph, classifier, score=score, known=known, seed=seed).with_threshold(rule).to_frame(abstain)

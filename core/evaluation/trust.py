@@ -19,6 +19,7 @@ from .accuracy.estimate import Estimate
 from .accuracy.held_out import HeldOut
 from .basis import declared_random
 from .prediction import Classification, Known, check_abstain, classify, keeping, obstacle
+from .thresholds import Threshold, ThresholdLike, rare_class
 
 __all__ = ["Assessment", "Comparison", "Estimate", "HeldOut", "assess", "compare", "hold_out"]
 
@@ -56,6 +57,7 @@ class Assessment:
     expected: Estimate | None = None
     comparison: Comparison | None = None
     sources: pd.DataFrame | None = None
+    threshold: Threshold | None = None
 
     @property
     def classifier(self) -> str:
@@ -72,7 +74,7 @@ class Assessment:
     @property
     def description(self) -> str:
         """The graph, the known labels, the method and the seed, for a caption."""
-        graph, method = self.graph, self.method.title
+        graph, method = self.graph, self.method.title + (f", {self.threshold}" if self.threshold else "")
         return f"{graph.name}, {graph.labelled_count} of {graph.node_count} labels known, {method}, seed {self.seed}"
 
     @cached_property
@@ -100,6 +102,31 @@ class Assessment:
     def needs_sample(self) -> bool:
         """Whether the accuracy is unknown, and a random sample would settle it."""
         return self.expected is not None and not self.has_figures and len(self.predictions) > 0
+
+    @property
+    def rare_class(self) -> str | None:
+        """The class that the reader is probably after: the one with a threshold, or else one that is rare."""
+        code = self.threshold.code if self.threshold else rare_class(self.graph)
+        return None if code is None else self.graph.classes[code]
+
+    @property
+    def rare_class_note(self) -> str:
+        """How many nodes are given that class, and how many are likely to have it. Empty without such a class."""
+        table, name = self.predictions, self.rare_class
+        if name is None or table.empty:
+            return ""
+        rule = (
+            f"from a probability of {self.threshold.least:g}"
+            if self.threshold
+            else "where that is their likeliest class"
+        )
+        note = (
+            f"{int(table['predicted'].eq(name).sum()):,} of {len(table):,} nodes are predicted to be {name!r}, {rule}."
+        )
+        # Only Auto's probabilities are fitted to held-out labels.
+        if self.has_figures and self.method.classifier.weighs_evidence:
+            note += f" The probabilities of that class add up to {table[f'p_{name}'].sum():,.0f}."
+        return note
 
     @property
     def prediction_notes(self) -> list[str]:
@@ -143,13 +170,14 @@ class Assessment:
 
 def assess(
     graph: Graph,
-    classifier: MethodLike,
+    classifier: MethodLike = "auto",
     *,
     score: ScoreLike = "none",
     known: Known = None,
     random_labels: bool = False,
     seed: int = 0,
     abstain: float | None = None,
+    threshold: ThresholdLike = None,
     compare: bool = False,
     enough: int | None = ENOUGH,
     progress: parallel.Progress | None = None,
@@ -158,8 +186,8 @@ def assess(
 
     Parameters
     ----------
-    graph, classifier, score, known, seed, abstain
-        As for `predict`.
+    graph, classifier, score, known, seed, abstain, threshold
+        As for `predict`. The estimate follows the threshold; comparisons of methods go by the likeliest class.
     compare : bool, default False
         Also try the columns and the network apart, for `sources`. That takes two or three more fits.
     random_labels, enough, progress
@@ -178,12 +206,26 @@ def assess(
     ('fly-left, 73 of 209 labels known, Auto, seed 0', 136, 'good')
     """
     graph = keeping(graph, known)
+    rule = Threshold.of(threshold, graph)
     result = predicted(
         declared_random(graph) if random_labels else graph, classifier, score=score, seed=seed, abstain=abstain
     )
     result = cross_validated(result, enough=enough, progress=progress)
     result = with_score_judged(result, enough=enough, progress=progress)
-    return with_sources(result, enough=enough, progress=progress) if compare else result
+    result = with_sources(result, enough=enough, progress=progress) if compare else result
+    return with_threshold(result, rule, abstain)
+
+
+def with_threshold(result: Assessment, threshold: Threshold | None, abstain: float | None) -> Assessment:
+    """After any step: the predictions and the held-out labels as a threshold decides them. Nothing is fitted again."""
+    if threshold is None:
+        return result
+    found = result.classification.with_threshold(threshold)
+    result = replace(result, classification=found, predictions=found.to_frame(abstain), threshold=threshold)
+    if (held := result.held_out) is None:
+        return result
+    held = replace(held, predicted=threshold.decide(held.probabilities, held.predicted))
+    return replace(result, held_out=held, expected=held.expected())
 
 
 def predicted(

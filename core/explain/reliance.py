@@ -12,6 +12,7 @@ from ..classifiers.auto.model import NEARBY, SMOOTHED, Fit
 from ..classifiers.auto.stacking import fit_weights
 from ..classifiers.encoding import dense, encode
 from ..evaluation.prediction import Classification, Known, classify
+from ..evaluation.thresholds import rare_class
 from ..graph import UNLABELLED, Graph
 from ..scores.reweighting import ScoreLike
 
@@ -161,9 +162,7 @@ def behind(result: Classification) -> Reliance:
     """`measure` for a caller that has `auto`'s result already."""
     fitted, graph = result.fit, result.graph
     assert isinstance(fitted, Fit)
-    ranked = sorted(
-        zip(_kinds(fitted), _shares(fitted, graph.predictable).tolist(), strict=True), key=lambda pair: -pair[1]
-    )
+    ranked = sorted(zip(_kinds(fitted), _shares(fitted, graph).tolist(), strict=True), key=lambda pair: -pair[1])
     rows = [(kind.title, share, _alone(fitted, kind), kind.meaning) for kind, share in ranked]
     table = pd.DataFrame(rows, columns=["evidence", "share", "alone", "meaning"])
     columns, caution = _column_shares(fitted, graph), _caution(fitted, len(graph.classes))
@@ -181,8 +180,21 @@ def _of_relation(title: str) -> Kind:
     return Kind(f"Ties of {title}", f"ties of {title}", meaning, list(relations.model_names(title)))
 
 
-def _shares(fitted: Fit, among: Flags) -> Floats:
-    by_model, kinds = fitted.leads(among), _kinds(fitted)
+def _lifts(fitted: Fit, among: Flags, rare: int) -> dict[str, float]:
+    """How much each base model lifts the likeliest nodes of a rare class above the others."""
+    everyone = fitted.sample(np.flatnonzero(among))
+    count = int(np.ceil(len(everyone) * np.mean(fitted.known[fitted.known >= 0] == rare)))
+    likeliest, lifts = np.argsort(-fitted.probabilities()[everyone, rare])[:count], dict.fromkeys(fitted.names, 0.0)
+    for term in fitted.terms(everyone):
+        lead = term.values[:, rare] - term.values.mean(axis=1)
+        lifts[term.name] += float(lead[likeliest].mean() - lead.mean())
+    return lifts
+
+
+def _shares(fitted: Fit, graph: Graph) -> Floats:
+    """With a rare class, the sizes decide nearly every prediction, and say nothing of who stands out."""
+    rare, kinds = rare_class(graph.with_labels(fitted.known)), _kinds(fitted)
+    by_model = fitted.leads(graph.predictable) if rare is None else _lifts(fitted, graph.predictable, rare)
     leads = np.array([max(sum(by_model[name] for name in kind.models), 0) for kind in kinds])
     # With one class or an exact tie, nothing has a lead.
     return leads / leads.sum() if leads.sum() > 1e-6 else np.array([kind.models == ["sizes"] for kind in kinds], float)

@@ -143,5 +143,7 @@ def _words(name: str, value: Any) -> list[str]:
     """A keyword argument as the command line spells it."""
     if name in OPTIONS:
         return OPTIONS[name].words(value)
+    if isinstance(value, Mapping):
+        value = [f"{key}={item}" for key, item in value.items()]
     flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
     return (SWITCH if isinstance(value, bool) else VALUES).words(flag, value)

@@ -78,6 +78,7 @@ class Request:
     """For a trial on a fully labelled graph, the share of the labels that stays known."""
     enough: int | None = None
     abstain: float | None = None
+    threshold: dict[str, float] | None = None
 
     @cached_property
     def graph(self) -> al.Graph:
@@ -90,7 +91,7 @@ class Request:
     @property
     def arguments(self) -> dict[str, Any]:
         """Those of `al.predict`, for the Code menus."""
-        return {**self._shared_arguments, "abstain": self.abstain}
+        return {**self._shared_arguments, "abstain": self.abstain, "threshold": self.threshold}
 
     @property
     def checking_arguments(self) -> dict[str, Any]:
@@ -115,6 +116,8 @@ class Request:
         return seconds <= jobs.QUICK or settings.switch(setting, f"{label} ({jobs.duration(seconds)})")
 
     def _as_asked(self, result: al.trust.Assessment) -> al.trust.Assessment:
+        if self.threshold is not None:
+            return al.trust.with_threshold(result, al.evaluation.Threshold.of(self.threshold, self.graph), self.abstain)
         if self.abstain is None:
             return result
         return replace(result, predictions=_abstaining(self._question, self.abstain))

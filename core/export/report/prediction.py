@@ -47,7 +47,9 @@ def prediction_report(result: Assessment, *, reading: Reading = (), code: str = 
     graph, found, held = result.graph, result.classification, result.held_out
     setting = result.method.score
     chosen = chosen_columns(graph, columns)
-    predictions = disclosed(result.predictions, graph, chosen).sort_values("confidence", ascending=False, kind="stable")
+    rare = result.rare_class if len(result.predictions) else None
+    order = "confidence" if rare is None else f"p_{rare}"
+    predictions = disclosed(result.predictions, graph, chosen).sort_values(order, ascending=False, kind="stable")
     suspects = disclosed(held.suspects(), graph, chosen) if held else predictions[:0]
     classes = pd.DataFrame({"class": graph.classes, "known": graph.class_sizes})
     classes["predicted"] = np.bincount(found.predicted[found.to_predict], minlength=len(classes))
@@ -60,6 +62,7 @@ def prediction_report(result: Assessment, *, reading: Reading = (), code: str = 
         reading,
         columns=chosen,
         result=result,
+        rare=rare,
         setting=setting,
         score=None if result.score == "none" else setting.score(graph),
         classifier=result.method.classifier,
