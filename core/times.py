@@ -73,11 +73,12 @@ class Backtest(NamedTuple):
 
     def masks(self, columns: Mapping[str, Array], labelled: Flags) -> tuple[Flags, Flags]:
         """The known nodes and the tested ones. A node without a date is neither."""
-        if self.column not in columns:
+        alike = (name for name in columns if name.strip().casefold() == self.column.casefold())
+        if (name := self.column if self.column in columns else next(alike, None)) is None:
             raise InputError(
                 f"There is no node column {quoted(self.column)}. There are {listed(list(columns)) or 'none'}."
             )
-        times = Times(columns[self.column], f"The column {quoted(self.column)}")
+        times = Times(columns[name], f"The column {quoted(name)}")
         start, end = times.moment(self.before), times.moment(self.until) if self.until else np.inf
         known, tested = times.values < start, (times.values >= start) & (times.values < end)
         dated = times.values[labelled & ~np.isnan(times.values)]

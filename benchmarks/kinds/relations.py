@@ -48,7 +48,8 @@ def with_random_types(graph: al.Graph, count: int) -> al.Graph:
     edges = graph.to_pandas()[0][["source", "target", "weight"]]
     edges["type"] = np.random.default_rng(0).integers(count, size=len(edges))
     typed = al.Graph.from_pandas(edges, pd.DataFrame({"id": graph.ids}), label="none").reordered(graph.ids)
-    return replace(graph, relations=typed.relations)
+    # The table lists the lower id first, which is no direction and may give the class away.
+    return replace(graph, relations=tuple(replace(each, forward=None) for each in typed.relations))
 
 
 def _measured(graph: al.Graph, **splits: Any) -> pd.Series:

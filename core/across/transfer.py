@@ -186,6 +186,7 @@ def transfer(
     """
     train = list(train) if isinstance(train, Sequence) else [train]
     _check_graphs(train, test)
+    train, test = [graph.without_accepted() for graph in train], test.without_accepted()
     method = Method.of(classifier, score, test)
     entry = method.classifier
     if method.uses_labels:

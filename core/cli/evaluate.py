@@ -31,7 +31,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--classifier", action="append", help="repeatable (default: prior-wvrn-relaxation)")
     known = parser.add_mutually_exclusive_group()
     known.add_argument("--ratio", action="append", type=ratio, help="the share of the labels to reveal; repeatable")
-    meaning = "published, published+validation, or a node column of train, validation and test; repeatable"
+    meaning = (
+        "published, published+validation, a node column of train, validation and test, or a backtest such as "
+        "'joined before 2024-01-31'; repeatable"
+    )
     known.add_argument("--splits", action="append", metavar="NAME", help=meaning)
     known.add_argument("--per-class", type=int, metavar="COUNT", help="reveal so many random nodes of each class")
     parser.add_argument(

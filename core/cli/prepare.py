@@ -78,7 +78,7 @@ def _rehearsal() -> Iterator[Callable[[], object]]:
     yield partial(suggest, fly, known=known_ids(fly, 0.5))
     yield partial(harmonic_extension, karate.weights, karate.labels == 0, karate.labels[:, None] / 1.0)
     yield partial(datasets.load, "sbm", sizes=[50, 50], degree=6, closure=0.3)
-    for name in ("refex1", "link"):
+    for name in ("auto", "refex1", "link"):
         yield partial(transfer, [karate], karate, name, same_nodes=True)
     # matplotlib lists the machine's fonts when it first draws.
     yield lambda: export.chart_bytes(export.bars_figure(homophily(karate), "class", "nodes"))

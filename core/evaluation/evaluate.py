@@ -93,7 +93,8 @@ def evaluate(
     splits : str, list of str or array of bool, optional
         ``"published"`` reveals a dataset's training labels and scores its test nodes; ``"published+validation"``
         reveals the validation labels too. Other names are node columns that hold train, validation and test, each one
-        split. An array is splits × nodes in the order of ``graph.ids``, and true for a known node.
+        split. ``"joined before 2024-01-31"`` is a backtest by the node column `joined`, and may end with
+        ``" until 2024-06-30"``. An array is splits × nodes in the order of ``graph.ids``, and true for a known node.
     test : str or array of bool, optional
         The nodes to score, as a node column, one mask, or a mask for each of `splits`. By default all that are not
         known. Random splits draw their known nodes from the others.

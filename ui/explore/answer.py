@@ -94,9 +94,10 @@ def _offer_best(reweighting: Reweighting) -> None:
 
 def _before_and_after(place: Any, title: str, values: pd.Series, about: str) -> None:
     change = values.iloc[-1] - values.iloc[0]
+    shown = ["undefined" if pd.isna(value) else f"{value:z.3f}" for value in values]
     place.metric(
         title,
-        " → ".join("undefined" if pd.isna(value) else f"{value:z.3f}" for value in values),
+        shown[0] if values.isna().all() else " → ".join(shown),
         None if pd.isna(change) or len(values) == 1 else f"{change:+z.3f}",
         # Only the verdict judges: a rise in assortativity, or even in accuracy, may be bad news.
         delta_color="off",

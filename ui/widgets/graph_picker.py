@@ -285,5 +285,6 @@ def _summary(chosen: Picked) -> str:
     extras += ["directions"] * graph.directions
     extras += [f"{len(graph.relations)} relations"] if graph.relations else []
     extras += [f"{len(graph.kinds.names)} kinds of nodes"] if graph.kinds else []
-    parts += [chosen.caption, f"With {' and '.join(extras)}." if extras else "", entry.credit if entry else ""]
+    listed = " and ".join(filter(None, [", ".join(extras[:-1]), *extras[-1:]]))
+    parts += [chosen.caption, f"With {listed}." if extras else "", entry.credit if entry else ""]
     return " ".join(filter(None, parts))

@@ -19,13 +19,16 @@ from ..tables.problems import Question
 SIDES, ONE_KIND = "sides", "none"
 _KIND_COLUMNS = ("kind", "type", "nodekind", "nodetype", "entity", "entitytype", "mode", "bipartite", "side")
 _BLANK = "other"
+_FIRST_ROWS = 10_000
 _UNLIKELY = 1e-3
 """The chance of so many labels falling on one kind, below which they did not fall there by chance."""
 
 
 def node_kinds(graph: Graph, layers: Sequence[EdgeList], wanted: str | int | None) -> NodeKinds | None:
-    """The kinds that are asked for. Asks if the labels point to some."""
+    """The kinds that are asked for, or those of a two-mode file. Asks if the labels point to some."""
     if wanted is None:
+        if all(edges.sides for edges in layers):
+            return _of_sides(graph, layers)
         _ask_if_labels_lie_in_one_kind(graph, layers)
         return None
     by_name = {plain(name): name for name in graph.node_attributes}
@@ -65,13 +68,16 @@ def _of_column(column: Array, name: str) -> NodeKinds | None:
 
 def _of_sides(graph: Graph, layers: Sequence[EdgeList]) -> NodeKinds | None:
     """None if a node is on both. One without edges goes with the side that has more labels."""
+    # In most graphs the first rows settle it.
+    if np.intersect1d(layers[0].source[:_FIRST_ROWS], layers[0].target[:_FIRST_ROWS]).max(initial=-1) >= 0:
+        return None
     is_source = membership(graph.node_count, [edges.source for edges in layers])
     is_target, labelled = membership(graph.node_count, [edges.target for edges in layers]), graph.labels != UNLABELLED
     if np.any(is_source & is_target) or not is_source.any():
         return None
     is_second = ~is_source if np.sum(labelled & is_target) > np.sum(labelled & is_source) else is_target
     ends = layers[0].ends if layers[0].table.header and len({edges.ends for edges in layers}) == 1 else None
-    return NodeKinds(ends or ("left", "right"), is_second.astype(np.int16))
+    return NodeKinds(layers[0].sides or ends or ("left", "right"), is_second.astype(np.int16))
 
 
 def _ask_if_labels_lie_in_one_kind(graph: Graph, layers: Sequence[EdgeList]) -> None:

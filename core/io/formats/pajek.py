@@ -82,7 +82,11 @@ class _Network:
             title = f"{name}, {self.titles.get(relation, f'relation {relation or 0}')}"
             columns = {"weight": [weight or "1" for weight in weights]} if any(weights) else {}
             table = Table.of(title if len(self.relations) > 1 else name, columns, len(lines), "line")
-            yield EdgeList.of(replace(table, lines=np.array(lines, np.int32)), ids, (ends[::2], ends[1::2]), directions)
+            pairs = np.array(ends, np.int32).reshape(-1, 2)
+            if self.first_mode and True not in directions:
+                # So that the sources are the first mode, and the targets the second.
+                pairs.sort()
+            yield EdgeList.of(replace(table, lines=np.array(lines, np.int32)), ids, pairs.T, directions)
 
 
 class _Project:

@@ -11,6 +11,7 @@ import pytest
 import assortlab as al
 from assortlab.across.measures import keeps_its_scale
 from assortlab.kinds import NodeKinds
+from assortlab.labels.provenance import Provenance
 from tests.support.command import assortlab, read_table, table
 
 NODES = 600
@@ -109,6 +110,16 @@ def test_only_the_kind_that_training_labels_is_predicted():
     train, test = (replace(graph(seed), kinds=NodeKinds(("buyer", "shop"), is_shop)) for seed in (0, 1))
     train = train.with_labels(dict(zip(train.ids[~is_shop], train.label_names[~is_shop], strict=True)))
     assert al.transfer(train, test.with_labels({}), "auto").predictions["node"].tolist() == list(test.ids[~is_shop])
+
+
+def test_accepted_predictions_neither_teach_nor_test():
+    accepted = Provenance(accepted=np.arange(NODES // 2))
+    marked = [replace(graph(seed), provenance=accepted) for seed in (0, 1)]
+    hidden = [
+        each.with_labels(dict(zip(each.ids[NODES // 2 :], each.label_names[NODES // 2 :], strict=True)))
+        for each in (graph(0), graph(1))
+    ]
+    assert al.transfer(*marked, "auto").to_frame().equals(al.transfer(*hidden, "auto").to_frame())
 
 
 @pytest.fixture

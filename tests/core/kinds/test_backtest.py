@@ -32,7 +32,7 @@ def test_it_is_the_split_that_the_dates_give(until):
 
 
 def test_several_dates_make_a_rolling_backtest():
-    found = al.evaluate(GRAPH, splits=["year before 2004 until 2006", "year before 2006"], per_split=True, **OPTIONS)
+    found = al.evaluate(GRAPH, splits=["year before 2004 until 2006", "Year before 2006"], per_split=True, **OPTIONS)
     assert found[["known", "tested"]].values.tolist() == [[16, 6], [22, 12]]
 
 

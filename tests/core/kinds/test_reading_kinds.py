@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import assortlab as al
+from tests.support.files import load
 from tests.support.kinds import market
 
 EDGES, NODES, TRUTH = market()
@@ -67,3 +68,17 @@ def test_kinds_that_cannot_be_are_refused(kind, words):
     edges.loc[0] = ["shop 0", "buyer 0"]
     with pytest.raises(al.InputError, match=words):
         al.Graph.from_pandas(edges, NODES.assign(code=NODES.index), label="class", node_kind=kind)
+
+
+def test_a_two_mode_file_has_its_sides_as_kinds():
+    graph = load("% bip unweighted\n1 1\n1 2\n2 2\n", name="out.visits")
+    assert dict(zip(graph.ids, graph.kinds.node_names, strict=True)) == {
+        f"{side} {n}": side for side in ("left", "right") for n in (1, 2)
+    }
+    pajek = load('*Vertices 4 2\n1 "a"\n2 "b"\n3 "x"\n4 "y"\n*Edges\n1 3\n3 2\n4 1\n', name="g.net", node_kind="sides")
+    assert pajek.kinds.node_names.tolist() == ["left", "left", "right", "right"]
+
+
+def test_a_column_that_only_the_labelled_kind_has_is_a_feature():
+    nodes = NODES.assign(**{"class": NODES["id"].map(TRUTH)}, age=(20 + NODES.index % 30).where(BUYERS))
+    assert "age" in al.Graph.from_pandas(EDGES, nodes, label="class", node_kind="kind", features="all").features.columns

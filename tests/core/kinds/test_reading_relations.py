@@ -39,7 +39,7 @@ def test_a_column_of_types_gives_relations_and_bad_ties_stay_out_of_the_edges():
     assert "'type' was taken as the type" in " ".join(report.notes) and "'Distrust' count as negative" in " ".join(
         report.notes
     )
-    assert report.edge_rows["merged into another row"] == 0
+    assert report.edge_rows["kept apart as negative ties"] == 2 and report.edge_rows["merged into another row"] == 0
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_each_relation_is_the_graph_of_its_own_rows_and_every_row_is_accounted_f
         ]
         assert found == edges_of(load(text(own), NODE_TEXT, header=True))
     read_rows, *fates = report.edge_rows.values()
-    assert read_rows == sum(fates) and min(fates) >= 0
+    assert read_rows == len(rows) == sum(fates) and min(fates) >= 0
 
 
 @pytest.mark.parametrize("moment", ["2024-01-01", pd.Timestamp("2024-01-01"), "2024"])

@@ -46,3 +46,16 @@ def test_explore_gives_each_kind_a_shape_and_offers_equivalence(page, server):
     picture.canvases.last.scroll_into_view_if_needed()
     page.goto(f"{page.url}&node=shop 0")
     expect(Picture(page).card).to_contain_text("It is of the kind shop, which has no classes")
+
+
+def test_only_the_labelled_kind_is_predicted_from_upload_to_report(page, server):
+    upload(page, server)
+    page.get_by_role("button", name="Predict the rest").click()
+    expect(page.get_by_role("button", name="Report").first).to_be_visible()
+    wait_idle(page)
+    predictions = pd.read_excel(download(page, "Download for Excel"), engine="calamine").set_index("node")
+    assert set(predictions.index) == TO_PREDICT
+    assert (predictions["predicted"] == TRUTH[predictions.index]).mean() > 0.9
+    report = download(page, "Report").read_text("utf-8")
+    assert re.search(r"buyer \d+<", report) and not re.search(r"(shop|device) \d+<", report)
+    assert f"{len(TO_PREDICT)} " in report
