@@ -22,8 +22,8 @@ def add_graph_options(parser: argparse.ArgumentParser) -> None:
 
 
 def graphs(args: argparse.Namespace) -> Iterator[al.Graph]:
-    """Of Reality Mining's many graphs, only the whole."""
-    table = al.datasets.table()
+    """Those with classes. Of Reality Mining's many graphs, only the whole."""
+    table = al.datasets.table().query("classes > 1")
     names = table["name"][table["available"] & (table["edges"] <= 100_000) & ~table["name"].str.contains("mining-")]
     for graph in map(al.load, args.only or names):
         yield graph.with_features(None).with_directions(False) if args.edges_only else graph
@@ -39,12 +39,12 @@ def _judged(whole: al.Graph, graph: al.Graph, classifier: str) -> tuple[float, s
     return float(real), result.expected.basis, result.expected.low, result.expected.high
 
 
-def cases(whole: al.Graph, classifier: str, draws: int) -> Iterator[tuple[object, ...]]:
+def cases(whole: al.Graph, classifier: str, draws: int, wanted: str) -> Iterator[tuple[object, ...]]:
     """Each way as it leaves the labels, and again after a new sample."""
     whole = whole.subgraph(whole.labels >= 0)
     for number, (name, way) in enumerate(WAYS.items()):
         for ratio in RATIOS:
-            for draw in range(draws):
+            for draw in range(draws if wanted in name else 0):
                 random = np.random.default_rng([whole.node_count, number, round(100 * ratio), draw])
                 if (graph := way(whole, ratio, random)) is not None:
                     yield whole.name, name, ratio, False, *_judged(whole, graph, classifier)
@@ -80,14 +80,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.estimate", description=__doc__)
     add_graph_options(parser)
     parser.add_argument("--classifier", default="auto")
-    parser.add_argument("--draws", type=int, default=3, help="for each graph, way of picking and share (default: 3)")
+    parser.add_argument("--draws", type=int, default=1, help="for each graph, way and share (default: 1)")
+    parser.add_argument("--ways", default="", metavar="TEXT", help="only the ways whose names have this text")
     parser.add_argument("-o", "--output", metavar="FILE.csv", help="save every case")
     args = parser.parse_args()
-    results = pd.DataFrame(
-        [row for graph in graphs(args) for row in cases(graph, args.classifier, args.draws)], columns=COLUMNS
-    )
-    if args.output:
-        results.to_csv(args.output, index=False)
+    rows: list[tuple[object, ...]] = []
+    for graph in graphs(args):
+        rows += cases(graph, args.classifier, args.draws, args.ways)
+        results = pd.DataFrame(rows, columns=COLUMNS)
+        if args.output:
+            results.to_csv(args.output, index=False)
     print(*summary(results), sep="\n")
 
 

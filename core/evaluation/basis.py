@@ -111,7 +111,7 @@ def basis_of(graph: Graph, outputs: Iterable[shift.Trait] = (), random_labels: b
     rest[graph.provenance.suggested] = True
     if found := shift.differences(graph, basis.nodes, rest & ~basis.nodes, outputs) if to_predict.any() else []:
         clauses = in_words(list(dict.fromkeys(each.clause for each in found))[:3])
-        overruled = "They cannot have been picked at random: compared" if basis.kind == "measured" else "Compared"
+        overruled = "They do not look picked at random: compared" if basis.kind == "measured" else "Compared"
         notes.insert(0, f"{overruled} with the rest, they {clauses}.")
         return Basis("unlike", basis.weights, basis.population, tuple(notes), differences=tuple(found))
     return replace(basis, notes=tuple(notes))

@@ -59,7 +59,7 @@ def test_upload_correct_a_column_predict_and_download(page, server):
     choose(page, "import_target", "friend")
     expect(page.get_by_text("34 nodes and 78 edges")).to_be_visible()
     page.get_by_role("button", name="Predict the rest").click()
-    expect(page.get_by_text("of the predictions to be right")).to_be_visible()
+    expect(page.get_by_text("labelled nodes it gets")).to_be_visible()
     wait_idle(page)
 
     result = read_table(download(page, "CSV", menu="Other formats").read_text("utf-8"))
@@ -98,6 +98,14 @@ def label_in_three_ways(page, truth):
     page.keyboard.press("Enter")
     page.get_by_role("option", name=truth[first]).click()
     expect(cell).to_have_text(truth[first])
+    expect(page.get_by_text("1 label not saved yet")).to_be_visible()
+    for tab in ("Your labels", "Label next"):
+        page.locator(".st-key-tab").get_by_text(tab).click()
+        wait_idle(page)
+    page.locator(".st-key-count input").fill("5")
+    page.keyboard.press("Enter")
+    wait_idle(page)
+    expect(page.locator(".st-key-labelling [role=gridcell]").nth(1)).to_have_text(truth[first])
     page.get_by_role("button", name="Save these labels").click()
     left_to_label(page, 10)
 
@@ -143,7 +151,7 @@ def test_what_is_saved_is_what_is_shown_during_a_run_and_after_it(page, server):
     right = predictions["predicted"] == digits.label_names[digits.index(predictions["node"])]
     assert [f"{len(predictions):,}", f"{right.mean():.1%}"] == shown[:3:2]
     headline = page.locator(".st-key-verdict strong").inner_text()
-    assert f"from {confusion.iloc[:, 1:].to_numpy().sum():,} held-out" in headline and headline in named("report", "")
+    assert f"from {confusion.iloc[:, 1:].to_numpy().sum():,} labels picked" in headline and headline in named("report", "")
     predicting, checking = ({}, {})
     for program, names in zip(
         (text for name, text in files.items() if name.startswith("code-")), (predicting, checking), strict=True

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import assortlab as al
+from assortlab.classifiers.auto import model
 from tests.support.dashboard import app_test
 from ui.server import jobs
 
@@ -206,3 +207,49 @@ def test_slow_suggestions_wait_for_a_switch_unless_auto_was_chosen(shared, monke
     assert not [frame for frame in app.dataframe if "reason" in frame.value]
     app.toggle(key="suggest").set_value(True).run()
     assert list(table_with(app, "reason")["node"]) == list(al.suggest(graph, 20, score="jaccard")["node"])
+
+
+def test_how_the_labels_were_picked_is_asked_once_and_only_then_is_the_figure_green(shared):
+    whole = al.load("digits")
+    app = opened(dataset=shared(knowing(whole, al.known_ids(whole, 0.1, seed=1))))
+    assert "On your 180 labelled nodes" in app.info[0].value and not app.success and "xpect" not in messages(app)
+    assert "Expect about" in pressed(app, "declare-random").success[0].value
+    assert not {"declare-random", "offer-sample"} & {button.key for button in app.button}
+    assert not pressed(app, "undo").success
+    assert len(table_with(pressed(app, "offer-sample"), "reason")) == 100
+    assert "declare-random" not in {button.key for button in app.button}
+
+
+def test_uploaded_predictions_are_accepted_until_the_user_vouches_for_them(shared):
+    whole = al.load("digits")
+    graph = knowing(whole, al.known_ids(whole, 0.1, seed=1))
+    app, table = opened(dataset=shared(graph), tab="next"), al.predict(graph, "auto").sample(300, random_state=0)
+    app.file_uploader[0].set_value(("predictions.csv", table.to_csv(index=False).encode(), "text/csv"))
+    said = messages(app.run())
+    assert "300 of them are our own predictions" in said and "On your 180 labelled nodes" in said
+    assert figures(app)["Nodes to label"] == "1,317" and "On your 480 labelled" in messages(pressed(app, "vouch"))
+
+
+def test_doubtful_nodes_can_be_left_unassigned(shared):
+    whole = al.load("karate")
+    graph = knowing(whole, whole.ids[::2])
+    shown = table_with(opened(dataset=shared(graph), classifier=VOTE, unassigned=True, abstain=0.8), "reached")
+    pd.testing.assert_frame_equal(shown, al.predict(graph, VOTE, abstain=0.8), check_dtype=False)
+    assert 0 < shown["predicted"].isna().sum() < len(shown)
+
+
+def test_a_column_that_names_the_class_is_asked_about_once(tmp_path, shared):
+    whole = al.load("karate")
+    key = shared(knowing(whole, whole.ids[:26]))
+    nodes = pd.read_csv(tmp_path / "mine-nodes.csv").assign(left=whole.labels)
+    nodes.to_csv(tmp_path / "mine-nodes.csv", index=False)
+    app = opened(dataset=key)
+    assert "all but names the class" in messages(app) and "all but" not in messages(pressed(app, "known-before-0"))
+
+
+def test_the_page_fits_auto_once(shared, monkeypatch):
+    whole, made, folds = al.load("fly-left"), [], model.Folds
+    graph = knowing(whole, al.known_ids(whole, 0.4, seed=7))
+    monkeypatch.setattr(model, "Folds", lambda *args, **options: made.append(1) or folds(*args, **options))
+    app = opened(dataset=shared(graph), tab="next", node=graph.ids[graph.to_predict][0])
+    assert len(made) == 1 and len(table_with(app, "reason")) == 20

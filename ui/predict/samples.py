@@ -16,7 +16,7 @@ from ..widgets.graph_picker import Picked
 from . import labelling
 from .request import Request
 
-_SCROLL = "document.querySelector('.st-key-labelling')?.scrollIntoView({behavior: 'smooth'})"
+_SCROLL = "document.querySelector('.st-key-labelling')?.scrollIntoView({behavior: 'smooth', block: 'center'})"
 
 
 def _stored(picked: Picked) -> list[al.projects.StoredSample]:

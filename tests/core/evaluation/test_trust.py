@@ -323,7 +323,7 @@ def test_any_labels_give_a_range_that_holds_its_figure(graph, seed, share, marke
 
 def test_only_a_declaration_turns_cross_validation_into_a_promise():
     whole = al.load("digits")
-    known = al.known_ids(whole, 0.1)
+    known = al.known_ids(whole, 0.1, seed=1)
     plain, declared = (
         al.trust.assess(whole, "auto", known=known, random_labels=word).expected for word in (False, True)
     )
