@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Collection, Iterator, Mapping
-from itertools import count
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,6 +32,7 @@ class _Titles(NamedTuple):
     target: str
     relation: str
     kind: str
+    picked: str
 
 
 def rewritten(
@@ -39,9 +40,7 @@ def rewritten(
 ) -> tuple[Contents, dict[str, Any]]:
     """The files, and the options that leave nothing about them to guess. `graph` is the source's, with any labels."""
     taken = {plain(str(title)) for title in (class_title, source.options.weight, *columns)}
-    titles = _Titles(
-        *(next(title for n in count() if (title := name + "_" * n) not in taken) for name in _Titles._fields)
-    )
+    titles = _Titles(*(_free(name, taken) for name in _Titles._fields))
     edges = list(_edge_tables(source, graph, titles, columns))
     contents = {}
     for number, table in enumerate(edges, 1):
@@ -74,6 +73,10 @@ def rewritten(
     }
 
 
+def _free(title: str, taken: Collection[str]) -> str:
+    return next(each for each in chain([title], (f"{title}_{number}" for number in count(2))) if each not in taken)
+
+
 def _edge_tables(source: Source, graph: Graph, titles: _Titles, columns: Collection[str]) -> Iterator[pa.Table]:
     """A table for each layer. Rows stay as they came, so that they merge into the same edges."""
     if source.has_no_edges:
@@ -99,6 +102,8 @@ def _node_table(graph: Graph, titles: _Titles, class_title: str, columns: Collec
     table = {titles.id: pa.array(graph.ids, pa.string())}
     if class_title:
         table[class_title] = pa.array(graph.label_names, pa.string())
+    if graph.provenance:
+        table[titles.picked] = pa.array(graph.provenance.marks(graph.to_predict), pa.string())
     if graph.kinds:
         table[titles.kind] = pa.array(graph.kinds.node_names, pa.string())
     own = {name: values for name, values in graph.node_attributes.items() if name in columns and name not in table}

@@ -150,6 +150,8 @@ def test_another_account_gets_no_marker_and_nothing_once_the_link_is_taken_back(
             reader.on("websocket", lambda link: link.on("framereceived", lambda frame: received.append(frame)))
             for path, settings in (("data", {}), ("", {"runs": 2, "node": "p00"}), ("predict", {"node": "p00"})):
                 visit(reader, server.url(path, dataset=key, **settings))
+                expect(reader.get_by_test_id("stDownloadButton").first).to_be_visible()
+                wait_idle(reader)
                 files = saved(reader, suffixes=("csv", "zip", "graphml", "html"))
                 assert files
                 received += [*files, *files.values()]

@@ -49,13 +49,15 @@ def test_a_backup_holds_every_marker_and_a_copy_to_hand_on_none():
     assert samples(shared, "team") == [(["p09"], ["p09", "p12"], 3, False)]
 
 
-def test_no_report_or_page_of_the_owners_holds_a_marker():
-    reading = source_of(*marked_project()).report()
+@pytest.mark.parametrize("features", [["age"], "all"])
+def test_no_report_or_page_of_the_owners_holds_a_marker(features):
+    reading = source_of(*marked_project(), features=features).report()
     graph, result = reading.graph, al.trust.assess(reading.graph, "auto")
     assert holds_marker(al.export.prediction_report(result, columns=list(graph.node_attributes)[2:3]))
     files = [
         al.export.prediction_report(result, reading=reading, columns=["desk"]),
         al.export.reweighting_report(graph, al.evaluate(graph, runs=2), score="jaccard", reading=reading),
+        al.export.ranking_report(al.ranking.assess(al.ranking.find(graph, "red")), reading=reading),
         al.export.graph_page(graph, classification=result.classification),
         *(
             al.export.graph_bytes(al.export.with_columns(graph, ["desk"]), format)
@@ -141,3 +143,13 @@ def test_a_copy_keeps_relations_signs_and_kinds_but_no_row_that_was_left_out(opt
     assert lasting_options(
         project.options | {"layers": ["buys", "gone"]}, parse(project, contents)
     ) == project.options | {"layers": ["buys"]}
+
+
+def test_a_copy_still_knows_which_labels_in_the_files_are_our_own_predictions():
+    texts = {
+        "edges": b"source,target\na,b\nb,c\nc,d\n",
+        "nodes": b"id,class,picked\na,x,\nb,x,accepted\nc,y,suggested\nd,,\n",
+    }
+    contents = {StoredFile.of(f"{role}.csv", role, data): data for role, data in texts.items()}
+    found = source(handed_on(Project(name="marks", files=tuple(contents)), contents)).graph().provenance
+    assert (found.accepted.tolist(), found.suggested.tolist()) == ([1], [2])
