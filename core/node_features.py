@@ -24,6 +24,8 @@ Kind: TypeAlias = Literal["number", "yes/no", "date", "category", "text"]
 _YES_NO = {"yes": 1.0, "no": 0.0, "y": 1.0, "n": 0.0, "true": 1.0, "false": 0.0}
 _BLANKS = ("", "?", "na", "n/a", "#n/a", "nan", "null", "<na>", "nat")
 _DATE = r"\d{4}[-/]\d\d?[-/]\d\d?([ t].*)?|\d\d?[-/.]\d\d?[-/.]\d{4}( .*)?"
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_WORDED_DATE = rf"\d\d?[ -]{_MONTH}[ -]\d{{4}}|{_MONTH} \d\d?,? \d{{4}}"
 _NAME_TITLES = ("name", "fullname", "displayname", "screenname", "username", "nodename", "nodenames", "label", "title")
 _ID_TITLE = re.compile(r"(.*[\W_])?(id|uuid|guid|key|index|idx|row)|unnamed.*|", re.IGNORECASE)
 _PREDICTION_TITLE = re.compile(r"(predicted|confidence|reached|unfamiliar|known|p_.*?)_*")
@@ -141,7 +143,7 @@ def odd_cells(column: Array, values: Array) -> list[str]:
     """The texts in a column that `typed` made gaps of, although they are no usual mark for one."""
     import pandas as pd
 
-    texts = pd.unique(column[pd.isna(values) & ~pd.isna(column)]) if column.dtype == object else []
+    texts: Any = pd.unique(column[pd.isna(values) & ~pd.isna(column)]) if column.dtype == object else []
     return [text for text in map(str, texts) if text.strip().casefold() not in _BLANKS]
 
 
@@ -173,16 +175,21 @@ def _days(texts: pd.Series) -> Array:
     """Since 1970. All NaN unless one order of day and month fits more of the texts than any other."""
     import pandas as pd
 
-    if _spread(texts).str.fullmatch(_DATE).mean() < 0.5:
+    if _spread(texts).str.fullmatch(_WORDED_DATE).mean() >= 0.5:
+        worded = texts.where(texts.str.fullmatch(_WORDED_DATE), "")
+        return _since_1970(pd.to_datetime(worded, format="mixed", errors="coerce", utc=True))
+    if not _spread(texts).str.fullmatch(_DATE).mean() >= 0.5:
         return np.full(len(texts), np.nan)
     iso = texts.where(texts.str.fullmatch(_DATE), "").str.upper().str.replace("/", "-")
     readings = [pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True)]
     days_only = iso.str.replace(".", "-").str.replace(r" .*", "", regex=True)
     readings += [pd.to_datetime(days_only, format=form, errors="coerce", utc=True) for form in ("%d-%m-%Y", "%m-%d-%Y")]
     best, second, _ = sorted(readings, key=lambda reading: -reading.count())
-    if best.count() == second.count():
-        return np.full(len(texts), np.nan)
-    return (best.dt.tz_localize(None).to_numpy() - np.datetime64(0, "D")) / np.timedelta64(1, "D")
+    return np.full(len(texts), np.nan) if best.count() == second.count() else _since_1970(best)
+
+
+def _since_1970(moments: pd.Series) -> Array:
+    return (moments.dt.tz_localize(None).to_numpy() - np.datetime64(0, "D")) / np.timedelta64(1, "D")
 
 
 def _numbers(texts: pd.Series) -> Array:

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..io import Upload
 from .description import LARGEST, MANIFEST, from_json, to_json
 from .project import Contents, DamagedProject, Project
-from .reading import ProjectSource, source_of, usual_column
+from .reading import ProjectSource, source_of, source_or_none
 
 SUFFIX = ".assortlab"
 
@@ -69,7 +69,7 @@ def _read(archive: zipfile.ZipFile, name: str) -> tuple[Project, Contents]:
 
     if sizes[MANIFEST] > min(LARGEST, _SMALL + _MOST_COMPRESSION * archive.getinfo(MANIFEST).compress_size):
         raise DamagedProject(f"its {MANIFEST} is larger than any project's")
-    project = from_json(read(MANIFEST), lambda project: usual_column(project, contents(project)))
+    project = from_json(read(MANIFEST), lambda project: source_or_none(project, lambda: contents(project)))
     return project, contents(project)
 
 

@@ -8,8 +8,12 @@ from itertools import groupby
 from typing import Any, TypeVar, get_args
 
 from ..errors import InputError, counted
+from ..io import Source
 from ..io.options import Options
-from .project import CHOSEN, LABEL, Answer, DamagedProject, Project, Role, Step, StoredFile, Version
+from ..io.tables.cells import column_of, is_in
+from ..io.tables.spellings import look_alikes
+from .project import CHOSEN, LABEL, Answer, DamagedProject, Marks, Project, Role, Step, StoredFile, Version
+from .reading import class_column
 
 FORMAT = 2
 """Goes up only when an earlier version would misread a project. Every earlier format must keep opening."""
@@ -41,8 +45,8 @@ def _step_as_json(step: Step) -> dict[str, Any]:
     return step._asdict() | {"other_version": step.other_version and _version_as_json(step.other_version)}
 
 
-def from_json(text: bytes | None, class_column: Callable[[Project], str] = lambda _: "") -> Project:
-    """`class_column` reads a project's files, and is asked only for some projects of format 1."""
+def from_json(text: bytes | None, read: Callable[[Project], Source | None] = lambda _: None) -> Project:
+    """`read` parses a project's files if it can, and is asked only for some projects of format 1."""
     try:
         description = json.loads(text or b"")
         if (version := description["format"]) > FORMAT:
@@ -52,12 +56,28 @@ def from_json(text: bytes | None, class_column: Callable[[Project], str] = lambd
         raise
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         raise DamagedProject(f"its {MANIFEST} cannot be read") from error
-    if version == 1 and "" in project.marks_in_force:
-        # Format 1 showed labels without a column under every column. They go to the one that the project shows.
-        column = class_column(project)
-        steps = (step if step.column else step._replace(column=column) for step in project.steps)
-        return replace(project, steps=tuple(steps))
-    return project
+    return _with_marks_placed(project, read) if version == 1 else project
+
+
+def _with_marks_placed(project: Project, read: Callable[[Project], Source | None]) -> Project:
+    """Give the marks of format 1 the class column and the ids that they have today."""
+    # The nodes had the ids of the edges where those were only alike, and no zeros that a workbook only shows.
+    may_be_respelt = project.options.get("match") == "alike" or any(".xls" in file.name for file in project.files)
+    if not project.steps or not (may_be_respelt or "" in project.marks_in_force) or not (source := read(project)):
+        return project
+    # Labels without a column showed under every column. They go to the one that the project shows.
+    steps = [step if step.column else step._replace(column=class_column(source)) for step in project.steps]
+    if may_be_respelt:
+        marked = column_of(sorted({node for step in steps for marks in step.marks.values() for node in marks}))
+        ids = column_of(source.ids)
+        best = max(look_alikes(marked, ids), key=lambda found: is_in(found, ids).sum(), default=marked)
+        today = dict(zip(marked.to_pylist(), best.to_pylist(), strict=True))
+        steps = [step._replace(marks=_under_ids(step.marks, today)) for step in steps]
+    return replace(project, steps=tuple(steps))
+
+
+def _under_ids(marks: Marks, ids: Mapping[str, str]) -> Marks:
+    return {kind: {ids[node]: value for node, value in own.items()} for kind, own in marks.items()}
 
 
 def _from_format_1(description: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """From a project to its graph, with the labels that were added."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -71,11 +71,11 @@ def class_column(source: io.Source) -> str:
     return f"{options.label or ''}" + (f" in bins {bins}" if bins else "")
 
 
-def usual_column(project: Project, contents: Contents) -> str:
-    """The class column under the project's own choices, or "" if it has none or cannot be read."""
+def source_or_none(project: Project, contents: Callable[[], Contents]) -> io.Source | None:
+    """A project with a damaged or unreadable file must still open, so that the file can be replaced."""
     with suppress(InputError):
-        return class_column(source_of(project, contents))
-    return ""
+        return source_of(project, contents())
+    return None
 
 
 def uncounted_repeats(report: io.Report) -> int:

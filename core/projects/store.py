@@ -25,9 +25,10 @@ from filelock import FileLock
 
 from .._utils import files
 from ..errors import InputError
+from ..io import Source
 from .description import LARGEST, MANIFEST, from_json, to_json
 from .project import LONGEST_NAME, Contents, Project, StoredFile
-from .reading import usual_column
+from .reading import source_or_none
 
 MOST_PROJECTS = 200
 """Of one owner."""
@@ -89,17 +90,14 @@ class Store(ABC):
         def placed(project: Project) -> Project:
             return replace(project, id=project_id, owner=owner, shared=shared)
 
-        def class_column(project: Project) -> str:
-            # A project with a damaged file must still open, so that the file can be replaced.
-            with suppress(InputError):
-                return usual_column(project, self.contents(placed(project)))
-            return ""
+        def read(project: Project) -> Source | None:
+            return source_or_none(project, lambda: self.contents(placed(project)))
 
         description = self._read(f"{owner}/{project_id}/{MANIFEST}") or b""
         with self._parsed_lock:
             text, project = self._parsed.get(project_id, (b"", None))
         if project is None or (text, project.owner, project.shared) != (description, owner, shared):
-            project = placed(from_json(description, class_column))
+            project = placed(from_json(description, read))
             with self._parsed_lock, suppress(ValueError):  # Too large to keep.
                 self._parsed[project_id] = description, project
         return project

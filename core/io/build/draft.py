@@ -109,31 +109,13 @@ class Draft:
 
     def previews(self, **given: Any) -> list[Preview]:
         options = Options().changed(given, with_layout=True)
-        tables, shown = _Tables(contents := self._with_roles(options, ask=False), options), {}
-        for edges, nodes, _ in self.contents.networks:
-            role = "edges" if any(edges is each.edges for each in contents.networks) else "unused"
-            ends = {"source": edges.ids.take(edges.source[:8]), "target": edges.ids.take(edges.target[:8])}
-            columns = ends | {name: edges.table.columns[name] for name in edges.attributes}
-            shown[id(edges)] = _preview(replace(edges.table, columns=columns), role)
-            if nodes and role == "edges":
-                columns = {"id": nodes.ids} | {name: nodes.table.columns[name] for name in nodes.attributes}
-                shown[id(nodes)] = _preview(replace(nodes.table, columns=columns), "nodes")
-        previews = [preview._replace(is_table=False) for preview in shown.values()]
-        for table, own in tables.edges:
-            guess: dict[str, str] | None = {}
-            with suppress(InputError):
-                if own.source is None and table_matrix(table, "."):
-                    guess = None
-                else:
-                    table = tables.with_header(table, own.header)
-                    source, *targets = end_columns(table, own, tables.known).answer
-                    guess = {"source": source, "target": "+".join(targets)}
-            previews.append(_preview(table, "edges", guess))
-        for number, table in enumerate(tables.nodes):
-            column = table.find(options.id or "") or (likely_id(table, None) if table.columns else None)
-            role = "nodes" if number < len(contents.tables["nodes"]) else "features"
-            previews.append(_preview(table, role, {"id": column} if column and role == "nodes" else None))
-        return previews + [_preview(table, "unused") for table in contents.tables["unused"]]
+        tables = _Tables(contents := self._with_roles(options, ask=False), options)
+        return [
+            *_network_previews(self.contents.networks, contents.networks),
+            *starmap(tables.edge_preview, tables.edges),
+            *tables.node_previews(),
+            *(_preview(table, "unused") for table in contents.tables["unused"]),
+        ]
 
 
 @dataclass
@@ -146,6 +128,22 @@ class _Tables:
     def network(self, grid: Table, own: Options) -> Network:
         matrix = table_matrix(grid, own.decimal) if own.source is None and not own.adjacency_list else None
         return Network(matrix) if matrix else table_network(self.with_header(grid, own.header), own, self.known)
+
+    def edge_preview(self, table: Table, own: Options) -> Preview:
+        with suppress(InputError):
+            if own.source is None and table_matrix(table, "."):
+                return _preview(table, "edges")
+            table = self.with_header(table, own.header)
+            source, *targets = end_columns(table, own, self.known).answer
+            return _preview(table, "edges", {"source": source, "target": "+".join(targets)})
+        return _preview(table, "edges", {})
+
+    def node_previews(self) -> Iterator[Preview]:
+        count = len(self.contents.tables["nodes"])
+        for table in self.nodes[:count]:
+            column = likely_id(table, table.find(self.options.id or "")) if table.columns else None
+            yield _preview(table, "nodes", {"id": column} if column else None)
+        yield from (_preview(table, "features") for table in self.nodes[count:])
 
     def joined(self, networks: list[Network]) -> tuple[list[EdgeList], list[NodeList]]:
         """The edges, and the graph files' own lists of nodes followed by the tables, all with the same ids."""
@@ -228,6 +226,20 @@ def _chosen_networks(networks: list[Network], wanted: tuple[str, ...]) -> list[N
         raise Question(f"These may not belong together: {listed(titles, most=20)}. Which one?", "layers", answers)
     chosen = [each for each in networks if not each.is_alternative or is_called(each.edges.table.name, wanted)]
     return chosen or networks
+
+
+def _network_previews(networks: list[Network], used: list[Network]) -> list[Preview]:
+    """Several layers may share one list of nodes, which is shown once."""
+    shown = {}
+    for edges, nodes, _ in networks:
+        is_used = any(edges is each.edges for each in used)
+        ends = {"source": edges.ids.take(edges.source[:8]), "target": edges.ids.take(edges.target[:8])}
+        columns = ends | {name: edges.table.columns[name] for name in edges.attributes}
+        shown[id(edges)] = _preview(replace(edges.table, columns=columns), "edges" if is_used else "unused")
+        if nodes and is_used:
+            columns = {"id": nodes.ids} | {name: nodes.table.columns[name] for name in nodes.attributes}
+            shown[id(nodes)] = _preview(replace(nodes.table, columns=columns), "nodes")
+    return [preview._replace(is_table=False) for preview in shown.values()]
 
 
 def _preview(table: Table, role: str, guess: dict[str, str] | None = None) -> Preview:

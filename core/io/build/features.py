@@ -1,5 +1,6 @@
 """What the node lists give besides the class: attributes, features and splits."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -98,24 +99,40 @@ def _typed(table: Table, name: str, options: Options, notes: list[str]) -> Colum
 
 def with_evidence(graph: Graph, lists: list[NodeList], options: Options) -> Graph:
     """Add the published splits, and the features asked for: columns, and files by their names."""
-    everything, wanted = "all" in options.features, dict.fromkeys(options.features)
-    files = [name for each in lists for name in (each.table.name, *each.matrices)]
-    columns = [name for name in wanted if name not in ("all", "none", *files)]
-    blocks: list[Any] = []
     for nodes in lists:
-        table, rows = nodes.table, first_rows(nodes.places, graph.node_count)
-        if table.splits is not None:
-            graph = replace(graph, splits=Splits(*(masks[:, rows] & (rows >= 0) for masks in table.splits)))
-        if table.name in wanted and table.matrix is None:
-            usable = [name for name, screening in graph.screen_columns().items() if not screening.reason]
+        if nodes.table.splits is not None:
+            rows = first_rows(nodes.places, graph.node_count)
+            graph = replace(graph, splits=Splits(*(masks[:, rows] & (rows >= 0) for masks in nodes.table.splits)))
+    if not (wanted := options.features):
+        return graph
+    columns = "all" if "all" in wanted else _wanted_columns(graph, lists, wanted)
+    return graph.with_features(columns, matrix=_wanted_matrix(lists, wanted, graph.node_count))
+
+
+def _wanted_columns(graph: Graph, lists: list[NodeList], wanted: Sequence[str]) -> list[str]:
+    """Those that are named, and the usable ones of the files that are."""
+    others = {"none", *(name for nodes in lists for name in (nodes.table.name, *nodes.matrices))}
+    columns = [name for name in wanted if name not in others]
+    for nodes in lists:
+        if nodes.table.name in wanted and nodes.table.matrix is None:
+            usable = {name for name, screening in graph.screen_columns().items() if not screening.reason}
             columns += [name for name in nodes.attributes if name in usable]
-        for name, matrix in nodes.matrices.items():
-            if everything or name in wanted or table.name in wanted:
-                blocks.append(_rows_of(matrix, rows))
-    if len(blocks) > 1 and any(map(sparse.issparse, blocks)):
-        blocks = [sparse.hstack([b if sparse.issparse(b) else sparse.csr_array(np.nan_to_num(b)) for b in blocks])]
-    matrix = np.hstack(blocks) if len(blocks) > 1 else next(iter(blocks), None)
-    return graph.with_features("all" if everything else columns, matrix=matrix) if wanted else graph
+    return columns
+
+
+def _wanted_matrix(lists: list[NodeList], wanted: Sequence[str], count: int) -> Any:
+    """The matrices side by side; None if there is none."""
+    blocks = [
+        _rows_of(matrix, first_rows(nodes.places, count))
+        for nodes in lists
+        for name, matrix in nodes.matrices.items()
+        if not {"all", name, nodes.table.name}.isdisjoint(wanted)
+    ]
+    if len(blocks) < 2:
+        return blocks[0] if blocks else None
+    if not any(map(sparse.issparse, blocks)):
+        return np.hstack(blocks)
+    return sparse.hstack([each if sparse.issparse(each) else sparse.csr_array(np.nan_to_num(each)) for each in blocks])
 
 
 def odd_feature_notes(graph: Graph) -> list[str]:

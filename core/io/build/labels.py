@@ -35,26 +35,33 @@ def find_label(lists: Sequence[NodeList], wanted: str | int | None) -> list[Labe
 
 
 def _label_among(lists: list[NodeList], wanted: str | int | None) -> list[Label]:
-    def called(name: str | int) -> list[Label]:
-        return [(each, column) for each in lists if (column := each.table.find(name))]
-
-    if wanted is not None and len(found := called(wanted)) in (0, len(lists)):
+    """One column, and those of the other lists that continue it."""
+    if wanted is not None and len(found := _called(lists, wanted)) in (0, len(lists)):
         return found
     possible = [(each, name) for each in lists for name in label_candidates(each).answer]
     sure = wanted or names.first_named([name for _, name in possible], names.SURE_CLASSES)
     if not (sure or possible):
         return []
-    found = called(sure or possible[0][1])
+    found = _called(lists, sure or possible[0][1])
     for label in possible:
-        if not any(label[0] is each for each, _ in found) and _continues(label, found[0]):
+        if all(label[0] is not each for each, _ in found) and _continues(label, found[0]):
             found.append(label)
-    rivals = [name for each, name in possible if not any(each is other and name == own for other, own in found)]
-    if rivals and not sure:
+    if not sure:
+        _ask_about_rivals(possible, found)
+    return found
+
+
+def _called(lists: list[NodeList], name: str | int) -> list[Label]:
+    return [(each, column) for each in lists if (column := each.table.find(name))]
+
+
+def _ask_about_rivals(possible: list[Label], found: list[Label]) -> None:
+    taken = {(id(each), name) for each, name in found}
+    if rivals := [name for each, name in possible if (id(each), name) not in taken]:
         columns = list(dict.fromkeys([possible[0][1], *rivals]))
         files = " and ".join(dict.fromkeys(each.table.name for each, _ in possible))
         answers = {name: name for name in columns[:19] + columns[-1:]} | {"No class": NO_LABEL}
         raise Question(f"{files}: which column is the class, {listed(columns, 'or', 20)}?", "label", answers)
-    return found
 
 
 def _continues(label: Label, first: Label) -> bool:

@@ -128,7 +128,7 @@ class Pairs:
     """The distinct pairs among some rows, sorted by (low, high)."""
 
     def __init__(self, source: Integers, target: Integers, node_count: int) -> None:
-        keys = np.minimum(source, target) * np.int64(node_count) + np.maximum(source, target)
+        keys: Integers = np.minimum(source, target) * np.int64(node_count) + np.maximum(source, target)
         self._order, keys = parallel.abandonable(lambda: _sorted_with_order(keys))
         self._firsts = np.flatnonzero(np.diff(keys, prepend=-1))
         low = (keys := keys[self._firsts]) // node_count

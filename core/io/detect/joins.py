@@ -142,13 +142,16 @@ class Ways:
         as_long = [each.ids for each in self.nodes.lists if len(each.ids) == len(table) and not names_column]
         return [self._join(column, "row-from-0", ids) for ids in as_long[:1]]
 
+    def _offered(self) -> list[Join]:
+        """The best few ways, the usual one and each side, unless two give every row the same node."""
+        ways = [join for join in self.ranked if join.found > CLOSE * self.best.found]
+        ways += [join for join in (self.usual, *self.by_side.values()) if join.found]
+        return [join for n, join in enumerate(ways) if all(join.ids != other.ids for other in ways[:n])][:5]
+
     def question(self) -> Question:
-        """Offers the best few ways, and the usual one."""
-        usual, best = self.usual, self.best
-        offered = [join for join in self.ranked if join.found > CLOSE * best.found or (join is usual and join.found)]
-        offered += [join for join in self.by_side.values() if join.found]
-        offered = [join for n, join in enumerate(offered) if all(join.ids != other.ids for other in offered[:n])][:5]
-        by_column, by_match = any(j.column != usual.column for j in offered), any(j.match != "exact" for j in offered)
+        offered, best = self._offered(), self.best
+        by_column = any(join.column != self.usual.column for join in offered)
+        by_match = any(join.match != "exact" for join in offered)
         answers, counts = dict[str, Any](), []
         for join in offered:
             way = MATCHES[join.match]

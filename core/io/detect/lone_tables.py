@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..._utils.odd_cells import are_few
 from ...errors import quoted
 from ..tables import names
 from ..tables.cells import as_text, is_blank, is_distinct
@@ -100,7 +101,10 @@ LONE_TABLE: Guess[Lone, str] = Guess(
 
 
 def _tells_rows_apart(table: Table, name: str) -> bool:
-    return is_distinct(cells := as_text(table.columns[name])) and not is_blank(cells).any()
+    """A few rows without an id are faults of those rows."""
+    cells = as_text(table.columns[name])
+    filled = cells.filter(~is_blank(cells))
+    return is_distinct(filled) and len(filled) > len(cells) / 2 and are_few(len(cells) - len(filled), len(cells))
 
 
 def distinct_and_called_an_id(table: Table) -> Finding[str | None] | None:

@@ -305,11 +305,15 @@ def _guessed_roles(tables: list[Open], settled: Contents, *, has_nodes: bool, as
         roles[each] = Finding("unused", "its role is in doubt")
         with suppress(*(() if ask else (Question,))):
             roles[each] = ROLE.decide(Beside(each, nodes, has_nodes, has_edges))
-    # If nothing joins, a table that says that it lists nodes is still meant to, and the user must learn why not.
-    meant = [each for each in others if each.stated.answer == "nodes"] or [each for each in others if each.as_nodes]
-    if meant and not settled.tables["nodes"] and all(role != "nodes" for role, _ in roles.values()):
-        roles[max(meant, key=lambda each: len(each.table))] = Finding("nodes", "no other table does")
+    if not settled.tables["nodes"] and all(role != "nodes" for role, _ in roles.values()):
+        roles |= _meant_as_nodes(others)
     return roles
+
+
+def _meant_as_nodes(tables: list[Open]) -> dict[Open, Finding[str]]:
+    """If nothing joins, a table that says that it lists nodes is still meant to, and the user must learn why not."""
+    meant = [each for each in tables if each.stated.answer == "nodes"] or [each for each in tables if each.as_nodes]
+    return {max(meant, key=lambda each: len(each.table)): Finding("nodes", "no other table does")} if meant else {}
 
 
 def _edge_tables(tables: list[Open], *, has_others: bool) -> list[Open]:

@@ -149,32 +149,41 @@ def from_variables(
     size, squares = _node_count(variables), _adjacency_matrices(variables)
     pairs = first_named([key for key, values in variables.items() if _lists_edges(values)], _EDGES)
     is_named = first_named(squares, _ADJACENCY)
-    if size is not None and not (is_named or pairs) and (of_nodes or not squares):
-        return [_node_table(name, variables, size, left_out)]
-    ids = first_named(list(variables), _IDS) or ""
     if pairs and not is_named:
-        weight = variables.pop(first_named(list(variables), ("edgeweight", "edgeweights", "weights")) or "", None)
-        table = _edge_table(name, variables.pop(pairs), weight, by_columns=pairs == "edge_index")
-        table = _with_edge_columns(table, variables)
+        table = _pop_edges(name, variables, pairs)
         if size is None:
             return [replace(table, left_out=tuple(left_out)).lacking(list(variables), "array", _NOT_OF_NODES)]
-        layers = [
-            _numbered_edges(table, size, None if pairs == "edge_index" else _one_for_each(variables.get(ids), size))
-        ]
-    elif squares:
-        given = _one_for_each(variables.pop(ids, None), variables[squares[0]].shape[0])
-        titles = {key: f"{name}, {key}" if squares[1:] else name for key in squares}
-        layers = [matrix_edges(titles[key], variables.pop(key), given, first_number=first) for key in squares]
+        # PyG's edge_index always holds row numbers.
+        ids = None if pairs == "edge_index" else variables.get(first_named(list(variables), _IDS) or "")
+        layers = [_numbered_edges(table, size, _one_for_each(ids, size))]
+    elif squares and (is_named or size is None or not of_nodes):
+        layers = _pop_matrices(name, variables, squares, first)
+    elif size is not None:
+        return [_node_table(name, variables, size, left_out)]
     else:
         remedy = "Save the adjacency matrix in it as A, or its edges as edges."
         raise InputError(f"{name} holds no square matrix and no array of edges. {remedy}")
-    label = "gender" if "local_info" in variables else None
     table = _node_table(name, variables, len(layers[0].ids), left_out)
-    label = label or first_named(list(table.columns), _LABELS)
-    label = None if label not in table.columns or has_fractions(table.columns[label]) else label
-    nodes = NodeList(table=table, ids=layers[0].ids, label=label)
+    nodes = NodeList(table=table, ids=layers[0].ids, label=_label(table, is_facebook="local_info" in variables))
     # One of several matrices is often the union of the others.
     return [Network(edges, nodes, is_alternative=len(layers) > 1) for edges in layers]
+
+
+def _pop_edges(name: str, variables: dict[str, Any], pairs: str) -> Table:
+    weight = variables.pop(first_named(list(variables), ("edgeweight", "edgeweights", "weights")) or "", None)
+    table = _edge_table(name, variables.pop(pairs), weight, by_columns=pairs == "edge_index")
+    return _with_edge_columns(table, variables)
+
+
+def _pop_matrices(name: str, variables: dict[str, Any], squares: list[str], first: int) -> list[EdgeList]:
+    ids = _one_for_each(variables.pop(first_named(list(variables), _IDS) or "", None), variables[squares[0]].shape[0])
+    titles = {key: f"{name}, {key}" if squares[1:] else name for key in squares}
+    return [matrix_edges(title, variables.pop(key), ids, first_number=first) for key, title in titles.items()]
+
+
+def _label(table: Table, *, is_facebook: bool) -> str | None:
+    label = first_named(list(table.columns), ["gender"] if is_facebook else _LABELS)
+    return None if label is None or has_fractions(table.columns[label]) else label
 
 
 def _node_count(variables: dict[str, Any]) -> int | None:
@@ -256,28 +265,43 @@ def _checked(matrix: Any) -> Any:
 
 def _node_table(name: str, variables: dict[str, Any], size: int, left_out: Sequence[LeftOut] = ()) -> Table:
     """The columns, features and splits among the variables."""
-    columns, matrix, masks = dict[str, Any](), None, {}
-    unused = []
-    class_names = variables.pop("class_names", None)
-    for key, values in variables.items():
-        if mask := _MASK.fullmatch(key):
-            if re.search("(?i)idx|ind", key) and values.dtype != bool:
-                values = np.array([np.isin(np.arange(size), row) for row in np.atleast_2d(values)])
-            masks[mask[1].lower()] = (values if values.shape[-1] == size else values.T).reshape(-1, size).astype(bool)
-        elif key == "local_info" and values.shape == (size, len(_FACEBOOK)):
+    rest = dict(variables)
+    splits, matrix, class_names = _pop_splits(rest, size), _pop_features(rest, size), rest.pop("class_names", None)
+    columns, unused = dict[str, Any](), []
+    for key, values in rest.items():
+        is_label = bool(first_named([key], _LABELS))
+        if key == "local_info" and values.shape == (size, len(_FACEBOOK)):
             columns |= _facebook(np.asarray(values))
-        elif first_named([key], _FEATURES) and values.ndim == 2 and values.shape[0] == size and matrix is None:
-            matrix = values
-        elif (column := _one_for_each(values, size, is_label := bool(first_named([key], _LABELS)))) is not None:
-            if is_label and class_names is not None and values.ndim == 1 and values.dtype.kind in "iu":
-                column = [str(class_names[code]) if code >= 0 else "" for code in column]
-            columns[key] = column
+        elif (column := _one_for_each(values, size, is_label)) is not None:
+            are_codes = is_label and values.ndim == 1 and values.dtype.kind in "iu"
+            columns[key] = _named_classes(column, class_names) if are_codes else column
         elif key != "num_nodes":
             unused.append(key)
-    train, validation = (masks.get(part, np.False_) for part in ("train", "val"))
-    splits = tuple(np.broadcast_arrays(train, validation, masks.get("test", ~train & ~validation)))
     table = replace(Table.of(name, columns, size), left_out=tuple(left_out)).lacking(unused, "array", _NOT_OF_NODES)
-    return replace(table, is_array=True, matrix=matrix, splits=splits if "train" in masks else None)
+    return replace(table, is_array=True, matrix=matrix, splits=splits)
+
+
+def _pop_splits(variables: dict[str, Any], size: int) -> tuple[Any, ...] | None:
+    """The training, validation and test masks, from masks or from lists of rows."""
+    masks = {}
+    for mask in filter(None, map(_MASK.fullmatch, list(variables))):
+        values = variables.pop(mask[0])
+        if re.search("(?i)idx|ind", mask[0]) and values.dtype != bool:
+            values = np.array([np.isin(np.arange(size), row) for row in np.atleast_2d(values)])
+        masks[mask[1].lower()] = (values if values.shape[-1] == size else values.T).reshape(-1, size).astype(bool)
+    if "train" not in masks:
+        return None
+    train, validation = masks["train"], masks.get("val", np.False_)
+    return tuple(np.broadcast_arrays(train, validation, masks.get("test", ~train & ~validation)))
+
+
+def _pop_features(variables: dict[str, Any], size: int) -> Any:
+    fitting = [key for key, values in variables.items() if values.ndim == 2 and values.shape[0] == size]
+    return variables.pop(first_named(fitting, _FEATURES) or "", None)
+
+
+def _named_classes(codes: Any, class_names: Any) -> Any:
+    return codes if class_names is None else [str(class_names[code]) if code >= 0 else "" for code in codes]
 
 
 def _one_for_each(values: Any, size: int, is_label: bool = False) -> Any:

@@ -57,11 +57,16 @@ def _records(content: Any, title: str, *, may_be_edges: bool) -> list[dict[str, 
         return content if _all(content, dict) else [{title: value} for value in content]
     if not isinstance(content, dict) or not content:
         return []
-    values = content.values()
-    if _all(values, dict | list) and names.known_words(list(content)) > 1 and (rows := _by_columns(content)):
+    if names.known_words(list(content)) > 1 and (rows := _by_columns(content)):
         return rows
     if may_be_edges and _lists_neighbours(content):
         return [edge for node, neighbours in content.items() for edge in _edges_of(node, neighbours)]
+    return _by_ids(content, title, may_be_edges=may_be_edges)
+
+
+def _by_ids(content: dict[str, Any], title: str, *, may_be_edges: bool) -> list[dict[str, Any]]:
+    """A record or a single value under each id. Given as the graph, an object of single values holds settings."""
+    values = content.values()
     if _all(values, dict):
         has_ids = any(names.first_named(list(record), ["id"]) for record in values)
         return [{"key" if has_ids else "id": key} | record for key, record in content.items()]
@@ -72,6 +77,8 @@ def _records(content: Any, title: str, *, may_be_edges: bool) -> list[dict[str, 
 
 def _by_columns(content: dict[str, Any]) -> list[dict[str, Any]]:
     """pandas writes each column as an object from the index to the value. Others write a list."""
+    if not _all(content.values(), dict | list):
+        return []
     columns = {name: cells if isinstance(cells, dict) else dict(enumerate(cells)) for name, cells in content.items()}
     keys = list(next(iter(columns.values())))
     if any(list(cells) != keys for cells in columns.values()):

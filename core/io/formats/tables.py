@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -60,25 +61,39 @@ def read_parquet(file: File) -> Table:
 
     with reading_as("Parquet", file.name):
         about = parquet.read_metadata(pa.BufferReader(file.data))
-        limits.check_table(about.num_rows, about.num_columns, file.name)
-        limits.check_unpacked(sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups)), file.name)
-        # Repeated text is stored once, so its size is measured before it is spelt out.
+        _check_stated_size(about, file.name)
         schema = about.schema.to_arrow_schema()
-        flat = [field.name for field in schema if not pa.types.is_nested(field.type)]
-        lists = [field.name for field in schema if holds_lists(field) and not pa.types.is_nested(field.type.value_type)]
-        kept = [name for name in schema.names if name in flat + lists]
-        groups = map(about.row_group, range(about.num_row_groups))
-        values = sum(group.column(n).num_values for group in groups for n in range(about.num_columns))
-        limits.check_unpacked(4 * values, file.name)
-        table = parquet.ParquetFile(pa.BufferReader(file.data), read_dictionary=flat).read(kept)
-        texts = [chunk for cells in table.columns for chunk in cells.chunks if pa.types.is_dictionary(chunk.type)]
-        spelt = sum(pc.sum(pc.binary_length(text.dictionary).take(text.indices)).as_py() or 0 for text in texts)
-        limits.check_unpacked(table.nbytes + spelt, file.name)
-        columns = list(zip(table.column_names, table.columns, strict=True))
-        # pandas keeps an index that counts in even steps in the metadata alone.
-        for index in (schema.pandas_metadata or {}).get("index_columns", []):
-            if isinstance(index, dict) and (index["name"] or index["start"]):
-                steps = index["start"] + index["step"] * np.arange(table.num_rows)
-                columns.insert(0, (index["name"] or "", steps))
-        nested = [name for name in schema.names if name not in kept]
+        nested = [field.name for field in schema if pa.types.is_nested(_type_of_values(field))]
+        kept = [field for field in schema if field.name not in nested]
+        # Repeated text is stored once, so its size is measured before it is spelt out.
+        flat = [field.name for field in kept if not holds_lists(field)]
+        table = parquet.ParquetFile(pa.BufferReader(file.data), read_dictionary=flat).read([each.name for each in kept])
+        limits.check_unpacked(table.nbytes + _spelt_out_size(table), file.name)
+        columns = [*_stepping_index(schema, table.num_rows), *zip(table.column_names, table.columns, strict=True)]
         return Table.of(file.name, columns, table.num_rows).lacking(nested, "column", NESTED)
+
+
+def _type_of_values(field: pa.Field) -> pa.DataType:
+    return field.type.value_type if holds_lists(field) else field.type
+
+
+def _check_stated_size(about: Any, name: str) -> None:
+    limits.check_table(about.num_rows, about.num_columns, name)
+    groups = list(map(about.row_group, range(about.num_row_groups)))
+    limits.check_unpacked(sum(group.total_byte_size for group in groups), name)
+    # The entries of lists may be packed into far less than the four bytes that each then takes.
+    limits.check_unpacked(
+        4 * sum(group.column(n).num_values for group in groups for n in range(about.num_columns)), name
+    )
+
+
+def _spelt_out_size(table: pa.Table) -> int:
+    texts = [chunk for cells in table.columns for chunk in cells.chunks if pa.types.is_dictionary(chunk.type)]
+    return sum(pc.sum(pc.binary_length(text.dictionary).take(text.indices)).as_py() or 0 for text in texts)
+
+
+def _stepping_index(schema: pa.Schema, rows: int) -> Iterator[tuple[str, Any]]:
+    """pandas keeps an index that counts in even steps in the metadata alone."""
+    for index in (schema.pandas_metadata or {}).get("index_columns", []):
+        if isinstance(index, dict) and (index["name"] or index["start"]):
+            yield index["name"] or "", index["start"] + index["step"] * np.arange(rows)

@@ -44,7 +44,8 @@ class EdgeList:
     def of(table: Table, ids: Column, places: Any, directed: Set[bool | None], **others: Any) -> "EdgeList":
         """From a table of attributes only. `directed` holds all that the file says of its edges."""
         source, target = (np.ascontiguousarray(end, np.int32) for end in places)
-        others = {"attributes": tuple(table.columns), "weights": ("weight",) * ("weight" in table.columns)} | others
+        weights = ("weight",) if "weight" in table.columns else ()
+        others = {"attributes": tuple(table.columns), "weights": weights} | others
         declared = None if len(directed) > 1 else next(iter(directed), False)
         return EdgeList(table=table, ids=ids, source=source, target=target, directed=declared, **others)
 

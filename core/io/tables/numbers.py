@@ -74,6 +74,7 @@ def _decimal_mark(texts: pa.Array, point: Floats, comma: Floats, delimiter: str 
 
 def _read(texts: pa.Array, mark: str, group: str) -> Floats:
     """The values if `mark` is the decimal mark. 12% is 0.12, as in a spreadsheet."""
+    texts = pc.utf8_normalize(texts, "NFKC")
     is_percent = flags(pc.ends_with(texts, "%"))
     texts = pc.replace_substring(pc.replace_substring_regex(texts, _CURRENCY, r"\1"), "−", "-")
     groups = f"[{group}'’ \\x{{a0}}\\x{{202f}}]"
@@ -147,7 +148,9 @@ def mostly_numbers(column: Column) -> bool:
 def has_fractions(column: Column) -> bool:
     """Whether it is a column of numbers, of which more than a stray one are not whole."""
     cells = _values(column)
-    fractions = int(np.sum(matches(cells, _FRACTION) & number_like(cells)))
+    cells = cells.filter(number_like(cells))
+    in_exponents = _read(cells.filter(matches(cells, "[eE]")).combine_chunks(), ".", ",")
+    fractions = int(matches(cells, _FRACTION).sum() + np.sum(np.nan_to_num(in_exponents) % 1 > 0))
     return mostly_numbers(column) and fractions > (1 if len(cells) > SHORT else 0)
 
 

@@ -112,7 +112,11 @@ def test_a_column_of_the_edges_that_plays_no_part_gets_a_note():
 
 COLUMNS = {
     "number": [lambda n: str(1000 + 37 * n), lambda n: f"{n % 5}", lambda n: f"{n / 7:.2f}", lambda n: f"${37 * n}"],
-    "date": [lambda n: f"2024-{n % 12 + 1:02}-{n % 28 + 1:02}", lambda n: f"{n % 28 + 1}/{n % 12 + 1}/2024"],
+    "date": [
+        lambda n: f"2024-{n % 12 + 1:02}-{n % 28 + 1:02}",
+        lambda n: f"{n % 28 + 1}/{n % 12 + 1}/2024",
+        lambda n: f"{n % 28 + 1} May 2024",
+    ],
     "yes/no": [lambda n: ("yes", "no")[n % 3 > 0]],
     "category": [lambda n: "abc"[n % 3], lambda n: f"0{n % 4}1"],
 }
