@@ -3,6 +3,7 @@
 These describe what it shares with the examples. They are not the model's own weights.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -28,11 +29,6 @@ class Ties(NamedTuple):
     """Nodes × nodes: each node's edges to examples."""
     through: Integers
     """Each node's neighbour with the largest share of its edges to examples, or -1 if none has any."""
-
-    def examples_of(self, node: int) -> Integers:
-        """The examples that it is linked to, the heaviest tie first."""
-        row = slice(self.direct.indptr[node], self.direct.indptr[node + 1])
-        return self.direct.indices[row][np.argsort(-self.direct.data[row], kind="stable")]
 
     @property
     def direct_count(self) -> Integers:
@@ -72,15 +68,18 @@ def _tie_sentences(graph: Graph, members: Flags, nodes: Integers, names: Array) 
     is_indirect = ~is_direct & (through != _NO_STEP)
     # Thousands of nodes share a go-between, so each sentence is made once.
     direct, indirect = np.empty((2, graph.node_count), object)
-    for node in np.union1d(nodes[is_direct], through[is_indirect]).tolist():
-        examples = _enumerated(names[found.examples_of(node)])
+    tied = np.union1d(nodes[is_direct], through[is_indirect])
+    rows = found.direct[tied]
+    heaviest_first = names[rows.indices[np.lexsort((-rows.data, rows.tocoo().row))]].tolist()
+    for node, (start, end) in zip(tied.tolist(), pairwise(rows.indptr.tolist()), strict=True):
+        examples = _enumerated(heaviest_first[start:end])
         direct[node], indirect[node] = f"Linked to {examples}.", f"Linked through {names[node]} to {examples}."
     sentences = np.full(len(nodes), "No example within two steps.", object)
     sentences[is_direct], sentences[is_indirect] = direct[nodes[is_direct]], indirect[through[is_indirect]]
     return sentences
 
 
-def _enumerated(examples: Array) -> str:
+def _enumerated(examples: list[str]) -> str:
     if len(examples) == 1:
         return f"the example {examples[0]}"
     opening = ", among them" if len(examples) > _MOST_NAMED else ":"
