@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 import assortlab as al
-from assortlab.evaluation.prediction import obstacle
 
 from .labelling.ways import WAYS, with_sample
 
@@ -30,7 +29,7 @@ def graphs(args: argparse.Namespace) -> Iterator[al.Graph]:
 
 
 def _judged(whole: al.Graph, graph: al.Graph, classifier: str) -> tuple[float, str, float, float]:
-    if obstacle(graph):
+    if al.evaluation.obstacle(graph):
         return np.nan, "refused", 0, 1
     result = al.trust.assess(graph, classifier)
     assert result.expected

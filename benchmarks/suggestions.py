@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 import assortlab as al
-from assortlab.evaluation.prediction import keeping
 
 from .estimate import add_graph_options, graphs
 
@@ -21,12 +20,12 @@ def trial(whole: al.Graph, seed: int) -> dict[str, float]:
     """The accuracy on the nodes that are left, after suggested labels, as many random ones, and twice as many."""
     place = np.random.default_rng([whole.node_count, seed]).permutation(whole.node_count)
     count = min(EACH_ROUND, whole.node_count // 12)
-    partly = keeping(whole, place < FIRST)
+    partly = al.evaluation.keeping(whole, place < FIRST)
     for _ in range(ROUNDS):
         asked = al.suggest(partly, count, seed=seed)
         partly = al.add_labels(partly, asked.assign(label=whole.label_names[whole.index(asked["node"])]))
     real, expected = _accuracy(whole, partly), al.trust.hold_out(partly, "auto").expected()
-    random, twice = (_accuracy(whole, keeping(whole, place < FIRST + n * ROUNDS * count)) for n in (1, 2))
+    random, twice = (_accuracy(whole, al.evaluation.keeping(whole, place < FIRST + n * ROUNDS * count)) for n in (1, 2))
     gains = {"suggested": real - random, "twice": twice - random}
     return {"random": random, **gains, "held": expected.low <= real <= expected.high}
 

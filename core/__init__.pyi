@@ -61,6 +61,7 @@ from .classifiers.registry import classifier_name as classifier_name
 from .classifiers.registry import classifier_parts as classifier_parts
 from .classifiers.registry import paper_classifiers as paper_classifiers
 from .cli import main as main
+from .errors import counted as counted
 from .export.palette import distinct_colours as distinct_colours
 from .masks import backtest_choices as backtest_choices
 from .masks import split_choices as split_choices

@@ -5,8 +5,6 @@ from dataclasses import replace
 import streamlit as st
 
 import assortlab as al
-from assortlab.evaluation.accuracy.cross_validation import ENOUGH, FOLDS
-from assortlab.evaluation.prediction import obstacle
 from ui.predict import labelling, predictions, ranking, samples, trust
 from ui.predict.request import Request
 from ui.server import jobs, settings, shell, text
@@ -27,11 +25,11 @@ def pick_request(graph: al.Graph) -> Request:
         complete = not graph.to_predict.any()
         trial = complete and settings.switch("trial", "Hide labels to try it", help=about)
         ratio = controls.pick_ratio() if trial else None
-        seconds = jobs.estimate(graph, classifier, splits=FOLDS)
-        about = f"Otherwise about {ENOUGH:,} are held out, which is enough for the estimate."
-        is_slow = graph.labelled_count * (ratio or 1) > ENOUGH and seconds > jobs.QUICK
+        seconds = jobs.estimate(graph, classifier, splits=al.evaluation.FOLDS)
+        about = f"Otherwise about {al.evaluation.ENOUGH:,} are held out, which is enough for the estimate."
+        is_slow = graph.labelled_count * (ratio or 1) > al.evaluation.ENOUGH and seconds > jobs.QUICK
         some = is_slow and not settings.switch("check_all", f"Check every label ({jobs.duration(seconds)})", help=about)
-        enough = ENOUGH if some else None
+        enough = al.evaluation.ENOUGH if some else None
         rules = (pick_abstain(), pick_threshold(graph)) if trial or not complete else (None, None)
         return Request(graph_picker.picked(), score, classifier, controls.pick_seed(), ratio, enough, *rules)
 
@@ -152,7 +150,7 @@ def classify_all(graph: al.Graph) -> None:
     chosen = pick_request(graph)
     with st.container():
         placeholders.offer_to_unlabel(chosen.graph, graph_picker.treat_as_missing)
-    if why := obstacle(chosen.graph):
+    if why := al.evaluation.obstacle(chosen.graph):
         too_few_classes(chosen, why)
     else:
         draw(chosen)

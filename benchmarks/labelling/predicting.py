@@ -8,10 +8,9 @@ from time import perf_counter
 
 import numpy as np
 import psutil
+from scipy import sparse
 
 import assortlab as al
-from assortlab.classifiers.encoding import dense
-from assortlab.evaluation.prediction import keeping
 from tests.support.dashboard import running
 
 from ..client import Client
@@ -19,7 +18,7 @@ from ..harness import Options, Row, processor_time, seconds
 
 
 def _partly(whole: al.Graph, seed: int = 0) -> al.Graph:
-    return keeping(whole, al.known_ids(whole, 0.35, seed=seed))
+    return al.evaluation.keeping(whole, al.known_ids(whole, 0.35, seed=seed))
 
 
 def _beside_one_fit(whole: al.Graph) -> Row:
@@ -59,7 +58,7 @@ def _saved_label(whole: al.Graph) -> Row:
 def _save(graph: al.Graph, folder: Path) -> None:
     features = graph.features.matrix if graph.features else np.zeros((graph.node_count, 0))
     arrays = {"edges": np.column_stack([graph.source, graph.target]), "node_labels": graph.labels}
-    np.savez_compressed(folder / "partly.npz", node_features=dense(features), **arrays)
+    np.savez_compressed(folder / "partly.npz", node_features=sparse.csr_array(features).toarray(), **arrays)
 
 
 def run(options: Options) -> Iterator[Row]:

@@ -8,8 +8,6 @@ import pandas as pd
 from scipy.sparse.csgraph import breadth_first_order
 
 import assortlab as al
-from assortlab.evaluation.basis import declared_random, next_draw
-from assortlab.evaluation.prediction import keeping, obstacle
 
 Random = np.random.Generator
 Way = Callable[[al.Graph, float, Random], al.Graph | None]
@@ -46,7 +44,7 @@ def _one_class_only(graph: al.Graph, nodes: np.ndarray, random: Random) -> np.nd
 
 def _first(order: Order, whole: al.Graph, ratio: float, random: Random) -> al.Graph:
     nodes = order(whole, random.permutation(whole.node_count), random)
-    return keeping(whole, whole.ids[nodes[: max(round(ratio * len(nodes)), 4)]])
+    return al.evaluation.keeping(whole, whole.ids[nodes[: max(round(ratio * len(nodes)), 4)]])
 
 
 at_random = partial(_first, lambda graph, nodes, random: nodes)
@@ -58,7 +56,7 @@ def _answered(whole: al.Graph, asked: pd.DataFrame) -> pd.DataFrame:
 
 
 def _sample(whole: al.Graph, graph: al.Graph, random: Random) -> pd.DataFrame:
-    count, seed = max(next_draw(graph)[1], 1), int(random.integers(1000))
+    count, seed = max(al.evaluation.next_draw(graph)[1], 1), int(random.integers(1000))
     return _answered(whole, al.suggest(graph, count, random=True, seed=seed))
 
 
@@ -73,7 +71,7 @@ def _easiest(graph: al.Graph, share: float) -> pd.DataFrame:
 
 
 def _declared(whole: al.Graph, ratio: float, random: Random) -> al.Graph:
-    return declared_random(at_random(whole, ratio, random))
+    return al.evaluation.declared_random(at_random(whole, ratio, random))
 
 
 def _class_absent(whole: al.Graph, ratio: float, random: Random) -> al.Graph | None:
@@ -88,12 +86,16 @@ def _suggested(whole: al.Graph, ratio: float, random: Random) -> al.Graph:
 def _own_predictions(whole: al.Graph, ratio: float, random: Random) -> al.Graph | None:
     """The surer half of the table of predictions comes back as labels."""
     graph = _declared(whole, ratio, random)
-    return None if obstacle(graph) else al.add_labels(graph, _easiest(graph, 0.5))
+    return None if al.evaluation.obstacle(graph) else al.add_labels(graph, _easiest(graph, 0.5))
 
 
 def _sample_then_easy(share: float, whole: al.Graph, ratio: float, random: Random) -> al.Graph | None:
     graph = with_sample(whole, at_random(whole, ratio, random), random)
-    return None if obstacle(graph) else al.add_labels(graph, _answered(whole, _easiest(graph, share)[["node"]]))
+    return (
+        None
+        if al.evaluation.obstacle(graph)
+        else al.add_labels(graph, _answered(whole, _easiest(graph, share)[["node"]]))
+    )
 
 
 def _young(whole: al.Graph, late: np.ndarray, random: Random) -> al.Graph:
@@ -111,7 +113,7 @@ def _sample_then_newer(share: float, whole: al.Graph, ratio: float, random: Rand
 def _later_unlabelled(whole: al.Graph, ratio: float, random: Random) -> al.Graph:
     """Here the share is that of the unlabelled nodes."""
     late = random.permutation(whole.node_count) < max(ratio * whole.node_count, 10)
-    return keeping(_young(whole, late, random), whole.ids[~late])
+    return al.evaluation.keeping(_young(whole, late, random), whole.ids[~late])
 
 
 def _column_filled_afterwards(whole: al.Graph, ratio: float, random: Random) -> al.Graph:

@@ -1,12 +1,27 @@
 # Internal: for the dashboard and the benchmarks.
 from . import trust as trust
+from .accuracy.comparison import score_to_judge as score_to_judge
+from .accuracy.cross_validation import ENOUGH as ENOUGH
+from .accuracy.cross_validation import FOLDS as FOLDS
+from .basis import declaration as declaration
 from .basis import declared_random as declared_random
+from .basis import next_draw as next_draw
+from .basis import standing_samples as standing_samples
+from .labelling import placeholder_classes as placeholder_classes
+from .labelling import read_labels as read_labels
+from .labelling import spelled_as_classes as spelled_as_classes
+from .labelling import to_check as to_check
 from .pairing import ASSUMPTIONS as ASSUMPTIONS
 from .pairing import against_baseline as against_baseline
 from .pairing import guessing as guessing
 from .pairing import is_baseline as is_baseline
 from .pairing import metric_of as metric_of
 from .prediction import keeping as keeping
+from .prediction import obstacle as obstacle
+from .prediction import with_node_columns as with_node_columns
+from .suggestions import draw_sample as draw_sample
+from .suggestions import sample_list as sample_list
+from .suggestions import suggested as suggested
 from .thresholds import Threshold as Threshold
 from .thresholds import rare_class as rare_class
 from .verdicts.leader import best_verdict as best_verdict

@@ -104,7 +104,7 @@ def basis_of(graph: Graph, outputs: Iterable[shift.Trait] = (), random_labels: b
     graph = declared_random(graph) if random_labels else graph
     basis, samples, to_predict = _untested(graph), graph.provenance.samples, graph.to_predict
     notes = [*basis.notes, *_on_samples(graph, basis), *_on_other_labels(graph)]
-    if basis.sampled and not any(sample.guessed for sample in samples if stands(graph, sample)):
+    if basis.sampled and not any(sample.guessed for sample in samples if _stands(graph, sample)):
         return replace(basis, notes=tuple(notes))
     # Suggested nodes were taken from the rest, and without them it would seem easier than it was.
     rest = to_predict.copy()
@@ -125,7 +125,7 @@ def next_draw(graph: Graph) -> tuple[Flags, int]:
     free = graph.to_predict.copy()
     free[graph.provenance.drawn] = False
     newcomers = graph.provenance.outside_samples(free)
-    standing = [each for each in graph.provenance.samples if not each.declared and stands(graph, each)]
+    standing = standing_samples(graph)
     if standing and newcomers.sum() > _NEEDS_TOPPING_UP * free.sum():
         rate = sum(len(each.nodes) for each in standing) / max(int(np.sum(free & ~newcomers)), 1)
         return newcomers, int(np.clip(np.ceil(rate * newcomers.sum()), 1, newcomers.sum()))
@@ -141,7 +141,7 @@ def _plain_labels(graph: Graph) -> Flags:
 
 
 def _untested(graph: Graph) -> Basis:
-    standing = [each for each in graph.provenance.samples if stands(graph, each) and _is_mostly_labelled(graph, each)]
+    standing = [each for each in graph.provenance.samples if _stands(graph, each) and _is_mostly_labelled(graph, each)]
     drawn, declared = ([each for each in standing if each.declared == word] for word in (False, True))
     for samples in (drawn, declared[-1:]):
         if samples and (basis := _measured(graph, samples)).newer <= _LAPSES:
@@ -180,7 +180,12 @@ def _drift(graph: Graph, sample: Sample) -> tuple[float, float]:
     return (sample.size - stayed) / max(sample.size - own, 1), max(present - stayed, 0) / max(present - own, 1)
 
 
-def stands(graph: Graph, sample: Sample) -> bool:
+def standing_samples(graph: Graph) -> list[Sample]:
+    """The drawn samples that can still speak for their pools, and so are worth labelling."""
+    return [each for each in graph.provenance.samples if not each.declared and _stands(graph, each)]
+
+
+def _stands(graph: Graph, sample: Sample) -> bool:
     """Whether the sample's pool is still much what it was."""
     return len(sample.nodes) > 0 and max(_drift(graph, sample)) <= _LAPSES
 
@@ -194,7 +199,7 @@ def _on_samples(graph: Graph, basis: Basis) -> list[str]:
     samples, (pool, count) = graph.provenance.samples, next_draw(graph)
     if not samples or not basis.population:
         return []
-    standing = [each for each in samples if not each.declared and stands(graph, each)]
+    standing = standing_samples(graph)
     notes = []
     nodes = np.concatenate([np.zeros(0, int), *(each.nodes for each in standing)])
     if (done := int(np.sum(graph.evidence_labels[nodes] != UNLABELLED))) < len(nodes):

@@ -70,12 +70,12 @@ def suggest(
     check_whole("seed", seed, 0)
     graph = keeping(graph, known)
     if random:
-        return sample_list(graph, draw(graph, count, seed))
+        return sample_list(graph, draw_sample(graph, count, seed))
     has_choice = _free(graph).any() and not obstacle(graph)
     return suggested(graph, count, seed, classify(graph, "auto", score=score, seed=seed) if has_choice else None)
 
 
-def draw(graph: Graph, count: int, seed: int) -> Sample:
+def draw_sample(graph: Graph, count: int, seed: int) -> Sample:
     """The next random sample."""
     pool = np.flatnonzero(next_draw(graph)[0])
     # Not the seed alone, which may also have chosen the labels that are known.

@@ -1,6 +1,7 @@
 """Projects: a graph's original files, the choices for reading them, and the labels added since."""
 
 from .archive import SUFFIX, is_project, pack, source, unpack
+from .lists import news_in
 from .project import LONGEST_NAME, Answer, Chosen, Contents, LabelEdit, Marks, Project, Role, Step, StoredFile
 from .reading import ProjectSource, amended, class_column, parse, source_of, uncounted_repeats
 from .replacing import CONFLICT, graph_changes, lasting_options, prediction_changes, without_dependents
@@ -37,6 +38,7 @@ __all__ = [
     "graph_changes",
     "is_project",
     "lasting_options",
+    "news_in",
     "pack",
     "parse",
     "prediction_changes",

@@ -8,7 +8,6 @@ import pandas as pd
 import streamlit as st
 
 import assortlab as al
-from assortlab.evaluation.prediction import obstacle
 from assortlab.projects import Project
 
 from ..server import cache, jobs, settings, shell, text, visitor, workspace
@@ -120,7 +119,7 @@ def _conflicts(project: Project, column: str, conflicts: pd.DataFrame) -> None:
 
 
 def _predictions_if_wanted(before: al.Graph, after: al.Graph) -> pd.DataFrame | None:
-    if any(obstacle(graph) or not graph.to_predict.any() for graph in (before, after)):
+    if any(al.evaluation.obstacle(graph) or not graph.to_predict.any() for graph in (before, after)):
         return None
     seconds = jobs.estimate(before, _CLASSIFIER) + jobs.estimate(after, _CLASSIFIER)
     if seconds > jobs.QUICK and not settings.switch(

@@ -8,11 +8,6 @@ import pandas as pd
 import streamlit as st
 
 import assortlab as al
-from assortlab.errors import counted
-from assortlab.evaluation.labelling import marked_nodes, read_labels, spelled_as_classes, to_check
-from assortlab.evaluation.prediction import obstacle, with_node_columns
-from assortlab.labels.provenance import ACCEPTED, PICKED, SUGGESTED, is_sample_mark
-from assortlab.projects import Chosen
 
 from ..server import jobs, settings, shell, text, workspace
 from ..widgets import downloads, label_edits
@@ -22,7 +17,6 @@ from .request import Request
 
 MOST_ROWS = 1000
 """In a table that is filled in by hand."""
-_CHOSEN: dict[str | None, Chosen] = {SUGGESTED: "suggested", ACCEPTED: "accepted"}
 _HOW = {"hand": "By hand", "suggested": "Suggested", "sample": "Random sample", "accepted": "Accepted prediction"}
 _BOXES = {"saved": (st.success, "check"), "nothing": (st.info, "info"), "refused": (st.error, "error")}
 Typed = dict[str, tuple[str, str | None]]
@@ -47,17 +41,14 @@ def one_node(picked: Picked, node: str | None) -> None:
             width=320,
             key=f"label-{graph.label_digest[:12]}-{number}",
         )
-        (label,) = spelled_as_classes(graph, [typed or ""], picked.missing)
-        saved = st.button("Save", key="save-node", disabled=label is None or label == _real_labels(graph)[number])
+        (label,) = al.evaluation.spelled_as_classes(graph, [typed or ""], picked.missing)
+        saved = st.button(
+            "Save", key="save-node", disabled=label is None or label == graph.without_accepted().label_names[number]
+        )
         removed = code >= 0 and st.button("Remove", key="remove-node", help="Make this node unlabelled.")
     if saved or removed:
         label_edits.add(picked, {node: label if saved else None})
         st.rerun()
-
-
-def _real_labels(graph: al.Graph) -> Any:
-    """Each node's class name, or None if it has none or only an accepted prediction."""
-    return graph.without_accepted().label_names
 
 
 def _typed(picked: Picked, name: str) -> Typed:
@@ -82,13 +73,16 @@ def _editor(picked: Picked, table: pd.DataFrame, column: str, columns: Mapping[s
         look: dict[str, Any] = {"placeholder": "Add a class", "label_visibility": "collapsed", "width": 160}
         new = st.text_input("Add a class", key=f"{name}-class", **look) if len(picked.graph.classes) > 1 else ""
         if typed and not saving:
-            st.caption(f"{counted(len(typed), 'label')} not saved yet")
+            st.caption(f"{al.counted(len(typed), 'label')} not saved yet")
     if saving:
         rows = [(node, label, mark) for node, (label, mark) in typed.items()]
-        if _add(picked, pd.DataFrame(rows, columns=["node", "label", PICKED], dtype=object)):
+        if _add(picked, pd.DataFrame(rows, columns=["node", "label", "picked"], dtype=object)):
             typed.clear()
         st.rerun()
-    further = [*spelled_as_classes(picked.graph, [new], picked.missing), *(label for label, _ in typed.values())]
+    further = [
+        *al.evaluation.spelled_as_classes(picked.graph, [new], picked.missing),
+        *(label for label, _ in typed.values()),
+    ]
     classes = list(dict.fromkeys([*picked.graph.classes, *filter(None, further)]))
     choice = st.column_config.SelectboxColumn("Your label", options=classes, help="Double-click a cell.", width=130)
     kind = choice if len(picked.graph.classes) > 1 else st.column_config.TextColumn("Your label")
@@ -106,9 +100,9 @@ def _grid(picked: Picked, table: pd.DataFrame, column: str, columns: Mapping[str
 
     def note() -> None:
         for row, cells in st.session_state[key]["edited_rows"].items():
-            node, mark = table["node"].iloc[int(row)], table[PICKED].iloc[int(row)] if column == "label" else None
+            node, mark = table["node"].iloc[int(row)], table["picked"].iloc[int(row)] if column == "label" else None
             typed.pop(node, None)
-            if label := spelled_as_classes(picked.graph, [cells.get(column) or ""], picked.missing)[0]:
+            if label := al.evaluation.spelled_as_classes(picked.graph, [cells.get(column) or ""], picked.missing)[0]:
                 typed[node] = label, mark if pd.notna(mark) else None
 
     locked, shown = table.columns.drop(column).tolist(), table.assign(**{column: start})
@@ -118,23 +112,16 @@ def _grid(picked: Picked, table: pd.DataFrame, column: str, columns: Mapping[str
 def _add(picked: Picked, rows: pd.DataFrame) -> bool:
     """Save what is new among these rows of node, label and picked. False if that failed."""
     graph = picked.graph
-    places, marks = marked_nodes(graph, rows)
-    samples = graph.provenance.with_marks(places, marks, graph.to_predict).samples[len(graph.provenance.samples) :]
-    has = pd.Series(graph.label_names[places]).where(marks == ACCEPTED, _real_labels(graph)[places])
-    rows = rows[rows["label"].notna() & (rows["label"] != has.to_numpy())]
-    chosen: dict[str, Chosen] = {
-        node: "sample" if is_sample_mark(mark) else _CHOSEN.get(mark, "hand") for node, _, mark in rows.to_numpy()
-    }
+    labels, chosen, samples = al.projects.news_in(graph, rows)
     missing = ", ".join(f"“{value}”" for value in picked.missing)
     blank = f" Blanks and {missing} are passed over." if missing else ""
-    if rows.empty:
+    if not labels:
         _confirm(f"No label is new. Fill in the column of labels first.{blank}", "nothing")
         return True
-    stored = [al.projects.stored_sample(graph, sample) for sample in samples]
-    if not label_edits.add(picked, dict(zip(rows["node"], rows["label"], strict=True)), chosen=chosen, samples=stored):
+    if not label_edits.add(picked, labels, chosen=chosen, samples=samples):
         return False
-    note = f"Saved {counted(len(rows), 'label')}."
-    if new := ", ".join(sorted(set(rows["label"]) - set(graph.classes))):
+    note = f"Saved {al.counted(len(labels), 'label')}."
+    if new := ", ".join(sorted(set(labels.values()) - set(graph.classes))):
         note += f" New classes: {new}."
     if accepted := [*chosen.values()].count("accepted"):
         note += f" {accepted:,} of them are our own predictions, and are marked as accepted."
@@ -159,7 +146,7 @@ def confirmation(picked: Picked) -> None:
 def offer_to_vouch(picked: Picked) -> None:
     """If some labels are our own predictions: the way to say that a person has checked them."""
     graph = picked.graph
-    if len(nodes := to_check(graph)):
+    if len(nodes := al.evaluation.to_check(graph)):
         about = "Only if a person looked at each one, and corrected the wrong ones. They then teach, and count."
         vouch: Callable[[], Any] = partial(
             label_edits.add, picked, dict(zip(graph.ids[nodes], graph.label_names[nodes], strict=True))
@@ -172,14 +159,17 @@ def _upload(picked: Picked, key: str) -> None:
     st.session_state["_lists_uploaded"] = st.session_state.get("_lists_uploaded", 0) + 1
     if file is not None:
         try:
-            _add(picked, read_labels(picked.graph, al.io.Upload(file.name, file.getvalue()), picked.missing))
+            _add(
+                picked,
+                al.evaluation.read_labels(picked.graph, al.io.Upload(file.name, file.getvalue()), picked.missing),
+            )
         except al.InputError as error:
             _confirm(str(error), "refused")
 
 
 def fill_in(picked: Picked, table: pd.DataFrame, name: str, about: str, code: Callable[[], None] | None = None) -> None:
     """A list of nodes to label, on the page or in a file."""
-    editor(picked, table, "label", {"reason": "Why" if code else None, PICKED: None}, name)
+    editor(picked, table, "label", {"reason": "Why" if code else None, "picked": None}, name)
     with st.container(horizontal=True, vertical_alignment="center"):
         downloads.table(table, name, about=about, label="Download the list")
         # New keys empty the box, and close the menu, which would hide the confirmation.
@@ -196,7 +186,7 @@ def label_next(request: Request, about: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         count = settings.number("count", "Nodes", low=1, high=MOST_ROWS, default=20, width=130)
         st.caption("Their labels would teach Auto the most. Label any number of them, and save.")
-    needs_fit = not request.weighs_evidence and not obstacle(request.graph)
+    needs_fit = not request.weighs_evidence and not al.evaluation.obstacle(request.graph)
     if needs_fit and not request.wants("suggest", "Choose them with Auto", jobs.estimate(request.graph, "auto")):
         return
     arguments: dict[str, Any] = {"count": count, "score": request.score, "seed": request.seed}
@@ -214,6 +204,6 @@ def added(picked: Picked, about: str) -> None:
         "before": before,
         "chosen": [_HOW[edit.chosen] for edit in edits],
     }
-    table = with_node_columns(picked.graph, picked.graph.index([edit.node for edit in edits]), columns)
+    table = al.evaluation.with_node_columns(picked.graph, picked.graph.index([edit.node for edit in edits]), columns)
     tables.show(table, {"node": "Node", "label": "Your label", "before": "In the file", "chosen": "Picked"})
     downloads.table(table, "added-labels", about=about)

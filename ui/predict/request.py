@@ -7,10 +7,6 @@ from typing import Any
 import pandas as pd
 
 import assortlab as al
-from assortlab.evaluation import suggestions
-from assortlab.evaluation.accuracy.cross_validation import FOLDS
-from assortlab.evaluation.basis import declared_random
-from assortlab.evaluation.prediction import keeping, obstacle
 
 from ..server import jobs, settings
 from ..server.cache import cached
@@ -55,14 +51,14 @@ def _held_out(question: Question, enough: int | None, progress: al.Progress) -> 
 
 @cached
 def _suggested(graph: al.Graph, count: int, score: str, seed: int) -> pd.DataFrame:
-    result = None if obstacle(graph) else _predicted((graph, "auto", score, seed)).classification
-    return suggestions.suggested(graph, count, seed, result)
+    result = None if al.evaluation.obstacle(graph) else _predicted((graph, "auto", score, seed)).classification
+    return al.evaluation.suggested(graph, count, seed, result)
 
 
 def estimate_seconds(graph: al.Graph, classifier: str, score: str = "none") -> float:
     """Roughly how long holding out labels takes with a method that has not run yet."""
     return jobs.estimate(
-        graph, classifier, splits=2 if al.get_classifier(classifier).cross_fit else FOLDS, scores=[score]
+        graph, classifier, splits=2 if al.get_classifier(classifier).cross_fit else al.evaluation.FOLDS, scores=[score]
     )
 
 
@@ -86,7 +82,9 @@ class Request:
         whole = self.picked.graph
         if self.ratio is None:
             return whole
-        return declared_random(keeping(whole, al.known_ids(whole, self.ratio, seed=self.seed)))
+        return al.evaluation.declared_random(
+            al.evaluation.keeping(whole, al.known_ids(whole, self.ratio, seed=self.seed))
+        )
 
     @property
     def arguments(self) -> dict[str, Any]:

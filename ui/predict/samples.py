@@ -7,8 +7,6 @@ from typing import Any
 import streamlit as st
 
 import assortlab as al
-from assortlab.evaluation import basis, suggestions
-from assortlab.labels.provenance import Sample
 
 from ..server import settings
 from ..widgets import label_edits
@@ -23,23 +21,22 @@ def _stored(picked: Picked) -> list[al.projects.StoredSample]:
     return al.projects.samples(picked.project, picked.label_scope) if picked.project else []
 
 
-def _keep(picked: Picked, sample: Sample, title: str) -> None:
+def _keep(picked: Picked, sample: Any, title: str) -> None:
     label_edits.set_samples(picked, [*_stored(picked), al.projects.stored_sample(picked.graph, sample)], title=title)
 
 
+def _declare(picked: Picked) -> None:
+    _keep(picked, al.evaluation.declaration(picked.graph), "“picked at random”")
+
+
 def _draw(request: Request, count: int) -> None:
-    _keep(request.picked, suggestions.draw(request.graph, count, request.seed), "the random sample")
+    _keep(request.picked, al.evaluation.draw_sample(request.graph, count, request.seed), "the random sample")
     settings.write("tab", "check")
-
-
-def _open(graph: al.Graph) -> list[Sample]:
-    """The drawn samples that still stand, and so are worth labelling."""
-    return [each for each in graph.provenance.samples if not each.declared and basis.stands(graph, each)]
 
 
 def is_waiting(graph: al.Graph) -> bool:
     """Whether a sample has nodes without a label."""
-    return any(graph.evidence_labels[sample.nodes].min() < 0 for sample in _open(graph))
+    return any(graph.evidence_labels[sample.nodes].min() < 0 for sample in al.evaluation.standing_samples(graph))
 
 
 def offer(request: Request, result: al.trust.Assessment, expected: al.trust.Estimate) -> None:
@@ -58,11 +55,10 @@ def offer(request: Request, result: al.trust.Assessment, expected: al.trust.Esti
 
     if expected.basis == "cross-validated" and not graph.provenance.samples:
         about = "Say so only if chance alone decided which nodes got a label. It covers the labels that you have now."
-        declare: Callable[[], Any] = lambda: _keep(picked, basis.declaration(graph), "“picked at random”")  # noqa: E731
-        st.button("They were picked at random", key="declare-random", help=about, on_click=declare)
+        st.button("They were picked at random", key="declare-random", help=about, on_click=partial(_declare, picked))
     if is_waiting(graph):
         st.button("Label the sample", key="offer-sample", on_click=go, args=(0,))
-    elif count := basis.next_draw(graph)[1]:
+    elif count := al.evaluation.next_draw(graph)[1]:
         label = "Top up the sample" if len(graph.provenance.drawn) else "Draw a sample"
         about = f"{count:,} unlabelled nodes, drawn at random for you to label."
         st.button(label, key="offer-sample", help=about, on_click=go, args=(count,))
@@ -70,10 +66,10 @@ def offer(request: Request, result: al.trust.Assessment, expected: al.trust.Esti
 
 def check_estimate(request: Request, about: str) -> None:
     picked, graph = request.picked, request.graph
-    listed = suggestions.sample_list(graph, *_open(graph)).sort_values(
+    listed = al.evaluation.sample_list(graph, *al.evaluation.standing_samples(graph)).sort_values(
         "label", key=lambda labels: labels.notna(), kind="stable"
     )
-    done, (pool, count) = int(listed["label"].notna().sum()), basis.next_draw(graph)
+    done, (pool, count) = int(listed["label"].notna().sum()), al.evaluation.next_draw(graph)
     progress = f" {done:,} of {len(listed):,} are labelled." if len(listed) else ""
     st.caption(
         "Nodes drawn at random measure the accuracy, however the other labels were chosen. Label them all, the hard "

@@ -8,7 +8,6 @@ import pandas as pd
 import streamlit as st
 
 import assortlab as al
-from assortlab.evaluation.accuracy.comparison import score_to_judge
 
 from .. import charts
 from ..server import jobs, settings, shell, text
@@ -236,7 +235,7 @@ def reweighting(request: Request, result: al.trust.Assessment) -> None:
 
 
 def _usual_score(request: Request) -> None:
-    judged = score_to_judge(request.score, request.graph)
+    judged = al.evaluation.score_to_judge(request.score, request.graph)
     seconds = estimate_seconds(request.graph, request.classifier, str(judged))
     if not settings.switch("try_score", f"Try {judged.title} ({jobs.duration(seconds)})"):
         return

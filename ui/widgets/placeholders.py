@@ -5,14 +5,13 @@ from collections.abc import Callable, Container
 import streamlit as st
 
 import assortlab as al
-from assortlab.evaluation.labelling import placeholder_classes
 
 from ..server import text
 
 
 def in_doubt(graph: al.Graph, kept: Container[str] = ()) -> list[str]:
     """Such classes, but for those that the visitor has said are real."""
-    return [name for name in placeholder_classes(graph) if name not in kept]
+    return [name for name in al.evaluation.placeholder_classes(graph) if name not in kept]
 
 
 def offer_to_unlabel(

@@ -64,7 +64,7 @@ def test_a_list_knows_that_the_file_has_newer_nodes():
 def test_a_project_tops_its_sample_up_with_the_newer_nodes_alone():
     is_old = ~PARTLY.to_predict | (np.random.default_rng(0).random(2000) < 0.7)
     older = PARTLY.subgraph(is_old)
-    stored = al.projects.stored_sample(older, suggestions.draw(older, 100, 0))
+    stored = al.projects.stored_sample(older, suggestions.draw_sample(older, 100, 0))
     project = al.projects.with_samples(al.projects.Project(name="mine"), [stored], "class", title="a sample")
     labels = dict(zip(stored.nodes, WHOLE.label_names[WHOLE.index(stored.nodes)], strict=True))
     graph = al.projects.amended(PARTLY, project.with_labels(labels, dict.fromkeys(labels, "sample"), "class"), "class")
