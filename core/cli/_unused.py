@@ -35,7 +35,8 @@ def _of_the_graph(args: argparse.Namespace) -> Iterator[Unused]:
         yield ("features",), "only methods such as auto, columns and knn use the node features"
     if command in _ONLY_METHODS_READ_DIRECTIONS and _is_given(args, "directions") and not _reads(args, "directions"):
         yield ("directions",), "only auto uses directions"
-    if command in _PREDICT_NOTHING:
+    # Columns are screened within the labelled kinds, so with features the kinds can count.
+    if command in _PREDICT_NOTHING and not args.features:
         yield ("node_kind",), "it only decides which unlabelled nodes are predicted"
     if command == "homophily":
         yield _WEIGHTS, "homophily counts neighbours, whatever their edges weigh"

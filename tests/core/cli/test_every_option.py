@@ -48,6 +48,7 @@ SAMPLES = {
     "--missing": "c", "--model": "degree=5", "--negative": "--edge-type how | kin", "--node-header": "no",
     "--node-kind": "team", "--nodes": "more-nodes.csv", "--role": "nodes.csv=edges", "--signed": "--weight mood | no",
     "--source": "how", "--split": "1", "--target": "how", "--weight": "none",
+    "--neighbours": "3", "--two-mode": "yes",
     # The rest.
     "--class": "b", "--confirmed": "70,18", "--layout": "ids-only", "--positives": "1,4", "--rejected": "0,21",
     "--sets": "labels.csv", "--threshold": "0.3", "--top": "3",
