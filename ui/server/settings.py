@@ -26,7 +26,19 @@ SHARED = ("dataset", "loops", *_READING)
 """The settings that say which graph is open."""
 _SLOW_WORK = ("all_scores", "all_columns", "shuffle")
 _RANKING = ("like", "sought", "set", "picking", "threshold")
-_OF_ONE_GRAPH = (*_READING, *_SLOW_WORK, "backtest", "split", "node", "edge", "only", "hide", "camera", "pins", *_RANKING)
+_OF_ONE_GRAPH = (
+    *_READING,
+    *_SLOW_WORK,
+    "backtest",
+    "split",
+    "node",
+    "edge",
+    "only",
+    "hide",
+    "camera",
+    "pins",
+    *_RANKING,
+)
 """The settings that mean nothing on another graph."""
 _AFRESH = "afresh"
 """Marks a link to the open page, which could not otherwise be told from an address that lags behind the settings."""
