@@ -10,7 +10,7 @@ from typing import Any
 
 from tests.support.dashboard import COMMAND, SERVE, launched, running, until
 
-from .harness import ROOT, Options, Row, seconds, timed
+from ..harness import ROOT, Options, Row, seconds, timed
 
 PARTS = {
     "verdict": ".st-key-verdict strong",

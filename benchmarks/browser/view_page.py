@@ -1,10 +1,10 @@
-"""A page with nothing but the graph view, which benchmarks/view.py serves."""
+"""A page with nothing but the graph view, which benchmarks/browser/view.py serves."""
 
 import numpy as np
 import streamlit as st
 
 import assortlab as al
-from benchmarks.view import CLASSIFIER, RATIO, random_graph
+from benchmarks.browser.view import CLASSIFIER, RATIO, random_graph
 from ui import graph_view
 from ui.server import cache
 from ui.widgets import graph_picker

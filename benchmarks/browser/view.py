@@ -14,10 +14,10 @@ import assortlab as al
 from tests.support.dashboard import STREAMLIT, guarded_page, launched, running, visit
 from tests.support.picture import Picture
 
-from .harness import ROOT, Options, Row, agree, faster, seconds
+from ..harness import ROOT, Options, Row, agree, faster, seconds
 
 CLASSIFIER, RATIO = "prior-wvrn-relaxation", 0.1
-_ALONE = [part.replace("app.py", "benchmarks/view_page.py") for part in STREAMLIT]
+_ALONE = [part.replace("app.py", "benchmarks/browser/view_page.py") for part in STREAMLIT]
 
 # Reading a pixel makes the browser finish what it was told to draw.
 _SHOWN = """async part => {

@@ -7,7 +7,7 @@ from typing import Any
 import assortlab as al
 from tests.support.dashboard import guarded_page, launched, running, visit, wait_idle
 
-from .harness import Options, Row, seconds
+from ..harness import Options, Row, seconds
 
 # The picker, the option, and the score and classifier that the picture then shows. None has been computed before.
 _CLICKS = (

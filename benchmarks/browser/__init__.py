@@ -1,0 +1,1 @@
+"""The dashboard as one person sees it in Chromium."""
