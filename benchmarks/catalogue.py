@@ -1,17 +1,14 @@
-"""The accuracy table of docs/beyond-the-papers.md: `python -m benchmarks.catalogue [--write]`."""
+"""Each classifier's accuracy on the edges alone: `python -m benchmarks.catalogue [--write]`."""
 
 import argparse
-import re
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 import pandas as pd
 
 import assortlab as al
 
-from .harness import ROOT
+from .results import add_write_option, show_table
 
-PAGE = ROOT / "docs" / "beyond-the-papers.md"
 RATIO, LOW_RATIO = 0.35, 0.05
 WVRN = "prior-wvrn-relaxation"
 SCORES = ("jaccard", "ra", "closed", "blend")
@@ -61,21 +58,14 @@ def table(names: list[str] | None) -> Iterator[str]:
             yield _line(f"**Mean of the {len(rows)} {group}**", pd.DataFrame(rows).mean(), ["", ""])
 
 
-def publish(
-    section: str, table: Callable[[list[str] | None], Iterator[str]], about: str | None, page: Path = PAGE
-) -> None:
-    """The command line of a table on the page. `table` takes the names of some graphs, or None for all."""
+def publish(name: str, table: Callable[[list[str] | None], Iterator[str]], about: str | None) -> None:
+    """The command line of a table with a row for each graph. `table` takes their names, or None for all."""
     parser = argparse.ArgumentParser(description=about)
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--only", nargs="+", metavar="NAME", help="these datasets, and not all")
-    choice.add_argument("--write", action="store_true", help=f"put the table in {page.relative_to(ROOT)}")
-    args, lines = parser.parse_args(), []
-    for line in table(args.only):
-        print(line, flush=True)
-        lines.append(line)
-    if args.write:
-        between = re.compile(f"(?<=<!-- {section} -->\n).*(?=<!-- /{section} -->)", re.DOTALL)
-        page.write_text(between.sub("\n".join([*lines, ""]), page.read_text("utf-8")), "utf-8")
+    add_write_option(choice)
+    args = parser.parse_args()
+    show_table(name, table(args.only), write=args.write)
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ class Options:
 
 
 class Row(NamedTuple):
-    """One line of the performance table."""
+    """One line of a table of timings."""
 
     work: str
     measured: str
@@ -32,7 +32,7 @@ class Row(NamedTuple):
     result: str
     """A ratio, a time or a size."""
     target: str = ""
-    """What we aim at. It is printed for developers, and left out of the manual."""
+    """What we aim at. It is printed for developers, and left out of the written table."""
     met: bool | None = None
     """None if there is no target."""
 

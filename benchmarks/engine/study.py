@@ -44,7 +44,7 @@ def run(options: Options) -> Iterator[Row]:
     yield Row("Its peak memory", "", size(peak), size(_MOST_BYTES), peak <= _MOST_BYTES)
     yield Row("The same sweep again, with every cell saved", "", seconds(resumed))
 
-    print(f"\nFor the verdicts in docs/reproduction.md:\n\n{_verdicts(cells)}\n")
+    print(f"\nFor the verdicts in docs/reference/papers.md:\n\n{_verdicts(cells)}\n")
 
 
 def _verdicts(cells: pd.DataFrame) -> str:

@@ -1,5 +1,6 @@
-"""What relations are worth to `auto`, for docs/kinds.md: `python -m benchmarks.kinds.relations`."""
+"""What relations are worth to `auto`: `python -m benchmarks.kinds.relations [--write]`."""
 
+import argparse
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -9,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 import assortlab as al
+
+from ..results import add_write_option, show_table
 
 RATIO, RUNS, NODES, CLASSES, DEGREE, NOISE = 0.2, 5, 2000, 3, 10, 0.1
 RULES = {
@@ -89,7 +92,14 @@ def signs() -> Iterator[str]:
         yield f"| {end} | {both['tested']} | {' | '.join(cells)} |"
 
 
-if __name__ == "__main__":
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.kinds.relations", description=__doc__)
+    add_write_option(parser)
+    args = parser.parse_args()
     for table in (telling_types, meaningless_types, signs):
-        for line in (*table(), ""):
-            print(line, flush=True)
+        show_table(table.__name__, table(), write=args.write)
+        print()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,10 +1,14 @@
-"""The table of docs/transfer.md that sets `auto` beside `refex`: `python -m benchmarks.kinds.transfer`."""
+"""`auto` beside `refex`, from one graph to another: `python -m benchmarks.kinds.transfer [--write]`."""
 
+import argparse
+from collections.abc import Iterator
 from itertools import pairwise, permutations
 
 import numpy as np
 
 import assortlab as al
+
+from ..results import add_write_option, show_table
 
 UNIVERSITIES = ("cornell", "texas", "washington", "wisconsin")
 PAIRS = {
@@ -17,13 +21,19 @@ PAIRS = {
 }
 
 
-def main() -> None:
-    print("| Graphs | `auto` | `refex` | Largest class |\n|---|--:|--:|--:|")
+def table() -> Iterator[str]:
+    yield "| Graphs | `auto` | `refex` | Largest class |\n|---|--:|--:|--:|"
     for title, pairs in PAIRS.items():
         graphs = [(al.load(train), al.load(test)) for train, test in pairs]
         auto, refex = ([al.transfer(*pair, name) for pair in graphs] for name in ("auto", "refex"))
         cells = [[each.accuracy for each in auto], [each.accuracy for each in refex], [each.majority for each in auto]]
-        print(f"| {title} | {' | '.join(f'{100 * np.mean(np.array(cell, float)):.1f}' for cell in cells)} |")
+        yield f"| {title} | {' | '.join(f'{100 * np.mean(np.array(cell, float)):.1f}' for cell in cells)} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.kinds.transfer", description=__doc__)
+    add_write_option(parser)
+    show_table("transfer", table(), write=parser.parse_args().write)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,8 @@ from sklearn.metrics import average_precision_score, f1_score
 
 import assortlab as al
 
+from ..results import add_write_option, show_table
+
 SMALLEST, LARGEST = 40, 300
 DIFFUSION = 0.7
 DISEASE_SPLITS, PPI_SPLITS = 3, 5
@@ -110,6 +112,7 @@ def speed() -> Iterator[str]:
     graph = al.load("interactome")
     sets = {name: graph.ids[nodes] for name, nodes in _sets(graph).items() if SMALLEST <= len(nodes) <= LARGEST}
     first, second = list(sets.values())[:2]
+    yield "| Work | Time | Processor time |\n|---|--:|--:|"
     for title, options in {
         "One set, on a graph just loaded": {"positives": first},
         "Another set": {"positives": second},
@@ -117,7 +120,7 @@ def speed() -> Iterator[str]:
     }.items():
         wall, processor = time.perf_counter(), time.process_time()
         al.rank(graph, **options)
-        yield f"{title}: {time.perf_counter() - wall:.2f} s, {time.process_time() - processor:.2f} s of processor time"
+        yield f"| {title} | {time.perf_counter() - wall:.2f} s | {time.process_time() - processor:.2f} s |"
 
 
 PARTS = {part.__name__: part for part in (diseases, classes, functions, speed)}
@@ -126,8 +129,11 @@ PARTS = {part.__name__: part for part in (diseases, classes, functions, speed)}
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.ranking", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"by default all of: {', '.join(PARTS)}")
-    for name in parser.parse_args().parts or PARTS:
-        print(*PARTS[name](), "", sep="\n", flush=True)
+    add_write_option(parser)
+    args = parser.parse_args()
+    for name in args.parts or PARTS:
+        show_table(f"ranking-{name}", PARTS[name](), write=args.write)
+        print()
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The table of docs/rewiring/results.md: `python -m benchmarks.rewiring.accuracy [--write]`."""
+"""The weighted vote's accuracy under each score: `python -m benchmarks.rewiring.accuracy [--write]`."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,6 @@ import pandas as pd
 import assortlab as al
 
 from ..catalogue import RATIO, publish
-from ..harness import ROOT
 
 SCORES = ("none", "blend", "sparsify", "curvature", "ppr", "equivalence", "knn", "best")
 SEEN = (
@@ -54,4 +53,4 @@ def table(names: list[str] | None) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    publish("accuracy", table, __doc__, ROOT / "docs" / "rewiring" / "results.md")
+    publish("accuracy", table, __doc__)
