@@ -13,7 +13,7 @@ with shell.page("Compare"):
         about = "Compute the results here, or open those that `assortlab sweep` wrote."
         source = settings.choice("results", "Results of", sources, widget=st.segmented_control, help=about)
         if source == "graph" and (shared := len(workspace.sweep_tables())):
-            st.caption(f"This server has {shared} sweep{'s' * (shared > 1)} for all its visitors.")
+            st.caption(f"This server has {shared} {'sweep' if shared == 1 else 'sweeps'} for all its visitors.")
     if source == "graph":
         computed.show(request.pick())
     else:

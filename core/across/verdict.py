@@ -47,7 +47,8 @@ def judge(auc: float, accuracy: float, majority: float, *, margin: float, same_n
         return "Its AUC is near chance or below: what it learned does not carry over."
     if accuracy <= majority:
         return "It ranks nodes above chance, but always naming the largest class is as accurate."
-    return f"What it learned carries over{' in part' * (auc < STRONG)}{', among the same nodes' * same_nodes}."
+    carries = "carries over in part" if auc < STRONG else "carries over"
+    return f"What it learned {carries}, among the same nodes." if same_nodes else f"What it learned {carries}."
 
 
 def fate(train_auc: float, test_auc: float, *, margin: float) -> str:

@@ -36,7 +36,7 @@ class Answer(NamedTuple):
 
 
 @kernel(allocates=False)
-def _finish(
+def _finish(  # noqa: C901
     output: Floats,
     known: Integers,
     seeds: Integers,

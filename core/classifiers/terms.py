@@ -69,7 +69,7 @@ class Votes:
         contributions = heard[:, None] * self.messages(estimates, known)
         if (bias := self.bias) is None:
             total = contributions.sum()
-            contributions, bias = contributions / (total or 1), self.local * (total == 0)
+            contributions, bias = contributions / (total or 1), np.zeros_like(self.local) if total else self.local
         elif self.averaged:
             contributions /= heard.sum() or 1
         own = self.earlier[node].astype(np.float64), float(self.pace[node])

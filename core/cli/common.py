@@ -100,7 +100,7 @@ def add_score(parser: argparse.ArgumentParser, default: str, *, repeat: bool = F
     """`--score`. If it is repeatable, its value is a list or None, and `default` is only what the help says."""
     meaning = "a score, such as jaccard or jaccard:power=2,floor=0.01, or an edge column; see `assortlab methods`"
     how: dict[str, Any] = {"action": "append"} if repeat else {"default": default}
-    parser.add_argument("--score", help=f"{meaning} ({'repeatable; ' * repeat}default: {default})", **how)
+    parser.add_argument("--score", help=f"{meaning} ({'repeatable; ' if repeat else ''}default: {default})", **how)
 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:
@@ -153,7 +153,7 @@ def progress(title: str, *, counts: bool = False) -> Iterator[Progress]:
     from tqdm import tqdm
 
     pace = 0.2 if sys.stderr.isatty() else 5
-    layout = "{desc}: {percentage:3.0f}%|{bar}| " + "{n_fmt}/{total_fmt}, " * counts + "{remaining} left"
+    layout = "{desc}: {percentage:3.0f}%|{bar}| " + ("{n_fmt}/{total_fmt}, " if counts else "") + "{remaining} left"
     with tqdm(
         desc=title, smoothing=0, total=1, delay=max(pace, 1), mininterval=pace, leave=False, bar_format=layout
     ) as bar:

@@ -85,7 +85,8 @@ def block_model(
         # Poisson draws at this rate hit each pair at least once with exactly that chance.
         keys = _draw(members[a], members[b], pull, random.poisson(-np.log1p(-chance) * pairs), random)
         # Strong tastes draw the same pairs again and again, so draw on, ever more evenly, until there are enough.
-        wanted, evenness = round(chance * (pairs - (a == b) * size[a] / 2)) if monophily else 0, 0.001
+        distinct = pairs - size[a] / 2 if a == b else pairs
+        wanted, evenness = round(chance * distinct) if monophily else 0, 0.001
         while len(keys) < wanted:
             more = _draw(members[a], members[b], pull + evenness, max(2 * (wanted - len(keys)), wanted // 20), random)
             more = random.permutation(np.setdiff1d(more, keys, assume_unique=True))

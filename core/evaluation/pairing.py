@@ -179,8 +179,9 @@ def summarise(per_split: pd.DataFrame, *, baseline: str | None = None) -> pd.Dat
     0     none    10  jaccard
     1  jaccard    10  jaccard
     """
-    keys = ["dataset"] * ("dataset" in per_split) + ["score", "classifier", "ratio", "splits"]
-    keys += ["metric"] * ("metric" in per_split)
+    keys = (["dataset"] if "dataset" in per_split else []) + ["score", "classifier", "ratio", "splits"]
+    if "metric" in per_split:
+        keys.append("metric")
     if absent := [name for name in (*keys, *_PER_SPLIT, "split_id", "baseline") if name not in per_split]:
         raise InputError(f"The table lacks the column {absent[0]}. Give one from evaluate(per_split=True).")
     paired_with = per_split["baseline"].fillna("").to_numpy()
@@ -214,7 +215,7 @@ def _is_among(baseline: str, table: pd.DataFrame) -> bool:
 
 def _partners(per_split: pd.DataFrame, baseline: Baseline) -> Array:
     """For each row the baseline's row on the same split, or -1 if there is not exactly one."""
-    names = ["score", "classifier", "split_id"] + ["dataset"] * ("dataset" in per_split)
+    names = ["score", "classifier", "split_id"] + (["dataset"] if "dataset" in per_split else [])
     rows = list(zip(*(per_split[name].tolist() for name in names), strict=True))
     places: dict[tuple[Any, ...], int] = {}
     for place, row in enumerate(rows):

@@ -89,7 +89,7 @@ class Assessment:
         for name, reason in self.unused_columns.items():
             by_reason[reason].append(name)
         return [
-            f"Left unused: {listed(names)}{', each of' * (len(names) > 1) or ','} which {why}."
+            f"Left unused: {listed(names)}{', each of' if len(names) > 1 else ','} which {why}."
             for why, names in by_reason.items()
         ]
 

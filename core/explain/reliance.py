@@ -209,7 +209,7 @@ def _column_shares(fitted: Fit, graph: Graph) -> pd.DataFrame:
     labels -= labels.mean(axis=0)
     by_column, total = np.zeros(len(names)), 0.0
     for name, values, credit in fitted.terms(nodes):
-        worth = np.sum(values * labels) / (np.sum(labels**2) + 1e-9) * (name != "sizes")
+        worth = 0.0 if name == "sizes" else np.sum(values * labels) / (np.sum(labels**2) + 1e-9)
         total += worth
         if credit is not None:
             credit = np.maximum(dense(credit).ravel(), 0)

@@ -116,7 +116,7 @@ def methods_table(results: Tables, *, metric: str | None = None, ratio: float | 
     for _, own in cells.groupby(["dataset", "ratio"], sort=False):
         dataset, share = own["dataset"].iloc[0], own["ratio"].iloc[0]
         has_others = not dataset or cells.loc[cells["dataset"] == dataset, "ratio"].nunique() > 1
-        title = ", ".join(filter(None, [str(dataset), f"{percent(share)} labelled" * has_others]))
+        title = ", ".join(filter(None, [str(dataset), f"{percent(share)} labelled" if has_others else ""]))
         if cells["metric"].nunique() > 1 and (name := own["metric"].iloc[0]) != "accuracy":
             title += f" ({METRIC_TITLES[name]})"
         values = own.set_index(METHOD).reindex(methods)
@@ -142,7 +142,9 @@ def _prints_as(values: pd.Series, best: float) -> list[bool]:
 def _method_titles(methods: Iterable[tuple[str, str]]) -> list[str]:
     """Names stand in for titles that are not distinct."""
     for of_classifier, of_score in ((classifier_title, score_title), (str, str)):
-        titles = [of_classifier(name) + f" + {of_score(score)}" * (score != NO_SCORE) for score, name in methods]
+        titles = [
+            of_classifier(name) + (f" + {of_score(score)}" if score != NO_SCORE else "") for score, name in methods
+        ]
         if len(set(titles)) == len(titles):
             break
     return titles
@@ -150,13 +152,14 @@ def _method_titles(methods: Iterable[tuple[str, str]]) -> list[str]:
 
 def _splits_in_words(row: Any, *, with_share: bool) -> str:
     kind, count = getattr(row, "splits", "random").removesuffix(", given test nodes"), f"{row.runs:,}"
-    splits = "split" + "s" * (row.runs != 1)
+    splits = "split" if row.runs == 1 else "splits"
     if kind in ("random", "stratified"):
-        return f"{count} {kind} {splits}" + f" with {percent(row.ratio)} labelled" * with_share
+        return f"{count} {kind} {splits}" + (f" with {percent(row.ratio)} labelled" if with_share else "")
     if kind.endswith("per class"):
         return f"{count} random {splits} with {kind.replace(' ', ' known nodes ', 1)}"
     if kind.startswith("published"):
-        return f"{count} published {splits}, with the training {'and validation ' * (kind != 'published')}labels known"
+        known = "training" if kind == "published" else "training and validation"
+        return f"{count} published {splits}, with the {known} labels known"
     return f"{count} given {splits}"
 
 
@@ -167,13 +170,15 @@ def _caption(cells: pd.DataFrame, is_ranked: bool) -> str:
     for dataset, own in cells.groupby("dataset", sort=False):
         words = _splits_in_words(next(own.itertuples()), with_share=bool(dataset) and own["ratio"].nunique() == 1)
         datasets.setdefault(words, []).append(str(dataset))
-    splits = "; ".join(words + f" ({', '.join(names)})" * (len(datasets) > 1) for words, names in datasets.items())
+    splits = "; ".join(
+        words + (f" ({', '.join(names)})" if len(datasets) > 1 else "") for words, names in datasets.items()
+    )
     seed = f", seed {cells['seed'].iloc[0]}" if "seed" in cells and cells["seed"].nunique() == 1 else ""
     spread = ": mean ± standard deviation over" if cells["sd"].notna().any() else ", on"
     sentences = [
-        "Unfinished results." * ("finished" in cells and not cells["finished"].all()),
+        "Unfinished results." if "finished" in cells and not cells["finished"].all() else "",
         f"{metric} in percent{spread} {splits}{seed}.",
         "The best of each column is in bold.",
-        "Rank 1 is the best on a dataset." * is_ranked,
+        "Rank 1 is the best on a dataset." if is_ranked else "",
     ]
     return " ".join(filter(None, sentences))

@@ -225,7 +225,7 @@ def _latex(frame: pd.DataFrame, decimals: int, about: str) -> Iterable[str]:
     columns = _readable(frame, decimals, escaping.latex)
     rows = (" & ".join(row) + " \\\\\n" for row in zip(*(texts for texts, _ in columns), strict=True))
     alignment = "".join("r" if numeric else "l" for _, numeric in columns)
-    comment, rule = f"% {escaping.printable(about)}\n" * bool(about), "\\hline\n"
+    comment, rule = f"% {escaping.printable(about)}\n" if about else "", "\\hline\n"
     opening = [comment, f"\\begin{{tabular}}{{{alignment}}}\n", rule, next(rows, ""), rule]
     return chain(opening, batched(rows), [rule, "\\end{tabular}\n"])
 
@@ -235,4 +235,4 @@ def _markdown(frame: pd.DataFrame, decimals: int, about: str) -> Iterable[str]:
     rows = zip(*(texts for texts, _ in columns), strict=True)
     rule = ["--:" if numeric else "---" for _, numeric in columns]
     lines = (f"| {' | '.join(row)} |\n" for row in chain(islice(rows, 1), [rule], rows))
-    return chain(batched(lines), [f"\nFrom {escaping.markdown(about)}.\n" * bool(about)])
+    return chain(batched(lines), [f"\nFrom {escaping.markdown(about)}.\n" if about else ""])

@@ -108,7 +108,7 @@ def caption(
         ", ".join(names) if len(names) <= _MOST_NAMES else f"{len(names)} graphs",
         method,
         splits or (shares and f"{shares} labelled"),
-        runs and f"{runs} run{'s' * (runs != 1)}",
+        runs and f"{runs} {'run' if runs == 1 else 'runs'}",
         seed is not None and f"seed {seed}",
     )
     return ", ".join(str(part) for part in parts if part)

@@ -12,7 +12,7 @@ from ..graph import Graph
 
 
 @kernel
-def _count_cliques(
+def _count_cliques(  # noqa: C901
     start: Integers,
     other: Integers,
     edge: Integers,

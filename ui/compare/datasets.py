@@ -42,11 +42,13 @@ def show(cells: pd.DataFrame, code: Code | None = None) -> None:
             code(key="methods-code", about=about, metric=metric)
     rows = [
         html_tables.row_name(method)
-        + "".join(f'<td class="{"raised" * best}">{text.html(cell)}</td>' for cell, best in zip(*row, strict=True))
+        + "".join(
+            f'<td class="{"raised" if best else ""}">{text.html(cell)}</td>' for cell, best in zip(*row, strict=True)
+        )
         for method, *row in zip(table.frame.index, table.frame.to_numpy(), table.best.to_numpy().tolist(), strict=True)
     ]
     html_tables.show(
-        "beside narrow" + " long" * (len(rows) > _MOST_ROWS),
+        "beside narrow" + (" long" if len(rows) > _MOST_ROWS else ""),
         "Methods by dataset",
         html_tables.headings("Method", *table.frame.columns),
         rows,

@@ -54,7 +54,7 @@ def show(
         f'<th scope="col" title="{text.html(explained.get(name, ""))}">{text.html(title)}</th>'
         for name, title in zip(scores, chart.columns, strict=True)
     )
-    style = "heat" + " dense" * (len(rows) > 10)
+    style = "heat" + (" dense" if len(rows) > 10 else "")
     html_tables.show(style, "Gain by classifier and score", header, rows, _key(scale, metric))
 
 

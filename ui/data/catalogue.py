@@ -24,7 +24,7 @@ def _extras(entry: al.datasets.Dataset) -> list[str]:
     has = {
         "Node features": entry.features,
         "Directions": entry.directions,
-        f"{entry.splits} published split{'s' * (entry.splits > 1)}": entry.splits > 0,
+        al.counted(entry.splits, "published split"): entry.splits > 0,
         f"Usually scored by {al.export.METRIC_TITLES[entry.metric]}": entry.metric != "accuracy",
         "Sets to rank for": entry.sets is not None,
     }

@@ -70,7 +70,7 @@ def show_verdict(result: Result, sides: list[Reweighting]) -> None:
     kept.metric(
         "Edges" if rows["edges_added"].any() else "Edges kept",
         " → ".join(f"{count:,}" for count in counts),
-        f"{cut_off:,} node{'s' * (cut_off != 1)} cut off",
+        f"{al.counted(cut_off, 'node')} cut off",
         delta_color="orange" if cut_off else "off",
         delta_arrow="off",
         help=ABOUT_KEPT,
@@ -130,7 +130,7 @@ def show_curves(result: Result) -> None:
     if result.progress:
         st.progress(*result.progress)
         if splits.splits is None:
-            label = f"Stop at {splits.runs:,} run{'s' * (splits.runs > 1)}"
+            label = f"Stop at {al.counted(splits.runs, 'run')}"
             about = "Take the result on the screen as the final one, so that it can be saved."
             st.button(label, key="enough", type="tertiary", help=about, on_click=_settle_for, args=(splits,))
     else:

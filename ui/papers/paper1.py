@@ -161,7 +161,7 @@ def _offer_code(run: al.paper1.Run, accuracy: Accuracy, names: list[str]) -> Non
     if not run.finished:
         downloads.code(_CODE, None, about=f"Tables 1 to 3: {al.export.caption(names)}")
         return
-    cells = f"cells = al.paper1.run({'full=True' * run.full})"
+    cells = f"cells = al.paper1.run({'full=True' if run.full else ''})"
     is_the_study = run.full and set(names) == set(al.datasets.PAPER_GRAPHS)
     python = f"{_CODE}\n{cells}\nprint(al.paper1.spearman_table(cells).to_string(index=False))"
     downloads.code(python, "assortlab sweep paper1 -o paper1.csv" if is_the_study else None, about=accuracy.about)
@@ -228,7 +228,8 @@ def _headline(structure: Structure, accuracy: Accuracy) -> str:
 def _draw_claims(accuracy: Accuracy) -> None:
     cards = zip(st.columns(3, border=True), accuracy.claims[True], accuracy.claims[False], strict=True)
     for number, (column, kept, dropped) in enumerate(cards, 1):
-        asides = [f"From {accuracy.about}."] * (number > 1 and bool(accuracy.about))
-        asides += [f"Without self-loops it {dropped.verdict.lower()}. {dropped.brief}"] * (dropped.finding != "open")
+        asides = [f"From {accuracy.about}."] if number > 1 and accuracy.about else []
+        if dropped.finding != "open":
+            asides.append(f"Without self-loops it {dropped.verdict.lower()}. {dropped.brief}")
         with column:
             claims.card(number, kept, al.paper1.RULE, " ".join(asides))

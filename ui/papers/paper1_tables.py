@@ -77,7 +77,7 @@ def _assortativity_cell(row: Mapping[Any, Any], raised: bool) -> str:
         about += f" Ours minus the paper's: {row['ours'] - row['paper']:+.5f}."
     explore = None if status == "absent" else {"dataset": row["dataset"], "loops": True, "score": row["score"]}
     content = html_tables.cell(_pair(row["ours"], row["paper"], ".5f", _MARKS[status]), about, explore)
-    return f'<td class="{status}{" raised" * raised}">{content}</td>'
+    return f'<td class="{status}{" raised" if raised else ""}">{content}</td>'
 
 
 def spearman(table: pd.DataFrame, source: str) -> None:

@@ -117,6 +117,10 @@ def _frozen(value: Any) -> Hashable:
         return frozenset(map(_frozen, value))
     if isinstance(value, Mapping):
         return "mapping", _frozen(list(value.items()))
+    return _frozen_object(value)
+
+
+def _frozen_object(value: Any) -> Hashable:
     if isinstance(value, Path):
         status = value.stat() if value.exists() else None
         return value, status and (status.st_size, status.st_mtime_ns)

@@ -288,7 +288,7 @@ def pick_splits(graph: al.Graph, *, runs: int = 100, ratios: Iterable[float] = R
     for name in given:
         title = name.removesuffix("+validation")
         title = "The published splits" if _is_published(name) else f"Column {title}"
-        ways[_as_setting(name)] = title + ", with validation" * name.endswith("+validation")
+        ways[_as_setting(name)] = title + (", with validation" if name.endswith("+validation") else "")
     if backtest.usual(graph):
         ways["backtest"] = "Before a date (a backtest)"
     about = (

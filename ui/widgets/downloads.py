@@ -129,7 +129,7 @@ def graph(
     about: str = "",
 ) -> None:
     """The graph under a score. With a classification, its nodes carry their predicted class."""
-    name = "-".join([*(["graph"] if about else [original.name]), *([score] * (score != "none"))])
+    name = "-".join([*(["graph"] if about else [original.name]), *([score] if score != "none" else [])])
     with _menu("Graph", key, about):
         weights = "its weights" if score == "none" else "the new weights beside the original ones"
         classes = ", and the predicted classes. The column known marks the labels that were given" if predicted else ""

@@ -281,8 +281,9 @@ def _summary(chosen: Picked) -> str:
     graph, entry = chosen.graph, al.datasets.find((chosen.project and chosen.project.dataset) or chosen.name)
     by_column = f" by {chosen.class_column}" if {"label", "bins"} & chosen.changes.keys() else ""
     parts = [f"{graph.node_count:,} nodes, {graph.edge_count:,} edges, {len(graph.classes)} classes{by_column}."]
-    extras = [f"{graph.features.width:,} feature{'s' * (graph.features.width > 1)}"] if graph.features else []
-    extras += ["directions"] * graph.directions
+    extras = [al.counted(graph.features.width, "feature")] if graph.features else []
+    if graph.directions:
+        extras.append("directions")
     extras += [f"{len(graph.relations)} relations"] if graph.relations else []
     extras += [f"{len(graph.kinds.names)} kinds of nodes"] if graph.kinds else []
     listed = " and ".join(filter(None, [", ".join(extras[:-1]), *extras[-1:]]))

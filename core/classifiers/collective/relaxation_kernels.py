@@ -124,7 +124,7 @@ def _update(
 
 
 @kernel(allocates=False)
-def pass_messages(
+def pass_messages(  # noqa: C901
     links: Transitions, rule: Rule, state: State, nodes: Integers, halves: tuple[int, int], scratch: Floats, width: Any
 ) -> int:
     """Run these halves of steps, sending in the even and reading in the odd. Returns the first that was not run."""

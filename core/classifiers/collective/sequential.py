@@ -129,7 +129,7 @@ def _start(
 
 
 @kernel
-def _sweep(
+def _sweep(  # noqa: C901
     links: Links,
     form: int,
     trained: Any,
@@ -213,7 +213,8 @@ def cost(graph: Graph, form: int, passes: int) -> tuple[float, float]:
     """The seconds of a split and the bytes of a batch. Iterative classification mostly ends after a few passes."""
     nodes, entries, classes = graph_size(graph)
     voted = min(entries / nodes, classes)
-    visit = 10 + classes * (2 + (form != VOTE) * 0.5 * voted + 4 * (form >= LOGISTIC))
+    per_class = 2 if form == VOTE else 2 + 0.5 * voted
+    visit = 10 + classes * (per_class + 4 if form >= LOGISTIC else per_class)
     nanoseconds = (passes if passes == GIBBS_PASSES else 6) * (0.7 * entries + nodes * visit)
     return 1e-9 * nanoseconds, 12 * entries + 24 * nodes * classes
 

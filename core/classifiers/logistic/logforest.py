@@ -78,7 +78,7 @@ def _find_cells(
 
 
 @kernel(inner=True)
-def _fit(
+def _fit(  # noqa: C901
     columns: Floats, histogram: Floats, empty: Compressed, logits: Floats, importance: Floats, stop: Integers
 ) -> bool:
     """Fit one model to the counts in `histogram` (classes × cells); fill in each cell's logits and the importances.

@@ -116,7 +116,7 @@ def _add_transposed_product(matrix: Compressed, vectors: Floats, out: Floats, st
 
 
 @kernel(fastmath=_FAST, inner=True)
-def _loss(
+def _loss(  # noqa: C901
     design: Design,
     counts: Floats,
     mean: Floats,
@@ -175,7 +175,7 @@ def _loss(
 
 
 @kernel(fastmath=_FAST)
-def minimise(
+def minimise(  # noqa: C901
     design: Design,
     counts: Floats,
     mean: Floats,

@@ -105,7 +105,8 @@ def judge(
         return "hurts" if auc_falls else "unclear", f"{clause}, and AUC {auc}"
     if direction > 0 and is_useful:
         return "helps", clause
-    clause += ", and neither is clearly above guessing" * (direction > 0)
+    if direction > 0:
+        clause += ", and neither is clearly above guessing"
     if auc is not None and auc.direction(LEAST_AUC_CHANGE) > 0:
         clause += f"; the nodes are ranked better, though: AUC {auc}"
     return "unclear", clause

@@ -115,7 +115,7 @@ def _provenance(graph: Graph, reading: Reading) -> list[str]:
     if not isinstance(reading, Report):
         return [*lines, *reading]
     files = dict.fromkeys([*reading.account.weights, *(nodes.table.name for nodes in reading.source.lists)])
-    column = f" A node's class is its “{reading.options.label}”." * (reading.options.label is not None)
+    column = f" A node's class is its “{reading.options.label}”." if reading.options.label is not None else ""
     return [*lines, f"It was read from {', '.join(files)}, and is {reading.weighting}.{column}", *_accounts(reading)]
 
 

@@ -80,7 +80,7 @@ def known_words(cells: Sequence[str]) -> int:
     """How many kinds of column a row names: ids, classes, weights, and each of the ends."""
     keys = {key(cell) for cell in cells[:100]}
     kinds = sum(not keys.isdisjoint(words) for words in (IDS, CLASSES, SURE_WEIGHTS))
-    return kinds + 2 * bool(end_pairs(cells, letters=False))
+    return kinds + 2 if end_pairs(cells, letters=False) else kinds
 
 
 def is_header(cells: Sequence[str]) -> bool:
