@@ -6,7 +6,9 @@ from ..._utils.parallel import thread_count
 from ..._utils.registry import Cost
 from ...graph import Graph
 from ..encoding import PLAIN_COLUMNS, encoded_width
+from ..feature_neighbours import feature_neighbours_cost
 from .cross_validation import most_folds, most_stacked
+from .features import uses_neighbours
 from .relations import MOST_APART
 from .trees.forest import tree_count
 
@@ -27,13 +29,18 @@ def _network(graph: Graph) -> Cost:
 
 def _trees(graph: Graph, inputs: int) -> Cost:
     nodes, classes, _ = _sizes(graph)
-    trees, training = (
-        tree_count(nodes, "wide forest") + tree_count(nodes, "own forest"),
-        min(nodes / 2, most_stacked(classes)),
-    )
-    per_tree = 4e-4 + training * (1.8e-6 + 6e-8 * classes) + nodes * (5e-8 + 2e-9 * classes)
+    trees = tree_count(nodes, "wide forest") + tree_count(nodes, "own forest")
+    training = min(nodes / 2, most_stacked(classes))
+    per_tree = 4e-5 + training * (1.5e-7 + 3e-9 * classes) + nodes * (3e-8 + 3e-10 * classes)
     memory = 6 * nodes * inputs + trees * training * (16 + 2 * classes)
     return Cost(0, trees * per_tree, thread_count() * memory)
+
+
+def _similar(graph: Graph) -> Cost:
+    if graph.features is None or not uses_neighbours(graph):
+        return Cost()
+    nodes, _, width = _sizes(graph)
+    return _together(feature_neighbours_cost(graph, hops=1), Cost(per_split=nodes * (1e-6 + 2e-8 * width)))
 
 
 def _features(graph: Graph, ridges: int) -> Cost:
@@ -44,7 +51,7 @@ def _features(graph: Graph, ridges: int) -> Cost:
     stored += nodes * (len(graph.features.columns) + 20 * list(graph.features.kinds.values()).count("text"))
     per_split = ridges * width * (3e-9 * stored + 2e-8 * nodes + 2e-8 * graph.edge_count * (ridges > 1))
     memory = (20 + 4 * ridges) * stored + 30 * encoded_width(graph) * width * thread_count()
-    return Cost(1e-7 * stored, per_split, memory)
+    return _together(Cost(1e-7 * stored, per_split, memory), _similar(graph))
 
 
 def _relations(graph: Graph) -> Cost:
