@@ -1,17 +1,34 @@
-"""One `auto` prediction against scikit-network's 99-step diffusion, and the time and memory that it takes at scale."""
+"""One `auto` prediction against scikit-network's diffusion and against LightGBM, and its time and memory at scale."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
+from lightgbm import LGBMClassifier
 from scipy import sparse
+from sklearn.metrics import accuracy_score, roc_auc_score
 from sknetwork.classification import DiffusionClassifier
 
 import assortlab as al
+from assortlab._utils.arrays import Flags, Floats
+from assortlab.classifiers.encoding import unscaled
 
-from .harness import Options, Row, agree, in_new_process, seconds, size, timed, times
+from .harness import Options, Row, agree, geometric_mean, in_new_process, seconds, size, timed, times
 
 RATIO, MOST_DIFFUSIONS, MOST_BYTES = 0.35, 30, 2e9
+WITH_FEATURES = (
+    "chameleon",
+    "squirrel",
+    "actor",
+    "cora",
+    "citeseer",
+    "tolokers",
+    "minesweeper",
+    "amherst41",
+)
+SPLITS = 3
 
 _ALONE = """
 import time
@@ -45,6 +62,50 @@ def _against_diffusion(name: str, at_most: int | None) -> Row:
     return Row(f"{name}, one prediction", measured, f"{times(ours / theirs)} as long", target, met)
 
 
+def _by_lightgbm(graph: al.Graph, known: Flags) -> Floats:
+    """What an analyst would do: boosted trees as they come, on the columns and their means over the neighbours."""
+    columns = unscaled(graph).astype(np.float32)
+    if np.mean(columns != 0) < 0.1:
+        columns = sparse.csr_array(columns)
+    means = (sparse.diags_array(1 / np.maximum(graph.degree, 1)) @ graph.weights.sign()).astype(np.float32) @ columns
+    table = sparse.csr_matrix(sparse.hstack([columns, means])) if sparse.issparse(columns) else np.c_[columns, means]
+    return LGBMClassifier(n_jobs=1, verbose=-1).fit(table[known], graph.labels[known]).predict_proba(table)
+
+
+def _by_auto(graph: al.Graph, known: Flags) -> Floats:
+    return al.classify(replace(graph), "auto", known=graph.ids[known]).probabilities
+
+
+def _time_and_points(method: Callable[[al.Graph, Flags], Floats], graph: al.Graph) -> Floats:
+    """The mean processor time, and the mean of the graph's usual metric in percent."""
+    found = []
+    for split in range(SPLITS):
+        known = np.isin(graph.ids, al.known_ids(graph, RATIO, split=split))
+        took, probabilities = timed(partial(method, graph, known), repeats=1, clock=time.process_time)
+        truth, said = graph.labels[~known], probabilities[~known]
+        right = (
+            roc_auc_score(truth, said[:, 1]) if graph.metric == "auc" else accuracy_score(truth, said.argmax(axis=1))
+        )
+        found.append((took, 100 * right))
+    return np.mean(found, axis=0)
+
+
+def against_lightgbm(names: Sequence[str]) -> Iterator[Row]:
+    ratios, leads = [], []
+    for name in names:
+        graph = al.load(name, features="all")
+        _by_auto(graph, np.arange(graph.node_count) % 3 == 0)
+        (ours, our_points), (theirs, their_points) = (_time_and_points(by, graph) for by in (_by_auto, _by_lightgbm))
+        ratios.append(ours / theirs)
+        leads.append(our_points - their_points)
+        metric = "AUC" if graph.metric == "auc" else "accuracy"
+        measured = f"{seconds(ours)} against {seconds(theirs)}; {metric} {our_points:.1f} against {their_points:.1f}"
+        yield Row(f"{name}, against LightGBM", measured, f"{times(ours / theirs)} as long")
+    yield Row(
+        f"**Mean of the {len(names)}**", f"{np.mean(leads):+.1f} points", f"{times(geometric_mean(ratios))} as long"
+    )
+
+
 def run(options: Options) -> Iterator[Row]:
     largest = "digits" if options.quick else "berkeley13"
     for name in () if options.quick else ("cornell-cocite", "cora-all"):
@@ -52,6 +113,8 @@ def run(options: Options) -> Iterator[Row]:
     yield _against_diffusion(largest, MOST_DIFFUSIONS)
     peak, _ = in_new_process(_ALONE.format(graph=f"al.load({largest!r})", features=None, ratio=RATIO))
     yield Row(f"{largest}, peak memory with loading", "", size(peak), size(MOST_BYTES), peak <= MOST_BYTES)
+    if not options.quick:
+        yield from against_lightgbm(WITH_FEATURES)
     cases = [
         (100_000, 20, 0.05, None, ""),
         (1_000_000, 4, 0.05, None, ""),

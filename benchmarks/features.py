@@ -10,7 +10,10 @@ import assortlab as al
 from .catalogue import publish
 
 PUBLISHED = ("chameleon", "squirrel", "actor", "tolokers", "minesweeper")
-RANDOM = ("cora", "citeseer", "fly-left", "polblogs", "amherst41")
+RANDOM = dict.fromkeys(("cora", "citeseer", "fly-left", "polblogs", "amherst41"), (0.35, 0.05)) | {
+    "blogcatalog": (0.1,)
+}
+"""The shares of labels that are known."""
 RUNS, NOISE_COLUMNS = 10, 20
 NOT_APPLICABLE = "–"
 
@@ -54,7 +57,7 @@ def tables(only: list[str] | None) -> Iterator[str]:
     for name in (name for name in RANDOM if not only or name in only):
         graph = al.load(name, features="all") if name == "amherst41" else al.load(name)
         noisy = _network(graph).with_features(np.random.default_rng(0).normal(size=(graph.node_count, NOISE_COLUMNS)))
-        for ratio in (0.35, 0.05):
+        for ratio in RANDOM[name]:
             cells = [*_sources(graph, ratios=ratio), _cell(noisy, "auto", ratios=ratio)]
             yield f"| {name}, {ratio:.0%} | {' | '.join(cells)} |"
 

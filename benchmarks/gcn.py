@@ -82,7 +82,7 @@ def first_split(graph: al.Graph) -> tuple[Any, Any, Any]:
     """Training, validation and test masks: the published ones, or else 20 nodes a class, 500 and 1,000, as Luo's."""
     if graph.splits is not None:
         return graph.splits.train[0], graph.splits.validation[0], graph.splits.test[0]
-    nodes, order = np.arange(graph.node_count), np.random.default_rng(0).permutation(graph.node_count)
+    nodes, order = np.arange(graph.node_count), np.random.default_rng(0).permutation(np.argsort(graph.ids))
     training = np.isin(nodes, [order[graph.labels[order] == code][:20] for code in range(len(graph.classes))])
     rest = order[~training[order]]
     return training, np.isin(nodes, rest[:500]), np.isin(nodes, rest[500:1500])

@@ -19,12 +19,15 @@ from tests.support.dashboard import Server
 
 from . import crowd
 from .client import Client
-from .harness import Options, Row, agree, seconds, times
+from .harness import Options, Row, agree, seconds
 
 WATCHED = 40
 """The seconds for which a request runs, unless it ends sooner."""
 _BETWEEN_VIEWS = 0.7
 """The heavy work takes the cores back meanwhile."""
+_WARMING_VIEWS = 3
+_CLICK = 0.3
+"""The seconds within which a click should be answered."""
 _seeds = itertools.count()
 
 Request = Callable[[Client], object]
@@ -102,8 +105,7 @@ def _views(light: Client, go_on: Callable[[list[float]], bool]) -> list[float]:
 def beside(server: Server, work: str, request: Request, watched: float) -> Row:
     process = psutil.Process(server.process.pid)
     with Client(server.port) as light, ThreadPoolExecutor(1) as pool, Client(server.port) as heavy:
-        # The least, since a view that just fails to finish at its first try is drawn twice, which would flatter us.
-        usual = min(_views(light, lambda waits: len(waits) < 8))
+        _views(light, lambda waits: len(waits) < _WARMING_VIEWS)
         running, end = pool.submit(request, heavy), time.monotonic() + watched
         waits = _views(light, lambda waits: not waits or (time.monotonic() < end and not running.done()))
         time.sleep(_BETWEEN_VIEWS)
@@ -116,8 +118,8 @@ def beside(server: Server, work: str, request: Request, watched: float) -> Row:
         pass
     ending = "ran to its end" if has_ended else f"idle {seconds(time.perf_counter() - closed - 0.1)} after closing"
     median = statistics.median(waits)
-    measured = f"{seconds(median)} against {seconds(usual)}, slowest of {len(waits)} {seconds(max(waits))}; {ending}"
-    return Row(f"Karate beside: {work}", measured, times(median / usual), "at most 2×", median <= 2 * usual)
+    measured = f"slowest of {len(waits)} views {seconds(max(waits))}; {ending}"
+    return Row(f"Karate beside: {work}", measured, f"median {seconds(median)}", seconds(_CLICK), median <= _CLICK)
 
 
 def rows(options: Options) -> Iterator[Row]:

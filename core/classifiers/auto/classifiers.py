@@ -55,7 +55,7 @@ def auto(graph: Graph) -> Model:
     "columns",
     title="Columns alone",
     explanation="Ignores the edges and learns from the node features. Beside Auto, it shows what the network adds.",
-    formula="p = softmax(a × ridge regression + b × extremely randomised trees + bias), weighted as in Auto",
+    formula="p = softmax(a × ridge regression + b × similar nodes + c × randomised trees + bias), weighted as in Auto",
     citation="Hoerl and Kennard (1970); Geurts, Ernst and Wehenkel (2006)",
     group=OTHER_METHODS,
     batch_size=lambda graph: 1,
