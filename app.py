@@ -41,7 +41,7 @@ def explore() -> None:
 
     if question.weighs_evidence:
         with st.container():
-            reliance.show(graph, score=score, known=shown.known, seed=question.splits.seed)
+            reliance.show(graph, score=score, known=shown.known, seed=question.splits.seed, result=shown.classification)
     with st.container():
         kinds.show_relations(graph)
     with st.container():
