@@ -8,7 +8,7 @@ from ..._utils.arrays import Floats
 from ..._utils.stopping import checkpoint
 from ...graph import Graph
 from ..linalg import times
-from .cross_validation import Folds
+from .cross_validation import Folds, by_blocks
 from .evidence import Evidence, class_mix, class_sizes, link_ridge, log_estimate, side_by_side
 from .kernel_ridge import kernel_ridge
 from .priors import NETWORK_PRIORS
@@ -23,11 +23,19 @@ def _standardised(scores: Floats) -> Floats:
 
 def _class_counts(structure: Structure, folds: Folds, guess: Floats) -> tuple[Floats, Floats]:
     """How many nodes of each class lie one and two steps away, counting each hidden node by its guessed class."""
-    guess = np.maximum(guess + folds.shares, 0) ** 2 + 1e-4
-    guess *= folds.hidden / class_total(guess)
+    guess = guess + folds.shares
+    np.square(np.maximum(guess, 0, out=guess), out=guess)
+    guess += 1e-4
+    guess /= class_total(guess)
+    guess *= folds.hidden
     guess += folds.labels
-    near = times(structure.damped, guess)
-    return folds.out_of_fold(near), folds.out_of_fold(times(structure.damped, near))
+
+    def count(classes: Floats) -> Floats:
+        near = times(structure.damped, classes)
+        return np.array([folds.out_of_fold(near), folds.out_of_fold(times(structure.damped, near))])
+
+    near, far = by_blocks(count, guess)
+    return near, far
 
 
 def _neighbour_classes(structure: Structure, folds: Folds, by_links: Floats, by_role: Floats) -> Floats:

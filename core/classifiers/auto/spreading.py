@@ -18,12 +18,14 @@ def class_total(values: Floats) -> Floats:
 
 
 def _log_shares(folds: Folds, shares: Floats) -> Floats:
-    """Log odds from diffused class shares.
+    """Log odds from diffused class shares, which are overwritten.
 
     A class that leads nearly everywhere may be large, or may only have a known hub. Its mean lead is therefore kept
     only as far as the nodes differ from each other, which they do in the first case.
     """
-    logs = np.log(np.maximum(shares, 0) + 0.1 / folds.classes)
+    logs = np.maximum(shares, 0, out=shares)
+    logs += 0.1 / folds.classes
+    np.log(logs, out=logs)
     lead = logs[:, -1].mean(axis=0) - np.log(folds.shares + 0.1 / folds.classes)
     centred = folds.out_of_fold_centred(logs)
     contrast = centred.var()
@@ -41,7 +43,9 @@ def harmonic(structure: Structure, folds: Folds) -> Floats:
 
         return solve(apply, times(structure.leaky, centred * root) * hidden, tolerance=0.02, steps=MOST_STEPS) / root
 
-    return _log_shares(folds, by_blocks(settle, folds.centred, folds.hidden) + folds.shares)
+    shares = by_blocks(settle, folds.centred, folds.hidden)
+    shares += folds.shares
+    return _log_shares(folds, shares)
 
 
 def spread(symmetric: sparse.csr_array, folds: Folds) -> Floats:
@@ -57,4 +61,6 @@ def spread(symmetric: sparse.csr_array, folds: Folds) -> Floats:
     # Smoothing: where hardly a vote arrives, the estimate falls back on the class shares.
     total = class_total(votes)
     smoothing = 0.01 * total.mean() + 1e-20
-    return _log_shares(folds, (votes + smoothing * folds.shares) / (total + smoothing))
+    votes += smoothing * folds.shares
+    votes /= total + smoothing
+    return _log_shares(folds, votes)
