@@ -180,8 +180,15 @@ class Project:
         return replace(self, files=version.files, options=version.options, generator=version.generator)
 
     def last_step(self, column: str | None) -> Step | None:
-        """What Undo takes back on a page that shows this class column."""
-        return next((step for step in reversed(self.steps) if step.title and step.column in (column, None)), None)
+        """What Undo takes back under this class column. Adding a file lost nothing, and is passed over."""
+        changes = [step for step in self.steps if step.other_version]
+        replacement = next((step for step in changes[-1:] if self.lacks_files_of(step)), None)
+        steps = (step for step in reversed(self.steps) if step is replacement or not step.other_version)
+        return next((step for step in steps if step.title and step.column in (column, None)), None)
+
+    def lacks_files_of(self, step: Step) -> bool:
+        """Whether the step replaced or removed a file."""
+        return step.other_version is not None and not set(step.other_version.files) <= set(self.files)
 
     def next_step(self, column: str | None) -> Step | None:
         """What Redo brings back on a page that shows this class column."""

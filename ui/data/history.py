@@ -43,7 +43,7 @@ def show(project: Project, report: al.io.Report | None) -> None:
             if undone:
                 _button(project, f"Redo {undone.title}", "redo", lambda now: now.redo(undone))
             _offer_to_clear(project)
-    if done and done.other_version and report and set(done.other_version.files) - set(project.files):
+    if done and done.other_version and report and project.lacks_files_of(done):
         # It compares two graphs and their predictions, which no click on a choice below should wait for.
         is_new = st.session_state.get(_NEW_VERSION) == project.version
         title, key = text.markdown(f"What changed by {done.title}"), f"what-changed-{is_new}"

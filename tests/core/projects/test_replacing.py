@@ -3,7 +3,7 @@
 import pandas as pd
 
 import assortlab as al
-from assortlab.projects import lasting_options
+from assortlab.projects import Project, StoredFile, lasting_options
 from tests.support.files import saved
 
 
@@ -25,3 +25,12 @@ def test_choices_of_what_is_gone_go_with_those_that_depend_on_them():
         "directions": True,
         "weight": "count",
     }
+
+
+def test_undo_beside_the_labels_offers_a_replacement_but_not_a_file_that_was_only_added():
+    edges, nodes, newer = (
+        StoredFile.of("a.csv", *each) for each in (("edges", b"1"), ("nodes", b"2"), ("edges", b"3"))
+    )
+    project = Project(name="mine", files=(edges,)).with_files([edges, nodes], {}, title="adding")
+    assert project.last_step("class") is None
+    assert project.with_files([newer, nodes], {}, title="replacing").last_step("class").title == "replacing"
