@@ -172,7 +172,7 @@ class Quality:
             count = int(self._cases.sum())
             return [
                 f"If the cases still to be found are like your examples, {rows} hold about {_ranged(recall)} of them.",
-                f"While hidden, {round(recall.share * count):,} of your {count:,} examples came that high.",
+                f"Hidden and ranked in turn, {round(recall.share * count):,} of your {count:,} examples came that high.",
                 _NO_PRECISION,
             ]
         precision, name = self._precision(own, top), quoted(examples.name)

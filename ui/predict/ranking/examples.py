@@ -72,9 +72,9 @@ def _pick_class(graph: al.Graph) -> Sought:
 
 
 def _own_list(picked: Picked) -> Sought | None:
-    ids = tuple(picked.marks(EXAMPLE))
+    ids, is_picking = tuple(picked.marks(EXAMPLE)), settings.read("picking", False, settings.on_or_off)
     title = f"Your examples ({len(ids):,})" if ids else "Give a few examples"
-    with st.expander(title, expanded=not ids):
+    with st.expander(title, expanded=is_picking or not ids):
         left, right = st.columns(2, gap="medium")
         with left:
             _paste_box(picked, ids)
@@ -84,7 +84,7 @@ def _own_list(picked: Picked) -> Sought | None:
             st.caption(text.markdown(f"They are kept in a project of your own. {workspace.where_kept()}"))
         if settings.switch("picking", "Pick them in the picture"):
             _picking_picture(picked, ids)
-    return Sought("list", "", ids) if ids and not settings.read("picking", False, settings.on_or_off) else None
+    return Sought("list", "", ids) if ids and not is_picking else None
 
 
 def _paste_box(picked: Picked, ids: tuple[str, ...]) -> None:
@@ -121,7 +121,7 @@ def _add_file(picked: Picked, key: str) -> None:
 
 def _picking_picture(picked: Picked, ids: tuple[str, ...]) -> None:
     graph, chosen = picked.graph, set(ids)
-    roles = {node: "example" if node in chosen else "other" for node in graph.ids}
+    roles = {node: "example" if node in chosen else "candidate" for node in graph.ids}
 
     def below(node: str | None) -> None:
         if node is None:
