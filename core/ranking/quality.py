@@ -170,9 +170,10 @@ class Quality:
         rows = f"the first {depth:,} rows" + (f", with the {done:,} that you have checked," if done else "")
         if examples.positives_only:
             count = int(self._cases.sum())
+            hits = round(recall.share * count)
             return [
                 f"If the cases still to be found are like your examples, {rows} hold about {_ranged(recall)} of them.",
-                f"Hidden and ranked in turn, {round(recall.share * count):,} of your {count:,} examples came that high.",
+                f"Hidden and ranked in turn, {hits:,} of your {count:,} examples came that high.",
                 _NO_PRECISION,
             ]
         precision, name = self._precision(own, top), quoted(examples.name)

@@ -6,6 +6,7 @@ import pytest
 import assortlab as al
 from tests.support.dashboard import app_test
 from tests.support.pages import opened, words
+from tests.support.ranking import planted
 from tests.support.uploads import press
 
 KARATE = al.load("karate")
@@ -83,6 +84,16 @@ def test_sets_in_an_unclear_layout_are_asked_about():
     assert "Choose what a line holds" in app.file_uploader[0].set_value(file).run().error[0].value
     app.selectbox(key="sets-layout").set_value("ids-only").run()
     assert app.file_uploader[0].set_value(file).run().selectbox(key="set").options == ["set 1 (4)", "set 2 (3)"]
+
+
+def test_a_rare_class_gets_a_threshold_and_a_way_to_its_list(tmp_path, monkeypatch):
+    monkeypatch.setenv("ASSORTLAB_FOLDER", str(tmp_path))
+    whole = planted()[0]
+    graph = al.evaluation.keeping(whole, al.known_ids(whole, 0.5))
+    al.export.save_graph(graph, tmp_path / "mine-edges.csv", nodes=tmp_path / "mine-nodes.csv")
+    app = opened("Predict", dataset="shared:mine", flagging=True, least=0.05)
+    assert listed(app)["predicted"].tolist() == al.predict(graph, threshold=0.05)["predicted"].tolist()
+    assert listed(press(app, "List the likeliest"))["node"][0] == al.rank(graph, "case")["node"][0]
 
 
 @pytest.mark.data

@@ -8,7 +8,6 @@ import pytest
 
 import assortlab as al
 from tests.support.command import assortlab, table
-from tests.support.dashboard import app_test
 from tests.support.ranking import planted
 
 WHOLE, CASES = planted(nodes=900, cases=70)
@@ -49,17 +48,14 @@ def test_the_report_leads_with_the_rare_class_and_does_not_credit_the_class_size
     assert f"add up to {predictions['p_case'].sum():.0f}" in report and "relied most on the sizes" not in report
 
 
-def test_the_command_and_the_page_take_the_threshold(tmp_path, monkeypatch):
+def test_the_command_takes_the_threshold(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("ASSORTLAB_FOLDER", str(tmp_path))
     al.export.save_graph(GRAPH, "mine-edges.csv", nodes="mine-nodes.csv")
     graph = al.load("mine-edges.csv", nodes="mine-nodes.csv")
     expected = al.predict(graph, threshold=0.05)["predicted"].tolist()
     recipe = al.export.recipe("predict", [("mine-edges.csv", {"nodes": "mine-nodes.csv"})], threshold={"case": 0.05})
     assert table(*shlex.split(recipe.command)[1:])["predicted"].tolist() == expected
     assert "`assortlab rank`" in assortlab("predict", "mine-edges.csv", "--nodes", "mine-nodes.csv").err
-    app = app_test("Predict", dataset="shared:mine", flagging=True, least=0.05)
-    assert app.dataframe[0].value["predicted"].tolist() == expected
 
 
 @pytest.mark.parametrize(
