@@ -9,6 +9,7 @@ import pandas as pd
 import assortlab as al
 
 from .labelling.ways import WAYS, with_sample
+from .results import add_write_option, show_table
 
 RATIOS = (0.05, 0.15, 0.35)
 COLUMNS = ["graph", "labels", "ratio", "then_sampled", "real", "basis", "low", "high"]
@@ -82,6 +83,7 @@ def main() -> None:
     parser.add_argument("--draws", type=int, default=1, help="for each graph, way and share (default: 1)")
     parser.add_argument("--ways", default="", metavar="TEXT", help="only the ways whose names have this text")
     parser.add_argument("-o", "--output", metavar="FILE.csv", help="save every case")
+    add_write_option(parser)
     args = parser.parse_args()
     rows: list[tuple[object, ...]] = []
     for graph in graphs(args):
@@ -89,7 +91,7 @@ def main() -> None:
         results = pd.DataFrame(rows, columns=COLUMNS)
         if args.output:
             results.to_csv(args.output, index=False)
-    print(*summary(results), sep="\n")
+    show_table("estimate-edges" if args.edges_only else "estimate-features", summary(results), write=args.write)
 
 
 if __name__ == "__main__":

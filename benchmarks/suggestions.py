@@ -24,10 +24,10 @@ def trial(whole: al.Graph, seed: int) -> dict[str, float]:
     for _ in range(ROUNDS):
         asked = al.suggest(partly, count, seed=seed)
         partly = al.add_labels(partly, asked.assign(label=whole.label_names[whole.index(asked["node"])]))
-    real, expected = _accuracy(whole, partly), al.trust.hold_out(partly, "auto").expected()
+    real = _accuracy(whole, partly)
     random, twice = (_accuracy(whole, al.evaluation.keeping(whole, place < FIRST + n * ROUNDS * count)) for n in (1, 2))
     gains = {"suggested": real - random, "twice": twice - random}
-    return {"random": random, **gains, "held": expected.low <= real <= expected.high}
+    return {"random": random, **gains}
 
 
 def main() -> None:
@@ -38,9 +38,9 @@ def main() -> None:
 
     def line(name: str, row: pd.Series) -> str:
         gains = f"{100 * row['suggested']:+.1f} | {100 * row['twice']:+.1f}".replace("-", "−")
-        return f"| {name} | {100 * row['random']:.1f} | {gains} | {row['held']:.0%} |"
+        return f"| {name} | {100 * row['random']:.1f} | {gains} |"
 
-    print("| Graph | Random | Suggested | Twice as many at random | Range holds |\n|---|--:|--:|--:|--:|")
+    print("| Graph | Random | Suggested | Twice as many at random |\n|---|--:|--:|--:|")
     for graph in graphs(args):
         # A person could label any node, so the nodes whose class the dataset lacks are left out.
         whole = graph.subgraph(graph.labels >= 0)

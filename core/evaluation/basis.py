@@ -19,7 +19,7 @@ _LAPSES, _NEEDS_TOPPING_UP = 0.2, 0.05
 """Shares of the nodes that have left a sample's pool, or that never were in it."""
 _USUAL_SAMPLE = 100
 _Z = 1.96
-_DESIGN_EFFECT = 1.1
+DESIGN_EFFECT = 1.5
 """Folds share their training labels, so their errors vary more than independent ones (Bates et al. 2024)."""
 
 
@@ -64,7 +64,7 @@ class Basis:
         weights = self.weights if tested is None else np.where(tested, self.weights, 0)
         if self.kind == "unlike" or not weights.any():
             return Range(math.nan, 0.0, 1.0)
-        count = weights.sum() ** 2 / np.sum(weights**2) / _DESIGN_EFFECT
+        count = weights.sum() ** 2 / np.sum(weights**2) / DESIGN_EFFECT
         share = float(weights[right].sum() / weights.sum())
         _, low, high = wilson(share, count, self.population if population is None else population)
         low, high = low * (1 - self.skipped), high * (1 - self.skipped) + self.skipped

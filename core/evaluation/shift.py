@@ -62,8 +62,7 @@ def differences(graph: Graph, examples: Flags, rest: Flags, outputs: Iterable[Tr
 
 def output_traits(probabilities: Floats, classes: Sequence[str]) -> Iterator[Trait]:
     """From a row for each node, which is NaN where there is no answer."""
-    # Fewer labels mostly make an answer less sure, which is the harmless side.
-    yield Trait(probabilities.max(axis=1), "are easier to classify", None, margin=_MARGIN / 4)
+    yield Trait(probabilities.max(axis=1), "are easier to classify", None)
     for code, name in enumerate(classes):
         more, less = (f"look {how} often like the class {name!r}" for how in ("more", "less"))
         yield Trait(probabilities[:, code], more, less, tests=max(len(classes) - 1, 1))
@@ -136,7 +135,8 @@ def _coverage_traits(coverage: Floats, compared: Flags) -> list[Trait]:
     is_remote = np.where(compared, percentiles <= _REMOTE, np.nan)
     return [
         # Nearby examples raise each other's values, so their mean varies more than that of independent ones.
-        Trait(percentiles, "lie closer to each other than to the rest", None, margin=0, variance_factor=2),
+        # It gets half of the level, since the next trait finds most of what it does.
+        Trait(percentiles, "lie closer to each other than to the rest", None, tests=2, margin=0, variance_factor=2),
         Trait(is_remote, None, "leave a part of the graph without labels", margin=0),
     ]
 

@@ -8,7 +8,7 @@ import numpy as np
 from ..._utils.arrays import Integers
 from ...errors import counted, in_words, listed
 from ...graph import UNLABELLED, Graph
-from ..basis import Basis, Kind, next_draw, wilson
+from ..basis import DESIGN_EFFECT, Basis, Kind, next_draw, wilson
 from ..labelling import leak_questions, placeholder_classes
 from ..verdicts.changes import beats_guessing
 
@@ -179,7 +179,7 @@ def _advice(graph: Graph, basis: Basis) -> list[str]:
         return []
     if (size := next_draw(graph)[1]) < _FEW:
         return ["So few nodes are unlabelled that it is best to check them one by one."]
-    points = counted(round(100 * (wilson(0.5, size, basis.population - size).high - 0.5)), "point")
+    points = counted(round(100 * (wilson(0.5, size / DESIGN_EFFECT, basis.population - size).high - 0.5)), "point")
     return [f"Labelling {size} nodes drawn at random would measure it to within {points}."]
 
 

@@ -49,9 +49,9 @@ def test_the_tables_and_the_interval_are_scikit_learns_and_scipys():
     precision, recall, _, support = precision_recall_fscore_support(held.given, held.predicted)
     assert np.array_equal(held.confusion(), pd.crosstab(held.given, held.predicted))
     assert np.allclose(held.per_class()[["precision", "recall", "held_out"]].T, [precision, recall, support])
-    # Ten labels in eleven count, since the folds are not independent.
+    # Two labels in three count, since the folds are not independent.
     interval = binomtest(int(held.right.sum()) * 10, 1200).proportion_ci(
-        method="wilson", confidence_level=erf(1.96 * (11 / 2) ** 0.5)
+        method="wilson", confidence_level=erf(1.96 * (15 / 2) ** 0.5)
     )
     assert held.expected()[:3] == pytest.approx((held.accuracy, *interval), abs=1e-4)
 
@@ -323,7 +323,7 @@ def test_any_labels_give_a_range_that_holds_its_figure(graph, seed, share, marke
 
 def test_only_a_declaration_turns_cross_validation_into_a_promise():
     whole = al.load("digits")
-    known = al.known_ids(whole, 0.1, seed=1)
+    known = al.known_ids(whole, 0.1)
     plain, declared = (
         al.trust.assess(whole, "auto", known=known, random_labels=word).expected for word in (False, True)
     )
