@@ -12,7 +12,7 @@ from scipy.stats import rankdata
 from .._utils.arrays import Array, Flags, Floats, Integers
 from .._utils.stopping import checkpoint
 from ..classifiers.encoding import encode
-from ..classifiers.linalg import reciprocal, rescaled, single, times
+from ..classifiers.linalg import as_float32, reciprocal, rescaled, sparse_product
 from ..graph import UNLABELLED, Graph
 from ..node_features import NodeFeatures
 from ..scores.edges import Edges
@@ -69,8 +69,8 @@ class Measurer:
         )
 
     def _nearby(self, place: int, own: Floats) -> list[Floats]:
-        means = [times(matrix, own) for matrix in self._means[place].values()]
-        return [*means, times(self._means[place]["neighbours"], means[0])]
+        means = [sparse_product(matrix, own) for matrix in self._means[place].values()]
+        return [*means, sparse_product(self._means[place]["neighbours"], means[0])]
 
 
 def keeps_its_scale(values: Sequence[Floats], labels: Sequence[Integers]) -> bool:
@@ -121,7 +121,7 @@ def _averagings(graph: Graph) -> Iterator[tuple[str, sparse.csr_array]]:
     if (arcs := graph.arcs) is not None:
         ways |= {"targets": arcs, "sources": arcs.T.tocsr()}
     for name, matrix in ways.items():
-        yield name, single(rescaled(matrix, reciprocal(matrix.sum(axis=1))))
+        yield name, as_float32(rescaled(matrix, reciprocal(matrix.sum(axis=1))))
 
 
 def _roles(graph: Graph, *, weighted: bool) -> Iterator[tuple[str, str, Array]]:

@@ -8,7 +8,7 @@ from .._utils.arrays import Floats
 from .._utils.registry import Cost
 from ..graph import Graph
 from .base import OTHER_METHODS, Model, graph_size
-from .linalg import normalised, one_blas_thread, reciprocal, single, times, unit_weights
+from .linalg import as_float32, normalised, one_blas_thread, reciprocal, sparse_product, unit_weights
 from .logistic.regression import logistic_cost, logistic_model
 from .registry import register_classifier
 
@@ -28,10 +28,10 @@ def _walked(symmetric: sparse.csr_array, columns: Floats) -> Floats:
     total = np.empty_like(columns)
 
     def walk(some: slice) -> None:
-        step = times(symmetric, columns[:, some])
+        step = sparse_product(symmetric, columns[:, some])
         part = step.copy()
         for _ in range(WINDOW - 1):
-            part += (step := times(symmetric, step))
+            part += (step := sparse_product(symmetric, step))
         np.divide(part, WINDOW, out=total[:, some])
 
     parallel.run(walk, parallel.slices(columns.shape[1], _COLUMNS_AT_ONCE))
@@ -71,7 +71,7 @@ def _association(graph: Graph) -> Floats:
     as in Qiu et al.'s NetMF for large windows, and the contexts are a fixed random sample of the nodes.
     """
     symmetric, root = normalised(unit_weights(graph))
-    symmetric, nodes, random = single(symmetric), graph.node_count, np.random.default_rng(0)
+    symmetric, nodes, random = as_float32(symmetric), graph.node_count, np.random.default_rng(0)
     affordable = _MAX_CELLS // nodes
     if nodes <= RANK:
         basis = np.eye(nodes, dtype=np.float32)

@@ -16,14 +16,14 @@ from .base import OTHER_METHODS, Model, graph_size
 from .laplacian import harmonic_extension
 from .linalg import (
     ConvergenceError,
-    exactly_times,
+    as_float32,
     normalised,
     one_blas_thread,
     reciprocal,
     rescaled,
-    single,
     solve,
-    times,
+    sparse_product,
+    sparse_product_float64,
     unit_weights,
 )
 from .logistic.regression import fit_logistic, logistic_cost
@@ -104,8 +104,8 @@ def _fading_solution(matrix: sparse.csr_array, quick: sparse.csr_array, given: F
     """
     solution, residual = np.zeros(given.shape), given
     for _ in range(_MAX_ROUNDS):
-        solution += _correction(lambda values: mix(times(quick, values)), residual)
-        residual, sizes = given - solution + mix(exactly_times(matrix, solution)), _sizes(solution)
+        solution += _correction(lambda values: mix(sparse_product(quick, values)), residual)
+        residual, sizes = given - solution + mix(sparse_product_float64(matrix, solution)), _sizes(solution)
         checkpoint()
         # The neighbours count a little, since a node's own values may cancel.
         settled = _sizes(residual) <= 10 * _TOLERANCE * (sizes + 1e-6 * (matrix @ sizes)) + _SMALLEST
@@ -160,7 +160,7 @@ def _harmonic_votes(graph: Graph, known: Integers, seeds: Integers) -> Votes:
 def harmonic(graph: Graph) -> Model:
     weights = unit_weights(graph)
     symmetric, root = normalised(weights)
-    quick, inverse = single(symmetric), reciprocal(root)
+    quick, inverse = as_float32(symmetric), reciprocal(root)
 
     def estimate(labels: Floats) -> Floats:
         known = _sizes(labels) > 0
@@ -170,12 +170,12 @@ def harmonic(graph: Graph) -> Model:
         solution = labels * root[:, None]
         with suppress(ConvergenceError):
             for _ in range(4):
-                residual = (exactly_times(symmetric, solution) - solution) * free[:, None]
+                residual = (sparse_product_float64(symmetric, solution) - solution) * free[:, None]
                 # On a chain or behind a light edge, a small residual can hide a large error. The sums then show it.
                 missing = np.abs(1 - _sizes(solution) * inverse)
                 if np.maximum(_sizes(residual) * inverse, missing / 20)[free].max(initial=0) <= _TOLERANCE:
                     return np.maximum(solution, 0)
-                solution += _correction(lambda values: times(among_free, values), residual)
+                solution += _correction(lambda values: sparse_product(among_free, values), residual)
         return np.maximum(harmonic_extension(weights, free, labels), 0)
 
     return _each_split(graph, estimate)
@@ -192,7 +192,7 @@ def harmonic(graph: Graph) -> Model:
 )
 def spreading(graph: Graph) -> Model:
     fading = ALPHA * normalised(unit_weights(graph))[0]
-    quick = single(fading)
+    quick = as_float32(fading)
 
     def estimate(labels: Floats) -> Floats:
         return _read_at_any_distance(fading, quick, labels, lambda values: values, lambda found: np.maximum(found, 0))
@@ -204,7 +204,7 @@ def _walk(graph: Graph, restart: float) -> tuple[sparse.csr_array, sparse.csr_ar
     """In terms of D^-½ p the walk is symmetric: its step, the same in float32, and D^½, with 1 for a lone node."""
     symmetric, root = normalised(unit_weights(graph))
     step = (1 - restart) * symmetric
-    return step, single(step), np.where(root > 0, root, 1)[:, None]
+    return step, as_float32(step), np.where(root > 0, root, 1)[:, None]
 
 
 def restart_walk(graph: Graph, starts: Flags, restart: float = RESTART) -> Floats:
@@ -243,7 +243,7 @@ def compatibilities(symmetric: sparse.csr_array, labels: Floats) -> tuple[Floats
     """
     shares = scaled(labels.sum(axis=0))
     prior = PRIOR_EDGES * len(shares) * (np.diag(shares) + np.outer(shares, shares))
-    counts = labels.T @ exactly_times(symmetric, labels) * (symmetric.nnz / (symmetric.sum() or 1)) + prior
+    counts = labels.T @ sparse_product_float64(symmetric, labels) * (symmetric.nnz / (symmetric.sum() or 1)) + prior
     joint = counts / (counts.sum() or 1)
     ends = joint.sum(axis=1)
     chance = np.outer(ends, ends)
@@ -266,7 +266,7 @@ def compatibilities(symmetric: sparse.csr_array, labels: Floats) -> tuple[Floats
 )
 def linbp(graph: Graph) -> Model:
     symmetric = normalised(unit_weights(graph))[0]
-    quick = single(symmetric)
+    quick = as_float32(symmetric)
 
     def estimate(labels: Floats) -> Floats:
         known, (rule, ends) = _sizes(labels) > 0, compatibilities(symmetric, labels)
@@ -277,7 +277,7 @@ def linbp(graph: Graph) -> Model:
         def hear(beliefs: Floats) -> Floats:
             # Beliefs fade with distance, so what a node hears is measured against its own size, and against how much
             # was said, of which it may be no more than the rounding error.
-            heard = exactly_times(symmetric, beliefs) @ rule
+            heard = sparse_product_float64(symmetric, beliefs) @ rule
             return heard / (_sizes(heard) + 0.01 * (symmetric @ _sizes(beliefs)) + _SMALLEST)[:, None]
 
         heard = _read_at_any_distance(symmetric, quick, given, lambda values: values @ rule.astype(values.dtype), hear)

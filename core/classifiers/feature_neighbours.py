@@ -14,7 +14,7 @@ from ..graph import Graph
 from ..nearest.cells import search_seconds
 from ..nearest.points import distinct_rows, nearest_points
 from .encoding import dense, encode, encoded_width
-from .linalg import one_blas_thread, times
+from .linalg import one_blas_thread, sparse_product
 
 DIMENSIONS = 64
 _SAMPLE = 20_000
@@ -24,7 +24,7 @@ _ENTRIES_PER_TASK = 200_000
 def _times(matrix: Any, columns: Floats) -> Floats:
     """Each row is summed in the same order wherever it stands, so equal rows give equal bits. BLAS promises less."""
     parts = parallel.slices(matrix.shape[0], matrix.shape[0] if sparse.issparse(matrix) else 10_000)
-    return np.concatenate(parallel.run(lambda rows: times(sparse.csr_array(matrix[rows]), columns), parts))
+    return np.concatenate(parallel.run(lambda rows: sparse_product(sparse.csr_array(matrix[rows]), columns), parts))
 
 
 def _directions(matrix: Any) -> Floats:

@@ -86,8 +86,8 @@ def normalised(weights: sparse.csr_array) -> tuple[sparse.csr_array, Floats]:
     return rescaled(weights, reciprocal(root), reciprocal(root)), root
 
 
-def single(matrix: sparse.csr_array) -> sparse.csr_array:
-    """In float32, for `times`."""
+def as_float32(matrix: sparse.csr_array) -> sparse.csr_array:
+    """The matrix with float32 values, for `sparse_product`."""
     return sparse.csr_array((matrix.data.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
@@ -104,7 +104,7 @@ def _read_only(values: Any, dtype: Any) -> Any:
     return view
 
 
-def times(matrix: sparse.csr_array, rows: Floats) -> Floats:
+def sparse_product(matrix: sparse.csr_array, rows: Floats) -> Floats:
     """matrix @ rows in float32, where a row may have any shape. Several times faster than SciPy on wide rows."""
     width, flat = rows[:1].size, rows.reshape(-1)
     if width % WIDTH:
@@ -119,7 +119,7 @@ def times(matrix: sparse.csr_array, rows: Floats) -> Floats:
     return result[:size].reshape(matrix.shape[0], *rows.shape[1:])
 
 
-def exactly_times(matrix: sparse.csr_array, rows: Floats) -> Floats:
+def sparse_product_float64(matrix: sparse.csr_array, rows: Floats) -> Floats:
     """matrix @ rows in float64, a few rows at a time so that it can be stopped."""
     nodes = matrix.shape[0]
     each = (5 + rows[:1].size) * (1 + matrix.nnz / max(nodes, 1))

@@ -8,7 +8,7 @@ from .auto.features import smoothing_matrix
 from .base import OTHER_METHODS, Model
 from .encoding import encode, encoded_width, total_variance
 from .estimators import dense_within_limit
-from .linalg import times, unit_weights
+from .linalg import sparse_product, unit_weights
 from .logistic.regression import logistic_model
 from .registry import register_classifier
 
@@ -38,6 +38,6 @@ def _cost(graph: Graph) -> Cost:
 )
 def sgc(graph: Graph) -> Model:
     rows, step = dense_within_limit(encode(graph).matrix, "sgc"), smoothing_matrix(unit_weights(graph))
-    rows = times(step, times(step, rows))
+    rows = sparse_product(step, sparse_product(step, rows))
     rows *= np.sqrt(_VARIANCE / max(total_variance(rows), 1e-12))
     return logistic_model(rows, len(graph.classes))

@@ -15,7 +15,7 @@ from .._utils.arrays import Array, Flags, Floats, Integers
 from .._utils.stopping import checkpoint
 from ..classifiers.encoding import encode
 from ..classifiers.feature_neighbours import feature_neighbours
-from ..classifiers.linalg import times
+from ..classifiers.linalg import sparse_product
 from ..graph import Graph
 
 LEVEL = 0.02
@@ -153,7 +153,7 @@ def _coverage(graph: Graph, examples: Flags, rest: Flags) -> Floats:
     walk, total = graph.derived("coverage walk", lambda: _walk(graph)), np.zeros_like(surplus)
     for _ in range(_STEPS):
         checkpoint()
-        surplus = times(walk, surplus)
+        surplus = sparse_product(walk, surplus)
         total += surplus
     return total[np.arange(graph.node_count), group]
 

@@ -10,7 +10,7 @@ from ..classifiers.auto.cross_validation import Folds
 from ..classifiers.auto.evidence import MOST_STEPS, Evidence
 from ..classifiers.auto.priors import Prior
 from ..classifiers.auto.structure import structure_of
-from ..classifiers.linalg import rescaled, single, solve, times
+from ..classifiers.linalg import as_float32, rescaled, solve, sparse_product
 from ..graph import Graph
 
 MEMBER = 1
@@ -35,10 +35,10 @@ class Likeness:
 
     def __init__(self, graph: Graph) -> None:
         structure = structure_of(graph)
-        self.rows = single(sparse.csr_array(structure.close_rows[:, : graph.node_count]))
+        self.rows = as_float32(sparse.csr_array(structure.close_rows[:, : graph.node_count]))
         self.columns = self.rows.T.tocsr()
         scale = (structure.damped.sum(axis=1) + _EXTRA_DEGREE) ** -0.5
-        self.step = single(rescaled(structure.damped, _DECAY * scale, scale))
+        self.step = as_float32(rescaled(structure.damped, _DECAY * scale, scale))
 
     def base_models(self, folds: Folds) -> Iterator[Evidence]:
         examples = np.ascontiguousarray(folds.labels[:, :, MEMBER])
@@ -56,15 +56,15 @@ class Likeness:
         """Ridge regression, in the dual, of being an example on the nodes' rows of close neighbours."""
 
         def kernel(values: Floats) -> Floats:
-            return times(self.rows, times(self.columns, values))
+            return sparse_product(self.rows, sparse_product(self.columns, values))
 
         centred = examples - examples.mean(axis=0)
         return kernel(solve(lambda dual: kernel(dual) + _PENALTY * dual, centred, tolerance=0.02, steps=MOST_STEPS))
 
     def _diffusion(self, examples: Floats) -> Floats:
-        reached = times(self.step, examples)
+        reached = sparse_product(self.step, examples)
         for _ in range(_STEPS - 1):
-            reached = times(self.step, reached + examples)
+            reached = sparse_product(self.step, reached + examples)
         return reached
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from ..._utils.arrays import Floats
-from ..linalg import solve, times
+from ..linalg import solve, sparse_product
 from .cross_validation import Folds, by_blocks
 from .priors import Prior
 
@@ -57,17 +57,17 @@ def link_ridge(rows: sparse.csr_array, folds: Folds, penalty: float) -> Floats:
 
     def regress(centred: Floats, seen: Floats) -> Floats:
         def apply(values: Floats) -> Floats:
-            return times(given, times(transposed, values)) * seen + penalty * values
+            return sparse_product(given, sparse_product(transposed, values)) * seen + penalty * values
 
-        return times(rows, times(transposed, solve(apply, centred, tolerance=0.04, steps=MOST_STEPS)))
+        return sparse_product(rows, sparse_product(transposed, solve(apply, centred, tolerance=0.04, steps=MOST_STEPS)))
 
     return by_blocks(regress, folds.centred[folds.given], 1 - folds.hidden[folds.given])
 
 
 def class_mix(mean: sparse.csr_array, folds: Folds) -> Floats:
     """How far the class shares among each node's known neighbours lie from those among all known nodes."""
-    known_part = folds.out_of_fold(times(mean, 1 - folds.hidden))
-    return folds.contrasts(folds.out_of_fold(times(mean, folds.centred)) / (known_part + 0.02))
+    known_part = folds.out_of_fold(sparse_product(mean, 1 - folds.hidden))
+    return folds.contrasts(folds.out_of_fold(sparse_product(mean, folds.centred)) / (known_part + 0.02))
 
 
 def side_by_side(*parts: tuple[float, Floats]) -> Floats:

@@ -11,7 +11,7 @@ from ..._utils.stopping import checkpoint
 from ...graph import Graph
 from ..encoding import encode
 from ..feature_neighbours import feature_neighbours, feature_vectors
-from ..linalg import normalised, single, times
+from ..linalg import as_float32, normalised, sparse_product
 from .cross_validation import Folds
 from .evidence import Evidence, class_sizes
 from .priors import COLUMN_PRIORS, FEATURE_PRIORS, SIMILAR_COLUMN_PRIORS, SIMILAR_PRIORS, doubting
@@ -28,14 +28,14 @@ _MOST_SEARCHED = 100_000
 def smoothing_matrix(weights: sparse.csr_array) -> sparse.csr_array:
     """D^-½ (W + I) D^-½, one step of a graph convolution."""
     checkpoint()
-    return single(normalised(sparse.csr_array(weights + sparse.eye_array(weights.shape[0])))[0])
+    return as_float32(normalised(sparse.csr_array(weights + sparse.eye_array(weights.shape[0])))[0])
 
 
 def _diffused(step: sparse.csr_array, values: Floats) -> Floats:
     """Personalised PageRank, cut short."""
     restart = np.float32(1 - _DIFFUSION_DECAY) * values
     for _ in range(_DIFFUSION_STEPS):
-        values = times(step, values)
+        values = sparse_product(step, values)
         values *= _DIFFUSION_DECAY
         values += restart
     return values
@@ -53,7 +53,7 @@ class OwnColumns:
         self.encoded = encode(graph)
         self.make_ridge = ridges_on(self.encoded.matrix)
         self.ridge = self.make_ridge(unchanged, unchanged)
-        self.similar = single(normalised(feature_neighbours(graph))[0]) if uses_neighbours(graph) else None
+        self.similar = as_float32(normalised(feature_neighbours(graph))[0]) if uses_neighbours(graph) else None
 
     def base_models(self, folds: Folds) -> Iterator[Evidence]:
         yield (linear := self.ridge.evidence("columns", folds))
@@ -82,7 +82,7 @@ class Columns(OwnColumns):
 def _follow_the_edges(compact: Floats, weights: sparse.csr_array) -> bool:
     """Whether some feature is clearly more, or less, alike at the ends of an edge than by chance (Moran's I)."""
     centred = compact - compact.mean(axis=0)
-    covariance = np.einsum("nj,nj->j", centred, times(weights, centred), dtype=float)
+    covariance = np.einsum("nj,nj->j", centred, sparse_product(weights, centred), dtype=float)
     by_chance = centred.var(axis=0, dtype=float) * np.sqrt(2 * np.square(weights.data, dtype=float).sum())
     return bool(np.any(np.abs(covariance) > _CLEAR_DEVIATIONS * by_chance + 1e-6))
 
@@ -102,10 +102,12 @@ class Features(OwnColumns):
             self.priors = doubting(self.priors)
 
         def twice(values: Floats) -> Floats:
-            return times(step, times(step, values))
+            return sparse_product(step, sparse_product(step, values))
 
         self.ridges = {
-            "neighbour_columns": ridge(partial(times, self.mean), partial(times, self.mean.T.tocsr())),
+            "neighbour_columns": ridge(
+                partial(sparse_product, self.mean), partial(sparse_product, self.mean.T.tocsr())
+            ),
             "smoothed_columns": ridge(twice, twice),
             "diffused_columns": ridge(partial(_diffused, step), partial(_diffused, step)),
         }
@@ -121,4 +123,4 @@ class Features(OwnColumns):
 
     def tree_inputs(self, folds: Folds) -> Iterator[Evidence]:
         yield from super().tree_inputs(folds)
-        yield Evidence("neighbour_columns", times(self.mean, self.encoded.compact), self.encoded.loadings)
+        yield Evidence("neighbour_columns", sparse_product(self.mean, self.encoded.compact), self.encoded.loadings)

@@ -7,7 +7,7 @@ import numpy as np
 from ..._utils.arrays import Floats
 from ..._utils.stopping import checkpoint
 from ...graph import Graph
-from ..linalg import times
+from ..linalg import sparse_product
 from .cross_validation import Folds, by_blocks
 from .evidence import Evidence, class_mix, class_sizes, link_ridge, log_estimate, side_by_side
 from .kernel_ridge import kernel_ridge
@@ -31,8 +31,8 @@ def _class_counts(structure: Structure, folds: Folds, guess: Floats) -> tuple[Fl
     guess += folds.labels
 
     def count(classes: Floats) -> Floats:
-        near = times(structure.damped, classes)
-        return np.array([folds.out_of_fold(near), folds.out_of_fold(times(structure.damped, near))])
+        near = sparse_product(structure.damped, classes)
+        return np.array([folds.out_of_fold(near), folds.out_of_fold(sparse_product(structure.damped, near))])
 
     near, far = by_blocks(count, guess)
     return near, far
@@ -78,4 +78,6 @@ class Network:
         mean = self.structure.mean
         yield Evidence("role", self.structure.roles)
         yield Evidence("company", class_mix(mean, folds))
-        yield Evidence("company", folds.contrasts(folds.out_of_fold(times(mean, times(mean, folds.centred)))))
+        yield Evidence(
+            "company", folds.contrasts(folds.out_of_fold(sparse_product(mean, sparse_product(mean, folds.centred))))
+        )

@@ -10,7 +10,7 @@ from ..._utils.arrays import Floats, Integers
 from ..._utils.stopping import checkpoint
 from ...graph import Graph
 from ...kinds import Relation
-from ..linalg import single, times
+from ..linalg import as_float32, sparse_product
 from .cross_validation import Folds
 from .evidence import Evidence, link_ridge, log_estimate
 from .priors import Prior
@@ -95,7 +95,7 @@ class Relations:
                 for channel in channels:
                     checkpoint()
                     messages = np.log(_by_fold(beliefs[channel.senders], next(affinities)))
-                    own[channel.receivers] += times(channel.ties, messages)
+                    own[channel.receivers] += sparse_product(channel.ties, messages)
                 total += own
                 votes[title] = folds.out_of_fold(own)
             odds = np.exp(total - total.max(axis=2, keepdims=True)) * folds.shares
@@ -111,7 +111,7 @@ class Relations:
         by_chance /= np.maximum(by_chance.sum(axis=(1, 2), keepdims=True), 1e-9)
         for channels in self.channels.values():
             for channel in channels:
-                near = times(channel.ties, classes[channel.senders])
+                near = sparse_product(channel.ties, classes[channel.senders])
                 ties = near.transpose(1, 2, 0) @ folds.labels[channel.receivers].transpose(1, 0, 2)
                 yield (ties + _PRIOR_TIES) / (by_chance * ties.sum(axis=(1, 2), keepdims=True) + _PRIOR_TIES)
 
@@ -136,7 +136,7 @@ def _channel(receiver: Integers, sender: Integers, weight: Floats) -> _Channel:
     (receivers, row), (senders, column) = np.unique_inverse(receiver), np.unique_inverse(sender)
     damped = np.log2(1 + relative(weight))
     damped /= np.sqrt(1 + np.bincount(row, damped) / _INDEPENDENT_TIES)[row]
-    return _Channel(receivers, senders, single(sparse.csr_array((damped, (row, column)))))
+    return _Channel(receivers, senders, as_float32(sparse.csr_array((damped, (row, column)))))
 
 
 def _rows(channels: Sequence[_Channel], nodes: int) -> sparse.csr_array:
@@ -149,4 +149,4 @@ def _rows(channels: Sequence[_Channel], nodes: int) -> sparse.csr_array:
         parts.append(sparse.coo_array((shared.data, (receivers[shared.row], shared.col)), (nodes, shared.shape[1])))
         counts.append(sparse.coo_array((np.log1p(ties.sum(axis=1)), (receivers, np.zeros_like(receivers))), (nodes, 1)))
     neighbours = unit_length(sparse.hstack(parts, format="csr"))
-    return single(sparse.hstack([neighbours, *counts, sparse.coo_array(np.ones((nodes, 1)))], format="csr"))
+    return as_float32(sparse.hstack([neighbours, *counts, sparse.coo_array(np.ones((nodes, 1)))], format="csr"))

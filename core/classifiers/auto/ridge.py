@@ -10,7 +10,7 @@ from scipy import sparse
 from ..._utils.arrays import Floats
 from ..._utils.stopping import checkpoint
 from ..encoding import PLAIN_COLUMNS, total_variance
-from ..linalg import solve, times
+from ..linalg import solve, sparse_product
 from .cross_validation import Folds, in_blocks
 from .evidence import MOST_STEPS, Evidence, log_estimate
 
@@ -28,7 +28,7 @@ def unchanged(values: Floats) -> Floats:
 
 def _product(matrix: Floats | sparse.csr_array, values: Floats) -> Floats:
     checkpoint()
-    return times(matrix, values) if sparse.issparse(matrix) else np.tensordot(matrix, values, 1)
+    return sparse_product(matrix, values) if sparse.issparse(matrix) else np.tensordot(matrix, values, 1)
 
 
 def _penalty(variance: float) -> np.float32:

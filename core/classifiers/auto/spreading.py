@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from ..._utils.arrays import Floats
-from ..linalg import solve, times
+from ..linalg import solve, sparse_product
 from .cross_validation import Folds, by_blocks
 from .evidence import MOST_STEPS
 from .structure import Structure
@@ -37,11 +37,14 @@ def harmonic(structure: Structure, folds: Folds) -> Floats:
 
     def settle(centred: Floats, hidden: Floats) -> Floats:
         def apply(values: Floats) -> Floats:
-            product = times(structure.leaky, values)
+            product = sparse_product(structure.leaky, values)
             product *= hidden
             return np.subtract(values, product, out=product)
 
-        return solve(apply, times(structure.leaky, centred * root) * hidden, tolerance=0.02, steps=MOST_STEPS) / root
+        return (
+            solve(apply, sparse_product(structure.leaky, centred * root) * hidden, tolerance=0.02, steps=MOST_STEPS)
+            / root
+        )
 
     shares = by_blocks(settle, folds.centred, folds.hidden)
     shares += folds.shares
@@ -50,11 +53,11 @@ def harmonic(structure: Structure, folds: Folds) -> Floats:
 
 def spread(symmetric: sparse.csr_array, folds: Folds) -> Floats:
     def pass_on(labels: Floats) -> Floats:
-        votes = times(symmetric, labels)
+        votes = sparse_product(symmetric, labels)
         for _ in range(_SPREAD_STEPS - 1):
             votes *= _SPREAD_DECAY
             votes += labels
-            votes = times(symmetric, votes)
+            votes = sparse_product(symmetric, votes)
         return votes
 
     votes = by_blocks(pass_on, folds.labels)

@@ -62,9 +62,9 @@ def fit_weights(
     evidence, places = np.ascontiguousarray(evidence, np.float32), (labels, np.arange(nodes))
 
     def loss_at(point: Floats) -> tuple[float, Floats]:
-        ratio, bias, single = point[:models] / mean, point[models:], point.astype(np.float32)
-        scores = (single[:models] @ evidence.reshape(models, classes * nodes)).reshape(classes, nodes)
-        scores += single[models:, None]
+        ratio, bias, point32 = point[:models] / mean, point[models:], point.astype(np.float32)
+        scores = (point32[:models] @ evidence.reshape(models, classes * nodes)).reshape(classes, nodes)
+        scores += point32[models:, None]
         scores -= scores.max(axis=0)
         odds = np.exp(np.maximum(scores, _LEAST_LOG_ODDS))
         totals = odds.sum(axis=0)

@@ -10,7 +10,7 @@ from ..._utils.stopping import checkpoint
 from ...adjacency import symmetric_matrix
 from ...common_neighbours import count_common
 from ...graph import Graph
-from ..linalg import normalised, reciprocal, rescaled, single
+from ..linalg import as_float32, normalised, reciprocal, rescaled
 from .roles import roles
 
 _LEAK = 1e-4
@@ -33,13 +33,13 @@ class Structure:
         plain = matrix(weight)
         symmetric, root = normalised(plain)
         self.root = np.maximum(root, 1e-6).astype(np.float32)
-        self.leaky = single(symmetric * (1 - _LEAK))
+        self.leaky = as_float32(symmetric * (1 - _LEAK))
         """D^-½ W D^-½, a little reduced so that the harmonic function converges in float32 whatever the weights."""
-        self.independent = single(normalised(matrix(weight / (1 + count_common(graph))))[0])
+        self.independent = as_float32(normalised(matrix(weight / (1 + count_common(graph))))[0])
         """Weights divided by 1 + the common neighbours, so that a clique counts about as one neighbour."""
 
         close = matrix(weight * _closeness(graph))
-        self.close = single(normalised(close)[0])
+        self.close = as_float32(normalised(close)[0])
         """Weights that grow with the common neighbours."""
         checkpoint()
         itself = sparse.diags_array(close.max(axis=1).toarray().ravel())
@@ -48,7 +48,7 @@ class Structure:
 
         # Counts are heavy-tailed, and a few heavy edges should not drown the rest.
         damped = matrix(np.log2(1 + weight))
-        self.damped = single(damped)
+        self.damped = as_float32(damped)
         self.unit_rows = with_intercept(unit_length(damped))
         # A heavy edge may mean something else than a light one, so it gets a second column.
         rows = _beside(self.damped, plain > 1.001)
@@ -73,7 +73,7 @@ def relative(weight: Floats) -> Floats:
 
 
 def averaging(weights: sparse.csr_array) -> sparse.csr_array:
-    return single(rescaled(weights, reciprocal(weights.sum(axis=1))))
+    return as_float32(rescaled(weights, reciprocal(weights.sum(axis=1))))
 
 
 def _closeness(graph: Graph) -> Floats:
@@ -100,4 +100,4 @@ def unit_length(weights: sparse.csr_array) -> sparse.csr_array:
 
 def with_intercept(rows: sparse.csr_array) -> sparse.csr_array:
     checkpoint()
-    return _beside(single(rows), sparse.csr_array(np.ones((rows.shape[0], 1), np.float32)))
+    return _beside(as_float32(rows), sparse.csr_array(np.ones((rows.shape[0], 1), np.float32)))

@@ -11,7 +11,7 @@ from ..._utils.stopping import checkpoint
 from ...adjacency import symmetric_matrix
 from ...common_neighbours import count_common
 from ...graph import Graph
-from ..linalg import exactly_times
+from ..linalg import sparse_product_float64
 
 CHILDREN = ("wn1", "wnm1", "xe1")
 """Of a feature's ten children only these can be kept. Each other has the bins of one of them, or of the parent, and
@@ -89,7 +89,9 @@ class Regions:
     def children(self, parents: Integers) -> dict[str, Floats]:
         """The three children of each of these features; all arrays are features × nodes."""
         values, degree = np.array(parents.T, np.float64, order="C"), self._degree[:, None]
-        around = exactly_times(self._links, values)
+        around = sparse_product_float64(self._links, values)
         # Walks of two steps, less those that end at the node itself or at one of its neighbours.
-        outside = exactly_times(self._links, around) - degree * values - exactly_times(self._common, values)
+        outside = (
+            sparse_product_float64(self._links, around) - degree * values - sparse_product_float64(self._common, values)
+        )
         return {"wn1": 2 * around.T, "wnm1": (2 * around / (degree + 1)).T, "xe1": 2 * outside.T}

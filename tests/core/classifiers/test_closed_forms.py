@@ -12,7 +12,7 @@ from sklearn.semi_supervised import LabelSpreading
 import assortlab as al
 from assortlab.classifiers import deepwalk
 from assortlab.classifiers.diffusion import compatibilities
-from assortlab.classifiers.linalg import solve, times
+from assortlab.classifiers.linalg import solve, sparse_product
 from tests.support.graphs import as_networkx, from_matrix, graphs, random_graph
 
 CONNECTED = random_graph(4, nodes=60, density=0.2)
@@ -191,4 +191,4 @@ def test_the_sparse_product_agrees_with_scipy_at_any_width(rows, columns, width)
     random = np.random.default_rng(width)
     matrix = sparse.random_array((rows, columns), density=0.3, format="csr", rng=random)
     values = random.normal(size=(columns, width))
-    assert times(matrix, values) == pytest.approx(matrix @ values, abs=1e-5)
+    assert sparse_product(matrix, values) == pytest.approx(matrix @ values, abs=1e-5)
