@@ -158,7 +158,9 @@ def _read(texts: pd.Series, counts: Integers) -> tuple[Kind, Array]:
             is_varied and are_slips(**cells, odd_values=int(np.sum(~fits)), fitting_values=int(fits.sum()))
         ):
             return kind, values
-    is_prose = _spread(texts).str.count(" ").mean() >= 1 and len(texts) > max(20, counts.sum() / 2)
+    # Words may also come as a list of their numbers.
+    gaps = _spread(texts).str.count(" ").mean(), _spread(texts).str.count(r"(?<=\d)[,;|](?=\d)").mean() / 2
+    is_prose = max(gaps) >= 1 and len(texts) > max(20, counts.sum() / 2)
     return "text" if is_prose else "category", texts.to_numpy(object)
 
 

@@ -20,7 +20,7 @@ from .._utils.files import protect
 from .._utils.parallel import abandonable
 from ..errors import InputError
 from .tables.left_out import WHOLE, LeftOut
-from .tables.problems import NotRead, reading_as
+from .tables.problems import reading_as
 
 _COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".tgz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _ABOUT = r"\.[^./]|__MACOSX|~\$|readme|licen[cs]e|meta\.(?![ct]sv|txt|xlsx|parquet)"  # KONECT has meta.NAME.
@@ -54,8 +54,9 @@ class File(Upload):
         # With no sample to judge, the first encoding that decodes wins; a judged one can misread valid UTF-8.
         match = from_bytes(self.data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
         if match is None or b"\0" in (text := match.output()):
-            error = InputError if self.suffix in (".csv", ".tsv", ".txt") else NotRead
-            raise error(f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252, or holds NUL. Save it as UTF-8.")
+            raise InputError(
+                f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252, or holds NUL. Save it as UTF-8."
+            )
         return text
 
     def text(self) -> str:

@@ -10,11 +10,11 @@ from ... import limits
 from ..._utils.odd_cells import are_few
 from ...errors import listed, quoted
 from ..tables import names
-from ..tables.cells import Column, is_blank, is_number
+from ..tables.cells import Column, as_text, is_blank, is_in, is_number
 from ..tables.classes import Classes, distinct_values
 from ..tables.network import NodeList
 from ..tables.numbers import has_fractions, mostly_numbers
-from ..tables.problems import Question
+from ..tables.problems import NO_VALUE, Question
 from .rules import Finding, Guess
 
 NO_LABEL = "none"
@@ -42,6 +42,11 @@ class Attribute:
         self.size, self.count = len(distinct_values(self.cells)), int(np.count_nonzero(~is_blank(self.cells)))
 
     @property
+    def described(self) -> int:
+        """The nodes that have a value other than NA, however many rows each has."""
+        return len(self.nodes.ids.filter(~is_in(as_text(self.cells), ["", *NO_VALUE])).unique())
+
+    @property
     def is_distinct(self) -> bool:
         return self.size == self.count or self.size > max(FEW_VALUES, NEARLY_DISTINCT * self.count)
 
@@ -55,10 +60,12 @@ def empty(column: Attribute) -> Finding[bool] | None:
 
 
 def display_name(column: Attribute) -> Finding[bool] | None:
-    is_rare = column.is_distinct or column.size > max(FEW_VALUES, column.count / 2)
-    if column.name == column.nodes.display or (column.key in _DISPLAY and is_rare and column.count >= FEWEST_TO_TELL):
-        return Finding(False, "it names the nodes")
-    return None
+    if column.name == column.nodes.display:
+        return Finding(False, "the format shows it as the name")
+    if column.key not in _DISPLAY or (count := column.described) < FEWEST_TO_TELL:
+        return None
+    is_rare = column.size >= count or column.size > max(FEW_VALUES, count / 2)
+    return Finding(False, "it names the nodes") if is_rare else None
 
 
 def kept_by_a_drawing_program(column: Attribute) -> Finding[bool] | None:

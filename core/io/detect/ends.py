@@ -198,6 +198,19 @@ def ids_and_their_attributes(case: Columns) -> Question | None:
     return Question(doubt, "source", {"They are the ends": {"source": source, "target": target}})
 
 
+def a_category_beside_measurements(case: Columns) -> Question | None:
+    """Where only a column of a few values is left as an end, the table may have no edges at all."""
+    table = case.table
+    if case.known is not None or len(case.usable) > 2 or case.first.shared or table.header is None:
+        return None
+    has_category = any(len(distinct_cells(table.columns[name])) ** 2 < len(table) for name in case.usable)
+    if not has_category or not any(map(has_fractions, table.columns.values())):
+        return None
+    source, target = case.usable
+    doubt = f"{table.name}: are {listed(case.usable)} the ends of its edges? They have no value in common."
+    return Question(doubt, "source", {"They are the ends": {"source": source, "target": target}})
+
+
 def only_two_columns(case: Columns) -> Finding[Pair] | None:
     return Finding(case.first.columns, "no other column could hold nodes") if len(case.usable) == 2 else None
 
@@ -240,7 +253,7 @@ def first_two_by_custom(case: Columns) -> Finding[Pair] | None:
 
 ENDS: Guess[Columns, Pair] = Guess(
     [named_by_the_header],
-    [one_column_of_nodes, ids_and_their_attributes],
+    [one_column_of_nodes, ids_and_their_attributes, a_category_beside_measurements],
     [only_two_columns],
     [listed_in_the_node_table, the_same_names_in_both],
     [another_pair_joins_better],

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 
 from ..._utils.odd_cells import are_few
 from ...errors import quoted
 from ..tables import names
 from ..tables.cells import as_text, is_blank, is_distinct
 from ..tables.numbers import distinct_cells, has_fractions, is_key, mostly_numbers
+from ..tables.problems import NO_VALUE
 from ..tables.table import Table
 from .rules import Finding, Guess
 
@@ -76,14 +78,15 @@ def ids_and_classes(case: Lone) -> Finding[str] | None:
 
 
 def measurements(case: Lone) -> Finding[str] | None:
-    """Several columns of fractions, beside at most an id and a few categories."""
-    columns = [case.table.columns[name] for name in case.columns]
-    others = [column for column in columns if not has_fractions(column)]
-    if len(columns) - len(others) < 2:
+    """Several columns of fractions, beside at most one of ids. Whole numbers under a name are amounts too."""
+    table = case.table
+    others = [name for name in case.columns if not has_fractions(table.columns[name])]
+    if len(case.columns) - len(others) < 2:
         return None
-    values = [distinct_cells(column) for column in others]
-    are_ends = any(one & other for number, one in enumerate(values) for other in values[:number])
-    if are_ends or sum(len(own) ** 2 > len(case.table) for own in values) > 1:
+    values = {name: distinct_cells(table.columns[name]) - {*NO_VALUE} for name in others}
+    many = [name for name in others if len(values[name]) ** 2 > len(table)]
+    ids = [n for n in many if table.header is None or names.is_id(n) or not mostly_numbers(table.columns[n])]
+    if len(ids) > 1 or many[:2] == case.columns[:2] or any(values[a] & values[b] for a, b in combinations(others, 2)):
         return None
     return Finding("nodes", "it holds measurements, and no two columns of nodes")
 

@@ -90,7 +90,13 @@ def column_of_numbers(table: Table, name: str, decimal: str | None) -> Numbers |
     """None unless the column is one of numbers, which a few odd cells do not change. May ask for the decimal mark."""
     if not mostly_numbers(column := table.columns[name]):
         return None
-    values = numbers(table, name, decimal)
+    try:
+        values = numbers(table, name, decimal)
+    except Question:
+        # Lists such as 9,331 and 521,92,111 are no numbers under either mark.
+        if any(column_of_numbers(table, name, mark) for mark in ".,"):
+            raise
+        return None
     if not (is_unread := np.isnan(values)).any():
         return Numbers(values, [])
     counts = as_text(column.filter(is_unread)).value_counts().sort("descending", by="counts").to_pylist()

@@ -162,3 +162,21 @@ def test_the_report_offers_only_weights_that_can_be_chosen():
     source = al.io.read([upload("from,to,a,b\nx,y,1,2\n", "1.csv"), upload("from,to,a\ny,z,3\n", "2.csv")])
     offers = {note.partition("You can choose ")[2] for note in source.report().notes} - {""}
     assert (offers, source.weight_choices) == ({"'a'."}, ["none", "count", "a"])
+
+
+@pytest.mark.parametrize(
+    "nodes",
+    [
+        "id,team,label\n" + "".join(f"{n},{n % 2},{f'Dr {n}' if n < 7 else 'NA'}\n" for n in range(1, 65)),
+        "id,team,label\n" + "".join(f"{n},{n % 2},Dr {n}\n" for n in range(1, 9)) * 5,
+    ],
+    ids=["most nodes have none", "every row is repeated"],
+)
+def test_a_name_for_display_is_never_the_class(nodes):
+    assert load(RING, nodes).classes == ("0", "1")
+
+
+def test_words_that_are_listed_by_their_numbers_are_text():
+    words = ["9,331", *(f"{n},{7 * n},{n + 500},{n % 3}" for n in range(2, 34)), *(f"{n},5,77" for n in range(34, 65))]
+    nodes = "id\twords\tclass\n" + "".join(f"{n}\t{own}\t{n % 2}\n" for n, own in enumerate(words, 1))
+    assert load(RING, nodes, features="all").features.kinds == {"words": "text"}

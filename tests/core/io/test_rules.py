@@ -102,6 +102,7 @@ EXAMPLES = {
     "named_by_the_header": (("from", "to"), RING),
     "one_column_of_nodes": (ASKS, "node,weight\na,1\nb,1\n"),
     "ids_and_their_attributes": (ASKS, "id,size\n1,10\n2,20\n"),
+    "a_category_beside_measurements": (ASKS, lines("{i}.5,{t},c{k}", top="minutes,wait,length\n")),
     "only_two_columns": (("column 1", "column 2"), PAIRS),
     "listed_in_the_node_table": (("column 2", "column 3"), lines("{t} {i} {j}"), NUMBERED),
     "the_same_names_in_both": (("column 2", "column 3"), lines("{t} a{i} a{j}")),

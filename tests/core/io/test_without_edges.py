@@ -79,3 +79,7 @@ def test_on_the_data_page_from_either_box():
         assert edges_of(uploads.graph(app)) == edges_of(load(TEXT))
     second.number_input(key="import_neighbours").set_value(3).run()
     assert edges_of(uploads.graph(second)) == edges_of(load(TEXT, neighbours=3))
+
+
+def test_whole_numbers_beside_fractions_are_measurements_too():
+    assert read(IRIS.assign(mass=3000 + 25 * IRIS.index, height=IRIS.index + 170).to_csv(index=False)).has_no_edges
