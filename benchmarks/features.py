@@ -1,4 +1,4 @@
-"""What node features and directions are worth, for docs/beyond-the-papers.md: `python -m benchmarks.features`."""
+"""What node features and directions are worth: `python -m benchmarks.features [--write]`."""
 
 from collections.abc import Iterator
 from typing import Any
