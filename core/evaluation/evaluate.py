@@ -147,7 +147,6 @@ def evaluate(
     >>> al.evaluate(karate, scores="none", classifiers="vote1", per_class=2, baseline="vote2")["splits"][0]
     '2 per class'
     """
-    graph = graph.without_accepted()
     metric = checked_metric(graph.metric if metric is None else metric)
     settings = score_settings(_listed("score", scores), graph)
     entries = _named_classifiers(_listed("classifier", classifiers))

@@ -157,7 +157,11 @@ def make_splits(
     seed: int = 0,
     stratified: bool = False,
 ) -> list[AnySplits]:
-    """The splits that `evaluate`'s options of these names describe: one set for each ratio, or a single set."""
+    """The splits that `evaluate`'s options of these names describe: one set for each ratio, or a single set.
+
+    Accepted labels are our own predictions, so no split reveals or tests them.
+    """
+    graph = graph.without_accepted()
     ways = {"ratios": ratios, "splits": splits, "per_class": per_class}
     if len(given := [name for name, value in ways.items() if value is not None]) > 1:
         raise InputError(f"Both {given[0]} and {given[1]} say which labels are known. Give only one.")

@@ -14,12 +14,11 @@ from ..classifiers.feature_neighbours import feature_vectors
 from ..classifiers.registry import get_classifier
 from ..classifiers.runner import Prepared
 from ..graph import UNLABELLED, Graph
-from ..masks import known_mask
 from ..nearest.points import distinct_rows
 from ..nearest.ties import fingerprints
 from .edges import Edges
 from .registry import register_score
-from .reweighting import reweight
+from .reweighting import reweight, with_known_labels
 from .rewiring import NEIGHBOURS
 from .setting import ScoreSetting
 
@@ -163,7 +162,7 @@ def best_score(graph: Graph, *, known: Iterable[Any] | None = None) -> BestScore
     >>> al.best_score(al.load("fly-left")).score
     'equivalence:k=4'
     """
-    return _compare(Edges(graph, np.where(known_mask(graph, known), graph.labels, UNLABELLED)).graph)
+    return _compare(with_known_labels(graph, known).graph)
 
 
 def _choose(edges: Edges) -> str:

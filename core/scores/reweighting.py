@@ -30,11 +30,16 @@ def score_settings(scores: "ScoreLike | Iterable[ScoreLike]", graph: Graph) -> d
     return named
 
 
+def with_known_labels(graph: Graph, known: Iterable[Any] | None) -> Edges:
+    """What a score that learns is given. Accepted labels are our own predictions, so it gets none of them."""
+    return Edges(graph, np.where(known_mask(graph, known), graph.evidence_labels, UNLABELLED))
+
+
 def settled(graph: Graph, score: ScoreLike, known: Iterable[Any] | None) -> tuple[Edges, ScoreSetting]:
     """What the score may see, and the setting to apply: for `best`, that of the score which it chose."""
     setting = ScoreSetting.parse(score, graph).resolved(graph)
     entry = setting.score()
-    edges = Edges(graph, np.where(known_mask(graph, known), graph.labels, UNLABELLED) if entry.uses_labels else None)
+    edges = with_known_labels(graph, known) if entry.uses_labels else Edges(graph)
     if entry.choose is None:
         return edges, setting
     chosen = ScoreSetting.parse(entry.choose(edges)).resolved()
@@ -137,5 +142,6 @@ def reweight(graph: Graph, score: ScoreLike, *, known: Iterable[Any] | None = No
     if not asked.score(graph).uses_labels:
         return after
     seen = edges.graph.labels != UNLABELLED
-    seen |= False if graph.labels_seen is None else graph.labels_seen
+    if graph.labels_seen is not None:
+        seen |= graph.labels_seen
     return replace(after, labels_seen=seen, chosen_score=None if setting == asked else str(setting))

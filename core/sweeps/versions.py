@@ -56,7 +56,7 @@ def data_version(graph: Graph) -> str:
         plain = replace(graph, features=None, directions=False)
         network = graph.derived("network digest", lambda: plain.structure_digest)
     # The letter keeps a spreadsheet from taking it for a number.
-    return "g" + short_digest(network, graph.label_digest) + more
+    return "g" + short_digest(network, graph.without_accepted().label_digest) + more
 
 
 def is_same_data(stored: str, wanted: str) -> bool:

@@ -40,6 +40,18 @@ def reloaded(graph, folder):
     return al.load(folder / "edges.csv", nodes=folder / "nodes.csv")
 
 
+def test_no_split_reveals_or_tests_an_accepted_label(tmp_path):
+    graph = al.add_labels(PARTLY, al.predict(PARTLY, "vote1")[:500])
+    assert al.known_ids(graph, 0.5).tolist() == al.known_ids(PARTLY, 0.5).tolist()
+    reloaded(graph, tmp_path)
+    (study := tmp_path / "study.toml").write_text(
+        'datasets = [{ file = "edges.csv", nodes = "nodes.csv" }]\nscores = ["none"]\nratios = [0.5]\nruns = 2'
+    )
+    row = al.sweeps.run(study).iloc[0]
+    assert row["tested"] == PARTLY.labelled_count / 2
+    assert row["edge"] == pytest.approx(al.assortativity(PARTLY).edge)
+
+
 def test_a_sample_widens_and_then_lapses_as_the_easy_nodes_are_labelled():
     graph = al.add_labels(PARTLY, sampled())
     fresh = expected(graph)
