@@ -174,7 +174,11 @@ class Copies(GraphData):
         >>> karate.subgraph(karate.label_names == "Officer").node_count
         17
         """
-        keep = np.asarray(self.in_order(keep, "flags") if hasattr(keep, "iloc") else keep)
+        if hasattr(keep, "iloc"):
+            keep = self.in_order(keep, "flags")
+        else:
+            self.check_order("flags")
+        keep = np.asarray(keep)
         if keep.shape != (self.node_count,) or keep.dtype.kind not in "biuf" or not np.all((keep == 0) | (keep == 1)):
             raise InputError(f"Give True or False for each of the {self.node_count:,} nodes.")
         if not keep.any():

@@ -145,7 +145,7 @@ class Ranking:
             role[members] = example
         role[between], role[nodes] = go_between, candidate
         role[found.direct[np.concatenate([nodes, between])].indices] = example
-        part = graph.with_features(None).subgraph(pd.notna(role))
+        part = graph.reordered(graph.ids).with_features(None).subgraph(pd.notna(role))
         return part.with_labels(dict(zip(part.ids, role[pd.notna(role)], strict=True)))
 
 

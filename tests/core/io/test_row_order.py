@@ -54,6 +54,7 @@ USES = {
         graph, scores="none", classifiers="vote1", test=values, ratios=0.5, runs=2
     ),
     "known": lambda graph, values: al.predict(graph, "vote1", known=values),
+    "subgraph": lambda graph, values: graph.subgraph(values),
 }
 IN_DOUBT = {
     "numbers": lambda: load(EDGES, NODES),
