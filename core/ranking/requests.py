@@ -188,7 +188,9 @@ def _ranked(graph: Graph, after: Graph, examples: Examples, ranker: Ranker, scor
         marks = [name for name, values in features.columns.items() if _marks_the_examples(values, examples.members)]
         if marks:
             kept = [name for name in features.columns if name not in marks]
-            graph, after = (each.with_features(kept, matrix=features.matrix) for each in (graph, after))
+            graph = graph.reordered(graph.ids).with_features(kept, matrix=features.matrix)
+            # A score that goes by the features would otherwise have joined the examples by their mark.
+            after = reweight(graph, score)
             note = f"Left out {listed(marks)}, whose values mark the examples and hardly any other node."
             examples = replace(examples, notes=(*examples.notes, note))
     return Ranking(graph, examples, ranker, score, seed, after, ranker.score(after, examples, seed))

@@ -143,6 +143,17 @@ def test_a_column_that_only_marks_the_examples_is_left_out(values):
     assert table["node"].tolist() == al.rank(BARE, positives=GIVEN)["node"].tolist()
 
 
+def test_a_marking_column_shapes_no_edges_and_needs_no_order():
+    flag = pd.DataFrame({"flag": 1.0 * np.isin(GRAPH.ids, GIVEN)}, GRAPH.ids)
+    matrix = np.random.default_rng(0).random((GRAPH.node_count, 2))
+    ordered = BARE.reordered(BARE.ids)
+    flagged = replace(ordered.with_features(flag, matrix=matrix), order_in_doubt=True)
+    found, plain = (
+        al.ranking.find(graph, positives=GIVEN, score="knn") for graph in (flagged, ordered.with_features(matrix))
+    )
+    assert np.array_equal(found.order, plain.order)
+
+
 def test_the_picture_joins_each_candidate_to_an_example():
     found = al.ranking.find(BARE, positives=GIVEN[:3])
     listed = found.listed(40)
