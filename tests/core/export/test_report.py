@@ -51,6 +51,17 @@ def test_a_reweighting_report_takes_a_sweeps_table(grid, score, words):
     assert words in text and "nan" not in text.split()
 
 
+@pytest.mark.parametrize(
+    ("score", "adds", "learns"), [("jaccard", False, False), ("equivalence", True, False), ("best", True, True)]
+)
+def test_a_report_says_truly_what_its_score_does(score, adds, learns):
+    karate = al.load("karate")
+    results = al.evaluate(karate, scores=["none", score], ratios=0.5, runs=2)
+    text = text_of(al.export.reweighting_report(karate, results, score=score))
+    assert ("may add edges" in text, "weight is multiplied" in text) == (adds, not adds)
+    assert ("learns from the known labels" in text, "without the labels" in text) == (learns, not learns)
+
+
 def test_a_prediction_report_holds_the_estimate_and_every_prediction():
     graph = random_graph(0, nodes=90).with_features(pd.DataFrame({"label": np.arange(90) % 7 + 0.5}))
     result = al.trust.assess(graph, "auto", score="jaccard", known=al.known_ids(graph, 0.5), compare=True)
