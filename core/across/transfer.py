@@ -282,6 +282,11 @@ def _check_graphs(train: list[Graph], test: Graph) -> None:
     for graph in train:
         if not graph.labelled_count:
             raise InputError(f"The training graph {graph.name} has no labelled node. Give it its classes.")
+    for graph in (*train, test):
+        if graph.labels_seen is not None:
+            raise InputError(
+                f"{graph.name} was reweighted with its own labels, so the result would be too good. Give the original."
+            )
 
 
 def _task(train: list[Graph], test: Graph, entry: Classifier, declared: bool) -> TransferTask:

@@ -89,7 +89,7 @@ class Reliance:
     detail: str
     """What the leading evidence means, and which other kinds mattered."""
     caution: str
-    """Empty unless the labels were too few to test the evidence, or none of it passed."""
+    """Empty unless the labels were too few to test the evidence or had shaped the edges, or no evidence passed."""
     held_out: int
     fit: Fit = field(repr=False)
     _graph: Graph = field(repr=False)
@@ -165,7 +165,7 @@ def behind(result: Classification) -> Reliance:
     ranked = sorted(zip(_kinds(fitted), _shares(fitted, graph).tolist(), strict=True), key=lambda pair: -pair[1])
     rows = [(kind.title, share, _alone(fitted, kind), kind.meaning) for kind, share in ranked]
     table = pd.DataFrame(rows, columns=["evidence", "share", "alone", "meaning"])
-    columns, caution = _column_shares(fitted, graph), _caution(fitted, len(graph.classes))
+    columns, caution = _column_shares(fitted, graph), _caution(fitted, graph)
     return Reliance(table, columns, *_in_words(ranked), caution, len(fitted.held_out), fitted, graph)
 
 
@@ -241,9 +241,11 @@ def _in_words(ranked: list[tuple[Kind, float]]) -> tuple[str, str]:
     return f"Auto relied most on {first.phrase}.", first.meaning + rest
 
 
-def _caution(fitted: Fit, classes: int) -> str:
+def _caution(fitted: Fit, graph: Graph) -> str:
+    if graph.labels_seen is not None:
+        return "The score learned from the very labels on which the evidence was tested, so these figures flatter it."
     count = np.count_nonzero(fitted.known != UNLABELLED)
-    if count < _FEW_FOR_A_CLASS * classes:
+    if count < _FEW_FOR_A_CLASS * len(graph.classes):
         return (
             f"With under {_FEW_FOR_A_CLASS} known labels a class, the evidence can hardly be tested, so this rests "
             "largely on what is usual in other networks."

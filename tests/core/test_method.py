@@ -152,3 +152,16 @@ def test_labels_that_shaped_the_edges_cannot_be_hidden_afterwards(register):
     for hide in (lambda: al.evaluate(after, runs=2), lambda: al.classify(after, "vote1", known=known[:3])):
         with pytest.raises(al.InputError, match="too good"):
             hide()
+    with pytest.raises(al.InputError, match="too good"):
+        al.transfer(KARATE, after, "refex1")
+    assert "flatter" in al.reliance.measure(KARATE, score="mine", known=known).caution
+
+
+def test_accepted_labels_do_not_teach_a_score(register):
+    register(link_known_alike, uses_labels=True)
+    partly = KARATE.with_labels(np.where(np.arange(34) % 3, -1, KARATE.labels))
+    accepted = al.add_labels(partly, al.predict(partly, "vote1")[:10])
+    after = al.reweight(accepted, "mine")
+    assert np.array_equal(after.weight, al.reweight(partly, "mine").weight)
+    assert len(al.predict(after, "vote1")) == 12
+    pd.testing.assert_frame_equal(al.best_score(accepted).table, al.best_score(partly).table)
