@@ -135,8 +135,8 @@ def grow(growth: Growth, bag: Integers, key: int) -> Tree:
     spans, spare = np.zeros((most, 2), np.int64), np.empty(len(bag), np.uint32)
     tried = np.empty((2, min(len(growth.blocks), MOST_BLOCKS) * LANES), np.float32)
     count = _grow(growth, bag.astype(np.uint32), np.uint64(key), tree, spans, spare, tried)
-    tested, threshold, left, value = (part[:count] for part in tree)
-    return Tree(tested.copy(), threshold.copy(), left.copy(), value - value[0])
+    departures = tree.value[:count] - tree.value[0]
+    return Tree(tree.tested[:count].copy(), tree.threshold[:count].copy(), tree.left[:count].copy(), departures)
 
 
 @kernel(allocates=False)
