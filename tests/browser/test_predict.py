@@ -151,7 +151,9 @@ def test_what_is_saved_is_what_is_shown_during_a_run_and_after_it(page, server):
     right = predictions["predicted"] == digits.label_names[digits.index(predictions["node"])]
     assert [f"{len(predictions):,}", f"{right.mean():.1%}"] == shown[:3:2]
     headline = page.locator(".st-key-verdict strong").inner_text()
-    assert f"from {confusion.iloc[:, 1:].to_numpy().sum():,} labels picked" in headline and headline in named("report", "")
+    assert f"from {confusion.iloc[:, 1:].to_numpy().sum():,} labels picked" in headline and headline in named(
+        "report", ""
+    )
     predicting, checking = ({}, {})
     for program, names in zip(
         (text for name, text in files.items() if name.startswith("code-")), (predicting, checking), strict=True

@@ -77,7 +77,7 @@ def _of_project(project: Project, asker: str) -> Origin:
         identity = (files.key, project.name, repr(options))
         nodes = {"nodes": _names(files.nodes)} if files.nodes else {}
         origin = Origin(identity, lambda: files.source(options), _names(files.edges), nodes | options)
-    if project.steps or project.answers:
+    if any(step.marks for step in project.steps) or project.answers:
         origin = origin._replace(source=workspace.file_name(project), options={})
     elif project.generator and not options:
         origin = origin._replace(source="sbm", options=dict(project.generator))
