@@ -46,10 +46,10 @@ KINDS = [
         ["rows", "unit_rows"],
     ),
     Kind(
-        "Company kept",
+        "Neighbours' class mix",
         "how many nodes of each class surround a node",
-        "The classes differ in how much company they keep, and of which classes.",
-        ["company"],
+        "The classes differ in how many neighbours their nodes have, and of which classes.",
+        ["class_mix"],
     ),
     Kind(
         "Place in the graph",
@@ -73,7 +73,7 @@ KINDS = [
         "Directions",
         "which way the links point",
         "The classes differ in whom their nodes link to, and who links to them.",
-        ["targets", "sources", "directed_role", "directed_company"],
+        ["targets", "sources", "directed_role", "directed_class_mix"],
     ),
     Kind("Class sizes", "the sizes of the classes", "A larger class is the safer guess.", ["sizes"]),
 ]

@@ -33,7 +33,7 @@ class Directions:
         roles, mixes = (1, self.roles), [(0.7, class_mix(mean, folds)) for mean in self.means]
         models = {
             "directed_role": (folds.sample, [roles, (0.5, self.undirected_roles)]),
-            "directed_company": (folds.held_out, [roles, *mixes]),
+            "directed_class_mix": (folds.held_out, [roles, *mixes]),
         }
         for name, (training, parts) in models.items():
             _, left_out = kernel_ridge(side_by_side(*parts), training, folds.centred[training, -1:])
@@ -42,4 +42,4 @@ class Directions:
     def tree_inputs(self, folds: Folds) -> Iterator[Evidence]:
         yield Evidence("directed_role", self.roles)
         for mean in self.means:
-            yield Evidence("directed_company", class_mix(mean, folds))
+            yield Evidence("directed_class_mix", class_mix(mean, folds))

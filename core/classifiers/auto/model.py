@@ -29,7 +29,7 @@ _SAMPLED_CELLS = 10_000
 _CROSS_FITS = 5
 _RULED_OUT = 1e-3
 """A prior that is less probable is left out of the cross-fits, and a forest with less weight judges no node."""
-_SEEN_BY_TREES = ["spread", "unit_rows", "company", "columns", "diffused_columns"]
+_SEEN_BY_TREES = ["spread", "unit_rows", "class_mix", "columns", "diffused_columns"]
 """The base models whose scores are among the inputs of the trees."""
 
 

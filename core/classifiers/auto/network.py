@@ -72,12 +72,12 @@ class Network:
         del by_unit_links
         by_role, left_out = kernel_ridge(structure.roles, folds.sample, folds.centred[folds.sample])
         yield Evidence("role", log_estimate(folds, left_out))
-        yield Evidence("company", log_estimate(folds, _neighbour_classes(structure, folds, by_links, by_role)))
+        yield Evidence("class_mix", log_estimate(folds, _neighbour_classes(structure, folds, by_links, by_role)))
 
     def tree_inputs(self, folds: Folds) -> Iterator[Evidence]:
         mean = self.structure.mean
         yield Evidence("role", self.structure.roles)
-        yield Evidence("company", class_mix(mean, folds))
+        yield Evidence("class_mix", class_mix(mean, folds))
         yield Evidence(
-            "company", folds.contrasts(folds.out_of_fold(sparse_product(mean, sparse_product(mean, folds.centred))))
+            "class_mix", folds.contrasts(folds.out_of_fold(sparse_product(mean, sparse_product(mean, folds.centred))))
         )

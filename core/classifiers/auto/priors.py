@@ -27,12 +27,12 @@ NETWORK_PRIORS = {
             "close_spread": (0.3, 1.5),
             "close_rows": (0.8, 1.5),
             "rows": (0.15, 1.5),
-            "company": (0.1, 1.5),
+            "class_mix": (0.1, 1.5),
         },
     ),
     "like shares neighbours": Prior(0.25, {"sizes": (0.8, 3), "rows": (0.25, 1.5), "unit_rows": (0.25, 1.5)}),
     "classes are roles": Prior(
-        0.05, {"sizes": (0.6, 1.5), "rows": (0.15, 1.5), "role": (0.5, 1.5), "company": (0.5, 1.5)}
+        0.05, {"sizes": (0.6, 1.5), "rows": (0.15, 1.5), "role": (0.5, 1.5), "class_mix": (0.5, 1.5)}
     ),
     "some of each": Prior(
         0.2,
@@ -44,7 +44,7 @@ NETWORK_PRIORS = {
             "rows": (0.5, 3),
             "unit_rows": (0.05, 0.5),
             "role": (0.05, 0.5),
-            "company": (0.5, 2),
+            "class_mix": (0.5, 2),
         },
     ),
     "edges say nothing": Prior(0.2, {"sizes": (0.9, 4)}),
@@ -84,7 +84,7 @@ DIRECTION_PRIORS = {
     "directions say nothing": Prior(0.6, {}),
     "directions tell": Prior(
         0.4,
-        {"targets": (0.15, 0.7), "sources": (0.15, 0.7), "directed_role": (0.3, 1), "directed_company": (0.5, 1)},
+        {"targets": (0.15, 0.7), "sources": (0.15, 0.7), "directed_role": (0.3, 1), "directed_class_mix": (0.5, 1)},
         0.5,
     ),
 }

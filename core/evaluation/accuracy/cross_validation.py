@@ -118,8 +118,8 @@ def _from_fit(result: Classification, testable: Flags) -> _Tested:
     nodes, probabilities = result.fit.cross_fitted()
     nodes, probabilities = nodes[testable[nodes]], probabilities[testable[nodes]].astype(np.float32)
     component = result.graph.component
-    has_company = np.bincount(component, result.graph.evidence_labels != UNLABELLED)[component[nodes]] > 1
-    return _Tested(nodes, probabilities.argmax(axis=1).astype(np.int16), probabilities, has_company)
+    reached = np.bincount(component, result.graph.evidence_labels != UNLABELLED)[component[nodes]] > 1
+    return _Tested(nodes, probabilities.argmax(axis=1).astype(np.int16), probabilities, reached)
 
 
 def _dealt(graph: Graph, nodes: Flags, count: int, seed: int) -> list[Integers]:

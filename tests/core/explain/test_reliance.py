@@ -20,10 +20,10 @@ def account(graph, ratio=0.35):
 @pytest.mark.parametrize(
     ("name", "leading", "idle"),
     [
-        ("homophily", {"Classes nearby", "Company kept"}, "Place in the graph"),
-        ("heterophily", {"Company kept", "Shared neighbours"}, "Classes nearby"),
-        ("monophily", {"Company kept", "Shared neighbours"}, "Classes nearby"),
-        ("roles", {"Company kept", "Place in the graph"}, "Classes nearby"),
+        ("homophily", {"Classes nearby", "Neighbours' class mix"}, "Place in the graph"),
+        ("heterophily", {"Neighbours' class mix", "Shared neighbours"}, "Classes nearby"),
+        ("monophily", {"Neighbours' class mix", "Shared neighbours"}, "Classes nearby"),
+        ("roles", {"Neighbours' class mix", "Place in the graph"}, "Classes nearby"),
     ],
 )
 def test_it_names_the_evidence_that_was_built_into_the_graph(name, leading, idle):
