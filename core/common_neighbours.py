@@ -11,7 +11,7 @@ from .graph import Graph
 
 _STRIDE = 8
 _EDGES_PER_TASK = 50_000
-"""Fewer take a millisecond, which is worth neither a second thread nor compiling a second kernel."""
+"""Less work than this takes a millisecond, which is worth neither a second thread nor compiling a second kernel."""
 _WORDS_PER_TASK = 2_000_000
 
 

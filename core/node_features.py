@@ -1,4 +1,7 @@
-"""What is known about the nodes besides their class, and which of it is safe to learn from."""
+"""Node features: the user's own data about each node, and which columns of it are safe to learn from.
+
+ReFeX's structural features, which are computed from the edges, are in `classifiers.refex`.
+"""
 
 from __future__ import annotations
 

@@ -138,7 +138,7 @@ def _wanted_columns(train: Sequence[Graph]) -> dict[str, Kind]:
 
 
 def _column(graph: Graph, name: str, *, is_test: bool) -> tuple[Kind, Array] | None:
-    """Whether a test graph's own screening kept the column depends on its labels, which must not count."""
+    """Ignores whether the test graph's screening kept the column, since that depends on its hidden labels."""
     features = graph.features or NodeFeatures()
     offered = [*features.columns, *graph.node_attributes] if is_test else list(features.columns)
     own = name if name in offered else next((other for other in offered if plain(other) == plain(name)), None)

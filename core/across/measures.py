@@ -53,7 +53,7 @@ class Measurer:
         """For the graphs at these places. `labels` covers all but the last, which is the test graph."""
         bases = [*self._roles, *self._columns]
         values = [[base.values[place] for place in places] for base in bases]
-        # A role depends on the size and density of its graph, so only a column may keep its values.
+        # Structural measures depend on a graph's size and density, so only node features can keep raw values.
         is_ranked = np.ones(len(bases), bool)
         is_ranked[len(self._roles) :] = [not keeps_its_scale(own, labels) for own in values[len(self._roles) :]]
         tables = []

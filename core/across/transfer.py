@@ -55,7 +55,7 @@ class Transfer:
     predictions: pd.DataFrame
     """For each test node of a kind that is labelled: node, predicted, confidence, p_CLASS..., and any `label`."""
     features: pd.DataFrame | None
-    """The features that carry the prediction, the most important first. None for `link`, which has none."""
+    """The model's inputs, structural features or node columns, the most important first. None for `link`."""
     verdict: str
     """Whether what was learned carries over, or why this test cannot tell. Empty if nothing was measured."""
     notes: tuple[str, ...]

@@ -79,7 +79,10 @@ class Classifier(Entry):
     parts: tuple[Entry, ...] = ()
     """The local estimate, relational classifier and inference method of a collective classifier."""
     node_features: Callable[..., object] | None = None
-    """For transfer: label-independent features for a collection of graphs."""
+    """For transfer: takes a list of graphs, and gives a table of structural features for each, as ReFeX does.
+
+    They are computed without labels. They are not `Graph.features`, which come from the user's data.
+    """
     transfers_by: Literal["measures", "ids"] | None = None
     """Without `node_features`, what it can take to another graph: a node's columns and role, or who its neighbours
     are, which needs the same nodes."""

@@ -41,7 +41,7 @@ def _blas() -> Any:
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """BLAS's own threads would fight the shared pool and change the rounding. The last one out lifts the limit."""
+    """BLAS's own threads would fight the shared pool and change the rounding. The last user lifts the limit."""
     global _blas_users
     with _blas_lock:
         if not _blas_users:

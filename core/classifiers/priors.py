@@ -33,5 +33,5 @@ def known_shares(known: Integers, classes: int) -> Floats:
 
 
 def local_estimate(known: Integers, classes: int, *, uniform: bool) -> Floats:
-    """What a node is taken for before any neighbour is heard, for each split."""
+    """For each split, the class probabilities that an unknown node starts with."""
     return np.full((len(known), classes), 1 / classes) if uniform else known_shares(known, classes)

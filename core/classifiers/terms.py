@@ -52,7 +52,7 @@ class Votes:
     earlier: Floats
     pace: Floats
     local: Floats
-    """The reading of a node that hears nothing, unless it is in log odds."""
+    """The `reading` of a node whose neighbours cast no vote. It is not used with log odds."""
     messages: Callable[[Floats, Flags], Floats] = lambda estimates, known: estimates
     """From some nodes' estimates to what each adds to the classes for a weight of 1."""
     bias: Floats | None = None

@@ -1,4 +1,4 @@
-"""What the known labels can say about the nodes being predicted: which of them count, and on what footing."""
+"""Which known labels the estimate of accuracy counts, and how well they represent the nodes being predicted."""
 
 import math
 from collections.abc import Iterable
@@ -31,7 +31,11 @@ class Range(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Basis:
-    """`basis_of` makes it. The three shares are of nodes that count as right or as wrong, whichever widens a range."""
+    """The labels that an estimate rests on. `basis_of` makes it.
+
+    `skipped`, `gone` and `newer` are shares of nodes about which the labels say nothing. A range counts them as wrong
+    at its low end, and as right at its high end.
+    """
 
     kind: Kind
     weights: Floats
@@ -42,11 +46,11 @@ class Basis:
     sampled: bool = False
     """Whether the labels that count were drawn by us."""
     skipped: float = 0
-    """Of the sample: without a label so far."""
+    """The share of the sample that has no label yet."""
     gone: float = 0
-    """Of its pool: labelled or removed since the draw."""
+    """The share of the sample's pool that was labelled or removed after the draw."""
     newer: float = 0
-    """Of the nodes being predicted: never in its pool."""
+    """The share of the nodes being predicted that were never in the sample's pool."""
     differences: tuple[shift.Difference, ...] = ()
 
     @property
@@ -56,7 +60,7 @@ class Basis:
 
     @property
     def is_whole(self) -> bool:
-        """Whether next to nothing is unaccounted for."""
+        """Whether the labels represent nearly all the nodes being predicted."""
         return max(self.skipped, self.gone, self.newer) <= _NEEDS_TOPPING_UP
 
     def interval(self, right: Flags, tested: Flags | None = None, *, population: int | None = None) -> Range:
@@ -78,7 +82,7 @@ def wilson(share: float, count: float, population: int = 0) -> Range:
     centre = (share + _Z**2 / (2 * count)) / (1 + _Z**2 / count)
     half = _Z * math.sqrt(max(share * (1 - share), 0) / count + (_Z / (2 * count)) ** 2) / (1 + _Z**2 / count)
     low, high = float(centre - half), float(centre + half)
-    # Less than half a node short of none or all is none or all.
+    # An end that is within half a node of 0% or 100% is rounded to that.
     edge = 0.5 / population if population else 0
     return Range(share, 0.0 if low < edge else min(low, share), 1.0 if high > 1 - edge else max(high, share))
 
@@ -97,7 +101,9 @@ def declared_random(graph: Graph) -> Graph:
 
 
 def basis_of(graph: Graph, outputs: Iterable[shift.Trait] = (), random_labels: bool = False) -> Basis:
-    """Our own samples if they still stand; else declared labels; else all. The last two must pass the test.
+    """Choose the labels that count: our random samples if still valid, else labels declared random, else all.
+
+    The last two are tested for differences from the unlabelled nodes.
 
     `outputs` are what a classifier says of the nodes, for `shift.differences`.
     """
@@ -106,7 +112,7 @@ def basis_of(graph: Graph, outputs: Iterable[shift.Trait] = (), random_labels: b
     notes = [*basis.notes, *_on_samples(graph, basis), *_on_other_labels(graph)]
     if basis.sampled and not any(sample.guessed for sample in samples if _stands(graph, sample)):
         return replace(basis, notes=tuple(notes))
-    # Suggested nodes were taken from the rest, and without them it would seem easier than it was.
+    # Suggested nodes are the hard ones, so the unlabelled nodes would seem too easy without them.
     rest = to_predict.copy()
     rest[graph.provenance.suggested] = True
     if found := shift.differences(graph, basis.nodes, rest & ~basis.nodes, outputs) if to_predict.any() else []:
@@ -181,7 +187,7 @@ def _drift(graph: Graph, sample: Sample) -> tuple[float, float]:
 
 
 def standing_samples(graph: Graph) -> list[Sample]:
-    """The drawn samples that can still speak for their pools, and so are worth labelling."""
+    """The drawn samples that still represent their pools, and so are worth labelling."""
     return [each for each in graph.provenance.samples if not each.declared and _stands(graph, each)]
 
 

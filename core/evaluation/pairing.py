@@ -69,7 +69,7 @@ class Baseline(NamedTuple):
 
 
 def is_baseline(table: pd.DataFrame) -> pd.Series:
-    """For each row of a summary, whether it is its own baseline, so that its gains say nothing."""
+    """For each row of a summary, whether it is its own baseline, so that its gains are 0 by definition."""
     classifiers, rows = set(table["classifier"]), table[["baseline", "score", "classifier"]].to_numpy()
     flags = [Baseline.parse(baseline, classifiers).of(*method) == tuple(method) for baseline, *method in rows]
     return pd.Series(flags, table.index, bool)

@@ -19,7 +19,7 @@ from ..classifiers.linalg import sparse_product
 from ..graph import Graph
 
 LEVEL = 0.02
-"""For each kind of trait. The six kinds overlap, so random labels fail in under one case of ten."""
+"""The significance level for each of six kinds of trait. They overlap, so random labels fail under 10% of the time."""
 _MARGIN = 0.02
 """Held-out answers rest on fewer labels than the others, which alone moves their mean by about this much."""
 _FEWEST, _MOST_TESTED = 5, 20_000
@@ -75,7 +75,7 @@ def unfamiliar(graph: Graph, known: Flags, rest: Flags) -> Flags:
         return flags
     coverage = _coverage(graph, known, rest)
     if _found(_coverage_traits(coverage, known | rest), known, rest):
-        # As many known nodes lie below the cut as there will be false flags among the others.
+        # The share of known nodes below the cut is the rate of false flags among the others.
         flags = coverage < np.quantile(coverage[known], _FALSE_FLAGS, method="lower")
     for trait in (each.trait for each in _found(_own_traits(graph, known, rest, components=False), known, rest)):
         flags |= (trait.values < trait.values[known].min()) | (trait.values > trait.values[known].max())
@@ -129,7 +129,7 @@ def _own_traits(graph: Graph, examples: Flags, rest: Flags, *, components: bool 
 
 
 def _coverage_traits(coverage: Floats, compared: Flags) -> list[Trait]:
-    """Its percentile finds labels that huddle together, and its lowest tenth a small region without any."""
+    """Two traits: the percentile of coverage finds clustered labels, and its lowest tenth a region without labels."""
     percentiles = np.full(len(coverage), np.nan)
     percentiles[compared] = _percentiles(coverage[compared])
     is_remote = np.where(compared, percentiles <= _REMOTE, np.nan)

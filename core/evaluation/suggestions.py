@@ -91,7 +91,7 @@ def sample_list(graph: Graph, *samples: Sample) -> pd.DataFrame:
 
 
 def suggested(graph: Graph, count: int, seed: int, result: Classification | None) -> pd.DataFrame:
-    """For a caller that has `auto`'s result, or None if there can be none yet."""
+    """`suggest` for a caller that has `auto`'s result already. That is None while the labels are too few for one."""
     generator, free = np.random.default_rng(seed), _free(graph)
     count = min(count, int(free.sum()))
     if result and count:
@@ -146,7 +146,7 @@ def _most_useful(
 
 
 def _amid_doubt(graph: Graph, doubt: Floats, free: Flags, count: int, generator: np.random.Generator) -> Integers:
-    """Greedily: the doubtful node that most doubt can reach in two steps, and then less doubt around it."""
+    """Pick the doubtful node with the most doubt within two steps, lower the doubt around it, and repeat."""
     walk = sparse.diags_array(1 / np.where(graph.strength > 0, graph.strength, 1)) @ graph.weights
     doubt, free, chosen = doubt.copy(), free.copy(), np.zeros(0, int)
     tie_break = 1e-12 * generator.random(len(doubt))

@@ -265,7 +265,7 @@ def with_sources(result: Assessment, *, enough: int | None, progress: parallel.P
     graph, left = result.method.before_splits(result.graph, lambda *_: result.classification.graph)
     auto = Method.of("auto", left.score)
     both = held if left.classifier.weighs_evidence else run(graph, auto)
-    # The labels are the same, so one verdict on them holds for all three.
+    # All three use the same labels, so one test of whether those are representative is enough.
     parts = run(result.graph, "columns"), run(graph.with_features(None), auto), both
     figures = [replace(one, basis=held.basis).expected()[:3] for one in parts]
     sources = pd.DataFrame(figures, columns=["accuracy", "low", "high"], dtype=float)

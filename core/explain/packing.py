@@ -59,7 +59,7 @@ def pack(shapes: Floats, components: Components, bearing: Floats) -> Floats:
 
 
 def _outliers_pulled_in(shapes: Floats) -> Floats:
-    """Shorten the reach of stragglers, which would otherwise leave most of the page empty."""
+    """Pull in the outlying nodes, which would otherwise leave most of the page empty."""
     distance = np.maximum(np.hypot(*shapes.T), 1e-9)
     bulk = np.quantile(distance, 0.93)
     slack = 0.08 * bulk

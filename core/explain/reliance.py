@@ -22,7 +22,7 @@ _FEW_FOR_A_CLASS = 5
 _MAX_NO_SIGNAL = 0.05
 _WORTH_NAMING = 0.15
 _LEAST_EVIDENCE = 0.05
-"""Log odds. Shares of less evidence than this would make much of columns that tell nothing."""
+"""In log odds. Columns' shares are of at least this total, so that noise does not get a large share of very little."""
 
 
 class Kind(NamedTuple):
@@ -201,7 +201,7 @@ def _shares(fitted: Fit, graph: Graph) -> Floats:
 
 
 def _column_shares(fitted: Fit, graph: Graph) -> pd.DataFrame:
-    """By covariance with the held-out labels, which a column of noise lacks however much it moves the predictions."""
+    """Each column's share of the evidence, by covariance with the held-out labels. Noise has none, even if it is used."""
     if graph.features is None:
         return pd.DataFrame({"column": pd.Series(dtype=str), "share": pd.Series(dtype=float)})
     names, nodes = encode(graph).names, fitted.sample(fitted.held_out)

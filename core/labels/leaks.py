@@ -13,7 +13,7 @@ _MOST_ROWS, _MOST_TEXTS = 20_000, 4000
 _FEW = 5
 _MOSTLY = 0.9
 _MOST_PAIRS = 0.85
-"""Lower than `_MOSTLY`, since one stray node spoils two pairs."""
+"""The same threshold for pairs of consecutive nodes. It is lower, since one stray node spoils two pairs."""
 _BINS = 8
 
 

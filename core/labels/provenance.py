@@ -48,7 +48,7 @@ class Sample(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Provenance:
-    """The nodes whose labels are known to be more, or less, than a label that was simply there."""
+    """Which labels come from random samples, from suggestions, or from our own accepted predictions."""
 
     suggested: Integers = field(default_factory=_no_nodes)
     """Labelled because the classifier was in doubt or wrong. They teach it, but would bias an estimate."""
@@ -76,7 +76,7 @@ class Provenance:
         return Provenance(kept(self.suggested), kept(self.accepted), tuple(each for each in samples if len(each.nodes)))
 
     def without(self, nodes: Integers) -> "Provenance":
-        """These nodes were labelled anew, or checked. A node of a sample stays one."""
+        """Without the marks of these nodes, which were labelled anew or checked. They stay in any sample."""
         return replace(self, suggested=np.setdiff1d(self.suggested, nodes), accepted=np.setdiff1d(self.accepted, nodes))
 
     @property

@@ -18,7 +18,9 @@ SUFFIX = ".assortlab"
 
 _SMALL = 2**20
 _MOST_COMPRESSION = 128
-"""Every label costs a few packed bytes, so no large description shrinks this much. Parsing takes 30 times its size."""
+"""A real description never compresses this much, since each label takes a few bytes even then. One that does is
+refused, because parsing it takes 30 times its size in memory.
+"""
 
 
 def is_project(given: object) -> bool:

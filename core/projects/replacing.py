@@ -30,7 +30,7 @@ def lasting_options(
     `renamed` gives the new name of a file that another has replaced.
     """
     lasting = _renamed(options, renamed or {})
-    lasting.pop("drop_bad_rows", None)  # It was said of other rows.
+    lasting.pop("drop_bad_rows", None)  # This choice was about the rows of the old file.
     tables = draft.previews()
     if "roles" in lasting:
         lasting["roles"] = {name: role for name, role in lasting["roles"].items() if _has_table(tables, name)}

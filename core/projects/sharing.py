@@ -21,7 +21,7 @@ SHARED = "shared"
 def _as_it_is_now(project: Project, graph: Graph, class_column: str, columns: Collection[str]) -> Project:
     """Without its history: only the marks and answers in force, on this graph's nodes and for these columns."""
     nodes, steps = dict(zip(graph.ids.tolist(), graph.label_names, strict=True)), []
-    # Taking away a label that the files do not have is history too.
+    # A mark that removes a label which the files lack only records history, so it goes too.
     withdrawn = {node for node, label in project.marks(LABEL, class_column).items() if not (label or nodes.get(node))}
     for column, kinds in project.marks_in_force.items():
         marks = {}

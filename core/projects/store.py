@@ -37,12 +37,12 @@ _PARSED_BYTES = 2**25
 _SHARED = "shared"
 _HOST = "host"
 _ABANDONED = 3600
-"""Seconds. A network disk may say for a minute that a file which another server has written does not exist."""
+"""In seconds. On a network disk, a file that another server has written may stay invisible for a minute."""
 _ID = re.compile("[0-9a-f]{32}")
 
 
 class ProjectNotFound(InputError):
-    """The same whether it never was, is gone or is someone else's, so that an address gives nothing away."""
+    """One error for a project that never existed, was deleted or is someone else's, so that it reveals nothing."""
 
 
 def default_folder() -> Path:

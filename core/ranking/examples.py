@@ -39,7 +39,7 @@ class Examples:
 
     @property
     def positives_only(self) -> bool:
-        """Whether nothing shows how common the kind is. Rejected candidates do not, since they are no fair sample."""
+        """Whether there are no counter-examples. Rejected candidates do not count, since they are no random sample."""
         return not np.any(self.others & ~self.checked)
 
     def with_checks(self, graph: Graph, confirmed: Nodes, rejected: Nodes) -> "Examples":

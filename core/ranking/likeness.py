@@ -20,7 +20,7 @@ _EXTRA_DEGREE = 2
 """Added to each degree, so that a leaf beside one example does not lead the diffusion."""
 _STEPS, _DECAY = 5, 0.7
 _LINEAR_UP_TO = 3
-"""Standard deviations. Beyond, evidence grows with the logarithm, since both measures have long tails."""
+"""Beyond this many standard deviations, evidence grows only with the logarithm, since both measures have long tails."""
 _PRIORS = {
     "likeness adds nothing": Prior(0.2, {}),
     "likeness tells": Prior(0.8, {"like_examples": (0.7, 4), "near_examples": (0.2, 1.5)}, 0.5),

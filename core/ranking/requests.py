@@ -197,7 +197,7 @@ def _ranked(graph: Graph, after: Graph, examples: Examples, ranker: Ranker, scor
 
 
 def _marks_the_examples(values: Array, members: Flags) -> bool:
-    """Such a column was filled in when the examples became known. It finds them again, and nothing new."""
+    """Whether the column singles out the examples, as one filled in afterwards would. It could find nothing new."""
     own, blank = values[members], pd.isna(values)
     if values.dtype == object:
         alike = pd.Series(values).isin(own).to_numpy() & (2 * len(set(own)) <= len(own))

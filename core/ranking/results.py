@@ -21,7 +21,7 @@ from .scoring import AUTO, Ranker, Scored
 
 _ROLES = ("candidate", "example", "in between")
 _MOST_DRAWN_EXAMPLES = 30
-"""Of more, the picture has only those that lead to a candidate."""
+"""With more examples than this, the picture has only those that lead to a candidate."""
 
 
 @dataclass(frozen=True, eq=False)

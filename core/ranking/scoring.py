@@ -14,7 +14,7 @@ from .examples import Examples
 from .likeness import MEMBER, likeness_of
 
 BACKGROUND = 2000
-"""With positives alone, so many other nodes are drawn to stand in for the rest."""
+"""With positives alone, this many other nodes are drawn at random to serve as negatives."""
 _WALK_FOLDS = 7
 
 
@@ -38,7 +38,7 @@ def _sources(graph: Graph) -> list[Source]:
 
 
 def by_auto(graph: Graph, examples: Examples, seed: int) -> Scored:
-    """The log odds of being a member. With positives alone, of being on the list, whatever number was drawn."""
+    """The log odds of being a member. With positives alone, of being an example, corrected for sampling the rest."""
     drawn = _background(examples, seed)
     if not np.any(examples.others | drawn):
         # Every node is an example, so there is nothing to set them against, and nothing to rank.

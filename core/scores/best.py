@@ -81,7 +81,7 @@ def _rewired_edges(graph: Graph) -> int:
 
 
 def _folds(graph: Graph, nodes: Integers) -> Integers:
-    """Each class's known nodes are dealt out in turn, in an order that follows from the graph and not from ids."""
+    """Each known node's fold. The folds are stratified, and depend on the graph's shape and not on ids or row order."""
     keys: list[Array] = [(graph.strength / (graph.strength.max() or 1)).astype(np.float32)]
     keys += [distinct_rows(feature_vectors(graph)).of_row] if graph.features else []
     keys += [graph.derived("fingerprints", lambda: fingerprints(graph.weights)), graph.labels]

@@ -29,7 +29,7 @@ class _Joined(NamedTuple):
     similarity: sparse.csr_array
     """The upper triangle of the pairs in which either node chose the other."""
     totals: Floats | None
-    """Each node's total similarity, if the weights are divided by its root: that curbs a node whom many chose."""
+    """Each node's total similarity, or None. Dividing by its root keeps a node that many chose from dominating."""
 
     @property
     def weights(self) -> sparse.csr_array:
@@ -70,7 +70,7 @@ def _by_features(graph: Graph, k: int, hops: int) -> _Joined:
 
 
 def _shares(graph: Graph, joined: _Joined) -> tuple[float, float]:
-    """Of the weight, for the new edges and for the original ones."""
+    """The shares of the total weight that go to the new edges and to the original ones."""
     return (0, 1) if not joined.similarity.nnz else (1 - _TRACE, _TRACE) if len(graph.source) else (1, 0)
 
 

@@ -66,7 +66,7 @@ class ScoreSetting:
         return ScoreSetting(name).with_options(**options) if options else ScoreSetting(name)
 
     def _known(self) -> Score | None:
-        """None for a function, an edge column, or a name that only a plugin will explain."""
+        """The registered score. None for a function, an edge column, or the name of a plugin that is not loaded."""
         is_registered = "+".join(part.name for part in registered_parts(self.name)) == self.name
         return self.score() if self.entry or (is_registered and not self.function) else None
 

@@ -62,7 +62,7 @@ def _relations(graph: Graph) -> Cost:
 
 
 def _together(*costs: Cost) -> Cost:
-    """Unlike one piece of work after another, each keeps its memory."""
+    """The sum of costs whose memory is held at the same time, so that it adds up too."""
     return Cost(*map(sum, zip(*costs, strict=True)))
 
 

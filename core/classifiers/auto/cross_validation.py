@@ -10,7 +10,7 @@ from ..._utils.arrays import Floats, Integers
 from ..._utils.stopping import checkpoint
 
 _PARTS = 7
-"""With the fit on all labels there are eight, which fills a vector register."""
+"""The folds and the fit on all labels make eight, which fills a vector register."""
 _ENOUGH, _ENOUGH_FOR_TREES, _ENOUGH_FOR_A_CLASS = 1000, 8000, 20
 """Held-out labels."""
 _STACKED_CELLS, _STACKED_NODES = 300_000, 20_000
@@ -114,5 +114,5 @@ class Folds:
         return self.out_of_fold(values) - means.take(self.fold, axis=0)
 
     def contrasts(self, scores: Floats) -> Floats:
-        """Nodes × classes, less each node's mean. Of two classes one column says all."""
+        """Nodes × classes, less each node's mean. With two classes, one column is enough."""
         return (scores - scores.mean(axis=1, keepdims=True))[:, int(self.classes == 2) :]

@@ -12,7 +12,7 @@ from .cross_validation import Folds, by_blocks
 from .priors import Prior
 
 MOST_STEPS = 5000
-"""Of any solver. Each problem here has a penalty or a leak, and usually takes a few dozen."""
+"""The limit for every solver. The systems here are regularised, and usually take a few dozen steps."""
 
 
 class Evidence(NamedTuple):

@@ -22,7 +22,7 @@ from .structure import structure_of
 _DIFFUSION_STEPS, _DIFFUSION_DECAY = 8, 0.9
 _CLEAR_DEVIATIONS = 4
 _MOST_SEARCHED = 100_000
-"""Nodes. Beyond, the search for feature neighbours would take longer than the rest of a fit."""
+"""With more nodes than this, the search for feature neighbours would take longer than the rest of a fit."""
 
 
 def smoothing_matrix(weights: sparse.csr_array) -> sparse.csr_array:
@@ -58,7 +58,7 @@ class OwnColumns:
     def base_models(self, folds: Folds) -> Iterator[Evidence]:
         yield (linear := self.ridge.evidence("columns", folds))
         if self.similar is not None:
-            # Nearness cannot be traced to single columns, so the regression's credit stands in.
+            # A distance cannot be credited to single columns, so the regression's credits are used for it.
             yield Evidence("similar_columns", spread(self.similar, folds), linear.credit)
 
     def tree_inputs(self, folds: Folds) -> Iterator[Evidence]:

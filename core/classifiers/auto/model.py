@@ -88,7 +88,7 @@ class Fit(NamedTuple):
             for hidden in (part == number for number in np.unique(part)):
                 stack, _ = _two_stages(evidence[..., ~hidden], self.names, self.trees, labels[~hidden], priors)
                 tested = evidence[..., hidden]
-                # Sizes that leave out each node's own label would count against it.
+                # Class sizes that leave out a node's own label would be biased against its true class.
                 tested[sizes] = np.log1p(counts - np.bincount(labels[hidden], minlength=classes))[:, None]
                 scores[:, hidden] = stack.scores(tested)
         return nodes, softmax(scores, axis=0).T

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 class Prior(NamedTuple):
     probability: float
-    """Of this kind of network, before any label is seen."""
+    """The probability of this kind of network, before any label is seen."""
     weights: dict[str, tuple[float, float]]
     """The mean and shape of a gamma prior for each base model in use. A higher shape is a narrower prior."""
     discount: float = 1
@@ -78,7 +78,7 @@ SIMILAR_PRIORS = {
         0.5,
     )
 }
-"""One more for the features, where their nearest neighbours are known."""
+"""A further prior for the node features, used if the feature neighbours were searched for."""
 _DOUBTED = {"features say nothing": 0.92, "a node's own features tell": 0.06, "features agree along edges": 0.005}
 DIRECTION_PRIORS = {
     "directions say nothing": Prior(0.6, {}),
@@ -105,7 +105,9 @@ FOREST_PRIORS = [
 
 
 def doubting(priors: dict[str, Prior]) -> dict[str, Prior]:
-    """For features that are unrelated to the edges, as noise is. A few labels should not be able to vouch for them."""
+    """Sceptical priors for features that are unrelated to the edges, as noise is, so that few labels cannot overfit
+    them.
+    """
     return {name: prior._replace(probability=_DOUBTED.get(name, 0.015)) for name, prior in priors.items()}
 
 

@@ -17,7 +17,7 @@ from .priors import Prior
 from .structure import relative, unit_length
 
 MOST_APART = 8
-"""So many relations are weighed apart. If there are more, the smallest share the last place."""
+"""At most this many relations get their own weight. If there are more, the smallest are merged into the last."""
 _VOTES = "votes by "
 _ROUNDS = 6
 _PRIOR_TIES = 3.0
@@ -100,7 +100,7 @@ class Relations:
                 votes[title] = folds.out_of_fold(own)
             odds = np.exp(total - total.max(axis=2, keepdims=True)) * folds.shares
             odds /= np.einsum("nfc->nf", odds)[..., None]
-            # Half a step, or two linked nodes would flip each other back and forth.
+            # Damped by half, or two linked nodes would flip each other back and forth.
             counted = beliefs = (beliefs + folds.labels + folds.hidden * odds) / 2
         return votes
 

@@ -20,8 +20,8 @@ def class_total(values: Floats) -> Floats:
 def _log_shares(folds: Folds, shares: Floats) -> Floats:
     """Log odds from diffused class shares, which are overwritten.
 
-    A class that leads nearly everywhere may be large, or may only have a known hub. Its mean lead is therefore kept
-    only as far as the nodes differ from each other, which they do in the first case.
+    A class may lead nearly everywhere because it is large, or only because one of its known nodes is a hub. In the
+    first case the shares vary from node to node, so a mean lead is kept only as far as the shares vary.
     """
     logs = np.maximum(shares, 0, out=shares)
     logs += 0.1 / folds.classes

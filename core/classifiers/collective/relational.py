@@ -18,7 +18,7 @@ from .messages import BAYES, LOGISTIC, NEGLIGIBLE, ODDS, PROFILE, VOTE, Rule
 _NETKIT = "Macskassy and Provost 2007"
 _NLB_C = 10.0
 _SPARSE_CLASSES = 24
-"""With more, most classes have no vote at a node."""
+"""With more classes than this, most of them have no vote at a given node."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,7 +20,7 @@ HELD_LEAD = 1.00001
 """The class that a node holds is given at least this many times the probability of any other."""
 _ROUNDING = 1e-12
 _BRIEF = 50_000
-"""Entries and nodes, times classes and splits, of which even the most passes take a small part of a second."""
+"""Work up to this size, in (entries + nodes) × classes × splits, takes well under a second even with all passes."""
 
 
 class Links(NamedTuple):

@@ -16,11 +16,11 @@ from .solver import NOT_SPARSE, Compressed, Design, minimise
 
 _MEMORY = 6
 _BRIEF = 20_000
-"""Feature values times classes, of which even the most steps take under a second."""
+"""A fit up to this size, in feature values × classes, takes under a second even with all steps."""
 _DENSE_CURVATURE, _SPARSE_CURVATURE = 0.01, 0.001
 """A typical p(1 − p) near the minimum, where wide sparse features fit closely. It only affects the number of steps."""
 _LOOSE_CURVATURE = 0.15
-"""The most that is typical, times the number of classes."""
+"""Divided by the number of classes, this is the upper bound on that typical curvature."""
 _MANY_WEIGHTS = 1 << 17
 """Beyond this, past steps outgrow the cache, so fewer are kept. Such data is very sparse, and does not fit closely."""
 

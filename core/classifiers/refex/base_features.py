@@ -14,8 +14,9 @@ from ...graph import Graph
 from ..linalg import sparse_product_float64
 
 CHILDREN = ("wn1", "wnm1", "xe1")
-"""Of a feature's ten children only these can be kept. Each other has the bins of one of them, or of the parent, and
-loses to it by name."""
+"""Of the ten features that ReFeX derives from each one, only these can survive pruning. Every other has the same bins
+as one of these or as the parent, and pruning breaks that tie by name.
+"""
 
 
 @kernel

@@ -14,7 +14,7 @@ from .estimate import macro_f1
 from .held_out import HeldOut
 
 _BEYOND_DOUBT = 1e-4
-"""A p-value. Each score gives the test of the labels another chance of a false alarm."""
+"""A strict p-value, since repeating the test of the labels for each score adds chances of a false alarm."""
 
 
 class Comparison(NamedTuple):
@@ -105,7 +105,7 @@ def _without_figures(plain: HeldOut, reweighted: HeldOut, title: str) -> Compari
 
 
 def _is_clear(better: Flags, worse: Flags, gain: float) -> bool:
-    """Where two settings are equally good, the nodes that they disagree on fall either way like coins."""
+    """A sign test: if two settings are equally good, each wins half of the nodes on which only one is right."""
     from scipy.stats import binomtest
 
     fixed, broken = int(better.sum()), int(worse.sum())

@@ -78,7 +78,7 @@ def hold_out(
 
 
 def needs_one_fit(method: Method, graph: Graph) -> bool:
-    """Whether the prediction holds out labels by itself. A score that learns has seen them by then."""
+    """Whether the classifier's own fit gives fair held-out probabilities. It does not if a score saw those labels."""
     return method.classifier.cross_fit is not None and not method.uses_labels and graph.labels_seen is None
 
 
@@ -123,25 +123,29 @@ def _from_fit(result: Classification, testable: Flags) -> _Tested:
 
 
 def _dealt(graph: Graph, nodes: Flags, count: int, seed: int) -> list[Integers]:
-    """Class by class, so that hiding a fold hardly moves the class shares."""
+    """Stratified folds of these nodes, so that hiding one hardly moves the class shares."""
     shuffled = np.random.default_rng(seed).permutation(np.flatnonzero(nodes))
     by_class, count = shuffled[np.argsort(graph.labels[shuffled], kind="stable")], min(count, len(shuffled))
     return [by_class[number::count] for number in range(count)]
 
 
 def _all_folds(graph: Graph, testable: Flags, enough: int | None, seed: int) -> list[Integers]:
-    """No more than the largest class has labels, so that hiding a fold weakens every class alike."""
+    """The folds to hold out. There are no more of them than the largest class has labels, so they stay stratified."""
     sizes = np.bincount(graph.labels[testable], minlength=1)
     folds = _dealt(graph, testable, min(FOLDS, int(sizes.max())), seed)
     if enough is None or not folds or testable[graph.provenance.drawn].any():
         return folds
-    # Of two classes the middling one is the smaller, so a rare class gets its say.
+    # Take folds until `enough` labels are held out, and a fiftieth as many from the class of median size. Of two
+    # classes that is the smaller one, so a rare class is tested too.
     middling = np.quantile(sizes[sizes > 0], 0.5, method="lower")
     return folds[: int(np.ceil(len(folds) * enough * max(1 / sizes.sum(), 1 / 50 / middling)))]
 
 
 def _remaining_folds(graph: Graph, testable: Flags, done: Integers, enough: int | None, seed: int) -> list[Integers]:
-    """Where labels abound, a fit holds out only some. A sample needs all of its own, half at a time."""
+    """Folds of the labels that the classifier's own fit did not hold out, since with many labels it takes only some.
+
+    Every node of a random sample must be tested. If only those are lacking, they make two folds.
+    """
     left, sampled = testable.copy(), np.zeros(graph.node_count, bool)
     left[done], sampled[graph.provenance.drawn] = False, True
     size = testable.sum() / FOLDS
@@ -162,7 +166,11 @@ def _by_folds(
     seed: int,
     progress: parallel.Progress | None,
 ) -> list[_Tested]:
-    """Each fold also fills in `outputs` for its share of the `others`, which then compare fairly with its own nodes."""
+    """Predict each fold with its labels hidden.
+
+    Each fit also fills in `outputs` for a share of the unlabelled `others`, so that the answers for held-out and for
+    unlabelled nodes rest on equally many labels.
+    """
     seeds = np.random.default_rng(seed).integers(2**63, size=len(folds), dtype=np.uint64)
 
     def predict(numbers: range) -> list[_Tested]:

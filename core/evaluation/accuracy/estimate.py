@@ -16,7 +16,7 @@ Tone = Literal["good", "caution"]
 
 _FEW = 10
 _LEAST_TO_MISS = 3
-"""Held-out labels of a class. To find none of fewer says little."""
+"""A class is reported as missed only if it has at least this many held-out labels."""
 _WIDEST = 0.5
 _RARE = 0.25
 """If the smallest class has under this part of an equal share, accuracy says little about it."""
@@ -174,7 +174,7 @@ def _on_scarce_labels(sizes: Integers) -> list[str]:
 
 
 def _advice(graph: Graph, basis: Basis) -> list[str]:
-    """Once there is a sample, the basis says what it needs."""
+    """Advice on more labels. Once there is a random sample, the basis's notes give that advice instead."""
     if basis.kind == "measured" or not basis.population or len(graph.provenance.drawn):
         return []
     if (size := next_draw(graph)[1]) < _FEW:

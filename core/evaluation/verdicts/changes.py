@@ -63,12 +63,15 @@ class Change(NamedTuple):
 
 
 def collapsed(top_share: float, majority: float) -> bool:
-    """Whether one class gets twice the nodes that the largest has, or leaves the others a third of theirs."""
+    """Whether the predictions pile into one class.
+
+    That class gets twice the largest class's true share, or the others get under a third of their true share.
+    """
     return bool(1 - top_share < (1 - majority) / 3 or top_share >= max(2 * majority, majority + 0.2))
 
 
 def beats_guessing(accuracy: float, macro_f1: float, *, majority: float, classes: float) -> bool:
-    """In accuracy, or else by a quarter of the way from a guess's macro-F1, which is 1 / classes, to 1."""
+    """Whether accuracy is clearly above a guess's, or macro-F1 is a quarter of the way from 1 / classes to 1."""
     return bool(accuracy >= majority + ABOVE_GUESSING * (1 - majority) or macro_f1 >= (1 + 3 / classes) / 4)
 
 

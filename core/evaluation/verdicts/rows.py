@@ -89,7 +89,7 @@ def evidence_of(row: Any, metric: str) -> str:
 
 
 def completed(results: pd.DataFrame) -> pd.DataFrame:
-    """What a table does not say is undefined, and so no evidence."""
+    """A column that the table lacks counts as NaN, and so is no evidence either way."""
     return results.reindex(columns=list(dict.fromkeys([*results.columns, *SUMMARY, "splits", "baseline", "finished"])))
 
 

@@ -31,7 +31,7 @@ from .neighbours import own_nodes
 from .source import Source
 
 _MOST_UNASKED = 3
-"""Among more relations or sheets of one file there are often bad ties, under names that no list foresees."""
+"""With more relations or sheets in one file, we ask before adding them up: some may be negative under any name."""
 
 
 class Preview(NamedTuple):
@@ -98,7 +98,7 @@ class Draft:
 
     @contextmanager
     def _offering_to_link_rows(self) -> Iterator[None]:
-        """If the ends of the only table are in doubt, it may have none."""
+        """A lone table whose ends are in doubt may be a table of nodes, with no edges at all."""
         try:
             yield
         except Question as question:
@@ -209,7 +209,7 @@ class _Tables:
 
     @cached_property
     def _node_cells(self) -> list[Column]:
-        """Below the first rows, or a title or a column name that both files have would pass for a node."""
+        """Skips the first rows, where a title or a column name that both files have could pass for a node."""
         edges = [column for grid in self.contents.tables["edges"] for column in grid.first_columns(4, 2)]
         tables = [without_titles(table, edges) for table in self.contents.tables["nodes"]]
         return [column for table in tables for column in table.first_columns(4, 1)]

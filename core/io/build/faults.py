@@ -28,7 +28,7 @@ def row_error(first: Fault, source: Joined, options: Options) -> RowError:
     )
     count, cause = sum(len(rows_of(faults)) for faults, _ in found), first.cause
     if count < len(first.rows):
-        # A question stands between this fault and the count.
+        # The other faults cannot be counted until the user has answered a question.
         count, are_slips = len(first.rows), False
     if not are_slips and len(first.rows) > 1:
         cause += f", and {len(first.rows):,} rows are like that"

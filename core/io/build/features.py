@@ -1,4 +1,4 @@
-"""What the node lists give besides the class: attributes, features and splits."""
+"""What the node tables and files of node features give besides the class: columns, features and splits."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -21,7 +21,7 @@ _KIND_COLUMNS = ("kind", "type", "nodekind", "nodetype", "entity", "entitytype",
 _BLANK = "other"
 _FIRST_ROWS = 10_000
 _UNLIKELY = 1e-3
-"""The chance of so many labels falling on one kind, below which they did not fall there by chance."""
+"""A significance level: if random labels would all fall on one kind less often than this, we ask about kinds."""
 
 
 def node_kinds(graph: Graph, layers: Sequence[EdgeList], wanted: str | int | None) -> NodeKinds | None:
@@ -67,7 +67,7 @@ def _of_column(column: Array, name: str) -> NodeKinds | None:
 
 
 def _of_sides(graph: Graph, layers: Sequence[EdgeList]) -> NodeKinds | None:
-    """None if a node is on both. One without edges goes with the side that has more labels."""
+    """Each node's side, or None if a node is on both. An isolated node joins the side with more labels."""
     # In most graphs the first rows settle it.
     if np.intersect1d(layers[0].source[:_FIRST_ROWS], layers[0].target[:_FIRST_ROWS]).max(initial=-1) >= 0:
         return None

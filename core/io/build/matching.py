@@ -58,7 +58,7 @@ class Matching:
             self._renamings.append(lambda ids: looked_up(ids, join.ids, written))
 
     def _ignoring_case(self, nodes: NodeList, match: str | None) -> NodeList:
-        """Ids are text, so two spellings are one node unasked only when each file has just one of them."""
+        """Two spellings of an id are merged without asking only if each file uses just one of them."""
         ids, name = self._nodes.ids, nodes.table.name
         unlisted = ids.filter(~is_in(ids, chained(each.ids for each in [nodes, *self.lists])))
         if not (len(unlisted) and len(twins := unlisted.filter(is_in(caseless(unlisted), caseless(nodes.ids))))):

@@ -9,7 +9,7 @@ from ...labels.provenance import is_prediction_table, marks_of, our_column
 
 
 def with_provenance(graph: Graph) -> Graph:
-    """Our column `picked` is no node column. Nor are our predictions labels like any other."""
+    """Move our column `picked` into the graph's provenance, and mark labels that are our predictions as accepted."""
     columns = graph.node_attributes
     if (title := our_column(columns)) is None and not is_prediction_table(columns, whole=True):
         return graph

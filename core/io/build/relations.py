@@ -49,7 +49,7 @@ class Layer(NamedTuple):
 
     @property
     def mirror_once(self) -> bool:
-        """The number of rows is what it is, however they are directed."""
+        """A weight that counts rows counts all of them, even if each pair is listed in both directions."""
         is_count = self.weight_column == COUNT and COUNT not in self.edges.table.columns
         return self.edges.mirror_once and not is_count
 

@@ -20,7 +20,7 @@ from .rules import Finding, Guess
 NO_LABEL = "none"
 COLUMNS_COMPARED = 200
 FEW_VALUES = 10
-"""So many values may be classes, however few nodes have each."""
+"""Up to this many different values may be classes, however few nodes have each."""
 NEARLY_DISTINCT = 0.8
 MOST_NUMBERS = 12
 """More different numbers than this may be a measurement."""
@@ -222,7 +222,7 @@ def a_class_for_each_node(case: GuessedClass) -> Question | None:
 
 
 def numbers_that_may_measure(case: GuessedClass) -> Question | None:
-    """Codes count up from 0 or 1, or say what they are, unlike an age or a size."""
+    """Class codes count up from 0 or 1, or their column's name says so. An age or a size does neither."""
     numbers = set(filter(is_number, case.values))
     if case.nodes.table.header is None or not are_few(len(case.values - numbers), len(case.values)):
         return None

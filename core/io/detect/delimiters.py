@@ -15,13 +15,13 @@ MARKS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 TOP_ROWS = 20
 """A header stands within so many rows."""
 TITLE_ROWS = 3
-"""So many rows may be titles, and do not count against a delimiter."""
+"""Up to this many rows may be titles, and do not count against a delimiter."""
 REGULAR = 0.5
 """Below this regularity, a delimiter makes no table."""
 SPACES_DISCOUNT = 0.99
-"""Names hold spaces, so spaces must fit better than any mark."""
+"""Scales down how well a space fits as the delimiter, since names hold spaces too."""
 SPACES_DISCOUNT_AMONG_MARKS = 0.3
-"""And far better, if they leave marks inside the cells of most rows."""
+"""The same, if splitting at spaces leaves another delimiter inside the cells of most rows."""
 
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
 _MARK_IN_CELL = re.compile(r"[;|]|(?<!\d),|,(?!\d)")
@@ -73,7 +73,7 @@ def tag_in_a_later_cell(text: Text) -> Finding[bool] | None:
 
 
 def tag_starts_a_row(text: Text) -> Finding[bool] | None:
-    """Between spaces, a comment is words too, so there it takes as many as the first row has."""
+    """Spaces split a comment into cells too, so there a line must be as wide as the first row to count as one."""
     assert text.first_row is not None
     width = len(text.first_row[0].split())
     for line in text.marked_lines(text.first_row.end()):

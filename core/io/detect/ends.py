@@ -263,7 +263,7 @@ ENDS: Guess[Columns, Pair] = Guess(
 
 
 def find_ends(table: Table, options: Options, known: Column | None) -> Finding[Pair]:
-    """There is no evidence for ends that the options give."""
+    """Ends that the options name are not guessed, so they come without evidence."""
     source = None if options.source is None else table.get(options.source, "source")
     target = None if options.target is None else table.get(options.target, "target")
     if source and source == target:

@@ -20,9 +20,9 @@ from .rules import Finding, Guess
 from .titles import ends_are_nodes, without_titles
 
 WORDS_COMPARED = 4
-"""So many of the first row's words are looked for elsewhere."""
+"""At most this many of the first row's words are looked for elsewhere."""
 MANY_WORDS = 4
-"""A row of so many words, none of which recurs, is no edge."""
+"""A first row with at least this many words, none of which recurs, is not an edge."""
 
 
 @dataclass

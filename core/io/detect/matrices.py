@@ -22,7 +22,7 @@ SURELY_A_MATRIX = 6
 """A square of numbers of this size is no edge list."""
 LONG_ROW = 20
 MANY_ZEROS = 0.3
-"""A column of ids has no such share of zeros and gaps."""
+"""A column with at least this share of zeros and gaps does not hold ids."""
 MANY_ZEROS_BESIDE_NUMBERS = 0.4
 _FEATURES = "If its columns are features, give it the role nodes or name its class, and similar rows are linked."
 _TRUTHS = {"false": "0", "true": "1", "x": "1"}

@@ -22,7 +22,7 @@ ROWS_COMPARED = 200_000
 SOME = 1 / 3
 """A column names nodes if this share of its values are nodes."""
 BEYOND_CHANCE = 10
-"""A summary may hold so many counts that are ids by chance."""
+"""Up to this many of a summary table's counts may equal node ids by chance."""
 
 _NODE_FILE = re.compile(r"(?i)(?<![a-z])(node|vert|label|class|attr|meta|people)|nodes|labels|group-edges|\.content")
 # BlogCatalog and its relatives keep the classes in group-edges.csv.

@@ -25,7 +25,7 @@ NEARLY_ALL_PAIRS = 0.4
 MANY_ZEROS = 0.2
 FEWEST_TICKS = 4
 SHORTEST_TICK = 10
-"""A number that rises so many times, by more than this on average, and never falls, counts the seconds of a log."""
+"""A column that never falls, and rises this often by more than this on average, holds timestamps and not weights."""
 _YEAR = r"^(19|20)\d\d$"
 
 

@@ -58,7 +58,7 @@ class NodeList:
     label: str | None = None
     """The column that the format declares to be the class."""
     display: str | None = None
-    """And the one that it declares to be for display."""
+    """The column that the format declares to hold the nodes' display names."""
     faults: tuple[Fault, ...] = ()
     file_ids: Column | None = None
     """The numbers by which a graph file refers to nodes that we call by their names."""
@@ -115,7 +115,7 @@ def is_called(name: str, wanted: Iterable[str]) -> bool:
 
 
 def membership(count: int, places: Iterable[Integers]) -> Flags:
-    """Which of so many places are among these; -1 is none."""
+    """A mask of the given length that is true at these places. A place of -1 is ignored."""
     member = np.zeros(count + 1, bool)
     for each in places:
         member[each] = True
@@ -123,7 +123,7 @@ def membership(count: int, places: Iterable[Integers]) -> Flags:
 
 
 def first_rows(places: Integers, count: int) -> Integers:
-    """For each of so many places the first row that has it, or -1."""
+    """For each place up to the given count, the first row that has it, or -1."""
     rows = np.full(count + 1, -1)
     rows[places[::-1]] = np.arange(len(places))[::-1]
     return rows[:-1]

@@ -29,7 +29,7 @@ _FRACTION = r"^[^.]*\.0*[1-9]\d*$|^[^,]*,0*[1-9]\d*$"
 _CODE = r"^0\d|^\d{16}"
 NEARLY_DISTINCT = 0.9
 SHORT = 10
-"""In a column no longer than this, one cell is no stray."""
+"""In a column of at most this many cells, a single odd one is not dismissed as a slip."""
 
 
 class Numbers(NamedTuple):

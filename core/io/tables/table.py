@@ -160,7 +160,7 @@ class Table:
         return self.without(slice(1), None).titled(header)
 
     def guessing(self, option: str, what: str, evidence: str) -> Self:
-        """What the options give is no guess, and has no evidence."""
+        """Record a guess with its evidence. A choice that the options made has none, and is not recorded."""
         if not evidence:
             return self
         return replace(self, guesses=(*self.guesses, (option, f"{self.name}: {what}, since {evidence}.")))
