@@ -117,14 +117,18 @@ def split_choices(graph: Graph) -> list[str]:
     """The values of `splits=` to offer: the published splits, and each node column that is plainly a split."""
     choices = []
     if graph.splits is not None:
-        choices += [PUBLISHED, PUBLISHED + _WITH_VALIDATION][: 1 + graph.splits.validation.any()]
+        choices += _spellings(PUBLISHED, has_validation=bool(graph.splits.validation.any()))
     for name in graph.node_attributes:
         with suppress(InputError):
             # A yes/no column may be anything, so only its name can tell.
             is_named_so = any(word in name.lower() for word in ("train", "known", "split"))
             if _TRAIN in (roles := _column(graph, name)) or (is_named_so and _YES in roles):
-                choices += [name, name + _WITH_VALIDATION][: 1 + (_VALIDATION in roles)]
+                choices += _spellings(name, has_validation=_VALIDATION in roles)
     return choices
+
+
+def _spellings(name: str, *, has_validation: bool) -> list[str]:
+    return [name, name + _WITH_VALIDATION] if has_validation else [name]
 
 
 def backtest_choices(graph: Graph) -> list[Backtest]:

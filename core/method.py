@@ -14,7 +14,8 @@ from .classifiers.registry import ClassifierLike, get_classifier
 from .classifiers.runner import BATCH_BYTES, BYTES_PER_PROBABILITY, Answer, Prepared
 from .errors import InputError
 from .graph import UNLABELLED, Graph
-from .scores.reweighting import NO_REWEIGHTING, ScoreLike, ScoreSetting, reweight
+from .scores.reweighting import reweight
+from .scores.setting import NO_REWEIGHTING, ScoreLike, ScoreSetting
 
 Reweight: TypeAlias = Callable[[Graph, ScoreSetting], Graph]
 """`reweight`, or a function that keeps its results."""

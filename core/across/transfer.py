@@ -21,7 +21,8 @@ from ..evaluation.metrics import measure
 from ..evaluation.splits import split_seeds
 from ..graph import UNLABELLED, Graph
 from ..method import Method, MethodLike
-from ..scores.reweighting import ScoreLike, reweight
+from ..scores.reweighting import reweight
+from ..scores.setting import ScoreLike
 from .matching import Classes, matched_classes, nodes_to_label, with_shared_evidence
 from .models import Learned, Learner, Task, feature_report, learner
 from .verdict import auc_margin, fate, is_copy, judge

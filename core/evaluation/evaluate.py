@@ -15,7 +15,8 @@ from ..classifiers.registry import CLASSIFIERS, ClassifierLike, get_classifier
 from ..errors import InputError
 from ..graph import Graph
 from ..method import Method
-from ..scores.reweighting import ScoreLike, ScoreSetting, score_settings, settled
+from ..scores.reweighting import score_settings, settled
+from ..scores.setting import ScoreLike, ScoreSetting
 from .metrics import joined
 from .pairing import COUNTS, NO_SCORE, Baseline, Measured, checked_metric, paired, summary
 from .splits import AnySplits, make_splits

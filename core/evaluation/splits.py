@@ -10,7 +10,7 @@ from .._numba.jit import kernel
 from .._numba.random import scramble, shuffle
 from .._utils.arrays import Array, Flags, Integers
 from .._utils.validation import check_ratio, check_whole
-from ..errors import InputError
+from ..errors import InputError, counted
 from ..graph import UNLABELLED, Graph
 from ..masks import as_masks, named_masks
 
@@ -192,7 +192,7 @@ def _check_per_class(graph: Graph, per_class: int, test: Flags | None) -> None:
     if len(short):
         code = short[sizes[short].argmin()]
         raise InputError(
-            f"The class {graph.classes[code]!r} has {sizes[code]:,} labelled node{'s' * int(sizes[code] != 1)} to draw "
+            f"The class {graph.classes[code]!r} has {counted(int(sizes[code]), 'labelled node')} to draw "
             f"from, too few to reveal {per_class:,} and test on others. Choose a smaller number, or a labelled share."
         )
 

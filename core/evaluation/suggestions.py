@@ -15,7 +15,7 @@ from ..classifiers.auto.model import Fit
 from ..errors import counted
 from ..graph import Graph
 from ..labels.provenance import PICKED, SUGGESTED, Sample
-from ..scores.reweighting import ScoreLike
+from ..scores.setting import ScoreLike
 from .basis import next_draw
 from .prediction import Classification, Known, classify, keeping, obstacle, with_node_columns
 

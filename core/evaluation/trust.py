@@ -12,7 +12,7 @@ from .._utils import parallel
 from ..errors import InputError, listed
 from ..graph import Graph
 from ..method import Method, MethodLike
-from ..scores.reweighting import NO_REWEIGHTING, ScoreLike
+from ..scores.setting import NO_REWEIGHTING, ScoreLike
 from .accuracy.comparison import Comparison, compare
 from .accuracy.cross_validation import ENOUGH, cross_validate, hold_out
 from .accuracy.estimate import Estimate

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..evaluation.prediction import Classification, Known
 from ..evaluation.splits import split_seeds
 from ..graph import UNLABELLED, Graph
-from ..scores.reweighting import ScoreLike
+from ..scores.setting import ScoreLike
 from ..scores.working import working
 
 

@@ -14,7 +14,7 @@ from ..classifiers.encoding import dense, encode
 from ..evaluation.prediction import Classification, Known, classify
 from ..evaluation.thresholds import rare_class
 from ..graph import UNLABELLED, Graph
-from ..scores.reweighting import ScoreLike
+from ..scores.setting import ScoreLike
 
 __all__ = ["Reliance", "measure"]
 
@@ -201,7 +201,7 @@ def _shares(fitted: Fit, graph: Graph) -> Floats:
 
 
 def _column_shares(fitted: Fit, graph: Graph) -> pd.DataFrame:
-    """Each column's share of the evidence, by covariance with the held-out labels. Noise has none, even if it is used."""
+    """Each column's share of the evidence, by its covariance with the held-out labels, which noise lacks."""
     if graph.features is None:
         return pd.DataFrame({"column": pd.Series(dtype=str), "share": pd.Series(dtype=float)})
     names, nodes = encode(graph).names, fitted.sample(fitted.held_out)
@@ -236,8 +236,10 @@ def _alone(fitted: Fit, kind: Kind) -> float:
 
 def _in_words(ranked: list[tuple[Kind, float]]) -> tuple[str, str]:
     first, *others = [kind for kind, share in ranked if share >= min(_WORTH_NAMING, ranked[0][1])]
-    listed = ", on ".join(kind.phrase for kind in others[:-1])
-    rest = f" Auto also drew on {listed and listed + ', and on '}{others[-1].phrase}." if others else ""
+    phrases = [f"on {kind.phrase}" for kind in others]
+    if len(phrases) > 1:
+        phrases[-1] = f"and {phrases[-1]}"
+    rest = f" Auto also drew {', '.join(phrases)}." if phrases else ""
     return f"Auto relied most on {first.phrase}.", first.meaning + rest
 
 

@@ -40,7 +40,9 @@ class Recipe(NamedTuple):
 
     def titled(self, about: str) -> "Recipe":
         """With a comment, after the imports, that names the result."""
-        return self._replace(python=self.python.replace("\n\n", f"\n\n# {printable(about)}\n", bool(about)))
+        if not about:
+            return self
+        return self._replace(python=self.python.replace("\n\n", f"\n\n# {printable(about)}\n", 1))
 
 
 class Expression(str):

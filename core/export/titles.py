@@ -9,7 +9,7 @@ from .._utils.validation import percent
 from ..classifiers.registry import get_classifier
 from ..errors import InputError
 from ..evaluation.pairing import NO_SCORE, Baseline
-from ..scores.reweighting import ScoreSetting
+from ..scores.setting import ScoreSetting
 
 METRIC_TITLES = {
     "accuracy": "Accuracy",

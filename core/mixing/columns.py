@@ -10,7 +10,8 @@ from .._utils.arrays import Floats
 from .._utils.stopping import checkpoint
 from ..graph import UNLABELLED, Graph
 from ..node_features import typed
-from ..scores.reweighting import ScoreLike, reweight, score_settings
+from ..scores.reweighting import reweight, score_settings
+from ..scores.setting import ScoreLike
 from .coefficients import apart_by_chance, normalised
 
 

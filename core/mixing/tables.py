@@ -8,7 +8,8 @@ import pandas as pd
 
 from ..graph import Graph
 from ..scores.registry import list_scores
-from ..scores.reweighting import ScoreLike, reweight, score_settings
+from ..scores.reweighting import reweight, score_settings
+from ..scores.setting import ScoreLike
 from .changes import edge_changes
 from .coefficients import assortativity
 from .null_model import null_assortativity

@@ -14,7 +14,8 @@ from .._utils.validation import check_whole
 from ..errors import InputError, counted, listed, quoted
 from ..evaluation.prediction import Known, keeping
 from ..graph import Graph
-from ..scores.reweighting import ScoreLike, ScoreSetting, reweight
+from ..scores.reweighting import reweight
+from ..scores.setting import ScoreLike, ScoreSetting
 from .examples import Examples, Nodes, of_class, of_members, of_positives, unmatched_note
 from .matching import NodeFinder
 from .reading import File

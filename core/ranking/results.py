@@ -14,7 +14,7 @@ from .._utils.validation import check_whole
 from ..errors import InputError, counted, quoted
 from ..evaluation.prediction import with_node_columns
 from ..graph import Graph
-from ..scores.reweighting import NO_REWEIGHTING, ScoreSetting
+from ..scores.setting import NO_REWEIGHTING, ScoreSetting
 from .examples import Examples, unmatched_note
 from .reasons import reasons, ties
 from .scoring import AUTO, Ranker, Scored

@@ -50,7 +50,7 @@ def working(
     formula, _, terms = entry.formula.partition(", where ") if share != 1 else (entry.formula, "", "")
     formula = _with_options(formula, setting, "1" if is_factor else "w", "b")
     if formula and share != 1:
-        formula += f", where b restores the graph's total weight{terms and '; '}{terms}"
+        formula += ", where b restores the graph's total weight" + (f"; {terms}" if terms else "")
     value = (1 - share) * original + share * scale * value
     return Working(
         setting, is_factor, float(value), formula, _with_options(text, setting, f"{original:.5g}", f"{scale:.5g}")

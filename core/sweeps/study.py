@@ -15,7 +15,7 @@ from ..evaluation.evaluate import MAX_RUNS, checked_baseline
 from ..graph import Graph
 from ..io.options import Options
 from ..loading import read
-from ..scores.reweighting import ScoreSetting
+from ..scores.setting import ScoreSetting
 from .grid import Grid
 
 FORMAT = 1

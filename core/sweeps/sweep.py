@@ -17,7 +17,8 @@ from ..evaluation.tasks import Job, Task, cost, measure_tasks, tasks_of
 from ..graph import UNLABELLED, Graph
 from ..method import Method, Reweight
 from ..mixing import assortativity_table
-from ..scores.reweighting import ScoreSetting, reweight
+from ..scores.reweighting import reweight
+from ..scores.setting import ScoreSetting
 from .grid import Cell, Dataset, Grid, Plan, Result, Results
 from .versions import data_version, engine_version, method_version
 

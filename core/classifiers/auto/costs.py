@@ -49,7 +49,8 @@ def _features(graph: Graph, ridges: int) -> Cost:
     (nodes, _, width), matrix = _sizes(graph), graph.features.matrix
     stored = 0 if matrix is None else matrix.nnz if sparse.issparse(matrix) else matrix.size
     stored += nodes * (len(graph.features.columns) + 20 * list(graph.features.kinds.values()).count("text"))
-    per_split = ridges * width * (3e-9 * stored + 2e-8 * nodes + 2e-8 * graph.edge_count * (ridges > 1))
+    smoothing = 2e-8 * graph.edge_count if ridges > 1 else 0
+    per_split = ridges * width * (3e-9 * stored + 2e-8 * nodes + smoothing)
     memory = (20 + 4 * ridges) * stored + 30 * encoded_width(graph) * width * thread_count()
     return _together(Cost(1e-7 * stored, per_split, memory), _similar(graph))
 

@@ -115,4 +115,5 @@ class Folds:
 
     def contrasts(self, scores: Floats) -> Floats:
         """Nodes × classes, less each node's mean. With two classes, one column is enough."""
-        return (scores - scores.mean(axis=1, keepdims=True))[:, int(self.classes == 2) :]
+        centred = scores - scores.mean(axis=1, keepdims=True)
+        return centred[:, 1:] if self.classes == 2 else centred

@@ -105,9 +105,7 @@ FOREST_PRIORS = [
 
 
 def doubting(priors: dict[str, Prior]) -> dict[str, Prior]:
-    """Sceptical priors for features that are unrelated to the edges, as noise is, so that few labels cannot overfit
-    them.
-    """
+    """Sceptical priors for features that are unrelated to the edges, so that a few labels cannot overfit noise."""
     return {name: prior._replace(probability=_DOUBTED.get(name, 0.015)) for name, prior in priors.items()}
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from ..._utils.arrays import Flags
 from ...errors import InputError
 from ...graph import Graph
-from ...scores.reweighting import NO_REWEIGHTING, ScoreLike, ScoreSetting
+from ...scores.setting import NO_REWEIGHTING, ScoreLike, ScoreSetting
 from ..verdicts.changes import Change, Tone, judge
 from .estimate import macro_f1
 from .held_out import HeldOut

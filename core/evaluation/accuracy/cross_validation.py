@@ -11,7 +11,7 @@ from ..._utils.validation import check_whole
 from ...errors import InputError
 from ...graph import UNLABELLED, Graph
 from ...method import Method, MethodLike, PreparedMethod
-from ...scores.reweighting import ScoreLike
+from ...scores.setting import ScoreLike
 from .. import shift
 from ..basis import basis_of, declared_random
 from ..prediction import Classification, Known, classify, keeping, obstacle

@@ -6,7 +6,7 @@ import pandas as pd
 
 from ...classifiers.registry import CLASSIFIERS
 from ...errors import counted
-from ...scores.reweighting import ScoreSetting
+from ...scores.setting import ScoreSetting
 from ..pairing import METRIC_NAMES, NO_SCORE, guessing, metric_of
 from .changes import (
     ABOVE_GUESSING,

@@ -7,7 +7,7 @@ import pandas as pd
 from ..._utils.validation import percent
 from ...classifiers.registry import CLASSIFIERS
 from ...errors import InputError, counted, in_words
-from ...scores.reweighting import ScoreSetting
+from ...scores.setting import ScoreSetting
 from ..pairing import NO_SCORE, guessing, metric_of
 from .changes import FEWEST_SPLITS, VERBS, Change, Tone, Verdict, collapsed
 from .rows import Judgement, completed, evidence_of, is_against_no_score, judged_row, share_of, subject_of

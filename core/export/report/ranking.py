@@ -6,7 +6,7 @@ import numpy as np
 
 from ...graph import Graph
 from ...ranking.quality import Quality, budget
-from ...scores.reweighting import NO_REWEIGHTING
+from ...scores.setting import NO_REWEIGHTING
 from ..charts import Chart, Panel, Series
 from ..disclosure import chosen_columns
 from ..figures import chart_bytes, figure

@@ -12,7 +12,8 @@ from ...evaluation.verdicts.rows import share_of
 from ...evaluation.verdicts.score import verdict
 from ...graph import Graph
 from ...mixing import assortativity_table, edge_changes
-from ...scores.reweighting import ScoreSetting, reweight
+from ...scores.reweighting import reweight
+from ...scores.setting import ScoreSetting
 from ..charts import curves_chart
 from ..figures import chart_bytes, figure
 from ..titles import classifier_title
