@@ -135,12 +135,19 @@ def emit(table: pd.DataFrame, args: argparse.Namespace) -> None:
         save_table(table, args.output, format=args.format)
         note(f"Wrote {args.output}.")
     else:
-        # Bytes, so that a redirected table is UTF-8 with the same line ends on every system.
-        sys.stdout.flush()
-        sys.stdout.buffer.write(table_text(table, args.format or "table").encode())
-        sys.stdout.buffer.flush()
+        _write_out(table_text(table, args.format or "table"))
         if args.format in ("csv", "tsv") and (said := guard_note(table)):
             note(said)
+
+
+def _write_out(text: str) -> None:
+    """As bytes, so that a redirected table is UTF-8 with the same line ends on every system."""
+    if hasattr(sys.stdout, "buffer"):
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode())
+    else:  # A notebook's output takes only text.
+        sys.stdout.write(text)
+    sys.stdout.flush()
 
 
 def note(text: str) -> None:

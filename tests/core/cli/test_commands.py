@@ -1,8 +1,10 @@
 """The subcommands' tables, options and refusals."""
 
+import io
 import json
 import subprocess
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import networkx as nx
@@ -142,3 +144,9 @@ def test_a_file_that_an_input_names_is_an_input_too():
         "@edgetype e n n\n@reversible\n@edgedata edges.rn\n"
     )
     assert "is an input" in refusal("inspect", "g.arff", "-o", "nodes.csv")
+
+
+def test_a_table_reaches_an_output_that_takes_only_text():
+    with redirect_stdout(io.StringIO()) as printed:
+        assert al.main(["homophily", "karate", "--format", "csv"]) == 0
+    assert pd.read_csv(io.StringIO(printed.getvalue()))["class"].tolist() == ["Mr. Hi", "Officer"]
