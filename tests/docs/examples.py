@@ -18,12 +18,20 @@ def steps(page):
         language, code = block[2], textwrap.dedent(block[3])
         if named := re.match(r"# ([\w-]+\.\w+)\n", code):
             yield "file", named[1], code
+        elif block[0].lstrip().startswith("```text output"):
+            yield "output", str(page), code
         elif language == "python":
             # Padded, so that a traceback gives the line of the page.
             yield "python", str(page), "\n" * text.count("\n", 0, block.start(3)) + code
         elif language in ("bash", "sh", "shell", "console", ""):
             for command in re.findall(r"^(?:\$ )?(?:\w+=\S+ )*assortlab (.*)", code.replace("\\\n", " "), re.MULTILINE):
                 yield "command", command, shlex.split(re.split(r" [|>&]", command)[0], comments=True)
+
+
+def anchors(page):
+    """The names that GitHub gives to a page's headings."""
+    titles = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text("utf-8")), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
 def follow(page, folder):
