@@ -45,7 +45,7 @@ def public(module=al, prefix=""):
 
 
 def test_the_manual_names_only_what_is_public():
-    text = "".join(page.read_text("utf-8") for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")])
+    text = "".join(page.read_text("utf-8") for page in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")])
     named = {name for name in re.findall(r"\bal\.(\w+(?:\.\w+)*)", text) if attrgetter(name)(al) is not None}
     assert len(named) > 50 and not {name for name in named if not name.startswith("Graph.")} - set(public())
 

@@ -18,7 +18,7 @@ http {{
 
 def test_sign_in_and_an_upload_through_nginx(page, tmp_path):
     outer = free_port()
-    location = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text(), re.DOTALL)[1]
+    location = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/guide/hosting.md").read_text(), re.DOTALL)[1]
     with provider() as issuer:
         (tmp_path / "s.toml").write_text(secrets_text(issuer, f"http://127.0.0.1:{outer}/", ["ada@example.org"]))
         with running(SERVE, "--secrets", tmp_path / "s.toml") as inner:

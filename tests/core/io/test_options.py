@@ -17,7 +17,7 @@ every_option = pytest.mark.parametrize("name", al.io.OPTIONS)
 def test_the_help_the_docstring_and_the_manual_name_every_option(name, capsys):
     with pytest.raises(SystemExit):
         al.main(["inspect", "--help"])
-    flag, manual = al.io.OPTIONS[name].flag, (ROOT / "docs" / "your-data.md").read_text("utf-8")
+    flag, manual = al.io.OPTIONS[name].flag, (ROOT / "docs/reference/formats.md").read_text("utf-8")
     assert flag in capsys.readouterr().out and f"`{flag}" in manual and f"`{name}`" in manual
     assert name in al.load.__doc__
     assert set(al.io.OPTIONS[name].depends_on) <= {"edges", "nodes", *al.io.OPTIONS}

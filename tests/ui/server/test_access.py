@@ -144,7 +144,7 @@ def test_a_port_in_use_and_a_missing_folder_get_a_message(prepare):
 
 
 def test_the_manuals_container_has_more_memory_than_the_server_may_use(monkeypatch):
-    limits = re.findall(r"--memory (\d+)g(.*)", (ROOT / "docs/hosting.md").read_text("utf-8"))
+    limits = re.findall(r"--memory (\d+)g(.*)", (ROOT / "docs/guide/hosting.md").read_text("utf-8"))
     assert limits
     for gigabytes, rest in limits:
         for variable, value in re.findall(r"-e (\w+)=(\d+)", rest):
