@@ -81,3 +81,19 @@ def test_no_control_is_cut_off_and_unmatched_ids_can_be_downloaded(page, server)
         page.set_viewport_size({"width": width, "height": 768})
         wait_idle(page)
         assert page.evaluate(_CUT_OFF) == []
+
+
+def test_a_table_without_edges_is_linked_reported_and_explored(page, server):
+    rows = (
+        f"p{n},{n % 2 + n / 50:.2f},{n % 2 * 3 + n / 99:.2f},{'-' if n == 7 else 900 + n * n},{'xy'[n % 2]}"
+        for n in range(40)
+    )
+    visit(page, server.url("data"))
+    drop(page, "edge_files", plants="# by hand\nname,length,width,mass,species\n" + "\n".join(rows))
+    expect(page.get_by_text("to each node's 10 nearest neighbours")).to_be_visible()
+    expect(page.get_by_text("so 1 cell with '-' counted as empty")).to_be_visible()
+    expect(page.get_by_role("tab", name="Left out (1)")).to_be_attached()
+    page.get_by_role("tab", name="Guesses").click()
+    expect(page.get_by_text("it has no edges, since it holds measurements")).to_be_visible()
+    page.get_by_role("button", name="Explore it").click()
+    expect(page.locator(".graph-view[data-settled=true]")).to_be_visible(timeout=60_000)

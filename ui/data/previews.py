@@ -25,7 +25,9 @@ def show(previews: list[al.io.Preview], source: al.io.Source | al.InputError, sa
     edge_tables = [each for each in previews if each.is_table and each.role == "edges"]
     is_read = isinstance(source, al.io.Source) and not source.has_no_edges
     has_roles = len({each.file for each in previews}) > 1 or "roles" in said.options or not is_read
-    for is_edges, column in zip((True, False), st.columns(2, gap="medium"), strict=True):
+    # A table without edges gets the whole width.
+    sides = (True, False) if any(each.role == "edges" for each in previews) else (False,)
+    for is_edges, column in zip(sides, st.columns(len(sides), gap="medium"), strict=True):
         shown = [(number, each) for number, each in enumerate(previews) if (each.role == "edges") == is_edges]
         titles = [
             text.markdown(f"{p.file}: {'left out' if p.role == 'unused' else f'{p.rows:,} rows'}") for _, p in shown

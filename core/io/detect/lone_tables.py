@@ -113,7 +113,7 @@ def _tells_rows_apart(table: Table, name: str) -> bool:
 def distinct_and_called_an_id(table: Table) -> Finding[str | None] | None:
     named = (name for name in list(table.columns)[:COLUMNS_COMPARED] if names.is_id(name))
     found = next((name for name in named if _tells_rows_apart(table, name)), None)
-    return Finding(found, f"the header calls {quoted(found)} an id") if found else None
+    return Finding(found, "it is called like an id and names each row") if found else None
 
 
 def distinct_names_in_the_first_column(table: Table) -> Finding[str | None] | None:
