@@ -76,7 +76,7 @@ def show(question: Question) -> Shown:
         about=about,
     )
 
-    words = f"Split {split:,} of {splits.runs:,}, with {known.sum():,} known node{'s' * int(known.sum() > 1)}"
+    words = f"Split {split:,} of {splits.runs:,}, with {al.counted(int(known.sum()), 'known node')}"
     if _knows_one_class(graph, known):
         words += ", all of one class: no other can be predicted"
     elif split == _first_telling_split(graph, splits) > 1:

@@ -81,12 +81,17 @@ class Result:
         return self.table if ratio is None else self.table[self.table["ratio"] == ratio]
 
 
-@cache.cached
-def _table(question: Question, progress: al.Progress | None = None) -> pd.DataFrame:
-    """Only the runs that no page has kept are computed. Visitors who ask at the same time wait for one of them."""
-    sweep = al.sweeps.Sweep({question.graph.name: question.graph}, al.sweeps.Grid(**question.arguments), cache.results)
+def swept(graph: al.Graph, grid: al.sweeps.Grid, progress: al.Progress | None) -> pd.DataFrame:
+    """The grid's table. Only the runs that no page has kept are computed."""
+    sweep = al.sweeps.Sweep({graph.name: graph}, grid, cache.results)
     deque(sweep.compute(progress=progress, reweight=reweighted), maxlen=0)
     return sweep.table()
+
+
+@cache.cached
+def _table(question: Question, progress: al.Progress | None = None) -> pd.DataFrame:
+    """Visitors who ask at the same time wait for one of them."""
+    return swept(question.graph, al.sweeps.Grid(**question.arguments), progress)
 
 
 class _Stage(NamedTuple):

@@ -1,6 +1,5 @@
 """Accuracy and assortativity against the strength of the chosen score."""
 
-from collections import deque
 from dataclasses import replace
 
 import pandas as pd
@@ -11,8 +10,7 @@ import assortlab as al
 from .. import charts
 from ..server import cache, jobs, text
 from ..widgets import downloads
-from ..widgets.reweighting import reweighted
-from .runs import Question
+from .runs import Question, swept
 from .structure import wanted
 
 _STRENGTHS = (0.0, 0.25, 0.5, 0.75, 1.0)
@@ -35,9 +33,7 @@ def _grid(question: Question) -> al.sweeps.Grid:
 
 @cache.cached
 def _table(question: Question, progress: al.Progress | None = None) -> pd.DataFrame:
-    sweep = al.sweeps.Sweep({question.graph.name: question.graph}, _grid(question), cache.results)
-    deque(sweep.compute(progress=progress, reweight=reweighted), maxlen=0)
-    table = sweep.table()
+    table = swept(question.graph, _grid(question), progress)
     table.insert(2, "strength", table["score"].map(_scores(question)))
     return table
 

@@ -73,10 +73,8 @@ def show_mixing(sides: list[Reweighting]) -> None:
     matrices = [getattr(_assortativity(side), f"{kind}_mixing") for side in sides]
     top = max(float(matrix.to_numpy().max()) for matrix in matrices)
     for column, side, matrix in zip(st.columns(2, gap="medium"), sides, matrices, strict=False):
-        key, about = (
-            f"mixing-{'before' if side.score == 'none' else 'after'}",
-            f"{graph_picker.picked().subject}, {_side(side)}",
-        )
+        key = f"mixing-{'before' if side.score == 'none' else 'after'}"
+        about = f"{graph_picker.picked().subject}, {_side(side)}"
         with column:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.caption(text.markdown(_side(side)))

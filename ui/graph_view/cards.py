@@ -36,17 +36,13 @@ def node_card(scene: Scene, node_id: str, *, original: bool = False) -> Card:
     title = f"Node {node_id}" if name == node_id else f"{name} ({node_id})"
     heading = _heading(neighbours)
     terms = explained.terms if with_numbers else None
-    evidence = (
-        _evidence(shown, place, summed)
-        if with_numbers and al.get_classifier(scene.classifier).weighs_evidence
-        else None
-    )
+    has_evidence = with_numbers and al.get_classifier(scene.classifier).weighs_evidence
     card = {
         "title": title if scene.step is None else f"{title}, at step {scene.step}",
         "summary": _node_summary(before, after, result, place, doubtful),
         "facts": columns.facts(graph, place, MOST_FACTS),
         "odds": bool(with_numbers) and _odds(scene, place, codes),
-        "evidence": evidence,
+        "evidence": _evidence(shown, place, summed) if has_evidence else None,
         "heading": f"{heading} in the original graph" if original and scene.compares else heading,
         "neighbours": (len(neighbours) or terms) and _neighbours(shown, node_id, neighbours, terms, summed),
         "note": f"{_unlisted(len(neighbours))} {_note(shown, terms) if with_numbers else ''}".strip(),
@@ -59,7 +55,7 @@ def node_card(scene: Scene, node_id: str, *, original: bool = False) -> Card:
 def _heading(neighbours: Any) -> str:
     changed = {"added": (neighbours["weight"] == 0).sum(), "cut off": (neighbours["new_weight"] == 0).sum()}
     parts = [f"{count:,} {what}" for what, count in changed.items() if count]
-    return ", ".join([_counted(len(neighbours), "neighbour"), *parts])
+    return ", ".join([al.counted(len(neighbours), "neighbour"), *parts])
 
 
 def _node_summary(
@@ -205,7 +201,7 @@ def edge_card(scene: Scene, ends: list[str], *, original: bool = False) -> Card:
         "title": "Edge {} – {}".format(*columns.names(graph, places)),
         "summary": f"{summary} {_fate(edge)}".strip(),
         "facts": [line for line in _working(edge, chosen.setting.title) if line[1]],
-        "heading": _counted(len(common), "common neighbour"),
+        "heading": al.counted(len(common), "common neighbour"),
         "neighbours": len(rows) and {"columns": ["Node", "Class", "Degree"], "rows": rows},
         "note": _unlisted(len(common)),
     }
@@ -236,10 +232,6 @@ def _working(edge: al.explain.EdgeExplanation, title: str) -> list[tuple[str, st
 def number(value: float) -> str:
     """Three significant digits, and whole numbers in full while they fit in a column."""
     return f"{value:.0f}" if 100 <= value < 1e6 else f"{value:.3g}" if value >= 0.01 else f"{value:.2g}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _unlisted(count: int) -> str:

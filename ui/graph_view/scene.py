@@ -103,9 +103,7 @@ def positions(graph: al.Graph) -> NDArray[np.floating]:
 def moved_positions(reweighting: Reweighting) -> NDArray[np.floating]:
     """Where the new edges and weights pull the nodes."""
     start = positions(reweighting.graph)
+    if reweighting.score == "none":
+        return start
     with jobs.job("Laying out the graph") as progress:
-        return (
-            start
-            if reweighting.score == "none"
-            else al.explain.layout(reweighting.after, start=start, progress=progress)
-        )
+        return al.explain.layout(reweighting.after, start=start, progress=progress)

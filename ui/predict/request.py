@@ -11,6 +11,7 @@ import assortlab as al
 from ..server import jobs, settings
 from ..server.cache import cached
 from ..widgets.graph_picker import Picked
+from . import trial
 
 Question = tuple[al.Graph, str, str, int]
 """The graph, the classifier, the score and the seed."""
@@ -79,12 +80,7 @@ class Request:
     @cached_property
     def graph(self) -> al.Graph:
         """With only the labels that the classifier may see. A trial hides them at random."""
-        whole = self.picked.graph
-        if self.ratio is None:
-            return whole
-        return al.evaluation.declared_random(
-            al.evaluation.keeping(whole, al.known_ids(whole, self.ratio, seed=self.seed))
-        )
+        return trial.graph(self.picked.graph, self.ratio, self.seed)
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -98,7 +94,7 @@ class Request:
 
     @property
     def _shared_arguments(self) -> dict[str, Any]:
-        known = self.ratio and al.export.Expression(f"al.known_ids(graph, {self.ratio}, seed={self.seed})")
+        known = trial.known_argument(self.ratio, self.seed)
         return {"classifier": self.classifier, "score": self.score, "known": known, "seed": self.seed}
 
     @property

@@ -122,18 +122,17 @@ def chart(
 
 def graph(
     original: al.Graph,
-    score: str = "none",
-    predicted: al.Classification | None = None,
+    score: str,
+    predicted: al.Classification,
     key: str = "download-graph",
     *,
     about: str = "",
 ) -> None:
-    """The graph under a score. With a classification, its nodes carry their predicted class."""
+    """The graph under a score, as the classifier had it. Its nodes carry their predicted class."""
     name = "-".join([*(["graph"] if about else [original.name]), *([score] if score != "none" else [])])
     with _menu("Graph", key, about):
         weights = "its weights" if score == "none" else "the new weights beside the original ones"
-        classes = ", and the predicted classes. The column known marks the labels that were given" if predicted else ""
-        st.caption(f"With {weights}{classes}.")
+        st.caption(f"With {weights}, and the predicted classes. The column known marks the labels that were given.")
         directed = original.rows is not None and st.toggle(
             "Keep the input's rows and directions",
             key=f"{key}-directed",
@@ -149,7 +148,7 @@ def graph(
         )
         with st.container(horizontal=True):
             for title, suffix, use in kinds:
-                make = partial(_graph_file, original, score, predicted, suffix, directed, columns)
+                make = partial(_graph_file, predicted, suffix, directed, columns)
                 button(title, make, name, suffix, key, about=about, help=use, disabled=too_large and suffix == "html")
         if note := _guard_note(original, columns):
             st.caption(text.markdown(note))
@@ -171,12 +170,9 @@ def _guard_note(graph: al.Graph, columns: list[str]) -> str | None:
     return al.export.guard_note(al.export.node_table(al.export.with_columns(graph, columns)))
 
 
-def _graph_file(
-    original: al.Graph, score: str, predicted: al.Classification | None, suffix: str, directed: bool, columns: list[str]
-) -> bytes | str:
+def _graph_file(predicted: al.Classification, suffix: str, directed: bool, columns: list[str]) -> bytes | str:
     # A score that learns must not be run again, on other labels than the classifier knew.
-    after = al.reweight(original, score) if predicted is None else predicted.graph
-    after = al.export.with_columns(after, columns)
+    after = al.export.with_columns(predicted.graph, columns)
     if suffix == "html":
         return al.export.graph_page(after, classification=predicted, directed=directed)
     if suffix != "zip":

@@ -12,6 +12,7 @@ from ...server import jobs
 from ...server.cache import cached
 from ...widgets import label_edits
 from ...widgets.graph_picker import Picked
+from .. import trial
 from .examples import Sought
 
 CONFIRMED, REJECTED = "confirmed", "rejected"
@@ -44,11 +45,7 @@ class Request:
 
     @cached_property
     def graph(self) -> al.Graph:
-        whole = self.picked.graph
-        if self.ratio is None:
-            return whole
-        known = al.known_ids(whole, self.ratio, seed=self.seed)
-        return al.evaluation.declared_random(al.evaluation.keeping(whole, known))
+        return trial.graph(self.picked.graph, self.ratio, self.seed)
 
     @cached_property
     def checks(self) -> dict[str, str]:
@@ -80,7 +77,7 @@ class Request:
     @property
     def arguments(self) -> dict[str, Any]:
         """Those of `al.rank`, for the Code menu."""
-        known = self.ratio and al.export.Expression(f"al.known_ids(graph, {self.ratio}, seed={self.seed})")
+        known = trial.known_argument(self.ratio, self.seed)
         if self.sought.source == "set":
             # A command has no way to spell a set, and a set is ranked just as its members are.
             return {"positives": self.sought.positives} | self._options | {"sought": None, "sets": None}
