@@ -96,6 +96,15 @@ def test_a_rare_class_gets_a_threshold_and_a_way_to_its_list(tmp_path, monkeypat
     assert listed(press(app, "List the likeliest"))["node"][0] == al.rank(graph, "case")["node"][0]
 
 
+def test_a_class_stays_text_in_the_tooltips(tmp_path, monkeypatch):
+    monkeypatch.setenv("ASSORTLAB_FOLDER", str(tmp_path))
+    marked = KARATE.with_labels({node: "**a**" if int(node) < 8 else "b" for node in KARATE.ids[::2]})
+    al.export.save_graph(marked, tmp_path / "mine-edges.csv", nodes=tmp_path / "mine-nodes.csv")
+    app = opened("Predict", dataset="shared:mine", goal="more", sought="**a**")
+    assert r"\*\*a\*\*" in app.subheader[0].help
+    assert "**a**" not in app.dataframe[0].proto.columns
+
+
 @pytest.mark.data
 def test_a_dataset_with_sets_opens_on_its_ranking():
     app = app_test("Predict", dataset="ppi", set="5")

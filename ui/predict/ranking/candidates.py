@@ -36,11 +36,12 @@ def table(request: Request, found: al.ranking.Ranking, top: int | None, threshol
     if shown.empty:
         st.info("No node reaches the threshold." if len(found.order) else "No node is left to rank.")
         return
-    score = st.column_config.NumberColumn("Score", format="%.3f", help=found.score_meaning)
+    meaning = text.markdown(found.score_meaning)
+    score = st.column_config.NumberColumn("Score", format="%.3f", help=meaning)
     columns: dict[str, Any] = {
         "rank": "Rank",
         "node": "Node",
-        "score": tables.share_column("Probability", found.score_meaning) if found.has_probabilities else score,
+        "score": tables.share_column("Probability", meaning) if found.has_probabilities else score,
         "reasons": st.column_config.TextColumn("Why", help="What it shares with the examples.", width=480),
     }
     shown.insert(0, "rank", shown.pop("rank"))
@@ -70,7 +71,7 @@ def checked(request: Request) -> None:
         back = _button_column(request, shown["node"], None, f"put-back-{hash(tuple(shown['node']))}")
         columns = {"node": "Node", "outcome": "Outcome", "back": back}
         st.dataframe(shown.assign(back="Put back"), **tables.look(shown, columns))
-        downloads.table(shown, "checked")
+        downloads.table(shown, "checked", about=request.picked.graph.name)
 
 
 def offer_downloads(request: Request, found: al.ranking.Ranking, top: int | None, threshold: float | None) -> Any:

@@ -6,7 +6,7 @@ import streamlit as st
 
 import assortlab as al
 
-from ...server import settings, shell
+from ...server import settings, shell, text
 from ...widgets import controls, label_edits
 from ...widgets.graph_picker import Picked
 from . import candidates, examples, quality
@@ -62,7 +62,7 @@ def draw(picked: Picked) -> None:
     request = _pick_request(picked, sought)
     found, verdict = request.found(), st.container(key="verdict")
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader("Candidates", anchor=False, help=found.score_meaning, width="content")
+        st.subheader("Candidates", anchor=False, help=text.markdown(found.score_meaning), width="content")
         top, threshold = _pick_cut(found)
         label_edits.undo_buttons(picked)
     candidates.table(request, found, top, threshold)
