@@ -76,11 +76,11 @@ def improve(request: Request, result: al.trust.Assessment) -> None:
     if tab in ("next", "check") and result.predictions.empty:
         st.caption("Every node has a label.")
     elif tab == "next":
-        labelling.label_next(request, result.description)
+        labelling.label_next(request, request.about(result))
     elif tab == "check":
-        samples.check_estimate(request, result.description)
+        samples.check_estimate(request, request.about(result))
     elif tab == "added":
-        labelling.added(request.picked, result.description)
+        labelling.added(request.picked, request.about(result))
     elif result.held_out:
         trust.suspects(request, result, result.held_out)
     labelling.confirmation(request.picked)
@@ -110,7 +110,7 @@ def draw(request: Request) -> None:
         predictions.picture(request, result)
     with left, shell.messages():
         if result.has_figures:
-            trust.by_class(request, held, result.description)
+            trust.by_class(request, held, request.about(result))
         result = replace(result, comparison=request.comparison())
     with right, shell.messages():
         if request.weighs_evidence:
@@ -131,6 +131,10 @@ def draw(request: Request) -> None:
 def too_few_classes(request: Request, reason: str) -> None:
     """Nothing is predicted until the labels have two classes."""
     graph, picked = request.graph, request.picked
+    if request.ratio:
+        advice = "Raise the labelled share in the sidebar, or try another seed."
+        st.info(text.markdown(f"{reason} {advice}"), icon=":material/info:")
+        return
     if not graph.labelled_count:
         st.info("No node of this graph has a class, so there is nothing to learn from.", icon=":material/info:")
         shell.link("Data", "Add a table of nodes and their classes")
@@ -139,18 +143,17 @@ def too_few_classes(request: Request, reason: str) -> None:
         st.info(text.markdown(reason), icon=":material/info:")
         labelling.offer_to_vouch(picked)
     st.button("Find more like a few examples", key="to-ranking", on_click=settings.write, args=("goal", "more"))
-    if not request.ratio:
-        st.subheader("Or label some nodes here", anchor=False)
-        label_edits.undo_buttons(picked)
-        labelling.label_next(request, f"{graph.name}, {graph.labelled_count} labels known, seed {request.seed}")
-        labelling.confirmation(picked)
+    st.subheader("Or label some nodes here", anchor=False)
+    label_edits.undo_buttons(picked)
+    labelling.label_next(request, f"{picked.subject}, {graph.labelled_count} labels known, seed {request.seed}")
+    labelling.confirmation(picked)
 
 
 def classify_all(graph: al.Graph) -> None:
     chosen = pick_request(graph)
     with st.container():
         placeholders.offer_to_unlabel(chosen.graph, graph_picker.treat_as_missing)
-    if why := al.evaluation.obstacle(chosen.graph):
+    if why := al.evaluation.obstacle(chosen.graph, with_remedy=False):
         too_few_classes(chosen, why)
     else:
         draw(chosen)

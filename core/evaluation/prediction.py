@@ -109,22 +109,22 @@ def check_abstain(abstain: Any) -> None:
         raise InputError(f"abstain is the least confidence that gets a class, from 0 to 1, not {abstain!r}.")
 
 
-def obstacle(graph: Graph) -> str | None:
-    """Why nothing can be predicted from this graph's labels, if that is so."""
+def obstacle(graph: Graph, *, with_remedy: bool = True) -> str | None:
+    """Why nothing can be predicted from this graph's labels, if that is so. The remedy names code and commands."""
     labels = graph.evidence_labels
     if len(present := np.unique(labels[labels != UNLABELLED])) > 1:
         return None
     if not graph.labelled_count:
         return _NO_LABELS
     if len(np.unique(graph.labels[graph.labels != UNLABELLED])) > 1 or not len(present):
-        return (
-            "These labels are predictions of ours, which are no evidence, and the others do not include two classes. "
-            "If each of them was checked, say so: with checked=True in add_labels, or --checked."
+        cause = (
+            "These labels are predictions of ours, which are no evidence, and the others do not include two classes."
         )
-    return (
-        f"Every known label is {graph.classes[present[0]]!r}, and predicting needs two classes. To find more nodes "
-        "like these, rank them: with al.rank or `assortlab rank`."
-    )
+        remedy = "If each of them was checked, say so: with checked=True in add_labels, or --checked."
+    else:
+        cause = f"Every known label is {graph.classes[present[0]]!r}, and predicting needs two classes."
+        remedy = "To find more nodes like these, rank them: with al.rank or `assortlab rank`."
+    return f"{cause} {remedy}" if with_remedy else cause
 
 
 def with_node_columns(graph: Graph, nodes: Integers, columns: Mapping[str, Any]) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""On Explore: links to another graph, another column as the class, and what a result is called."""
+"""Links to another graph, another column as the class, and what a result is called."""
 
 from urllib.parse import parse_qs
 
@@ -10,13 +10,18 @@ SIZE = 600
 
 
 @pytest.fixture
-def app(tmp_path, monkeypatch):
+def town(tmp_path, monkeypatch):
     edges = "".join(f"{node},{(node + step) % SIZE}\n" for node in range(SIZE) for step in (1, 2))
     nodes = "".join(f"{node},{'ab'[node // 300]},{2000 + node // 70},school {node // 2}\n" for node in range(SIZE))
     (tmp_path / "town-edges.csv").write_text("source,target\n" + edges)
     (tmp_path / "town-nodes.csv").write_text("id,class,year,school\n" + nodes)
     monkeypatch.setenv("ASSORTLAB_FOLDER", str(tmp_path))
-    return app_test(dataset="shared:town", runs=2, classifier="vote1")
+    return "shared:town"
+
+
+@pytest.fixture
+def app(town):
+    return app_test(dataset=town, runs=2, classifier="vote1")
 
 
 def captions(app):
@@ -41,3 +46,19 @@ def test_a_caption_names_the_class_its_bins_the_score_and_the_classifier(app):
     said = captions(app.selectbox("class-column").select("year").run())
     assert "year is cut into 4 classes: 2000 to 2001, " in said
     assert "town, class year in 4 bins, Jaccard, Vote of friends, " in said
+
+
+@pytest.mark.parametrize(
+    ("page", "settings", "method"),
+    [
+        ("Compare", {"methods": "chosen", "classifiers": "vote1", "scores": "jaccard"}, "Vote of friends"),
+        ("Compare", {"methods": "chosen", "classifiers": ["vote1", "vote2"], "scores": "jaccard"}, "2 classifiers"),
+        ("Predict", {"classifier": "vote1", "trial": True}, "Vote of friends"),
+    ],
+)
+def test_every_download_names_the_class_and_the_classifier(town, page, settings, method):
+    app = app_test(page, dataset=town, bins=4, runs=2, ratios=0.35, **settings, **{"class": "year"})
+    sources = [caption.value.replace("\\", "") for caption in app.caption if caption.value.startswith("From town")]
+    named = [source for source in sources if source.startswith("From town, class year in 4 bins, ")]
+    assert named == sources and len(named) >= 3
+    assert all(method in source for source in named)

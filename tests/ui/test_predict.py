@@ -253,3 +253,8 @@ def test_the_page_fits_auto_once(shared, monkeypatch):
     monkeypatch.setattr(model, "Folds", lambda *args, **options: made.append(1) or folds(*args, **options))
     app = opened(dataset=shared(graph), tab="next", node=graph.ids[graph.to_predict][0])
     assert len(made) == 1 and len(table_with(app, "reason")) == 20
+
+
+def test_a_trial_that_keeps_one_class_says_what_to_change_on_the_page():
+    (note,) = app_test("Predict", dataset="karate", trial=True, ratio=0.1).info
+    assert note.value.endswith("needs two classes. Raise the labelled share in the sidebar, or try another seed.")

@@ -25,7 +25,7 @@ _REDRAW_SECONDS = 0.6
 
 
 def show(request: Request) -> None:
-    graph = request.picked[0].graph
+    graph, subject = request.picked[0].graph, request.picked[0].subject
     graphs, grid = {graph.name: graph}, al.sweeps.Grid(**request.arguments())
     top, status = st.empty(), st.container()
 
@@ -33,7 +33,7 @@ def show(request: Request) -> None:
         # Whether reweighting pays does not depend on the baseline that the heat map shows.
         shown, judged = (_sweep(graphs, each).table() for each in (grid, replace(grid, baseline="none")))
         with top.container():
-            view.overview(shown, judged, request.scores, request.classifiers, request.splits.settings)
+            view.overview(subject, shown, judged, request.scores, request.classifiers, request.splits.settings)
         return shown
 
     with status, shell.messages():
@@ -48,8 +48,8 @@ def show(request: Request) -> None:
         return
     is_whole = al.sweeps.unfinished(cells) is None
     code = partial(downloads.reproduce, "evaluate", **request.arguments())
-    view.tools(cells, request.scores, request.classifiers, code if is_whole else None)
-    view.leaderboard(cells)
+    view.tools(subject, cells, request.scores, request.classifiers, code if is_whole else None)
+    view.leaderboard(subject, cells)
     if is_whole:
         across, scatter, curves = st.container(), st.container(), st.container()
         with across, shell.messages():
@@ -57,7 +57,7 @@ def show(request: Request) -> None:
         with curves:
             _curves(request, graphs)
         with scatter, shell.messages():
-            _every_score(graphs, grid)
+            _every_score(subject, graphs, grid)
 
 
 def _across_graphs(request: Request, grid: al.sweeps.Grid) -> None:
@@ -67,10 +67,12 @@ def _across_graphs(request: Request, grid: al.sweeps.Grid) -> None:
     graphs = {picked.graph.name: picked.graph for picked in request.picked}
     if _finish(graphs, grid, "the other graphs", _UNASKED_BELOW_SECONDS):
         code = partial(downloads.reproduce, "compare", graphs=request.picked, **request.arguments())
-        datasets.show(_sweep(graphs, grid).table(), code)
+        cells = _sweep(graphs, grid).table()
+        about = view.caption(request.picked[0].subject, cells) if len(graphs) == 1 else al.export.caption_of(cells)
+        datasets.show(cells, about, code)
 
 
-def _every_score(graphs: Mapping[str, al.Graph], grid: al.sweeps.Grid) -> None:
+def _every_score(subject: str, graphs: Mapping[str, al.Graph], grid: al.sweeps.Grid) -> None:
     """Besides the chosen scores, all that need no labels. Slow classifiers get those on request."""
     (graph,), place = graphs.values(), st.container()
     others = [score.name for score in al.list_scores(graph) if not score.uses_labels]
@@ -78,7 +80,8 @@ def _every_score(graphs: Mapping[str, al.Graph], grid: al.sweeps.Grid) -> None:
     _finish(graphs, replace(whole, classifiers=_quick_classifiers(graph, whole)), "every score", _UNASKED_SECONDS)
     _finish(graphs, whole, "every score for all classifiers", _QUICK_SECONDS)
     with place:
-        view.scatter(_sweep(graphs, whole).table())
+        cells = _sweep(graphs, whole).table()
+        view.scatter(cells, view.caption(subject, cells.assign(finished=1)))
 
 
 def _curves(request: Request, graphs: Mapping[str, al.Graph]) -> None:
@@ -87,7 +90,8 @@ def _curves(request: Request, graphs: Mapping[str, al.Graph]) -> None:
     view.curves_heading()
     arguments = request.arguments(curves=True)
     if _finish(graphs, grid := al.sweeps.Grid(**arguments), "the curves", _UNASKED_BELOW_SECONDS):
-        view.curves(_sweep(graphs, grid).table(), partial(downloads.reproduce, "evaluate", **arguments))
+        code = partial(downloads.reproduce, "evaluate", **arguments)
+        view.curves(request.picked[0].subject, _sweep(graphs, grid).table(), code)
 
 
 def _sweep(graphs: Mapping[str, al.Graph], grid: al.sweeps.Grid) -> al.sweeps.Sweep:
@@ -107,7 +111,7 @@ def _quick_classifiers(graph: al.Graph, grid: al.sweeps.Grid) -> list[str]:
 def _finish(
     graphs: Mapping[str, al.Graph],
     grid: al.sweeps.Grid,
-    subject: str,
+    part: str,
     unasked_seconds: float,
     draw: Callable[[], object] = lambda: None,
     *,
@@ -122,12 +126,12 @@ def _finish(
         for (name, score), cells in groupby(missing, key=lambda cell: (cell.dataset, cell.score))
     )
     if seconds > unasked_seconds:
-        place, label = st.empty(), f"Compute {subject}: {len(missing):,} cells, {jobs.duration(seconds)}"
-        if not (offer and place.button(label, key=subject, type="primary", icon=":material/play_arrow:")):
+        place, label = st.empty(), f"Compute {part}: {len(missing):,} cells, {jobs.duration(seconds)}"
+        if not (offer and place.button(label, key=part, type="primary", icon=":material/play_arrow:")):
             return False
         place.empty()
     due = 0.0
-    with jobs.job(f"Computing {subject}", seconds=seconds) as progress:
+    with jobs.job(f"Computing {part}", seconds=seconds) as progress:
         for _ in sweep.compute(progress=progress, reweight=reweighted):
             if time.monotonic() >= due:
                 draw()

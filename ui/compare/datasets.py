@@ -29,9 +29,8 @@ def heading() -> None:
     st.subheader("The table for a paper", anchor=False)
 
 
-def show(cells: pd.DataFrame, code: Code | None = None) -> None:
+def show(cells: pd.DataFrame, about: str, code: Code | None = None) -> None:
     """Without `code`, the cells are a sweep's. Their baseline is then fixed, but the ranks may have another."""
-    about = al.export.caption_of(cells)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = settings.choice("table_metric", "Metric", _METRICS, width=240)
         metric = None if chosen == "usual" else chosen

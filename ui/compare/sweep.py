@@ -44,21 +44,21 @@ def show() -> None:
         st.warning(f"{unfinished} {advice}", icon=":material/hourglass_top:")
     cells = own[own["ratio"] == ratio]
     splits, graph = _same_splits(first := cells.iloc[0]), _same_graph(dataset, first["data"])
-    view.overview(cells, cells, scores, classifiers, splits and graph and graph | splits)
-    view.tools(cells, scores, classifiers)
+    view.overview(dataset, cells, cells, scores, classifiers, splits and graph and graph | splits)
+    view.tools(dataset, cells, scores, classifiers)
     if not (splits and graph):
         reason = "this very graph is not on the Data page" if splits else "it would not draw the same splits"
         st.caption(f"These cells do not open in Explore, because {reason}.")
-    view.leaderboard(cells)
+    view.leaderboard(dataset, cells)
     # With given splits, each dataset has a share of its own.
     alike = table[table["ratio"] == ratio] if first["splits"] in ("random", "stratified") else table
     datasets.heading()
     with shell.messages():
-        datasets.show(alike)
-    view.scatter(alike)
+        datasets.show(alike, al.export.caption_of(alike))
+    view.scatter(alike, al.export.caption_of(alike.assign(finished=1)))
     if len(ratios) > 1 and len(classifiers) <= _MOST_PANELS:
         view.curves_heading()
-        view.curves(own)
+        view.curves(dataset, own)
 
 
 def _same_splits(row: pd.Series) -> dict[str, object] | None:

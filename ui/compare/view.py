@@ -35,7 +35,15 @@ Code = Callable[..., None]
 """Draws the Code menu of a result, given `key` and `about`. An uploaded sweep has none."""
 
 
+def caption(subject: str, cells: pd.DataFrame) -> str:
+    """For the cells of one dataset, which `subject` names."""
+    names = cells["classifier"].unique()
+    method = al.export.classifier_title(names[0]) if len(names) == 1 else f"{len(names)} classifiers"
+    return al.export.caption_of(cells.assign(dataset=f"{subject}, {method}"))
+
+
 def overview(
+    subject: str,
     cells: pd.DataFrame,
     judged: pd.DataFrame,
     scores: Sequence[str],
@@ -51,7 +59,9 @@ def overview(
             verdict = al.evaluation.best_verdict(judged)
             st.markdown(_QUESTION)
             st.subheader(text.markdown(verdict.sentence), anchor=False)
-            st.caption(text.markdown(" ".join([*verdict.notes, *_how_to_read(cells, scores, classifiers, explore)])))
+            source = f"From {caption(subject, cells.assign(baseline='none'))}."
+            notes = [*verdict.notes, source, *_how_to_read(cells, scores, classifiers, explore)]
+            st.caption(text.markdown(" ".join(notes)))
     heat_map.show(cells, scores, classifiers, explore)
 
 
@@ -59,7 +69,6 @@ def _how_to_read(
     cells: pd.DataFrame, scores: Sequence[str], classifiers: Sequence[str], explore: object
 ) -> Iterator[str]:
     first = cells.iloc[0]
-    yield f"From {al.export.caption_of(cells.assign(baseline='none'))}."
     if first["known"] + first["tested"] < first["nodes"]:
         yield al.evaluation.share_of(first)
     baseline = al.export.baseline_title(first["baseline"], classifiers)
@@ -77,9 +86,11 @@ def _how_to_read(
         )
 
 
-def tools(cells: pd.DataFrame, scores: Sequence[str], classifiers: Sequence[str], code: Code | None = None) -> None:
+def tools(
+    subject: str, cells: pd.DataFrame, scores: Sequence[str], classifiers: Sequence[str], code: Code | None = None
+) -> None:
     """The heat map's downloads."""
-    about = al.export.caption_of(cells)
+    about = caption(subject, cells)
     with st.container(horizontal=True):
         downloads.chart(al.export.gains_chart(cells, scores, classifiers), "heat-map", about=about, label="Heat map")
         downloads.table(cells, "cells", about=about, label="Every cell")
@@ -87,7 +98,7 @@ def tools(cells: pd.DataFrame, scores: Sequence[str], classifiers: Sequence[str]
             code(key="cells-code", about=about)
 
 
-def leaderboard(cells: pd.DataFrame) -> None:
+def leaderboard(subject: str, cells: pd.DataFrame) -> None:
     ranked, metric = al.sweeps.leaderboard(cells), al.evaluation.metric_of(cells)
     paired = al.evaluation.against_baseline(ranked, metric)
     # The metric that ranks the rows comes first, beside the differences in it.
@@ -98,7 +109,7 @@ def leaderboard(cells: pd.DataFrame) -> None:
     shown = methods(board, _BOARD, height=280 if len(board) > 7 else "auto")
     with heading:
         st.subheader("Leaderboard", anchor=False)
-        downloads.table(shown, "leaderboard", about=al.export.caption_of(cells), decimals=1)
+        downloads.table(shown, "leaderboard", about=caption(subject, cells), decimals=1)
     st.caption(f"**95% from, to.** {al.evaluation.ASSUMPTIONS['interval']}")
 
 
@@ -120,8 +131,8 @@ def curves_heading() -> None:
     st.subheader("Accuracy against the labelled share", anchor=False, help="Each panel has its own scale.")
 
 
-def curves(cells: pd.DataFrame, code: Code | None = None) -> None:
-    chart, about = replace(al.export.curves_chart(cells), shared_scale=False), al.export.caption_of(cells)
+def curves(subject: str, cells: pd.DataFrame, code: Code | None = None) -> None:
+    chart, about = replace(al.export.curves_chart(cells), shared_scale=False), caption(subject, cells)
     charts.show(chart, "curves")
     with st.container(horizontal=True, vertical_alignment="center"):
         downloads.chart(chart, "curves", about=about)
@@ -131,6 +142,6 @@ def curves(cells: pd.DataFrame, code: Code | None = None) -> None:
         st.caption(text.markdown(f"From {about}."))
 
 
-def scatter(cells: pd.DataFrame) -> None:
+def scatter(cells: pd.DataFrame, about: str) -> None:
     st.subheader("Does more assortativity mean more accuracy?", anchor=False, help=gains.ABOUT)
-    gains.show(cells)
+    gains.show(cells, about)

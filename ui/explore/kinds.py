@@ -9,7 +9,7 @@ import assortlab as al
 from .. import charts
 from ..server import settings, text
 from ..server.cache import cached
-from ..widgets import downloads
+from ..widgets import downloads, graph_picker
 
 _MOST_BARS = 12
 _ABOUT = (
@@ -37,7 +37,7 @@ def show_relations(graph: al.Graph) -> None:
     largest = table.dropna().nlargest(_MOST_BARS, "labelled_ties").sort_index()
     with right:
         st.dataframe(table, hide_index=True, column_config=_COLUMNS, placeholder="undefined")
-        downloads.table(table, "relation-assortativity", about=graph.name)
+        downloads.table(table, "relation-assortativity", about=graph_picker.picked().subject)
     with left:
         if largest.empty:
             st.caption("No relation joins labelled nodes of two classes, so assortativity is undefined for each.")

@@ -27,7 +27,7 @@ def show() -> None:
         waiting = [name for name, study in studies.items() if not study.finished]
         shipped = [name for name in waiting if al.datasets.get(name).shipped]
         others = len(waiting) - len(shipped)
-        label = f"Add the {others} other graph{'s' if others > 1 else ''} on this machine"
+        label = f"Add the {al.counted(others, 'other graph')} on this machine"
         about = "It can take some minutes. What is finished is kept."
         is_asked = others > 0 and st.button(label, type="primary", icon=":material/play_arrow:", help=about)
         due = waiting if is_asked else shipped
@@ -44,5 +44,6 @@ def _draw(cells: pd.DataFrame) -> None:
     for number, (column, claim) in enumerate(zip(st.columns(2, border=True), al.rewiring.claims(cells), strict=True)):
         with column:
             claims.card(number + 1, claim, al.rewiring.RULE)
-    gains.show(cells, by="classifier")
-    st.caption(text.markdown(f"From {al.export.caption_of(cells)}."))
+    about = al.export.caption_of(cells)
+    gains.show(cells, about, by="classifier")
+    st.caption(text.markdown(f"From {about}."))

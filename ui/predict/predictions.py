@@ -47,11 +47,12 @@ def table(request: Request, result: al.trust.Assessment) -> None:
         st.caption(
             f"{predictions['predicted'].isna().sum():,} are left unassigned. The accuracy is that with all assigned."
         )
+    about = request.about(result)
     with st.container(horizontal=True, vertical_alignment="center"):
-        downloads.table_button(predictions, "predictions", "Download for Excel", about=result.description)
-        downloads.table(predictions, "predictions", about=result.description, label="Other formats")
-        downloads.graph(result.graph, result.score, result.classification, about=result.description)
-        downloads.reproduce("predict", about=result.description, **request.arguments)
+        downloads.table_button(predictions, "predictions", "Download for Excel", about=about)
+        downloads.table(predictions, "predictions", about=about, label="Other formats")
+        downloads.graph(result.graph, result.score, result.classification, about=about)
+        downloads.reproduce("predict", about=about, **request.arguments)
 
 
 def _select(shown: pd.DataFrame, key: str) -> None:
@@ -74,5 +75,5 @@ def picture(request: Request, result: al.trust.Assessment) -> None:
         controls=graph_view.PREDICTION_CONTROLS,
         below=None if request.ratio else partial(labelling.one_node, request.picked),
         height=420,
-        about=result.description,
+        about=request.about(result),
     )

@@ -105,6 +105,10 @@ class Request:
     def _question(self) -> Question:
         return self.graph, self.classifier, self.score, self.seed
 
+    def about(self, result: al.trust.Assessment) -> str:
+        """The result's own description, with the class column, for captions and the names of files."""
+        return self.picked.subject + result.description.removeprefix(result.graph.name)
+
     def wants(self, setting: str, label: str, seconds: float) -> bool:
         """Slow work waits for a switch."""
         return seconds <= jobs.QUICK or settings.switch(setting, f"{label} ({jobs.duration(seconds)})")

@@ -130,7 +130,7 @@ def report(request: Request, result: al.trust.Assessment) -> None:
             "report",
             "html",
             "report",
-            about=result.description,
+            about=request.about(result),
             icon=":material/description:",
             help="All of this page as one HTML file, to send or print.",
         )
@@ -189,7 +189,7 @@ def suspects(request: Request, result: al.trust.Assessment, held: al.trust.HeldO
         shown = table.copy(deep=False)
         shown.insert(list(table).index("predicted") + 1, " corrected", pd.Series(index=table.index, dtype="string"))
         labelling.editor(request.picked, shown, " corrected", columns, "suspects")
-    downloads.table(table, "suspect-labels", about=result.description)
+    downloads.table(table, "suspect-labels", about=request.about(result))
 
 
 def sources(request: Request, result: al.trust.Assessment) -> al.trust.Assessment:
@@ -210,7 +210,7 @@ def sources(request: Request, result: al.trust.Assessment) -> al.trust.Assessmen
         columns = {name: st.column_config.NumberColumn(title, format="%.1f%%") for name, title in percent.items()}
         shown = result.sources.assign(**{name: 100 * result.sources[name] for name in percent})
         tables.show(shown, {"source": "Source", **columns})
-        downloads.table(result.sources, "sources", about=result.description)
+        downloads.table(result.sources, "sources", about=request.about(result))
     for sentence in result.column_notes:
         st.caption(text.markdown(sentence))
     return result
@@ -231,7 +231,7 @@ def reweighting(request: Request, result: al.trust.Assessment) -> None:
         st.markdown("The edges are used as they are. No score can be judged until the accuracy can be estimated.")
     about = "The same labels under each score. The best of many tends to look a little better than it is."
     if result.has_figures and settings.switch("every_score", "Try every score", help=about):
-        _every_score(request, result.description)
+        _every_score(request, request.about(result))
 
 
 def _usual_score(request: Request) -> None:

@@ -15,13 +15,12 @@ ABOUT = (
 _ABOUT_SPEARMAN = "1 if a larger gain in assortativity always means a larger gain in accuracy; 0 if they are unrelated."
 
 
-def show(cells: pd.DataFrame, *, by: str = "score") -> None:
+def show(cells: pd.DataFrame, about: str, *, by: str = "score") -> None:
     """The points, coloured `by` a column, and beside them what they come to for each classifier."""
     gains = al.sweeps.gains_over_original(cells)
     if gains.empty:
         st.caption("That takes results for the original graph and for a score.")
         return
-    about = al.export.caption_of(cells.assign(finished=1))
     chart = al.export.scatter_chart(gains, "assortativity_gain", "metric_gain", by=by)
     table = al.sweeps.gain_correlations(gains).sort_values("change", ascending=False, kind="stable")
     table = table.assign(
