@@ -34,3 +34,9 @@ def test_a_lessons_picture_comes_before_its_next_button(phone, server):
     visit(phone, server.url("learn"))
     picture, button = (phone.locator(f".st-key-{key}").bounding_box() for key in ("lesson-picture", "next"))
     assert picture["y"] + picture["height"] <= button["y"]
+
+
+def test_the_last_of_a_row_of_choices_is_on_the_screen(phone, server):
+    visit(phone, server.url("predict", dataset="karate", classifier="vote1"))
+    box = phone.locator(".st-key-tab").get_by_text("Your labels").bounding_box()
+    assert box["x"] + box["width"] <= 390 - 16

@@ -236,7 +236,7 @@ def test_best_learns_from_the_known_labels_of_the_pictures_split():
     fly = al.load("fly-left")
     app = app_test(dataset="fly-left", score="best", ratio=0.35, ratios=0.35, runs=6, split=3)
     chosen = al.ScoreSetting.parse(al.best_score(fly, known=al.known_ids(fly, 0.35, split=2)).score)
-    assert f"it chooses {chosen.title}" in app.success[0].value.replace("\\", "")
+    assert f"Best score chooses {chosen.title}" in app.success[0].value.replace("\\", "")
     assert numbers(app)["Accuracy at 35% labelled"] == expected(fly, "best", "prior-wvrn-relaxation", 0.35, runs=6)
 
 

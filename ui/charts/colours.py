@@ -17,8 +17,8 @@ def score_colour(score: str) -> str:
     name = score.partition(":")[0]
     if name == "none":
         return NEUTRAL
-    # These two come first, since most charts show one of them alone.
-    names = list(dict.fromkeys(["jaccard", "equivalence", *(entry.name for entry in al.list_scores()[1:])]))
+    # These come first, since most charts show one of them alone.
+    names = list(dict.fromkeys(["jaccard", "equivalence", "best", *(entry.name for entry in al.list_scores()[1:])]))
     place = names.index(name) if name in names else len(names) + zlib.crc32(name.encode()) % 8
     return al.distinct_colours(place + 1)[place]
 

@@ -126,5 +126,5 @@ def _yardsticks(chart: al.export.Chart, panel: al.export.Panel, places: list[obj
     if panel.baseline is not None:
         name = chart.baseline_title + ("" if panel.baseline in (0, 0.5) else f" ({panel.baseline:.2f})")
         level = {"x": places, "y": [panel.baseline] * len(places), "name": name, "line": DOTTED, "hoverinfo": "skip"}
-        traces.append(level | {"mode": "lines" if len(places) > 1 else "markers"})
+        traces.append(level | {"mode": "lines" if len(places) > 1 else "markers", "marker": {"color": NEUTRAL}})
     return traces

@@ -41,7 +41,7 @@ def _why(reweighting: Reweighting) -> list[str]:
     if chosen == reweighting:
         return reasons
     choice = "keeps the original" if chosen.score == "none" else f"chooses {chosen.setting.title}"
-    return [f"In the picture's split it {choice}.", *reasons]
+    return [f"In the picture's split, {reweighting.setting.title} {choice}.", *reasons]
 
 
 def show_verdict(result: Result, sides: list[Reweighting]) -> None:
@@ -49,8 +49,8 @@ def show_verdict(result: Result, sides: list[Reweighting]) -> None:
     verdict = _verdict(question, al.evaluation.metric_of(rows), result.table)
     box, icon = _LOOKS[verdict.tone]
     with st.container(key="verdict"):
-        notes = text.markdown(" ".join([*verdict.notes, *_why(sides[-1])]))
-        box(f"**{text.markdown(verdict.sentence)}**  \n{notes}", icon=f":material/{icon}:")
+        lines = [text.markdown(" ".join(notes)) for notes in (verdict.notes, _why(sides[-1])) if notes]
+        box("  \n".join([f"**{text.markdown(verdict.sentence)}**", *lines]), icon=f":material/{icon}:")
 
     edge, node, right, kept, best = st.container(key="numbers").columns([5, 5, 6, 5, 4], vertical_alignment="center")
     with best:

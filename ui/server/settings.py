@@ -222,7 +222,8 @@ def choice(
     """One of `options`, by default the first, in a select box or another widget that takes `options`."""
     value = read(name, next(iter(options)) if default is None else default, lambda given: one_of(options, given))
     if widget in (st.pills, st.segmented_control):
-        details = {"required": True} | details
+        # Otherwise the last options may lie beyond the edge of a phone's screen.
+        details = {"required": True, "wrap": True} | details
     return _setting(widget or st.selectbox, label, name, value, **_listed(options) | details)
 
 

@@ -42,7 +42,8 @@ def headline(result: al.across.Transfer, source: str, test: al.Graph, about: str
         ("AUC", "undefined" if result.auc is None else f"{result.auc:.3f}", ranking),
         ("Macro F1", f"{result.macro_f1:.3f}", "Precision and recall, with all classes counting alike."),
     )
-    for column, (label, value, meaning) in zip(st.columns(len(metrics)), metrics, strict=True):
+    columns = st.container(key="numbers").columns(len(metrics))
+    for column, (label, value, meaning) in zip(columns, metrics, strict=True):
         column.metric(label, value, help=meaning, border=True)
 
 
