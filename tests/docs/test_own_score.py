@@ -11,7 +11,7 @@ from tests.support.dashboard import ROOT, app_test
 
 @pytest.fixture
 def plugin(tmp_path, monkeypatch):
-    ((name, code),) = (step[1:] for step in steps(ROOT / "docs" / "python-and-cli.md") if step[0] == "file")
+    ((name, code),) = (step[1:] for step in steps(ROOT / "docs" / "guide" / "plugins.md") if step[0] == "file")
     (path := tmp_path / name).write_text(code, "utf-8")
     monkeypatch.setenv("ASSORTLAB_PLUGINS", str(path))
     yield path

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.dashboard import ROOT, app_test
 
-HANDOUTS = re.findall(r"`(/\S*\?\S+)`", (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8"))
+HANDOUTS = re.findall(r"`(/\S*\?\S+)`", (ROOT / "docs" / "guide" / "teaching.md").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("link", HANDOUTS)
