@@ -114,3 +114,9 @@ def test_two_step_methods_are_offered_only_where_they_suit():
     app = panel("widgets.homophily", al.datasets.block_model(degree=20, homophily=0.2))
     assert "Two-step methods suit" in words(app)
     assert app.button(key="use-vote2").click().run().query_params["classifier"] in ("vote2", ["vote2"])
+
+
+def test_scores_that_learn_are_not_offered_and_a_link_to_one_still_gives_a_result():
+    app = opened("Transfer", score="best", transfer_view="predictions")
+    assert app.selectbox("score").value == "none" and "Best score" not in app.selectbox("score").options
+    assert "learns from a graph's labels" in words(app) and app.metric

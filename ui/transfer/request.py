@@ -117,7 +117,8 @@ def pick() -> Request:
         about = "\n\n".join(map(text.markdown, [_ABOUT_AUTO, *others]))
         titles = {name: entry.title for name, entry in entries.items()}
         classifier = settings.choice("transfer_classifier", "Classifier", titles, default="auto", help=about)
-        options: dict[str, Any] = {"score": controls.pick_score(picked[-1].graph, default="none"), "same_nodes": False}
+        score = controls.pick_score(picked[-1].graph, default="none", may_learn=False)
+        options: dict[str, Any] = {"score": score, "same_nodes": False}
         if not al.across.same_population([one.graph for one in picked]):
             about = (
                 "Turn this on only if an id means the same node in every graph, as in two months of one group. "

@@ -60,13 +60,15 @@ def _about(method: Any, opening: str = "") -> str:
     return "\n\n".join(text.markdown(line) for line in lines if line)
 
 
-def pick_score(graph: al.Graph, *, default: str = "jaccard") -> str:
-    """A score with its options, as text that the library accepts."""
+def pick_score(graph: al.Graph, *, default: str = "jaccard", may_learn: bool = True) -> str:
+    """A score with its options, as text that the library accepts. Unless it `may_learn`, one that uses no labels."""
 
     def parse(given: str) -> str:
         setting = al.ScoreSetting.parse(given, graph)
         if setting.score(graph).needs_features and graph.features is None:
             raise ValueError("It reads the nodes' columns, and this graph has none in use.")
+        if setting.score(graph).uses_labels and not may_learn:
+            raise ValueError("It learns from a graph's labels, which this page keeps hidden.")
         return str(setting)
 
     def change_name(name: str) -> None:
@@ -75,7 +77,7 @@ def pick_score(graph: al.Graph, *, default: str = "jaccard") -> str:
         settings.write("score", name if name == "none" else str(new.with_options(**shared)))
 
     chosen = al.ScoreSetting.parse(settings.read("score", default, parse), graph)
-    titles = _score_titles(graph)
+    titles = _score_titles(graph, may_learn)
     titles.setdefault(chosen.name, al.export.score_title(chosen.name))
     about = _about(
         chosen.score(graph), "A score changes the weights of the edges, or adds edges. It sees no hidden label."
@@ -91,10 +93,10 @@ def pick_score(graph: al.Graph, *, default: str = "jaccard") -> str:
     return str(chosen)
 
 
-def _score_titles(graph: al.Graph) -> dict[str, str]:
+def _score_titles(graph: al.Graph, may_learn: bool) -> dict[str, str]:
     taken = {score.name for score in al.list_scores()}
     columns = [name for name, values in graph.edge_attributes.items() if values.dtype.kind in "iuf"]
-    titles = {score.name: score.title for score in al.list_scores(graph)}
+    titles = {score.name: score.title for score in al.list_scores(graph) if may_learn or not score.uses_labels}
     return titles | {name: f"Column {name}" for name in columns if name not in taken}
 
 
