@@ -21,8 +21,8 @@ FEWEST_GRAPHS = 10
 TOGETHER = 0.5
 """From this Spearman coefficient on, the two gains count as going closely together."""
 RULE = (
-    f"A claim holds if it does for every classifier, and in part if for some. Gains go closely together where Spearman's "
-    f"coefficient is {TOGETHER} or more. A verdict takes {FEWEST_GRAPHS} graphs."
+    "A claim holds if it does for every classifier, and in part if for some. Gains go closely together where "
+    f"Spearman's coefficient is {TOGETHER} or more. A verdict takes {FEWEST_GRAPHS} graphs."
 )
 
 
@@ -47,7 +47,9 @@ def claims(cells: pd.DataFrame) -> list[Claim]:
     table = sweeps.gain_correlations(sweeps.gains_over_original(cells)).dropna()
     scaled, added = (table[table["change"] == change] for change in (SCALES, ADDS))
     found = [
-        _claim("Where edges are reweighted, the two gains go closely together.", scaled, scaled["spearman"] >= TOGETHER),
+        _claim(
+            "Where edges are reweighted, the two gains go closely together.", scaled, scaled["spearman"] >= TOGETHER
+        ),
         _claim("Where edges are added, they do not.", added, added["spearman"] < TOGETHER),
     ]
     return found if cells["dataset"].nunique() >= FEWEST_GRAPHS else [replace(claim, finding="open") for claim in found]

@@ -89,7 +89,7 @@ def test_the_code_prints_the_accuracy_and_names_its_result(capsys):
 def test_the_command_line_reads_back_every_option_of_load():
     options = {"nodes": ("a", "-b")}
     for name, option in al.io.OPTIONS.items():
-        for value in (False, True, [-1.5], ("a", "-b"), {"a=b": "nodes"}, "-x y", ",", "alike"):
+        for value in (False, True, [-1.5], ("a", "-b"), {"a=b": "nodes"}, "-x y", ",", "alike", 3):
             with suppress(al.InputError):
                 if option.checked(value) == value and option.words(value):
                     options.setdefault(name, value)
