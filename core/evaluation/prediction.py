@@ -16,7 +16,7 @@ from ..errors import InputError
 from ..graph import UNLABELLED, Graph
 from ..masks import known_mask
 from ..method import Method, MethodLike
-from ..scores.reweighting import ScoreLike
+from ..scores.setting import ScoreLike
 from . import shift
 from .splits import split_seeds
 from .thresholds import Threshold, ThresholdLike
