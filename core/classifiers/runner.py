@@ -147,4 +147,4 @@ class Prepared:
         votes = self.classifier.votes(self.graph, known[None], np.array([seed], np.uint64), **options)
         free = (known < 0) & np.isin(self.graph.component, self.graph.component[known >= 0])
         fixed = np.where(votes.known[:, None], known[:, None] == np.arange(classes), votes.local)
-        return replace(votes, earlier=np.where(free[:, None], votes.earlier, fixed), pace=votes.pace * free)
+        return replace(votes, earlier=np.where(free[:, None], votes.earlier, fixed), step_size=votes.step_size * free)

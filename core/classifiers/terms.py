@@ -27,7 +27,7 @@ class Terms(NamedTuple):
     """Whether the contributions and the bias are log odds, and not shares that sum to 1."""
     earlier: Floats
     """The node's own estimate before the step."""
-    pace: float
+    step_size: float
     """How far the step moved the node from `earlier` to `reading`."""
 
     @property
@@ -38,7 +38,7 @@ class Terms(NamedTuple):
 
     @property
     def probabilities(self) -> Floats:
-        return (1 - self.pace) * self.earlier + self.pace * self.reading
+        return (1 - self.step_size) * self.earlier + self.step_size * self.reading
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +50,7 @@ class Votes:
     estimates: Floats
     """What each node told its neighbours."""
     earlier: Floats
-    pace: Floats
+    step_size: Floats
     local: Floats
     """The `reading` of a node whose neighbours cast no vote. It is not used with log odds."""
     messages: Callable[[Floats, Flags], Floats] = lambda estimates, known: estimates
@@ -72,7 +72,7 @@ class Votes:
             contributions, bias = contributions / (total or 1), np.zeros_like(self.local) if total else self.local
         elif self.averaged:
             contributions /= heard.sum() or 1
-        own = self.earlier[node].astype(np.float64), float(self.pace[node])
+        own = self.earlier[node].astype(np.float64), float(self.step_size[node])
         return Terms(neighbours, weights, known, estimates, contributions, bias, self.bias is not None, *own)
 
 
@@ -80,4 +80,6 @@ def plain_votes(graph: Graph, known: Integers, estimates: Floats) -> Votes:
     """Of a lone split in which each node takes the weighted mean of what its neighbours say."""
     local, everywhere = known_shares(known, len(graph.classes))[0], np.ones(graph.node_count)
     earlier = np.broadcast_to(local, estimates.shape)
-    return Votes(graph=graph, known=known[0] >= 0, estimates=estimates, earlier=earlier, pace=everywhere, local=local)
+    return Votes(
+        graph=graph, known=known[0] >= 0, estimates=estimates, earlier=earlier, step_size=everywhere, local=local
+    )

@@ -74,7 +74,8 @@ def node(
         `terms` is None for a known node, and for a classifier that does not decide by votes. Otherwise, with a row for
         each of `neighbours` and a column for each class, `estimates` is what each believed before the last step, and
         `contributions` is its vote. Their sum plus `bias` is `reading`, through a softmax if `in_log_odds`. The
-        node's probabilities are ``pace * reading + (1 - pace) * earlier``, where `earlier` is its own last estimate.
+        node's probabilities are ``step_size * reading + (1 - step_size) * earlier``, where `earlier` is its own
+        last estimate.
 
     Examples
     --------

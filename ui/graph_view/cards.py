@@ -114,7 +114,7 @@ def _neighbours(
     if scene.score != "none":
         # An added edge has no weight for a score to multiply.
         weights |= {"new_weight": "New"} if scene.reweighting.changes.added else {"score": "Score"}
-    in_log_odds = bool(terms and terms.in_log_odds and terms.pace)
+    in_log_odds = bool(terms and terms.in_log_odds and terms.step_size)
     summed = summed.for_log_odds if in_log_odds else summed
     cast, totals = sums.votes(terms, summed, MOST_ROWS) if terms else ([[]] * len(listed), [])
     rows, predicted = [], _classes_or_kinds(classified(scene), places)
@@ -163,7 +163,7 @@ def _note(scene: Scene, terms: al.explain.Terms | None) -> str:
         return "Auto weighs the evidence above, and does not simply count these neighbours."
     if terms is None:
         return "This classifier does not decide by its neighbours' votes."
-    if not terms.pace:
+    if not terms.step_size:
         return "No vote has reached it, so it keeps the starting guess."
     weight = "its weight" if scene.score == "none" else "its new weight"
     return f"A neighbour votes with what it believed when asked, and counts by {weight}. A ring marks a known class."

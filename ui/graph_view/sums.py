@@ -58,7 +58,7 @@ def _row(name: str, cells: list[str], about: str = "") -> Row:
 
 def votes(terms: al.explain.Terms, columns: ClassColumns, listed: int) -> tuple[list[list[str]], list[Row]]:
     """The cells of the first `listed` neighbours, and the rows under them."""
-    if not terms.pace:
+    if not terms.step_size:
         start = columns.shares(terms.earlier)
         silent = [columns.shares(0 * terms.earlier)] * min(listed, len(terms.neighbours))
         return silent, [_row("The starting guess", start), _row("Probability", start)]
@@ -72,11 +72,11 @@ def votes(terms: al.explain.Terms, columns: ClassColumns, listed: int) -> tuple[
         totals.append(columns.sum_of_log_odds(np.vstack([terms.contributions, terms.bias])))
     elif terms.bias.any():
         totals.append(_row("The starting guess, for want of votes", cells(terms.bias)))
-    if terms.pace < 1:
+    if terms.step_size < 1:
         about = "A step moves a node only part of the way from what it believed to what its neighbours say."
         totals += [
-            _row(f"These votes, counting {terms.pace:.1%}", columns.shares(terms.reading), about),
-            _row(f"Its own earlier estimate, counting {1 - terms.pace:.1%}", columns.shares(terms.earlier), about),
+            _row(f"These votes, counting {terms.step_size:.1%}", columns.shares(terms.reading), about),
+            _row(f"Its own earlier estimate, counting {1 - terms.step_size:.1%}", columns.shares(terms.earlier), about),
         ]
     totals.append(_row("Probability", columns.shares(terms.probabilities)))
     return [cells(vote) for vote in terms.contributions[:listed]], totals

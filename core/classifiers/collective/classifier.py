@@ -99,16 +99,16 @@ def _register(local: Entry, relational: Relational, inference: Inference) -> Non
         start = local_estimate(known, len(graph.classes), uniform=uniform)
         rule = relational.train(graph, known, start)
         if steps and inference.last_step:
-            estimates, earlier, pace = inference.last_step(graph, rule, known, seeds, steps)
+            estimates, earlier, step_size = inference.last_step(graph, rule, known, seeds, steps)
         else:
             earlier = np.broadcast_to(start, (graph.node_count, len(graph.classes)))
-            estimates, pace = np.zeros(earlier.shape), np.zeros(len(earlier))
+            estimates, step_size = np.zeros(earlier.shape), np.zeros(len(earlier))
         return Votes(
             graph=graph,
             known=known[0] >= 0,
             estimates=estimates,
             earlier=earlier,
-            pace=pace,
+            step_size=step_size,
             local=start[0],
             messages=lambda estimates, known: rule.messages(estimates, known)[0],
             bias=rule.bias[:, 0] if rule.form >= LOGISTIC else None,

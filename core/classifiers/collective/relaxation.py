@@ -162,6 +162,6 @@ def _side_by_side(graph: Graph, rule: Rule, known: Integers, numbers: Integers, 
 
 
 def last_step(graph: Graph, rule: Rule, known: Integers, seeds: Integers, steps: int) -> tuple[Floats, Floats, Floats]:
-    """For a lone split: what each node sent in the last of these steps, its own estimate then, and its pace."""
+    """For a lone split: what each node sent in the last of these steps, its own estimate then, and its step size."""
     before = relax(graph, rule, known, seeds, steps - 1)[0]
     return before, before, np.full(len(before), DECAY ** (steps - 1))

@@ -100,7 +100,7 @@ def _gather(
 def _update(
     state: State,
     step: int,
-    pace: float,
+    step_size: float,
     node: int,
     lane: int,
     found: Floats,
@@ -113,7 +113,7 @@ def _update(
     layers, unknown, moved = state
     stride = moved.shape[1]
     own, mark = node * classes * stride + lane, step * stride + lane
-    rate = if_positive(load(moved, mark, zero) - TOLERANCE, load(unknown, node * stride + lane, zero) * pace, zero)
+    rate = if_positive(load(moved, mark, zero) - TOLERANCE, load(unknown, node * stride + lane, zero) * step_size, zero)
     keep, take, change = 1.0 - rate, rate / total, zero
     for c in range(classes):
         old = load(layers, own + c * stride, zero)
@@ -137,7 +137,7 @@ def pass_messages(  # noqa: C901
         if not _is_moving(rule, state.moved, step, zero):
             return half
         multiplies = rule.form == BAYES if sending else rule.form == PROFILE or rule.form == LOGISTIC
-        values, pace = products if multiplies else block, DECAY**step
+        values, step_size = products if multiplies else block, DECAY**step
         for first in range(0, len(nodes), BLOCK):
             count = min(BLOCK, len(nodes) - first)
             for b in range(count):
@@ -161,5 +161,5 @@ def pass_messages(  # noqa: C901
                             scale = 1.0 / larger(class_total(rule, block, at, classes, stride, zero), NEGLIGIBLE)
                         add_bias(rule, lane, values, at, classes, stride, scale, zero)
                     total = read_out(rule, lane, values, at, classes, stride, zero)
-                    _update(state, step, pace, node, lane, values, at, total, classes, zero)
+                    _update(state, step, step_size, node, lane, values, at, total, classes, zero)
     return halves[1]

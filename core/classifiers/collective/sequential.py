@@ -248,5 +248,5 @@ def last_step(graph: Graph, rule: Rule, known: Integers, seeds: Integers, passes
     estimates, held = (part[0] for part in _run(graph, rule, known, seeds, passes, sample=False))
     one_hot = held[:, None] == np.arange(len(graph.classes))
     # The read-out summed to 1 before that lift.
-    pace = (held >= 0) / np.maximum(estimates.sum(axis=1, dtype=np.float64), 1)
-    return one_hot, np.where(held[:, None] >= 0, one_hot, rule.local.T), pace
+    step_size = (held >= 0) / np.maximum(estimates.sum(axis=1, dtype=np.float64), 1)
+    return one_hot, np.where(held[:, None] >= 0, one_hot, rule.local.T), step_size

@@ -110,10 +110,10 @@ def _hear(other: Integers, share: Floats, entry: Any, estimates: Floats, width: 
 
 @inlined
 def _move(
-    before: Floats, after: Floats, width: int, row: int, free: Integers, moving: int, pace: Any, heard: Any
+    before: Floats, after: Floats, width: int, row: int, free: Integers, moving: int, step_size: Any, heard: Any
 ) -> Any:
     old = load(before, row * width, heard)
-    new = if_bit(free[np.uint64(row)] & moving, multiply_add(pace, heard, (np.float32(1) - pace) * old), old)
+    new = if_bit(free[np.uint64(row)] & moving, multiply_add(step_size, heard, (np.float32(1) - step_size) * old), old)
     store(after, row * width, new)
     return abs(new - old)
 
@@ -137,7 +137,7 @@ def _steps(
         if not moving:
             return step, moving
         before, after = layers[step & 1], layers[~step & 1]
-        pace, change = np.float32(DECAY**step), zero
+        step_size, change = np.float32(DECAY**step), zero
         for number in range(slices[0], slices[1]):
             a = b = c = d = zero + NEGLIGIBLE
             entry, end = np.int64(start[np.uint64(number)]), np.int64(start[np.uint64(number + 1)])
@@ -148,10 +148,10 @@ def _steps(
                 d = _hear(other, share, entry + 3, before, width, d)
                 entry += _ROWS
             row = number * _ROWS
-            a = _move(before, after, width, row, free, moving, pace, a)
-            b = _move(before, after, width, row + 1, free, moving, pace, b)
-            c = _move(before, after, width, row + 2, free, moving, pace, c)
-            d = _move(before, after, width, row + 3, free, moving, pace, d)
+            a = _move(before, after, width, row, free, moving, step_size, a)
+            b = _move(before, after, width, row + 1, free, moving, step_size, b)
+            c = _move(before, after, width, row + 2, free, moving, step_size, c)
+            d = _move(before, after, width, row + 3, free, moving, step_size, d)
             change = larger(change, larger(larger(a, b), larger(c, d)))
         moving = positive_bits(change - TOLERANCE)
     return steps[1], moving

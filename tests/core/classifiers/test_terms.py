@@ -27,4 +27,4 @@ def test_the_second_step_on_a_path_by_hand():
     np.testing.assert_allclose(terms.estimates, [[1, 0], [0.25, 0.75]])
     np.testing.assert_allclose(terms.contributions, [[0.5, 0], [0.125, 0.375]])
     np.testing.assert_allclose(terms.earlier, [0.75, 0.25])
-    assert terms.pace == 0.99
+    assert terms.step_size == 0.99
