@@ -237,6 +237,8 @@ def test_best_learns_from_the_known_labels_of_the_pictures_split():
     app = app_test(dataset="fly-left", score="best", ratio=0.35, ratios=0.35, runs=6, split=3)
     chosen = al.ScoreSetting.parse(al.best_score(fly, known=al.known_ids(fly, 0.35, split=2)).score)
     assert f"Best score chooses {chosen.title}" in app.success[0].value.replace("\\", "")
+    measuring = next(code.value for code in app.code if "assortativity_table" in code.value)
+    assert str(chosen) in measuring and "best" not in measuring
     assert numbers(app)["Accuracy at 35% labelled"] == expected(fly, "best", "prior-wvrn-relaxation", 0.35, runs=6)
 
 

@@ -46,6 +46,7 @@ def test_a_caption_names_the_class_its_bins_the_score_and_the_classifier(app):
     said = captions(app.selectbox("class-column").select("year").run())
     assert "year is cut into 4 classes: 2000 to 2001, " in said
     assert "town, class year in 4 bins, Jaccard, Vote of friends, " in said
+    assert "Jaccard, Vote of friends, 10% labelled, 2 runs, seed 0. The vertical line is the present strength" in said
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,7 @@ def _uploaded() -> tuple[str, pd.DataFrame]:
     if "_sweep" not in st.session_state:
         st.subheader("Open the results of a sweep", anchor=False)
         st.markdown(
-            "A sweep compares scores and classifiers on many graphs. Run one, and upload its table on the left."
+            "A sweep compares scores and classifiers on many graphs. Run one, and upload its table in the sidebar."
         )
         st.code('datasets = ["karate", "digits"]\nscores = ["none", "jaccard", "aa"]\nruns = 20', language="toml")
         st.code("assortlab sweep study.toml -o results.csv", language="bash")

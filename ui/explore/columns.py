@@ -11,7 +11,7 @@ from .. import charts
 from ..server import jobs, settings, text
 from ..server.cache import cached
 from ..widgets import downloads, graph_picker
-from ..widgets.reweighting import Known
+from ..widgets.reweighting import Known, for_code
 from .structure import wanted
 
 _MOST_BARS = 12
@@ -53,7 +53,7 @@ def show(graph: al.Graph, scores: list[str], known: Known) -> None:
         with st.container(horizontal=True):
             downloads.table(table, "column-assortativity", about=picked.subject)
             downloads.chart(chart, "column-assortativity", about=picked.subject)
-            downloads.reproduce("column_assortativity", scores=scores, about=picked.subject)
+            downloads.reproduce("column_assortativity", scores=for_code(graph, scores, known), about=picked.subject)
     # A new class gets a new chart, which has forgotten the click.
     key = f"columns-{graph.label_digest[:8]}"
 

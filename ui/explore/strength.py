@@ -48,7 +48,8 @@ def show(question: Question) -> None:
         return
     with jobs.job("Trying other strengths", seconds=seconds) as progress:
         table = _table(question, progress)
-    setting, about = al.ScoreSetting.parse(question.score, graph), al.export.caption_of(table)
+    setting = al.ScoreSetting.parse(question.score, graph)
+    about = al.export.caption_of(table.assign(dataset=question.subject))
     # One line, in the score's own colour.
     line = table.assign(score=str(setting.with_options(strength=1))).drop(columns="majority")
     with st.container(key="strength-curves"):

@@ -12,7 +12,7 @@ from .. import charts
 from ..server import jobs, settings, shell, text
 from ..server.cache import cached
 from ..widgets import downloads, graph_picker
-from ..widgets.reweighting import Known, Reweighting
+from ..widgets.reweighting import Known, Reweighting, for_code
 from .answer import ABOUT_EDGE, ABOUT_KEPT, ABOUT_NODE
 from .picture import Shown
 
@@ -166,8 +166,9 @@ def show_scores(graph: al.Graph, score: str, known: Known) -> None:
         shown = table.assign(score=titles)[list(columns)]
         st.dataframe(shown, hide_index=True, height="content", column_config=columns, placeholder="undefined")
         with st.container(horizontal=True, vertical_alignment="center"):
-            downloads.table(table, "assortativity", about=graph_picker.picked().subject)
-            downloads.reproduce("assortativity", scores=list(table["score"]), about=graph_picker.picked().subject)
+            about = graph_picker.picked().subject
+            downloads.table(table, "assortativity", about=about)
+            downloads.reproduce("assortativity", scores=for_code(graph, table["score"], known), about=about)
             shell.link("Compare", "Higher is not always better: compare their accuracy")
 
 

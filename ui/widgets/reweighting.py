@@ -1,5 +1,6 @@
 """One reweighted graph for all the parts of a page, so that what a classifier derives from it is derived once."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -62,3 +63,12 @@ def _changes(reweighting: Reweighting) -> al.EdgeChanges:
 
 def reweighted(graph: al.Graph, score: str | al.ScoreSetting, known: Known = None) -> al.Graph:
     return Reweighting.of(graph, score, known).after
+
+
+def for_code(graph: al.Graph, scores: Iterable[str], known: Known) -> list[str]:
+    """The scores for code that is given no split, where one that learns would see every label.
+
+    A choice such as `best` gives way to what it chose, and other scores that learn are left out.
+    """
+    chosen = (Reweighting.of(graph, score, known).chosen for score in scores)
+    return list(dict.fromkeys(each.score for each in chosen if each.known is None))
