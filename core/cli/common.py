@@ -88,12 +88,32 @@ def _note_absent_classes(args: argparse.Namespace, values: list[str]) -> None:
                 note(f"{flag} has no effect for {value!r}: no node has that class.")
 
 
-def load_graph(args: argparse.Namespace, source: str | Source | None = None, **changes: Any) -> Graph:
+def load_graph(
+    args: argparse.Namespace, source: str | Source | None = None, *, needs_classes: bool = True, **changes: Any
+) -> Graph:
     """`read_graph`, with what the import has to say printed as notes."""
     report = read_graph(args, source, **changes)
-    for line in report.notes:
-        note(line)
+    note_reading(report, needs_classes=needs_classes)
     return report.graph
+
+
+def load_graph_to_reweight(args: argparse.Namespace) -> Graph:
+    """`load_graph` for a command that needs classes only if its `--score` does."""
+    from ..scores.setting import ScoreSetting
+
+    report = read_graph(args)
+    score = ScoreSetting.parse(args.score, report.graph).score(report.graph)
+    note_reading(report, needs_classes=score.uses_labels)
+    return report.graph
+
+
+def note_reading(report: Report, *, needs_classes: bool) -> None:
+    """Print the import's notes, but ask for classes only where they are needed."""
+    from ..io.build.report import NO_CLASSES
+
+    for line in report.notes:
+        if needs_classes or line != NO_CLASSES:
+            note(line)
 
 
 def add_score(parser: argparse.ArgumentParser, default: str, *, repeat: bool = False) -> None:

@@ -21,4 +21,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> pd.DataFrame:
     from ..across.transfer import features
 
-    return features(common.load_graph(args), rounds=args.rounds, score=args.score)
+    return features(common.load_graph_to_reweight(args), rounds=args.rounds, score=args.score)

@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> None:
 
     if args.node_output and not args.output:
         raise InputError("--node-output goes with -o, which names the file for the edges.")
-    graph = common.load_graph(args)
+    graph = common.load_graph_to_reweight(args)
     after = reweight(graph, args.score)
     if args.output:
         files = export.save_graph(

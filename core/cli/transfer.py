@@ -85,7 +85,8 @@ def _load_graphs(args: argparse.Namespace) -> list[Graph]:
     for place, name in enumerate(names):
         if place not in graphs:
             source = common.read_source(args, name, nodes=args.nodes if place in served else tables[place])
-            graphs[place] = common.load_graph(args, _as_test(source) if place == len(args.train) else source)
+            is_test = place == len(args.train)
+            graphs[place] = common.load_graph(args, _as_test(source) if is_test else source, needs_classes=not is_test)
     return [graphs[place] for place in range(len(names))]
 
 

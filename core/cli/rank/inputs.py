@@ -17,9 +17,7 @@ def graph_without_classes(reading: Report, args: argparse.Namespace) -> Graph:
     """Examples and sets need no classes, so nothing is said of those."""
     if args.labels or args.checked:
         raise InputError("--labels and --checked go with a class. Add to examples with --confirmed and --rejected.")
-    for line in reading.notes:
-        if not line.startswith("No node has a class"):
-            common.note(line)
+    common.note_reading(reading, needs_classes=False)
     return reading.graph
 
 

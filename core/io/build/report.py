@@ -23,6 +23,7 @@ from .joining import Joined
 from .labels import Label
 
 Read = TypeVar("Read", bound=Joined)
+NO_CLASSES = "No node has a class. Give a node table, or choose the column that holds the class."
 
 
 @dataclass
@@ -204,7 +205,7 @@ class Report(Generic[Read]):
             twins = listed(ids.filter(equal_to(lower, lower.to_pandas().mode()[0]))[:2])
             notes.append(f"{twins} were read as two nodes. Spell them alike if they are one.")
         if not self.graph.labelled_count:
-            notes.append("No node has a class. Give a node table, or choose the column that holds the class.")
+            notes.append(NO_CLASSES)
         return notes
 
     def to_frame(self) -> pd.DataFrame:

@@ -218,7 +218,7 @@ def test_the_command_labels_a_file_without_labels(fly, left, right, tmp_path, mo
     words = ("transfer", "left.csv", "right.csv", "--classifier", "refex2", "--predictions", "out.csv")
     for nodes in ("--train-nodes", "--nodes"):
         outcome = assortlab(*words, nodes, "left-nodes.csv", "--format", "csv")
-        assert "no labels" in outcome.err
+        assert "no labels" in outcome.err and "No node has a class" not in outcome.err
         assert read_table(outcome.out)[["accuracy", "auc"]].isna().all(axis=None)
         assert read_table((tmp_path / "out.csv").read_text())["predicted"].equals(fly.predictions["predicted"])
     scored = table(*words, "--train-nodes", "left-nodes.csv", "--test-nodes", "right-nodes.csv")

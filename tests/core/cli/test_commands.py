@@ -150,3 +150,12 @@ def test_a_table_reaches_an_output_that_takes_only_text():
     with redirect_stdout(io.StringIO()) as printed:
         assert al.main(["homophily", "karate", "--format", "csv"]) == 0
     assert pd.read_csv(io.StringIO(printed.getvalue()))["class"].tolist() == ["Mr. Hi", "Officer"]
+
+
+@pytest.mark.parametrize(
+    ("command", "asks"),
+    [("features", False), ("reweight", False), ("reweight --score best", True), ("assortativity", True)],
+)
+def test_only_a_command_that_needs_classes_asks_for_them(command, asks, tmp_path):
+    (edges := tmp_path / "edges.csv").write_text("source,target\na,b\nb,c\na,c\nc,d\n")
+    assert ("No node has a class" in assortlab(*command.split(), edges).err) == asks
