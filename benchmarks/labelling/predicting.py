@@ -57,8 +57,8 @@ def _saved_label(whole: al.Graph) -> Row:
 
 def _save(graph: al.Graph, folder: Path) -> None:
     features = graph.features.matrix if graph.features else np.zeros((graph.node_count, 0))
-    arrays = {"edges": np.column_stack([graph.source, graph.target]), "node_labels": graph.labels}
-    np.savez_compressed(folder / "partly.npz", node_features=sparse.csr_array(features).toarray(), **arrays)
+    edges, features = np.column_stack([graph.source, graph.target]), sparse.csr_array(features).toarray()
+    np.savez_compressed(folder / "partly.npz", edges=edges, node_labels=graph.labels, node_features=features)
 
 
 def run(options: Options) -> Iterator[Row]:

@@ -72,6 +72,8 @@ def read_labels(
     if "node" not in columns or typed is None:
         raise InputError("The list needs the columns node and label, as in the one that you downloaded.")
     labels, is_used = spelled_as_classes(graph, typed, missing), (columns["node"] != "") | (typed != "")
+    if (nameless := typed[is_used & (columns["node"] == "")]).size:
+        raise InputError(f"The list has a row with the label {nameless[0]!r} and no node.")
     marks = marks_of(columns, np.array(labels, object), checked=checked)
     # A prediction never replaces a real label.
     is_used[is_used] = (marks[is_used] != ACCEPTED) | (graph.evidence_labels[graph.index(columns["node"][is_used])] < 0)

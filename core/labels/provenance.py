@@ -17,6 +17,7 @@ _SAMPLE_MARK = re.compile(rf"{SAMPLED}(?: from (\d{{1,9}}) of (\d{{1,9}}) nodes)
 _OUR_TITLE = re.compile(rf"{PICKED}(_\d+)?")
 """Exports number our column if the user has one of that name."""
 _ABOUT_PREDICTIONS = ("confidence", "reached", "unfamiliar")
+_ROUNDING = 0.005
 
 
 def _no_nodes() -> Integers:
@@ -143,16 +144,14 @@ def marks_of(columns: Mapping[str, Array], labels: Array, *, checked: bool = Fal
     import pandas as pd
 
     title = our_column(columns)
-    marks = (
-        np.full(len(labels), None, object) if title is None else np.where(columns[title] == "", None, columns[title])
-    )  # type: ignore[call-overload]
+    marks = np.full(len(labels), None, object) if title is None else columns[title].astype(object)
+    marks[marks == ""] = None
     marks[pd.isna(labels) & pd.Series(marks).isin([SUGGESTED, ACCEPTED]).to_numpy()] = None
     if checked:
         marks[marks == ACCEPTED] = None
     elif is_prediction_table(columns, whole=whole):
-        predicted = _predictions(columns, labels)
-        is_ours = pd.notna(labels) & pd.notna(predicted)
-        marks[is_ours] = np.where(predicted == labels, ACCEPTED, SUGGESTED)[is_ours]
+        is_ours, agrees = _predictions(columns, labels)
+        marks[is_ours] = np.where(agrees, ACCEPTED, SUGGESTED)[is_ours]
     return marks
 
 
@@ -167,13 +166,14 @@ def is_prediction_table(columns: Mapping[str, Array], *, whole: bool = False) ->
     return enough and "p_label" not in columns
 
 
-def _predictions(columns: Mapping[str, Array], labels: Array) -> Array:
-    """What a table of ours predicted for each row, spelled as the labels are."""
+def _predictions(columns: Mapping[str, Array], labels: Array) -> tuple[Flags, Flags]:
+    """For each row of a table of ours: whether it has a label and a prediction, and whether the two agree."""
     import pandas as pd
 
     def texts(values: Array) -> pd.Series:
         # A class such as 3 comes back from a file as a number.
-        return pd.Series(values, dtype="string").str.strip().str.casefold().str.removesuffix(".0").replace("", None)
+        spaced = pd.Series(values, dtype="string").str.replace("\xa0", " ")
+        return spaced.str.strip().str.casefold().str.removesuffix(".0").replace("", None)
 
     own = [title for title in _ABOUT_PREDICTIONS if title in columns]
     # Without the column `predicted`, it was renamed or chosen as the class.
@@ -181,5 +181,15 @@ def _predictions(columns: Mapping[str, Array], labels: Array) -> Array:
     is_predicted = pd.concat([texts(columns[title]) for title in own], axis=1).notna().any(axis=1) & predicted.notna()
     if "known" in columns:
         is_predicted &= ~texts(columns["known"]).isin(["true", "1"])
-    agrees = (predicted == texts(labels)).fillna(False).to_numpy(bool)
-    return np.where(is_predicted, np.where(agrees, labels, predicted.to_numpy(object, na_value=None)), None)  # type: ignore[call-overload]
+    named = texts(labels)
+    agrees = predicted.eq(named).fillna(False)
+    # Where a prediction was typed over, the confidence is no longer the probability of the class that stands there.
+    numbers = {
+        title: pd.to_numeric(texts(cells), errors="coerce")
+        for title, cells in columns.items()
+        if title.startswith(("p_", "confidence"))
+    }
+    for title, share in numbers.items() if "confidence" in numbers else ():
+        is_lower = named.eq(title[2:].casefold()) & (share < numbers["confidence"] - _ROUNDING)
+        agrees &= ~is_lower.fillna(False)
+    return (is_predicted & named.notna()).to_numpy(bool), agrees.to_numpy(bool)

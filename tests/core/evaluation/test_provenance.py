@@ -121,6 +121,8 @@ def test_corrections_teach_but_do_not_count_and_no_prediction_replaces_a_label()
     table = answered(al.predict(PARTLY, "auto")[:200])
     graph, wrong = al.add_labels(PARTLY, table), int(np.sum(table["label"] != table["predicted"]))
     assert (len(graph.provenance.suggested), len(graph.provenance.accepted)) == (wrong, 200 - wrong)
+    typed_over = al.add_labels(PARTLY, table.assign(predicted=table["label"]).drop(columns="label"))
+    assert typed_over.digest == graph.digest
     assert expected(graph).held_out == PARTLY.labelled_count
     assert np.array_equal(al.add_labels(WHOLE, table.drop(columns="label")).evidence_labels, WHOLE.labels)
 
