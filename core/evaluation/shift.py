@@ -20,7 +20,7 @@ from ..graph import Graph
 
 LEVEL = 0.02
 """The significance level for each of six kinds of trait. They overlap, so random labels fail under 10% of the time."""
-_MARGIN = 0.02
+MARGIN = 0.02
 """Held-out answers rest on fewer labels than the others, which alone moves their mean by about this much."""
 _FEWEST, _MOST_TESTED = 5, 20_000
 _GROUPS, _STEPS = 8, 10
@@ -36,7 +36,7 @@ class Trait(NamedTuple):
     """What is said of the labelled nodes if their values are higher, or lower. None if that would do no harm."""
     tests: int = 1
     """How many traits of its kind are tried (Bonferroni)."""
-    margin: float = _MARGIN
+    margin: float = MARGIN
     """A difference up to this does not count."""
     is_ranked: bool = False
     """Whether the values are of any size, and stand for their percentiles."""

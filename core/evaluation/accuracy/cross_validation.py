@@ -66,7 +66,7 @@ def hold_out(
     >>> import assortlab as al
     >>> held = al.trust.hold_out(al.load("karate"), "prior-wvrn-relaxation")
     >>> print(held.expected().sentences()[0])
-    On your 34 labelled nodes it gets 97% right (81% to 99.6%).
+    On your 34 labelled nodes it gets 97% right (81% to 100%).
     """
     graph = keeping(graph, known)
     if reason := obstacle(graph):

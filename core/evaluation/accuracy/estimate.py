@@ -10,6 +10,7 @@ from ...errors import counted, in_words, listed
 from ...graph import UNLABELLED, Graph
 from ..basis import DESIGN_EFFECT, Basis, Kind, next_draw, wilson
 from ..labelling import leak_questions, placeholder_classes
+from ..shift import MARGIN
 from ..verdicts.changes import beats_guessing
 
 Tone = Literal["good", "caution"]
@@ -101,6 +102,7 @@ def estimate(graph: Graph, basis: Basis, nodes: Integers, predicted: Integers) -
         )
 
     accuracy, low, high = basis.interval(right, tested)
+    high = min(high + MARGIN, 1.0)  # The predictions rest on more labels than a held-out answer does.
     least = wilson(accuracy, count).low
     beats, guess = _against_guessing(labels[nodes][counts], predicted[counts], least, majority)
     doubts = _on_lost_classes(graph, labels[nodes][counts], predicted[counts])
