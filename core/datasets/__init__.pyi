@@ -4,7 +4,6 @@ from .storage import download as download
 
 # Internal: for the dashboard and the benchmarks.
 # isort: split
-from .entries import AIRPORTS as AIRPORTS
 from .entries import DEFAULT as DEFAULT
 from .entries import INDUSTRY as INDUSTRY
 from .entries import MONTHS as MONTHS

@@ -84,7 +84,6 @@ _DATASETS = _read()
 PAPER_GRAPHS = tuple(name for name, entry in _DATASETS.items() if entry.format == "netkit" and entry.public)
 INDUSTRY = tuple(name for name, entry in _DATASETS.items() if entry.group == "Industry")
 SCHOOLS = tuple(name for name, entry in _DATASETS.items() if entry.group == "Facebook100")
-AIRPORTS = tuple(name for name, entry in _DATASETS.items() if entry.group == "Airports")
 MONTHS = tuple(name for name in _DATASETS if name.startswith("reality-mining-"))
 
 
