@@ -109,6 +109,7 @@ def _shares(weight: Floats) -> Floats:
 
 def edge_changes(before: Graph, after: Graph) -> EdgeChanges:
     """Match the edges of a graph with those that it has after reweighting."""
+    before = before.without_accepted()
     if after.source is before.source:
         return EdgeChanges(before, before.source, before.target, before.weight, after.weight)
     old, new = (pair_keys(graph.source, graph.target, graph.node_count) for graph in (before, after))

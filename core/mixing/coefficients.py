@@ -68,6 +68,8 @@ def _informativeness(shares: Floats) -> float:
 def assortativity(graph: Graph) -> Assortativity:
     """Measure how strongly like links with like.
 
+    Accepted labels do not count, in this or any other measure of mixing: they were predicted from these very edges.
+
     Parameters
     ----------
     graph : Graph
@@ -85,6 +87,7 @@ def assortativity(graph: Graph) -> Assortativity:
     >>> round(al.assortativity(al.load("karate", weight="none")).edge, 3)
     0.718
     """
+    graph = graph.without_accepted()
     classes, (source, target, weight) = len(graph.classes), labelled_edges(graph)
     linked = np.zeros(graph.node_count, bool)
     linked[source] = linked[target] = True
@@ -126,6 +129,7 @@ def relation_assortativity(graph: Graph) -> pd.DataFrame:
     """
     if not graph.relations:
         raise InputError(f"All edges of {graph.name} are of one kind. Name a column as the type of an edge.")
+    graph = graph.without_accepted()
     labelled, rows = graph.labels != UNLABELLED, []
     for relation in graph.relations:
         checkpoint()

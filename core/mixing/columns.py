@@ -48,6 +48,7 @@ def column_assortativity(
     0    class          0.718
     1  friends         -0.476
     """
+    graph = graph.without_accepted()
     columns: list[tuple[str, str, Floats]] = []
     if graph.labelled_count:
         columns.append(("class", "class", np.where(graph.labels == UNLABELLED, np.nan, graph.labels)))

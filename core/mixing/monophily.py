@@ -42,6 +42,7 @@ def homophily(graph: Graph) -> pd.DataFrame:
     >>> al.homophily(al.load("karate"))["homophily"].round(2).tolist()
     [0.86, 0.85]
     """
+    graph = graph.without_accepted()
     source, target, _ = labelled_edges(graph)
     node = np.concatenate([source, target[source != target]])
     agree = graph.labels[source] == graph.labels[target]

@@ -81,6 +81,7 @@ def null_assortativity(graph: Graph, *, shuffles: int = 1000, seed: int = 0) -> 
     """
     check_whole("number of shuffles", shuffles, 100)
     check_whole("seed", seed, 0)
+    graph = graph.without_accepted()
     if (observed := assortativity(graph).edge) is None:
         return None
     source, target, weight = labelled_edges(graph)

@@ -30,7 +30,7 @@ class Sweep:
     """
 
     def __init__(self, graphs: Mapping[str, Graph], grid: Grid, results: Results | None = None) -> None:
-        self.graphs, self.grid = {name: graph.without_accepted() for name, graph in graphs.items()}, grid
+        self.graphs, self.grid = graphs, grid
         self._results = {} if results is None else results
         baseline = checked_baseline(grid.baseline, next(iter(graphs.values()), None))
         # The baseline goes first, so that each later cell is a row as soon as it is finished.

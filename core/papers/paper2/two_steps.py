@@ -23,6 +23,7 @@ class Advice(NamedTuple):
 
 def agreement(graph: Graph) -> tuple[float | None, float | None]:
     """How often two labelled nodes share a class: over the edges, and over the paths of two steps. Unweighted."""
+    graph = graph.without_accepted()
     shape, edges, agreeing = (graph.node_count, max(len(graph.classes), 1)), 0, 0
     # Two steps join each two neighbours of the node in the middle.
     around = sparse.csr_array(shape)

@@ -53,3 +53,15 @@ def test_informativeness_is_the_normalised_mutual_information_of_an_edges_ends(s
 def test_adjusted_homophily_and_informativeness_are_those_of_platonov_et_al(name, published):
     row = table("assortativity", name, "--score", "none").iloc[0]
     assert (round(row["edge"], 2), round(row["informativeness"], 2)) == published
+
+
+def test_accepted_labels_do_not_count():
+    karate = al.load("karate")
+    partly = karate.with_labels(np.where(np.arange(34) % 3 == 1, -1, karate.labels))
+    accepted = al.add_labels(partly, al.predict(partly, "vote1"))
+    assert accepted.labelled_count == 34
+    for measure in (al.homophily, al.column_assortativity, al.assortativity_table):
+        assert measure(accepted).equals(measure(partly))
+    assert np.array_equal(al.null_assortativity(accepted).values, al.null_assortativity(partly).values)
+    changes = [al.mixing.edge_changes(graph, al.reweight(graph, "jaccard")) for graph in (accepted, partly)]
+    assert changes[0].fates().equals(changes[1].fates())
