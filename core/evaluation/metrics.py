@@ -50,7 +50,7 @@ def _sum_precisions(keys: Integers, places: Integers, sums: Floats) -> None:
             row, members = keys[split, c], 0
             for place in range(size):
                 places[members] = place
-                members += np.int64(row[place]) & 1
+                members += np.int64(row[place]) & 1  # type: ignore[assignment]
             total, precision, last = 0.0, 0.0, -1
             for below in range(members):
                 first = places[below]
@@ -59,7 +59,7 @@ def _sum_precisions(keys: Integers, places: Integers, sums: Floats) -> None:
                     # Other nodes with the same probability stand just before the first such member.
                     while first > 0 and row[first - 1] == key - 1:
                         first -= 1
-                    precision, last = (members - below) / (size - first), key
+                    precision, last = (members - below) / (size - first), key  # type: ignore[assignment]
                 total += precision
             sums[split, c] = total
 
