@@ -109,11 +109,13 @@ def run(args: argparse.Namespace) -> None:
 
 def _note_verdicts(graph: Graph, table: pd.DataFrame) -> None:
     """Explore's sentence for each score, at the first ratio. Several classifiers would need too many."""
+    from ..evaluation.splits import known_ids
     from ..evaluation.verdicts.score import verdict
     from ..mixing import assortativity_table
 
     scores = list(table["score"].unique())
     if "none" in scores and table["classifier"].nunique() == 1:
-        mixing = assortativity_table(graph, scores)
+        # A score that learns gets the labels of one split.
+        mixing = assortativity_table(graph, scores, known=known_ids(graph, table["ratio"].iloc[0]))
         for score in (score for score in scores if score != "none"):
             common.note(f"\n{verdict(table, mixing, score=score)}")
