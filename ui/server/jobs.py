@@ -241,7 +241,9 @@ class _Progress:
         self.label, self._expected = label, seconds
         self._started = time.monotonic()
         self._next_bar = self._started + _BAR_AFTER if bar else float("inf")
-        self._place, self._shown, self._reported = st.empty(), False, False
+        # A download has no page to draw on, and Streamlit would warn of that in the terminal.
+        self._place = st.empty() if internals.in_page_run() else None
+        self._shown, self._reported = False, False
         if bar and seconds > QUICK:
             self._show(0, duration(seconds))
 
@@ -265,9 +267,10 @@ class _Progress:
         time.sleep(_BAR_EVERY)
 
     def close(self) -> None:
-        if self._shown:
+        if self._shown and self._place is not None:
             self._place.empty()
 
     def _show(self, share: float, note: str) -> None:
-        self._place.progress(share, text=text.markdown(f"{self.label}: {note}"))
+        if self._place is not None:
+            self._place.progress(share, text=text.markdown(f"{self.label}: {note}"))
         self._shown, self._next_bar = True, time.monotonic() + _BAR_EVERY

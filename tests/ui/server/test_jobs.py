@@ -120,6 +120,12 @@ def test_a_download_ends_with_its_tab_and_at_the_time_limit(monkeypatch):
         download()
 
 
+def test_a_job_outside_a_page_draws_nothing(monkeypatch):
+    monkeypatch.setattr(jobs.st, "empty", lambda: pytest.fail("It made room for a bar."))
+    with jobs.job("Reading the files", seconds=60, memory=0) as progress:
+        progress(1, 2)
+
+
 def test_work_of_a_few_seconds_gives_way_to_a_page_that_has_just_begun():
     page, work = jobs._Run(), jobs._Run(started=time.monotonic() - 3)
     assert work.length > jobs._MUCH_LONGER * page.length
