@@ -1,6 +1,7 @@
 """Predict: a label for each unlabelled node, how far to trust it, and which to label next."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -30,8 +31,10 @@ def pick_request(graph: al.Graph) -> Request:
         is_slow = graph.labelled_count * (ratio or 1) > al.evaluation.ENOUGH and seconds > jobs.QUICK
         some = is_slow and not settings.switch("check_all", f"Check every label ({jobs.duration(seconds)})", help=about)
         enough = al.evaluation.ENOUGH if some else None
-        rules = (pick_abstain(), pick_threshold(graph)) if trial or not complete else (None, None)
-        return Request(graph_picker.picked(), score, classifier, controls.pick_seed(), ratio, enough, *rules)
+        predicts = trial or not complete
+        abstain, seed = pick_abstain() if predicts else None, controls.pick_seed()
+    threshold = pick_threshold(graph) if predicts else None
+    return Request(graph_picker.picked(), score, classifier, seed, ratio, enough, abstain, threshold)
 
 
 def pick_threshold(graph: al.Graph) -> dict[str, float] | None:
@@ -40,9 +43,11 @@ def pick_threshold(graph: al.Graph) -> dict[str, float] | None:
         return None
     name = graph.classes[rare]
     about = "Name the rare class wherever its probability reaches a threshold. A low one finds more, and errs more."
-    if not settings.switch("flagging", text.markdown(f"Set a threshold for {name}"), help=about):
-        return None
-    return {name: settings.number("least", "Least probability", low=0.0, high=1.0, default=0.2, widget=st.slider)}
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        if not settings.switch("flagging", text.markdown(f"Set a threshold for {name}"), help=about):
+            return None
+        look: dict[str, Any] = {"widget": st.slider, "width": 280}
+        return {name: settings.number("least", "Least probability", low=0.0, high=1.0, default=0.2, **look)}
 
 
 def pick_abstain() -> float | None:

@@ -183,7 +183,7 @@ class Quality:
             return [f"Expect {rows} to hold {found}." if is_measured else f"{assuming} {rows} hold {found}."]
         share = f"about {_ranged(precision)} of {rows}"
         headline = f"Expect {share} to be {name}." if is_measured else f"{assuming} {share} are {name}."
-        return [headline, f"Those are {_ranged(recall)} of all that are."]
+        return [headline, f"Those are {_ranged(recall)} of all the {name} nodes still to be found."]
 
     def _doubt(self, top: int) -> list[str]:
         own, length = self._recall(self.ranking.ranker.title, top), _length(self.ranking, self._tested)

@@ -92,6 +92,7 @@ def test_a_rare_class_gets_a_threshold_and_a_way_to_its_list(tmp_path, monkeypat
     graph = al.evaluation.keeping(whole, al.known_ids(whole, 0.5))
     al.export.save_graph(graph, tmp_path / "mine-edges.csv", nodes=tmp_path / "mine-nodes.csv")
     app = opened("Predict", dataset="shared:mine", flagging=True, least=0.05)
+    assert "flagging" in [switch.key for switch in app.main.toggle]
     assert listed(app)["predicted"].tolist() == al.predict(graph, threshold=0.05)["predicted"].tolist()
     assert listed(press(app, "List the likeliest"))["node"][0] == al.rank(graph, "case")["node"][0]
 

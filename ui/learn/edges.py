@@ -60,7 +60,7 @@ def _reweighting(store: Store) -> Scene:
         "**Reweighting** multiplies each edge's weight by its score, here Jaccard. If edges between classes score "
         "low, they fade, and assortativity rises although no label was used."
     )
-    label = "Strength: the power to which the score is raised"
+    label = "The power to which the score is raised"
     power = settings.number(f"{store.prefix}power", label, low=0, high=4, default=1, widget=st.slider)
     score = str(al.ScoreSetting("jaccard", power=power))
     before, after = al.assortativity(graph), al.assortativity(al.reweight(graph, score))
@@ -69,7 +69,7 @@ def _reweighting(store: Store) -> Scene:
         f"Edges between different digits held {crossing[0]:.1%} of the weight, and now hold {crossing[1]:.1%}. "
         f"Assortativity goes from {before.edge:.2f} to **{after.edge:.2f}**."
     )
-    suggest("Turn the strength down to nothing and then right up. The weights move the nodes: watch the classes part.")
+    suggest("Turn the power down to nothing and then right up. The weights move the nodes: watch the classes part.")
     explore("digits", score=score, colour="true", apart=True)
     return labelled(graph, score)
 
