@@ -69,7 +69,7 @@ class Basis:
         if self.kind == "unlike" or not weights.any():
             return Range(math.nan, 0.0, 1.0)
         count = weights.sum() ** 2 / np.sum(weights**2) / DESIGN_EFFECT
-        share = float(weights[right].sum() / weights.sum())
+        share = float(np.average(right, weights=weights))
         _, low, high = wilson(share, count, self.population if population is None else population)
         low, high = low * (1 - self.skipped), high * (1 - self.skipped) + self.skipped
         low, high = max(low - self.gone, 0) / (1 - self.gone), min(high / (1 - self.gone), 1)

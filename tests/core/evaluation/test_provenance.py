@@ -173,3 +173,10 @@ def test_a_users_columns_do_not_pass_for_ours():
     assert not graph.provenance and not len(al.add_labels(graph, sampled(graph)).provenance.accepted)
     accepted = al.add_labels(graph, al.predict(graph, "vote1")[:50])
     assert accepted.classes == graph.classes and len(accepted.provenance.accepted) == 50
+
+
+@pytest.mark.parametrize("count", range(20, 60, 4))
+def test_a_sample_without_a_mistake_measures_exactly_one(count):
+    is_drawn = np.random.default_rng(count).permutation(209) < count
+    measured = basis.Basis("measured", np.where(is_drawn, 209 / count, 0), population=100)
+    assert measured.interval(right=is_drawn).share == 1
