@@ -202,8 +202,8 @@ def assess(
     >>> import assortlab as al
     >>> graph = al.load("fly-left", directions=False)
     >>> result = al.trust.assess(graph, "auto", known=al.known_ids(graph, 0.35), random_labels=True)
-    >>> result.description, len(result.predictions), result.expected.tone
-    ('fly-left, 73 of 209 labels known, Auto, seed 0', 136, 'good')
+    >>> result.description, len(result.predictions), result.expected.basis
+    ('fly-left, 73 of 209 labels known, Auto, seed 0', 136, 'measured')
     """
     graph = keeping(graph, known)
     rule = Threshold.of(threshold, graph)
