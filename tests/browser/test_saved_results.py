@@ -102,11 +102,11 @@ def on_compare(page, server, gate):
     expect(page.locator(".heat a")).to_have_count(4)
     files = saved(page, suffixes=FORMATS)
     assert_all_name(files, "fly-left", "50% labelled", "6 runs", "seed 4")
-    assert len(files) == 14
+    assert len(files) == 15
     heat_map = next(content for name, content in files.items() if name.startswith("heat-map")).decode()
     assert all(f">{cell}<" in heat_map for cell in [*page.locator(".heat a").all_inner_texts(), "Vote of friends"])
     board, cells = table(files, "leaderboard"), table(files, "cells")
-    assert list(board)[:4] == ["Rank", "Classifier", "Score", "Accuracy (%)"] and board.shape == (4, 12)
+    assert list(board)[:4] == ["Rank", "Classifier", "Score", "Accuracy (%)"] and board.shape == (4, 13)
     assert sorted(board["Accuracy (%)"]) == pytest.approx(sorted(100 * cells["accuracy"]))
     assert result_of(files, "ratios=[0.5]")["result"]["accuracy"].tolist() == pytest.approx(list(cells["accuracy"]))
     curves = table(files, "curves")["accuracy"]
