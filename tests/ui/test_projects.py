@@ -104,6 +104,16 @@ def test_a_link_is_read_only_can_be_copied_and_can_be_taken_back():
     assert listed(late) == []
 
 
+@pytest.mark.parametrize(
+    "edges, named",
+    [(EDGE_TEXT, "their weights, the"), ("source,target,type\nann,bo,call\nbo,cy,dispute\n", "weights and types")],
+)
+def test_the_share_box_says_when_readers_get_the_types_of_edges(edges, named):
+    app = uploaded({"edges.csv": edges}, {"nodes.csv": NODE_TEXT})
+    said = [part.value for part in (*app.markdown, *app.caption) if "They get" in part.value]
+    assert said and all(named in sentence for sentence in said)
+
+
 def test_a_deleted_project_leaves_nothing_and_a_damaged_one_can_be_deleted(folder):
     app = press(uploaded(EDGE_TEXT), "Make a copy")
     assert listed(app) == ["edges", "edges 2"]

@@ -69,7 +69,9 @@ def _contents(project: Project, graph: al.Graph | None) -> str:
         f" and {len(columns) - 20:,} more" if columns[20:] else ""
     )
     others = f"the columns {named}, and no other" if columns else "and no other column"
-    return f"They get the edges with their weights, the nodes' ids and classes, {others}."
+    of_edges = "weights and types" if graph.relations else "weights"
+    of_nodes = "ids, kinds and classes" if graph.kinds else "ids and classes"
+    return f"They get the edges with their {of_edges}, the nodes' {of_nodes}, {others}."
 
 
 def _choose_columns(project: Project, graph: al.Graph) -> None:
