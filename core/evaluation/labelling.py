@@ -9,7 +9,7 @@ import pandas as pd
 
 from .. import io, limits
 from .._utils.arrays import Array, Integers
-from ..errors import InputError
+from ..errors import InputError, listed
 from ..graph import UNLABELLED, Graph
 from ..io.tables.classes import BLANKS, plain
 from ..labels import leaks
@@ -70,7 +70,8 @@ def read_labels(
     columns = _list_columns(graph, table)
     typed = columns.get("label", columns.get("predicted") if is_prediction_table(columns) else None)
     if "node" not in columns or typed is None:
-        raise InputError("The list needs the columns node and label, as in the one that you downloaded.")
+        found = listed(list(table.columns)) or "none"
+        raise InputError(f"The list needs the columns node and label, but has {found}. Rename those that hold them.")
     labels, is_used = spelled_as_classes(graph, typed, missing), (columns["node"] != "") | (typed != "")
     if (nameless := typed[is_used & (columns["node"] == "")]).size:
         raise InputError(f"The list has a row with the label {nameless[0]!r} and no node.")

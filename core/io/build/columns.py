@@ -50,7 +50,8 @@ def edge_columns(edges: EdgeList, options: Options) -> Iterator[Use]:
         if name in uses:
             yield Use(table.name, name, uses[name])
         else:
-            yield Use(table.name, name, NOT_USED, reason=_is_void(table, name) or "does not affect the edges")
+            reason = _is_void(table, name) or "was not chosen as the weight or type"
+            yield Use(table.name, name, NOT_USED, reason=reason)
 
 
 def node_columns(nodes: NodeList, labels: list[Label], graph: Graph, options: Options) -> Iterator[Use]:

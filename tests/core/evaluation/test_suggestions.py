@@ -97,7 +97,7 @@ def test_a_list_is_read_as_people_fill_it_in():
 @pytest.mark.parametrize(
     ("columns", "cause"),
     [
-        ({"id": ["1"], "label": ["a"]}, "columns node and label"),
+        ({"id": ["1"], "label": ["a"]}, "columns node and label, but has 'id' and 'label'. Rename"),
         ({"node": ["99"], "label": ["a"]}, "no node '99'"),
         ({"node": ["1", "1"], "label": ["a", "b"]}, "two labels"),
     ],

@@ -82,6 +82,13 @@ def test_every_column_is_used_or_has_its_reason(titles, with_features):
     assert all(unused["reason"]) and len(report.left_out()) == len(unused) >= len(titles)
 
 
+def test_an_unused_edge_column_can_be_chosen_as_its_reason_says():
+    source = read("from,to,date,minutes\nann,bo,2024-01-05,3\nbo,cy,2024-01-06,8\n")
+    reasons = source.report().columns().set_index("column")["reason"]
+    assert reasons["minutes"] == "was not chosen as the weight or type"
+    assert source.graph(weight="minutes").weight.tolist() == [3, 8]
+
+
 def test_hidden_sheets_nested_columns_and_other_files_are_listed():
     book = openpyxl.Workbook()
     for sheet, text in ((book.active, EDGE_TEXT), (book.create_sheet("Old"), NODE_TEXT)):
