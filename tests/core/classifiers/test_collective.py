@@ -90,7 +90,7 @@ def test_iterative_reads_known_neighbours_as_one_step_does(relational):
 
 def test_iterative_carries_a_label_along_a_path():
     path = from_matrix(np.eye(60, k=1), [1] + [0] * 59)
-    assert set(al.predict(path, "uniform-wvrn-iterative", known=path.ids[:1])["predicted"]) == {"c1"}
+    assert set(al.classify(path, "uniform-wvrn-iterative", known=path.ids[:1]).predicted) == {1}
 
 
 def test_gibbs_with_the_weighted_vote_averages_to_the_harmonic_solution():

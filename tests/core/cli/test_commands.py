@@ -115,7 +115,7 @@ def test_the_suffix_chooses_the_format(suffix, start):
         (["evaluate", "karate", "--classifier", "prior-wvrn"], "prior-wvrn-none"),
         (["evaluate", "karate", "--chart", "chart.gif"], "svg"),
         (["evaluate", "edges.csv"], "label"),
-        (["predict", "karate"], "--classifier"),
+        (["predict", "karate", "--classifier", "vote9"], "vote9"),
         (["predict", "edges.csv", "--classifier", "vote1"], "label"),
         (["inspect", "karatee"], "karate"),
         (["inspect", "karate", "-o", "out.docx"], ".csv"),
