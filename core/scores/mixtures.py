@@ -15,6 +15,7 @@ from .._utils import parallel
 from .._utils.arrays import Floats, Integers
 from .._utils.registry import Cost
 from .._utils.stopping import checkpoint
+from ..edge_lists import merged
 from ..errors import InputError
 from ..graph import Graph
 from .edges import Edges
@@ -80,7 +81,9 @@ def outcome(score: Score, edges: Edges, options: Mapping[str, float]) -> Floats 
         return _factors(edges, result, score.name)
     if result.ids is not edges.graph.ids and not np.array_equal(result.ids, edges.graph.ids):
         raise InputError(f"The score {score.name!r} gave a graph of other nodes. Use edges.graph.with_edges.")
-    return triangle(result)
+    # A plugin may have made its graph without `with_edges`.
+    source, target, weight = merged(result.source, result.target, result.weight, result.ids)
+    return triangle(replace(edges.graph, source=source, target=target, weight=weight))
 
 
 def own_options(score: Score, options: Mapping[str, float]) -> dict[str, Any]:
