@@ -7,13 +7,12 @@ from functools import partial
 
 import numpy as np
 from lightgbm import LGBMClassifier
+from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.metrics import accuracy_score, roc_auc_score
 from sknetwork.classification import DiffusionClassifier
 
 import assortlab as al
-from assortlab._utils.arrays import Flags, Floats
-from assortlab.classifiers.encoding import unscaled
 
 from .harness import Options, Row, agree, geometric_mean, in_new_process, seconds, size, timed, times
 
@@ -62,9 +61,9 @@ def _against_diffusion(name: str, at_most: int | None) -> Row:
     return Row(f"{name}, one prediction", measured, f"{times(ours / theirs)} as long", target, met)
 
 
-def _by_lightgbm(graph: al.Graph, known: Flags) -> Floats:
+def _by_lightgbm(graph: al.Graph, known: NDArray[np.bool_]) -> NDArray[np.floating]:
     """What an analyst would do: boosted trees as they come, on the columns and their means over the neighbours."""
-    columns = unscaled(graph).astype(np.float32)
+    columns = al.unscaled(graph).astype(np.float32)
     if np.mean(columns != 0) < 0.1:
         columns = sparse.csr_array(columns)
     means = (sparse.diags_array(1 / np.maximum(graph.degree, 1)) @ graph.weights.sign()).astype(np.float32) @ columns
@@ -72,11 +71,13 @@ def _by_lightgbm(graph: al.Graph, known: Flags) -> Floats:
     return LGBMClassifier(n_jobs=1, verbose=-1).fit(table[known], graph.labels[known]).predict_proba(table)
 
 
-def _by_auto(graph: al.Graph, known: Flags) -> Floats:
+def _by_auto(graph: al.Graph, known: NDArray[np.bool_]) -> NDArray[np.floating]:
     return al.classify(replace(graph), "auto", known=graph.ids[known]).probabilities
 
 
-def _time_and_points(method: Callable[[al.Graph, Flags], Floats], graph: al.Graph) -> Floats:
+def _time_and_points(
+    method: Callable[[al.Graph, NDArray[np.bool_]], NDArray[np.floating]], graph: al.Graph
+) -> NDArray[np.floating]:
     """The mean processor time, and the mean of the graph's usual metric in percent."""
     found = []
     for split in range(SPLITS):

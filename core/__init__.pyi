@@ -57,6 +57,7 @@ from . import limits as limits
 from . import projects as projects
 from ._utils.parallel import Progress as Progress
 from ._utils.validation import percent as percent
+from .classifiers.encoding import unscaled as unscaled
 from .classifiers.registry import classifier_name as classifier_name
 from .classifiers.registry import classifier_parts as classifier_parts
 from .classifiers.registry import paper_classifiers as paper_classifiers
@@ -67,6 +68,8 @@ from .masks import backtest_choices as backtest_choices
 from .masks import split_choices as split_choices
 from .mixing import EdgeChanges as EdgeChanges
 from .mixing import edge_changes as edge_changes
+from .nearest.neighbourhoods import similar_neighbourhoods as similar_neighbourhoods
+from .nearest.points import nearest_points as nearest_points
 from .papers import paper2 as paper2
 from .papers import rewiring as rewiring
 from .scores.best import choice_sentence as choice_sentence

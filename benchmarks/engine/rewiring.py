@@ -18,8 +18,6 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
 import assortlab as al
-from assortlab.nearest.neighbourhoods import similar_neighbourhoods
-from assortlab.nearest.points import nearest_points
 
 from ..harness import Options, Row, agree, processor_time, seconds, timed, times
 from . import shapes
@@ -123,11 +121,11 @@ def run(options: Options) -> Iterator[Row]:
     for kind, size in [*((kind, count) for kind in _KINDS), (_KINDS[0], largest)]:
         points = _points(kind, size)
         title = f"`knn`'s search among {size:,} points in {kind}"
-        yield from _against_peers(title, points, "euclidean", partial(nearest_points, points, K))
+        yield from _against_peers(title, points, "euclidean", partial(al.nearest_points, points, K))
     for graph in (al.load(schools[-1]), shapes.make("hubs", count // 2)):
         rows = sparse.csr_matrix(normalize(graph.weights.sqrt()), dtype=np.float32)
         title = f"`equivalence`'s search on {graph.name}, {graph.node_count:,} nodes"
-        yield from _against_peers(title, rows, "cosine", partial(similar_neighbourhoods, graph.weights, K))
+        yield from _against_peers(title, rows, "cosine", partial(al.similar_neighbourhoods, graph.weights, K))
     yield from map(_sparsify, map(al.load, schools))
     large = shapes.make("hubs", largest)
     yield _whole("equivalence", large)

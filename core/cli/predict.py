@@ -66,7 +66,7 @@ def with_labels(reading: Report, args: argparse.Namespace) -> Graph:
         count = int((graph.label_names != before.label_names).sum())
         common.note(f"{file} gives {counted(count, 'new label')}." + (f" New classes: {new}." if new else ""))
     if len(accepted := to_check(graph)) and args.checked:
-        graph = graph.with_provenance(graph.provenance.without(accepted))
+        graph = graph.given_provenance(graph.provenance.without(accepted))
     elif len(accepted):
         common.note("Some labels are our own predictions, and are no evidence. If each was checked, pass --checked.")
     elif args.checked:

@@ -97,7 +97,7 @@ def declaration(graph: Graph) -> Sample:
 def declared_random(graph: Graph) -> Graph:
     """The graph with that declaration."""
     samples = (*graph.provenance.samples, declaration(graph))
-    return graph.with_provenance(replace(graph.provenance, samples=samples))
+    return graph.given_provenance(replace(graph.provenance, samples=samples))
 
 
 def basis_of(graph: Graph, outputs: Iterable[shift.Trait] = (), random_labels: bool = False) -> Basis:

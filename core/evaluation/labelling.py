@@ -141,7 +141,7 @@ def add_labels(
     table = read_labels(graph, labels, [missing] if isinstance(missing, str) else missing, checked=checked)
     filled = table[table["label"].notna()]
     after = with_added_labels(graph, dict(zip(filled["node"], filled["label"], strict=True)))
-    return after.with_provenance(after.provenance.with_marks(*marked_nodes(graph, table), graph.to_predict))
+    return after.given_provenance(after.provenance.with_marks(*marked_nodes(graph, table), graph.to_predict))
 
 
 def marked_nodes(graph: Graph, table: pd.DataFrame) -> tuple[Integers, Array]:

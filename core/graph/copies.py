@@ -66,7 +66,7 @@ class Copies(GraphData):
         changed = np.flatnonzero(np.array([*classes, None], object)[codes] != self.label_names)
         return self._same_structure(labels=codes, classes=classes, provenance=self.provenance.without(changed))
 
-    def with_provenance(self, provenance: Provenance) -> Self:
+    def given_provenance(self, provenance: Provenance) -> Self:
         """The graph with another record of how its labels came about."""
         return self._same_structure(provenance=provenance)
 

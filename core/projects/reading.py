@@ -111,6 +111,6 @@ def amended(graph: Graph, project: Project, column: str, missing: Iterable[str] 
         for each in given.samples
         if not any(np.isin(each.nodes, mine.nodes).all() for mine in own if not mine.declared)
     ]
-    return after.with_provenance(
+    return after.given_provenance(
         Provenance(chosen("suggested", given.suggested), chosen("accepted", given.accepted), (*others, *own))
     )

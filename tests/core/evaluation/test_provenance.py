@@ -163,7 +163,7 @@ def test_a_sample_follows_its_nodes_into_another_order():
     graph = al.add_labels(PARTLY, asked := sampled())
     turned = graph.reordered(graph.ids[::-1])
     assert set(turned.ids[turned.provenance.drawn]) == set(asked["node"])
-    assert graph.digest != graph.with_provenance(PARTLY.provenance).digest
+    assert graph.digest != graph.given_provenance(PARTLY.provenance).digest
 
 
 def test_a_users_columns_do_not_pass_for_ours():

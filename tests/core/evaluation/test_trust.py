@@ -309,7 +309,7 @@ def test_any_labels_give_a_range_that_holds_its_figure(graph, seed, share, marke
     kinds = np.array(["suggested", "accepted", "random sample", f"random sample from {count // 2} of 5 nodes"], object)
     marks = np.where(random.random(count) < marked, random.choice(kinds, count), None)
     graph = keeping(graph, np.flatnonzero(random.random(count) < share))
-    graph = graph.with_provenance(Provenance().with_marks(np.arange(count), marks, graph.to_predict))
+    graph = graph.given_provenance(Provenance().with_marks(np.arange(count), marks, graph.to_predict))
     assume(not obstacle(graph))
     with np.errstate(divide="raise", invalid="raise"):
         result = al.trust.assess(graph, [VOTE, "auto"][seed % 2], score="jaccard", random_labels=seed % 3 == 0)
