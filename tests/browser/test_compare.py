@@ -23,7 +23,7 @@ def explore(page, link, *, by_keyboard=False):
 
 def test_a_cell_of_the_heat_map_opens_in_explore(page, server):
     visit(page, server.url("compare", dataset="karate", runs=4, seed=1, ratios=0.5, methods="paper"))
-    cells, scores = page.locator(".heat a"), sum(not score.uses_labels for score in al.list_scores(al.load("karate")))
+    cells, scores = page.locator(".heat a"), len(al.PAPER_SCORES)
     expect(cells).to_have_count(24 * scores)
     panels = page.locator(".st-key-panels-curves .js-plotly-plot")
     expect(panels.locator(".gtitle")).to_have_count(24)

@@ -41,4 +41,5 @@ def of_texts(texts: Column) -> Floats | None:
     if not are_few(len(filled) - int(is_vector.sum()), len(filled)) or 2 * is_vector.sum() <= len(filled):
         return None
     bare = pc.utf8_trim(pc.if_else(is_vector, texts, None), "[]() \r\n").combine_chunks()
-    return of_lists(pc.split_pattern_regex(bare, r"\s*[,;‖]\s*|\s+"))
+    # In two steps, since older pyarrow leaves parts of a pattern in the pieces that it splits.
+    return of_lists(pc.split_pattern(pc.replace_substring_regex(bare, r"\s*[,;‖]\s*|\s+", ","), ","))
