@@ -40,6 +40,6 @@ def of_texts(texts: Column) -> Floats | None:
     is_vector = matches(texts, _VECTOR)
     if not are_few(len(filled) - int(is_vector.sum()), len(filled)) or 2 * is_vector.sum() <= len(filled):
         return None
-    bare = pc.utf8_trim(pc.if_else(is_vector, texts, None), "[]() \r\n").combine_chunks()
-    # In two steps, since older pyarrow leaves parts of a pattern in the pieces that it splits.
-    return of_lists(pc.split_pattern(pc.replace_substring_regex(bare, r"\s*[,;‖]\s*|\s+", ","), ","))
+    # Trimmed first, since older pyarrow's `if_else` garbles a slice of text when the other value is a scalar.
+    bare = pc.if_else(is_vector, pc.utf8_trim(texts, "[]() \r\n"), None).combine_chunks()
+    return of_lists(pc.split_pattern_regex(bare, r"\s*[,;‖]\s*|\s+"))
