@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow.compute as pc
 
-from ..tables.cells import SEVERAL, Column, chained, column_of, is_blank, is_in
+from ..tables.cells import SEVERAL, Column, chained, column_of, is_blank, is_in, with_gaps
 from ..tables.numbers import is_key
 from ..tables.table import Table
 from .rules import Finding, Guess
@@ -80,7 +80,7 @@ def one_node_a_row(grid: Table, nodes: list[Column]) -> Table:
         return grid
     first, *others = grid.columns.values()
     if layout == "classes":
-        cells = [pc.if_else(is_blank(column), None, column) for column in others]
+        cells = [with_gaps(column, is_blank(column)) for column in others]
         joined = pc.binary_join_element_wise(pc.fill_null(cells[0], ""), *cells[1:], SEVERAL, null_handling="skip")
         columns, lines, what = {"id": first, "class": joined}, grid.lines, "a node and its classes"
     else:

@@ -140,3 +140,8 @@ def chained(columns: Iterable[Column]) -> Column:
 def occurs(cell: str, columns: Sequence[Column]) -> bool:
     """The top of each column comes first, since a cell that occurs at all usually does so there."""
     return any(equal_to(part, cell).any() for column in columns for part in (column[:1000], column[1000:]))
+
+
+def with_gaps(column: Column, gaps: Flags) -> Column:
+    """Null in these rows. Not by `if_else`, which in older pyarrow garbles a sliced column beside a null."""
+    return column.take(pa.array(np.arange(len(column)), mask=gaps))

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from ..._utils.arrays import Floats
 from ..._utils.odd_cells import are_few
-from .cells import Column, is_blank, matches
+from .cells import Column, is_blank, matches, with_gaps
 
 _NUMBER = r"([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|nan)"
 _MARKED = rf"{_NUMBER}(\s*[,;‖]\s*{_NUMBER})+"
@@ -40,6 +40,5 @@ def of_texts(texts: Column) -> Floats | None:
     is_vector = matches(texts, _VECTOR)
     if not are_few(len(filled) - int(is_vector.sum()), len(filled)) or 2 * is_vector.sum() <= len(filled):
         return None
-    # Trimmed first, since older pyarrow's `if_else` garbles a slice of text when the other value is a scalar.
-    bare = pc.if_else(is_vector, pc.utf8_trim(texts, "[]() \r\n"), None).combine_chunks()
+    bare = pc.utf8_trim(with_gaps(texts, ~is_vector), "[]() \r\n").combine_chunks()
     return of_lists(pc.split_pattern_regex(bare, r"\s*[,;‖]\s*|\s+"))
