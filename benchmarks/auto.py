@@ -68,7 +68,8 @@ def _by_lightgbm(graph: al.Graph, known: NDArray[np.bool_]) -> NDArray[np.floati
         columns = sparse.csr_array(columns)
     means = (sparse.diags_array(1 / np.maximum(graph.degree, 1)) @ graph.weights.sign()).astype(np.float32) @ columns
     table = sparse.csr_matrix(sparse.hstack([columns, means])) if sparse.issparse(columns) else np.c_[columns, means]
-    return LGBMClassifier(n_jobs=1, verbose=-1).fit(table[known], graph.labels[known]).predict_proba(table)
+    model = LGBMClassifier(n_jobs=1, verbose=-1).fit(table[known], graph.labels[known])
+    return np.asarray(model.predict_proba(table))
 
 
 def _by_auto(graph: al.Graph, known: NDArray[np.bool_]) -> NDArray[np.floating]:
