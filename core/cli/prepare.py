@@ -51,6 +51,8 @@ def _rehearsal() -> Iterator[Callable[[], object]]:
     from ..evaluation.splits import known_ids
     from ..evaluation.suggestions import suggest
     from ..evaluation.trust import assess
+    from ..io.tables import hashing
+    from ..io.tables.cells import column_of
     from ..mixing import assortativity_table, homophily, null_assortativity
     from ..scores.reweighting import reweight
 
@@ -66,6 +68,7 @@ def _rehearsal() -> Iterator[Callable[[], object]]:
         yield partial(null_assortativity, graph, shuffles=100)
         yield partial(lambda g: explain.layout(reweight(g, "jaccard"), start=explain.layout(g)), graph)
     yield partial(reweight, datasets.load("sbm"), "cn")  # Large and dense enough for rows of bits.
+    yield partial(hashing.encode, column_of(karate.ids), karate.name)
     yield partial(reweight, fly.with_features(fly.weights), "best")
     beyond_the_cache = datasets.load("sbm", sizes=[4200, 4200], degree=2)
     yield partial(evaluate, beyond_the_cache, scores="none", runs=16, ratios=0.5)

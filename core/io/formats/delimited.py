@@ -9,7 +9,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice, zip_longest
+from itertools import islice, pairwise, zip_longest
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from ... import limits
+from ..._utils import parallel
 from ..._utils.arrays import Integers
 from ..._utils.stopping import checkpoint
 from ...errors import InputError
@@ -66,6 +67,15 @@ class _Records:
             cause = f"line {self._row_start}: a quotation mark is out of place or a cell is too long ({error})"
             remedy = 'Put such a cell in quotes, and write a quotation mark inside it as "".'
             raise InputError(f"{self.name}, {cause}. {remedy}") from error
+
+    def until(self, stop: int) -> list[tuple[int, list[str]]]:
+        """The next records, up to the one that reaches this offset, or as many as fit in memory at once."""
+        batch = []
+        for record in self:
+            batch.append(record)
+            if self.offset >= stop or len(batch) > _STRETCH:
+                break
+        return batch
 
 
 def read_delimited(name: str, data: bytes) -> Table:
@@ -140,25 +150,25 @@ def _block(records: list[tuple[int, list[str]]]) -> pa.Table:
 
 def _stretches(records: _Records, end: int, width: int, rows: int) -> Iterator[pa.Table]:
     """The remaining lines a stretch at a time, so that one odd line does not slow down all the others."""
-    while records.offset < end:
-        checkpoint()
-        stop = min(records.data.find(b"\n", records.offset + _STRETCH) + 1 or end, end)
-        if block := _regular(records.data[records.offset : stop], records, width):
-            records.offset, records.line = stop, records.line + len(block)
-            yield block
-            continue
-        batch = []
-        for record in records:
-            batch.append(record)
-            if records.offset >= stop or len(batch) > _STRETCH:
-                break
-        if batch:
+    cuts = [records.offset]
+    while cuts[-1] < end:
+        cuts.append(min(records.data.find(b"\n", cuts[-1] + _STRETCH) + 1 or end, end))
+    spans = list(pairwise(cuts))
+    parsed = parallel.stream(lambda span: _regular(records.data[slice(*span)], records, width), spans)
+    for (start, stop), cells in zip(spans, parsed, strict=True):
+        # Arrow's reading does not count if the last row ran on past the cut, as a quoted cell can.
+        if cells and records.offset == start:
+            lines = records.line + np.arange(1, len(cells) + 1, dtype=np.int32)
+            records.offset, records.line = stop, records.line + len(cells)
+            yield cells.add_column(0, "line", [lines]).add_column(1, "width", [np.full(len(cells), width, np.int32)])
+        while records.offset < stop and (batch := records.until(stop)):
+            checkpoint()
             limits.check_table(rows, max(len(cells) for _, cells in batch), records.name)
             yield _block(batch)
 
 
 def _regular(text: bytes, records: _Records, width: int) -> pa.Table | None:
-    """These lines through Arrow, if each is one row of this width that the csv module would read alike."""
+    """The cells of these lines by Arrow, if each is one row of this width that the csv module would read alike."""
     delimiter, titles = records.delimiter, [str(number) for number in range(width)]
     is_quoted, in_spaces = b'"' in text, delimiter == SPACES
     if is_quoted and re.search(rb"  |\t|^ |\n | [\r\n]| $" if in_spaces else rb' "', text):
@@ -171,7 +181,7 @@ def _regular(text: bytes, records: _Records, width: int) -> pa.Table | None:
     try:
         table = arrow_csv.read_csv(
             pa.py_buffer(text),
-            arrow_csv.ReadOptions(column_names=titles, block_size=len(text) + 1),
+            arrow_csv.ReadOptions(column_names=titles, block_size=len(text) + 1, use_threads=False),
             arrow_csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
             arrow_csv.ConvertOptions(column_types=dict.fromkeys(titles, pa.string()), check_utf8=False),
         )
@@ -185,9 +195,8 @@ def _regular(text: bytes, records: _Records, width: int) -> pa.Table | None:
         return None
     untidy = [mark for mark in (b" ", b"\t", b"\v", b"\f", b"'", b'"') if mark != delimiter.encode()]
     if not text.isascii() or any(mark in text for mark in untidy):
-        table = pa.table(list(map(_tidied, table.columns)), titles)
-    lines = records.line + np.arange(1, count + 1, dtype=np.int32)
-    return table.add_column(0, "line", [lines]).add_column(1, "width", [np.full(count, width, np.int32)])
+        return pa.table(list(map(_tidied, table.columns)), titles)
+    return table
 
 
 def _dialect(data: bytes) -> tuple[str, str, re.Pattern[str]]:

@@ -9,14 +9,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ... import limits
+from ..._utils import parallel
 from ..._utils.arrays import Flags, Integers
-from ..._utils.parallel import abandonable
 from ...errors import InputError, quoted
 from ..option_types import ROLES
+from . import hashing
 from .cells import Column, chained, is_blank, is_distinct
 from .left_out import WHOLE, LeftOut
 from .problems import Fault
 from .table import Table
+
+_MANY_CELLS = 200_000
+"""Fewer are not worth loading a kernel for."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,39 +135,17 @@ def first_rows(places: Integers, count: int) -> Integers:
 
 def number_ids(columns: Sequence[Column], where: str = "The graph") -> tuple[Column, list[Integers]]:
     """The distinct ids in these columns as sorted text, and each cell's place among them. "" counts as an id."""
-    ids, codes, entry_of_code = abandonable(lambda: _encoded(chained(columns)))
-    limits.check_nodes(len(ids) - int(is_blank(ids).sum()), where)
-    order = abandonable(lambda: pc.sort_indices(ids)).to_numpy()
-    place_of_entry = np.empty(len(ids), np.int32)
-    place_of_entry[order] = np.arange(len(ids))
-    places = abandonable(lambda: place_of_entry[entry_of_code].take(codes, mode="clip"))
-    return chained([ids.take(order)]), np.split(places, np.cumsum([*map(len, columns)])[:-1])
-
-
-def _encoded(cells: Column) -> tuple[pa.Array, Integers, Integers | slice]:
-    """The distinct ids, a code for each cell, and each code's entry among the ids."""
-    if (values := _small_numbers(cells)) is None:
+    if len(cells := chained(columns)) < _MANY_CELLS:
         encoded = cells.dictionary_encode().combine_chunks()
-        return encoded.dictionary, encoded.indices.to_numpy(), slice(None)
-    used = np.zeros(values.max() + 1, bool)
-    used[values] = True
-    return pa.array(np.flatnonzero(used)).cast(pa.string()), values, np.cumsum(used) - 1
-
-
-def _small_numbers(cells: Column) -> Integers | None:
-    """Whole numbers are their own codes and need no hashing, if that loses nothing: 007 is not 7."""
-    lengths = pc.min_max(pc.binary_length(cells)).as_py()
-    if not lengths["min"] or lengths["max"] >= 8 or 10 ** lengths["max"] >= 100 * len(cells):
-        return None
-    for chunk in filter(len, cells.chunks):
-        _, offsets, data = chunk.buffers()
-        starts = np.frombuffer(offsets, np.int32)[chunk.offset : chunk.offset + len(chunk) + 1]
-        letters = np.frombuffer(data, np.uint8)
-        if not ord("0") <= (own := letters[starts[0] : starts[-1]]).min() <= own.max() <= ord("9"):
-            return None
-        if np.any((letters.take(starts[:-1]) == ord("0")) & (np.diff(starts) > 1)):
-            return None
-    return cells.cast(pa.int32()).to_numpy()
+        ids, codes = encoded.dictionary, encoded.indices.to_numpy()
+    else:
+        ids, codes = hashing.encode(cells, where)
+    limits.check_nodes(len(ids) - int(is_blank(ids).sum()), where)
+    order = parallel.abandonable(lambda: pc.sort_indices(ids)).to_numpy()
+    place = np.empty(len(ids), np.int32)
+    place[order] = np.arange(len(ids))
+    codes_by_column = np.split(codes, np.cumsum([*map(len, columns)])[:-1])
+    return chained([ids.take(order)]), parallel.run_if_large(place.take, codes_by_column, len(codes))
 
 
 def distinct_ids(name: str, ids: Any) -> Column:

@@ -19,7 +19,7 @@ import assortlab as al
 from assortlab.io.build.weights import Pairs
 from assortlab.io.files import File
 from assortlab.io.formats import delimited
-from assortlab.io.tables import cells
+from assortlab.io.tables import cells, hashing
 from assortlab.io.tables.network import number_ids
 from tests.core.io.test_formats import MATRIX, NETWORK
 from tests.support.files import EDGE_TEXT, NODE_TEXT, contents, edges_of, graph_of, load, saved, zipped
@@ -150,6 +150,26 @@ def test_numbering_loses_no_spelling(columns, unusual):
     found = found.to_pylist()
     assert found == sorted({cell for column in columns for cell in column})
     assert [[found[place] for place in each] for each in places] == columns
+
+
+@settings(max_examples=150, deadline=None)
+@given(st.lists(st.lists(spellings | st.text("a\0", max_size=18)), min_size=1, max_size=3), st.integers(1, 9))
+def test_the_hash_table_agrees_with_arrow(chunks, piece):
+    column = cells.chained([["cut off", "a", *chunks[0]], *chunks[1:]])[1:]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(hashing, "_PIECE", piece)
+        texts, codes = hashing.encode(column, "t")
+    expected = column.combine_chunks().dictionary_encode()
+    assert texts.to_pylist() == expected.dictionary.to_pylist()
+    assert codes.tolist() == expected.indices.to_pylist()
+
+
+def test_too_many_ids_are_refused_before_the_hash_table_is_full(monkeypatch):
+    monkeypatch.setattr(al.limits, "NODES", 50)
+    monkeypatch.setattr(hashing, "_PIECE", 10)
+    assert len(hashing.encode(cells.chained([["", *map(str, range(50))] * 9]), "t")[0]) == 51
+    with pytest.raises(al.limits.LimitError, match="t has 59 nodes or more"):
+        hashing.encode(cells.numbered(5000, 0), "t")
 
 
 @pytest.mark.parametrize("pattern", ["{}", "person number {}"])
