@@ -27,7 +27,7 @@ def _node_numbers(given: Any, nodes: int) -> Integers:
 
 
 def pair_keys(source: Integers, target: Integers, nodes: int) -> Integers:
-    """One number for each pair of nodes, which sorts as a Graph's edges do."""
+    """One number for each pair of nodes, which sorts as a Graph's edges do. `divmod(key, nodes)` undoes it."""
     checkpoint()
     return np.minimum(source, target).astype(np.int64) * nodes + np.maximum(source, target)
 
@@ -51,8 +51,9 @@ def merged(source: Any, target: Any, weight: Any, ids: Array) -> tuple[Integers,
     return source, target, weight[kept].astype(np.float64)
 
 
-def places_in(keys: Integers, wanted: Integers) -> Integers:
-    """For each wanted key its place among the sorted `keys`, or -1."""
+def places_among(edges: tuple[Integers, Integers], wanted_edges: tuple[Integers, Integers], nodes: int) -> Integers:
+    """For each wanted edge its place among `edges`, which are in a Graph's order, or -1. Both are (source, target)."""
+    keys, wanted = pair_keys(*edges, nodes), pair_keys(*wanted_edges, nodes)
     checkpoint()
     places = np.searchsorted(keys, wanted)
     checkpoint()

@@ -179,10 +179,10 @@ def progress(title: str, *, counts: bool = False) -> Iterator[Progress]:
     """A callback that draws a bar with the time left, once the work has taken a moment."""
     from tqdm import tqdm
 
-    pace = 0.2 if sys.stderr.isatty() else 5
+    interval = 0.2 if sys.stderr.isatty() else 5
     layout = "{desc}: {percentage:3.0f}%|{bar}| " + ("{n_fmt}/{total_fmt}, " if counts else "") + "{remaining} left"
     with tqdm(
-        desc=title, smoothing=0, total=1, delay=max(pace, 1), mininterval=pace, leave=False, bar_format=layout
+        desc=title, smoothing=0, total=1, delay=max(interval, 1), mininterval=interval, leave=False, bar_format=layout
     ) as bar:
 
         def update(done: int, total: int) -> None:

@@ -28,8 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_score(parser, "none")
     common.add_seed(parser)
     add_labels_option(parser)
-    meaning = "your word that the labelled nodes were picked at random, which makes the estimate a measurement"
-    parser.add_argument("--random-labels", action="store_true", help=meaning)
+    add_random_labels_option(parser)
     meaning = "give no class to unfamiliar nodes, nor to those with a confidence below P"
     parser.add_argument("--abstain", type=float, metavar="P", help=meaning)
     meaning = "name CLASS wherever its probability is at least P, and nowhere else; P alone is for the rare class"
@@ -37,9 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     meaning = "also try the columns and the network apart and, without --score, Jaccard"
     parser.add_argument("--compare", action="store_true", help=meaning)
     parser.add_argument("--suspects", type=Path, metavar="FILE", help="save the known labels that look like mistakes")
-    parser.add_argument("--report", type=Path, metavar="FILE.html", help="save it all as one page, to send or print")
-    meaning = "a node column for the report to hold, besides ids and classes; repeatable"
-    parser.add_argument("--report-column", action="append", default=[], metavar="NAME", help=meaning)
+    add_report_options(parser)
     meaning = "stop holding out labels after so many (default: 1000, or all with --suspects)"
     parser.add_argument("--enough", type=int, metavar="N", help=meaning)
     parser.add_argument("--no-estimate", action="store_true", help="skip holding out labels to estimate the accuracy")
@@ -51,6 +48,17 @@ def add_labels_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--labels", action="append", default=[], type=Path, metavar="FILE", help=meaning)
     meaning = "a person checked each label that comes from a table of our predictions, so they may teach and count"
     parser.add_argument("--checked", action="store_true", help=meaning)
+
+
+def add_random_labels_option(parser: argparse.ArgumentParser) -> None:
+    meaning = "your word that the labelled nodes were picked at random, which makes the estimate a measurement"
+    parser.add_argument("--random-labels", action="store_true", help=meaning)
+
+
+def add_report_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--report", type=Path, metavar="FILE.html", help="save it all as one page, to send or print")
+    meaning = "a node column that the report may show, besides ids and classes; repeatable"
+    parser.add_argument("--report-column", action="append", default=[], metavar="NAME", help=meaning)
 
 
 def with_labels(reading: Report, args: argparse.Namespace) -> Graph:
@@ -84,7 +92,7 @@ def run(args: argparse.Namespace) -> None:
     reading = common.read_graph(args)
     graph = with_labels(reading, args)
     _check_options(args)
-    _check_report_columns(graph, args)
+    check_report_columns(graph, args)
     graph = declared_random(graph) if args.random_labels else graph
     decided = partial(trust.with_threshold, threshold=Threshold.of(args.threshold, graph), abstain=args.abstain)
     plain = trust.predicted(graph, args.classifier, score=args.score, seed=args.seed, abstain=args.abstain)
@@ -140,7 +148,7 @@ def _check_options(args: argparse.Namespace) -> None:
         raise InputError("The predictions, the suspects and the report need a file each.")
 
 
-def _check_report_columns(graph: Graph, args: argparse.Namespace) -> None:
+def check_report_columns(graph: Graph, args: argparse.Namespace) -> None:
     from ..export.disclosure import chosen_columns
 
     if args.report_column and not args.report:

@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
         check_writable(args.ranks, TABLE_SUFFIXES)
     if not args.output:
         common.note("Without -o nothing is saved, so an interrupted sweep starts again.")
-    with common.progress("Sweep", counts=False) as progress:
+    with common.progress("Sweep") as progress:
         table = sweeps.run(
             study, output=args.output, format=args.format, scheduler=args.scheduler, progress=progress, note=common.note
         )

@@ -6,14 +6,10 @@ from scipy import sparse
 from .._numba.jit import kernel
 from .._utils.arrays import Integers
 from .._utils.stopping import checkpoint
+from ..edge_lists import pair_keys
 
 _SAMPLED_PATHS = 50_000
 _BISECTIONS = 8
-
-
-def pair_keys(first: Integers, second: Integers, nodes: int) -> Integers:
-    """One number for each unordered pair; `divmod(key, nodes)` gives the pair back."""
-    return np.minimum(first, second).astype(np.int64) * nodes + np.maximum(first, second)
 
 
 def clustering(keys: Integers, nodes: int) -> float:

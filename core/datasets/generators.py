@@ -10,9 +10,10 @@ import numpy as np
 from .. import limits
 from .._utils.arrays import Floats, Integers
 from .._utils.validation import check_whole
+from ..edge_lists import pair_keys
 from ..errors import InputError
 from ..graph import Graph
-from .clustering import clustering, pair_keys, with_clustering
+from .clustering import clustering, with_clustering
 
 _MAX_CHANCE = 0.95
 _SHORTFALL = 0.05

@@ -301,9 +301,7 @@ class Copies(GraphData):
         """
         source, target, weight = edge_lists.merged(source, target, weight, self.ids)
         limits.check_rewired_edges(len(source))
-        own = edge_lists.pair_keys(self.source, self.target, self.node_count)
-        wanted = edge_lists.pair_keys(source, target, self.node_count)
-        places = edge_lists.places_in(own, wanted)
+        places = edge_lists.places_among((self.source, self.target), (source, target), self.node_count)
         before = np.append(self.weight if self.original_weight is None else self.original_weight, 0)[places]
         attributes = {name: edge_lists.taken(values, places) for name, values in self.edge_attributes.items()}
         return replace(

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .._utils.arrays import Array, Flags, Floats, Integers
-from ..edge_lists import pair_keys, places_in
+from ..edge_lists import places_among
 from ..errors import counted
 from ..graph import UNLABELLED, Graph
 from .coefficients import normalised
@@ -112,9 +112,8 @@ def edge_changes(before: Graph, after: Graph) -> EdgeChanges:
     before = before.without_accepted()
     if after.source is before.source:
         return EdgeChanges(before, before.source, before.target, before.weight, after.weight)
-    old, new = (pair_keys(graph.source, graph.target, graph.node_count) for graph in (before, after))
-    places = places_in(old, new)
-    added, weight = places < 0, np.zeros(len(old))
+    places = places_among((before.source, before.target), (after.source, after.target), before.node_count)
+    added, weight = places < 0, np.zeros(len(before.source))
     weight[places[~added]] = after.weight[~added]
     return EdgeChanges(
         before,

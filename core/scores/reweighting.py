@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from .._utils.arrays import Floats
-from ..edge_lists import pair_keys, places_in
+from ..edge_lists import places_among
 from ..errors import InputError
 from ..graph import UNLABELLED, Graph
 from ..masks import known_mask
@@ -101,8 +101,8 @@ def edge_scores(graph: Graph, score: ScoreLike, *, known: Iterable[Any] | None =
     """
     if isinstance(result := _result(*settled(graph, score, known)), np.ndarray):
         return result
-    own, new = (pair_keys(*ends, graph.node_count) for ends in ((graph.source, graph.target), edge_list(result)[:2]))
-    return np.append(result.data, 0)[places_in(new, own)] / graph.weight
+    places = places_among(edge_list(result)[:2], (graph.source, graph.target), graph.node_count)
+    return np.append(result.data, 0)[places] / graph.weight
 
 
 def reweight(graph: Graph, score: ScoreLike, *, known: Iterable[Any] | None = None) -> Graph:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...errors import InputError
 from .. import common
-from ..predict import add_labels_option, with_labels
+from ..predict import add_labels_option, add_random_labels_option, add_report_options, check_report_columns, with_labels
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,17 +40,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_score(parser, "none")
     common.add_seed(parser)
     add_labels_option(parser)
-    meaning = "your word that the labelled nodes were picked at random, which makes the estimate a measurement"
-    parser.add_argument("--random-labels", action="store_true", help=meaning)
-    parser.add_argument("--report", type=Path, metavar="FILE.html", help="save it all as one page, to send or print")
-    meaning = "a node column for the report and its reasons to hold, besides ids; repeatable"
-    parser.add_argument("--report-column", action="append", default=[], metavar="NAME", help=meaning)
+    add_random_labels_option(parser)
+    add_report_options(parser)
     parser.add_argument("--chart", type=Path, metavar="FILE", help="draw cases found against nodes checked: .svg, .png")
     common.add_output(parser)
 
 
 def run(args: argparse.Namespace) -> pd.DataFrame | None:
-    from ...export.disclosure import chosen_columns
     from ...ranking.requests import find, rank
     from ...ranking.results import check_cut
     from . import inputs
@@ -63,7 +59,7 @@ def run(args: argparse.Namespace) -> pd.DataFrame | None:
         if args.positives is None and args.sets is None
         else inputs.graph_without_classes(reading, args)
     )
-    chosen_columns(graph, args.report_column)
+    check_report_columns(graph, args)
     _check_files(args)
     is_shortened = common.is_for_reading(args) and args.top is None and args.threshold is None
     top = _ON_SCREEN if is_shortened else args.top
@@ -96,8 +92,6 @@ def _check_options(args: argparse.Namespace) -> None:
         raise InputError("--random-labels goes with a class: examples alone are no random sample of the nodes.")
     if args.layout and args.sets is None:
         raise InputError("--layout needs --sets.")
-    if args.report_column and not args.report:
-        raise InputError("--report-column needs --report.")
     if args.sets is not None and args.sought is None and (given := [one for one in _OF_ONE_LIST if getattr(args, one)]):
         raise InputError(f"--{given[0]} is for one list. Name its set with --set.")
 

@@ -26,7 +26,7 @@ from .neighbours import linked
 from .periods import late_rows
 from .provenance import with_provenance
 from .relations import Layer, Sorting, sort_rows
-from .report import Account, Report
+from .report import BAD, LOOPS, WEIGHTLESS, Account, Report
 from .weights import COUNT, NONE, attributes, merge, shared_weight_columns, weigh, weight_name
 
 
@@ -40,8 +40,7 @@ def build(source: Joined, options: Options) -> Report:
     graph, bad_rows = _edges(source, options, account)
     graph = _with_nodes(graph, source, options, account)
     graph = with_provenance(graph)
-    declared = all(edges.directed for edges in layers) if options.directions is None else options.directions
-    graph = with_evidence(graph, source.lists, options).with_directions(declared)
+    graph = with_evidence(graph, source.lists, options).with_directions(source.has_directions(options))
     account.notes += odd_feature_notes(graph)
     graph = _linked_if_edgeless(graph, source, options, account)
     account.pairs = graph.edge_count
@@ -58,7 +57,7 @@ def _linked_if_edgeless(graph: Graph, source: Joined, options: Options, account:
             account.notes.append("The option neighbours has no effect, since the files give edges.")
         return graph
     graph = linked(graph, source.lists, options)
-    account.rows[0] = graph.edge_count
+    account.rows_read = graph.edge_count
     nearest = counted(options.neighbours or NEIGHBOURS, "row")
     account.notes.insert(
         0, f"There are no edges, so each row was linked to the {nearest} with the most similar features."
@@ -71,7 +70,7 @@ def _edges(source: Joined, options: Options, account: Account) -> tuple[Graph, S
     weighed, bad_rows, sorting = sorted_rows(source, options, account)
     account.notes += sorting.notes
     account.notes += [f"{counted(count, 'row')} gave no edge: {why}." for why, count in sorting.set_aside.items()]
-    account.set_aside += sorting.set_aside
+    account.set_aside.update(sorting.set_aside)
     parts = [_merged(source.ids, *each, options, account) for each in zip(weighed, sorting.added, strict=True)]
     graph = parts[0] if len(parts) == 1 else _combined(parts, any(account.weights.values()), options)
     if options.log_weights and any(account.weights.values()):
@@ -130,7 +129,8 @@ def _weighed(
         account.notes.append(f"{table.name}: {quoted(name)} was taken as the weight.")
     words = "the number of rows" if name == COUNT and name not in table.columns else f"the column “{name}”"
     account.weights[table.name] = "" if name == NONE else words
-    account.rows += [len(table), len(bad), 0, 0]
+    account.rows_read += len(table)
+    account.set_aside[BAD] += len(bad)
     # A symmetric matrix is read by one half, whose order means nothing.
     is_directed = edges.directed is not False or bool(options.directions and table.unit != "entry")
     return Layer(edges, weight, name, keep, is_directed), bad
@@ -142,7 +142,8 @@ def _merged(ids: Array, layer: Layer, keep: Flags | slice, options: Options, acc
     weight = layer.weight[keep]
     rows = Rows(edges.source[keep], edges.target[keep], np.abs(weight) if weight.min(initial=0) < 0 else weight)
     is_loop = rows.source == rows.target
-    account.rows += [0, 0, is_loop.sum(), np.sum((rows.weight == 0) & ~is_loop)]
+    account.set_aside[LOOPS] += int(np.count_nonzero(is_loop))
+    account.set_aside[WEIGHTLESS] += int(np.count_nonzero((rows.weight == 0) & ~is_loop))
     others = attributes(edges, name, options.decimal, keep)
     graph = merge(ids, rows, others, weighted=name != NONE, mirror_once=layer.mirror_once, loops=loops)
     if not layer.is_directed:

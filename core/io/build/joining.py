@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ..._utils.arrays import Array, Integers
+from ..options import Options
 from ..tables.cells import Column, flags
 from ..tables.left_out import LeftOut
 from ..tables.network import EdgeList, NodeList, first_rows, is_called, number_ids
@@ -62,6 +63,12 @@ class Joined:
     @property
     def layer_names(self) -> list[str]:
         return [edges.table.name for edges in self.layers]
+
+    def has_directions(self, options: Options) -> bool:
+        """As the options say, or else if every chosen file declares them."""
+        if options.directions is None:
+            return all(edges.directed for edges in self.chosen_layers(options.layers))
+        return options.directions
 
     def chosen_layers(self, wanted: Sequence[str]) -> list[EdgeList]:
         """The layers with these file names, with or without the suffix. All of them, unless only files are named."""

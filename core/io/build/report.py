@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 import numpy as np
 import pandas as pd
 
-from ..._utils.arrays import Flags, Integers
+from ..._utils.arrays import Flags
 from ...errors import counted, listed, quoted
 from ...graph import Graph
 from ..detect.classes import label_candidates
@@ -23,6 +23,7 @@ from .joining import Joined
 from .labels import Label
 
 Read = TypeVar("Read", bound=Joined)
+BAD, LOOPS, WEIGHTLESS = "dropped as bad", "self-loops", "of weight 0"
 NO_CLASSES = "No node has a class. Give a node table, or choose the column that holds the class."
 
 
@@ -33,12 +34,12 @@ class Account:
     notes: list[str]
     weights: dict[str, str] = field(default_factory=dict)
     """For each file of edges its weight in words, or "" for none."""
-    rows: Integers = field(default_factory=lambda: np.zeros(4, int))
-    """The numbers of rows of edges that are read, dropped, self-loops, and of weight 0."""
+    rows_read: int = 0
+    """In the files of edges."""
     pairs: int = 0
     bad_nodes: int = 0
-    set_aside: Counter[str] = field(default_factory=Counter)
-    """How many sound rows give no edge, for each reason."""
+    set_aside: Counter[str] = field(default_factory=lambda: Counter({BAD: 0, LOOPS: 0, WEIGHTLESS: 0}))
+    """How many rows give no edge, for each reason."""
     offered_weights: list[str] = field(default_factory=list)
     dropped: list[LeftOut] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
@@ -67,9 +68,8 @@ class Report(Generic[Read]):
     @property
     def edge_rows(self) -> dict[str, int]:
         """Rows read, then what became of them; the other entries add up to the first."""
-        (read, *left_out), pairs, kept = self.account.rows.tolist(), self.account.pairs, self.graph.edge_count
-        fates = dict(zip(("dropped as bad", "self-loops", "of weight 0"), left_out, strict=True))
-        fates |= self.account.set_aside
+        read, pairs, kept = self.account.rows_read, self.account.pairs, self.graph.edge_count
+        fates = dict(self.account.set_aside)
         fates |= {
             "merged into another row": read - sum(fates.values()) - pairs,
             "removed with their nodes": pairs - kept,
@@ -98,7 +98,7 @@ class Report(Generic[Read]):
         count, places = len(self.source.ids), [nodes.places[nodes.usable] for nodes in self.source.lists]
         return {
             "read": sum(len(nodes.places) for nodes in self.source.lists),
-            "dropped as bad": self.account.bad_nodes,
+            BAD: self.account.bad_nodes,
             "repeated": sum(len(each) - int(membership(count, [each]).sum()) for each in places),
             "in the node table only": int(self._unmatched[1].sum()),
             "in the edges only": int(self._unmatched[0].sum()),
@@ -193,7 +193,7 @@ class Report(Generic[Read]):
         unlisted, unlinked = (listed(self.source.ids[odd], most=3) for odd in self._unmatched)
         for count, thing, note in (
             (self.graph.self_loop_count, "node", f"had a self-loop, which was {loops}"),
-            (edges["of weight 0"], "row", "of weight 0 gave no edge"),
+            (edges[WEIGHTLESS], "row", "of weight 0 gave no edge"),
             (edges["merged into another row"], "row", "repeated a pair, and merged with it"),
             (nodes["in the edges only"], "node", f"in the edges had no row in the node table: {unlisted}"),
             (nodes["in the node table only"], "listed node", f"had no edge: {unlinked}"),

@@ -100,10 +100,9 @@ class Source(Joined):
             label = next((name for _, name in find_label(self.lists, given.label)), None)
         with suppress(InputError):
             used = {weights.weight_name(each, given.weight) for each in self.chosen_layers(given.layers)}
-        directions = all(edges.directed for edges in self.layers) if given.directions is None else given.directions
         types = (relations.type_column(edges, given.edge_type) for edges in self.layers)
         edge_type, weight = next(filter(None, types), given.edge_type), used.pop() if len(used) == 1 else None
-        return replace(given, directions=directions, label=label, weight=weight, edge_type=edge_type)
+        return replace(given, directions=self.has_directions(given), label=label, weight=weight, edge_type=edge_type)
 
     @cached_property
     def weight_choices(self) -> list[str]:

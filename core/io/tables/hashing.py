@@ -95,7 +95,7 @@ def _look_up(
     codes: Integers,
     is_new: Flags,
 ) -> tuple[int, int]:
-    """Fill `codes` and `is_new` by linear probing. Returns the `count` of texts, and the first `free` word of records."""
+    """Fill `codes` and `is_new` by linear probing. Returns the `count` of texts and the first `free` word."""
     mask, last = np.uint64(len(slots) - 1), len(hashes) - 1
     for cell in range(len(hashes)):
         prefetch(slots, hashes[min(cell + 2 * _AHEAD, last)] & mask)
