@@ -106,6 +106,8 @@ def _as_test(source: Source) -> Source:
 
 def _divide_table(args: argparse.Namespace, files: list[str]) -> list[Graph]:
     """Networks that share one node table, each with the rows of its own ids."""
+    from ..io.tables.network import first_rows
+
     of_table = "nodes label id node_header features missing keep_class bins drop_unlabelled"
     graphs = [common.read_graph(args, name, **dict.fromkeys(of_table.split())).graph for name in files]
     overlap = len(set().union(*(graph.ids for graph in graphs))) < sum(graph.node_count for graph in graphs)
@@ -125,6 +127,7 @@ def _divide_table(args: argparse.Namespace, files: list[str]) -> list[Graph]:
             node_attributes={name: values[nodes] for name, values in whole.node_attributes.items()},
             features=whole.features and whole.features.take(nodes),
             kinds=whole.kinds and whole.kinds.take(nodes),
+            provenance=whole.provenance.renumbered(first_rows(nodes, whole.node_count)),
         )
         for graph, nodes in parts
     ]

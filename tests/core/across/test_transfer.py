@@ -233,6 +233,18 @@ def test_the_command_labels_a_file_without_labels(fly, left, right, tmp_path, mo
     assert table(*again, "--same-nodes", "--classifier", "link")["task"].item() == "across-layer"
 
 
+def test_accepted_predictions_in_a_shared_node_table_do_not_teach(left, right, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, graph in (("left", left), ("right", right)):
+        al.export.save_graph(graph, f"{name}.csv", nodes=f"{name}-nodes.csv")
+    nodes = pd.concat(map(pd.read_csv, ("left-nodes.csv", "right-nodes.csv")), ignore_index=True)
+    is_accepted = nodes.index % 3 == 0
+    nodes.assign(picked=np.where(is_accepted, "accepted", "")).to_csv("accepted.csv", index=False)
+    nodes.assign(**{"class": nodes["class"].mask(is_accepted)}).to_csv("blank.csv", index=False)
+    words = ("transfer", "left.csv", "right.csv", "--classifier", "refex1", "--label", "class", "--nodes")
+    assert table(*words, "accepted.csv").equals(table(*words, "blank.csv"))
+
+
 def test_the_command_refuses_before_it_works(tmp_path):
     out = str(tmp_path / "out.csv")
     assert "label-dependent" in refusal("transfer", "fly-left", "fly-right", "--classifier", "link")
