@@ -14,7 +14,9 @@ from .rows import Judgement, completed, evidence_of, is_against_no_score, judged
 
 
 def _on_collapse(before: Any, after: Any) -> list[str]:
-    rows = {"without reweighting": before} | ({} if after is before else {"with reweighting": after})
+    """`before` is None if the table has no row for the original graph."""
+    rows = {} if before is None else {"without reweighting": before}
+    rows |= {} if after is before else {"with reweighting": after}
     if not (shares := {when: row.top_share for when, row in rows.items() if collapsed(row.top_share, row.majority)}):
         return []
     digits = int(after.majority > 0.95)
@@ -62,10 +64,11 @@ def verdict(
     Parameters
     ----------
     results : DataFrame
-        `evaluate`'s table for one classifier, with `none` among the scores and as the baseline. If its column
-        ``metric`` names another than accuracy, that metric alone decides.
+        `evaluate`'s table for one classifier, with `none` as the baseline. If its column ``metric`` names
+        another than accuracy, that metric alone decides.
     mixing : DataFrame, optional
-        `assortativity_table` for the same scores. A sweep's table holds it already.
+        `assortativity_table` for `none` and the score, so that the verdict also says what the score did to the graph. A
+        sweep's table holds it already.
     score : str
     ratio : float, optional
         By default the table's first.
@@ -85,31 +88,32 @@ def verdict(
     rows: dict[Any, Any] = {(row.score, row.ratio): row for _, row in completed(results).iterrows()}
     edges: dict[Any, Any] = {row.score: row for row in (results if mixing is None else mixing).itertuples()}
     ratio = next(iter(rows))[1] if ratio is None and rows else ratio
-    if len(rows) < len(results) or not {(NO_SCORE, ratio), (score, ratio)} <= {*rows}:
-        raise InputError(f"A verdict needs one classifier's results for 'none' and {score!r} at the ratio {ratio}.")
-    if not all(hasattr(edges.get(name), "edge") for name in (NO_SCORE, score)):
-        raise InputError(f"A verdict needs the assortativity table for 'none' and {score!r}.")
-    before, after = rows[NO_SCORE, ratio], rows[score, ratio]
+    if len(rows) < len(results) or (score, ratio) not in rows:
+        raise InputError(f"A verdict needs one classifier's results for {score!r} at the ratio {ratio}.")
+    has_mixing = all(hasattr(edges.get(name), "edge") for name in (NO_SCORE, score))
+    if mixing is not None and not has_mixing:
+        raise InputError(f"The assortativity table needs rows for 'none' and {score!r}.")
+    before, after = rows.get((NO_SCORE, ratio)), rows[score, ratio]
     if not is_against_no_score(after):
         raise InputError(f"A verdict needs gains over the baseline 'none', and these are over {after.baseline!r}.")
     # Where every node has a label, the share needs no explaining.
     share = [share_of(after)] if after.known + after.tested < after.nodes else []
     metric = metric_of(results) if pd.notna(after[metric_of(results)]) else "accuracy"
     if score == NO_SCORE:
-        guess = f"always naming the largest class scores {guessing(before, metric):.2f}"
-        sentence = f"Without reweighting, {subject_of(before, metric)} is {before[metric]:.2f}; {guess}."
-        return Verdict("unclear", sentence, (*_on_collapse(before, before), *share))
+        guess = f"always naming the largest class scores {guessing(after, metric):.2f}"
+        sentence = f"Without reweighting, {subject_of(after, metric)} is {after[metric]:.2f}; {guess}."
+        return Verdict("unclear", sentence, (*_on_collapse(after, after), *share))
 
     tone, outcome, _ = judged_row(after, metric)
     opening = VERBS[tone] if after.runs >= FEWEST_SPLITS else "cannot be judged"
-    assortativity = edges[NO_SCORE].edge, edges[score].edge
-    raised = assortativity[1] - assortativity[0] >= 0.005
-    sentence = (
-        f"{ScoreSetting.parse(score).title} {opening}: it {_on_assortativity(*assortativity)}, "
-        f"{'and' if raised == (tone == 'helps') else 'but'} {outcome}."
-    )
+    causes = [*_on_collapse(before, after), *share]
+    if has_mixing:
+        assortativity = edges[NO_SCORE].edge, edges[score].edge
+        agrees = (assortativity[1] - assortativity[0] >= 0.005) == (tone == "helps")
+        outcome = f"it {_on_assortativity(*assortativity)}, {'and' if agrees else 'but'} {outcome}"
+        causes += _on_edges(edges[NO_SCORE], edges[score])
+    sentence = f"{ScoreSetting.parse(score).title} {opening}: {outcome}."
     judged = {
         key[1]: judged_row(row, metric) for key, row in rows.items() if key[0] == score and row.runs >= FEWEST_SPLITS
     }
-    causes = [*_on_collapse(before, after), *share, *_on_edges(edges[NO_SCORE], edges[score])]
     return Verdict(tone, sentence, (evidence_of(after, metric), *causes, *_across_ratios(judged)))

@@ -97,8 +97,18 @@ def test_the_library_and_its_report_judge_minesweeper_by_auc(per_split):
 
 
 def test_missing_rows_are_named():
-    with pytest.raises(al.InputError, match="results for 'none'"):
-        judge(rows(0.6, 0.66)[1:])
+    with pytest.raises(al.InputError, match="results for 'jaccard'"):
+        judge(rows(0.6, 0.66)[:1])
+    with pytest.raises(al.InputError, match="table needs rows for 'none'"):
+        al.verdict(pd.DataFrame(rows(0.6, 0.66)), MIXING[1:], score="jaccard")
+
+
+def test_a_scores_own_row_is_enough_for_a_verdict(capsys):
+    assert judge(rows(0.6, 0.66)[1:]) == judge(rows(0.6, 0.66))
+    alone = al.verdict(pd.DataFrame(rows(0.6, 0.66)[1:]), score="jaccard")
+    assert alone.sentence == "Jaccard helps: accuracy at 35% labelled rises from 0.60 to 0.66."
+    assert main(["evaluate", "karate", "--score", "jaccard", "--ratio", "0.5"]) == 0
+    assert "Jaccard hurts: it raises assortativity" in capsys.readouterr().err
 
 
 @pytest.mark.data
