@@ -61,7 +61,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         words = sys.argv[1:] if arguments is None else arguments
         _run(parser.parse_args([str(word) for word in words] or ["--help"]))
     except InputError as error:
-        common.note(f"assortlab: {error}")
+        common.note(f"assortlab: {getattr(error, 'for_command_line', error)}")
         return 2
     except MemoryError:
         common.note("assortlab: this needs more memory than the machine has free.")

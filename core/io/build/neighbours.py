@@ -6,6 +6,7 @@ import numpy as np
 
 from ...errors import InputError, quoted
 from ...graph import Graph
+from ...scores.reweighting import reweight
 from ..detect.lone_tables import OWN_IDS
 from ..detect.node_columns import node_list
 from ..options import NEIGHBOURS, Options
@@ -34,8 +35,6 @@ def own_nodes(table: Table, options: Options) -> tuple[EdgeList, NodeList]:
 
 def linked(graph: Graph, lists: list[NodeList], options: Options) -> Graph:
     """The graph with the edges that `knn` finds from its features. With none chosen, it goes by all."""
-    from ...scores.reweighting import reweight  # numba is slow to import.
-
     described = graph if graph.features else with_evidence(graph, lists, replace(options, features=("all",)))
     if not described.features:
         cause = f"There are no edges: {lists[0].table.name} only lists nodes, and has no features to link them by"

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -31,12 +31,23 @@ class Question(InputError):
         titled = choices if isinstance(choices, Mapping) else {choice: choice for choice in choices}
         self.answers = {title: value if isinstance(value, dict) else {option: value} for title, value in titled.items()}
         self.doubt, self.option = doubt, option
-        ways = ", or ".join(map(_typed, self.answers.values()))
-        super().__init__(f"{doubt} Choose with the option {option}: {ways}" if option else doubt)
+        super().__init__(self._with_ways(_as_arguments))
+
+    @property
+    def for_command_line(self) -> str:
+        """The message, with flags in place of Python's arguments."""
+        return self._with_ways(_as_flags)
+
+    def _with_ways(self, spell: Callable[[Mapping[str, Any]], str]) -> str:
+        ways = ", or ".join(map(spell, self.answers.values()))
+        return f"{self.doubt} Choose with the option {self.option}: {ways}" if self.option else self.doubt
 
 
-def _typed(answer: Mapping[str, Any]) -> str:
-    """Options as they are typed on the command line."""
+def _as_arguments(answer: Mapping[str, Any]) -> str:
+    return " and ".join(f"{name}={value!r}" for name, value in answer.items())
+
+
+def _as_flags(answer: Mapping[str, Any]) -> str:
     return shlex.join(word for name, value in answer.items() for word in OPTIONS[name].words(value))
 
 

@@ -190,7 +190,7 @@ def test_a_sheet_in_doubt_is_asked_about_and_each_can_be_given_its_role():
     book = workbook(
         Edges=rows(EDGE_TEXT), Staff=rows(NODE_TEXT), Lunch=rows("host,guest\nann,di\nbo,di\ndi,cy\ncy,ann")
     )
-    with pytest.raises(al.io.Question, match=r"--role 'b\.xlsx, sheet Lunch=unused'"):
+    with pytest.raises(al.io.Question, match=r"roles=\{'b\.xlsx, sheet Lunch': 'unused'\}"):
         load(book, name="b.xlsx")
     assert contents(load(book, name="b.xlsx", roles={"Lunch": "unused"})) == (EDGES, CLASSES)
     assert ("ann", "di") in edges_of(load(book, name="b.xlsx", roles={"Lunch": "edges", "Edges": "unused"}))
@@ -272,7 +272,7 @@ def test_on_the_command_line_the_remedy_is_one_option_and_unmatched_ids_are_list
 @pytest.mark.parametrize("slip", ["Ann", "ann."])
 def test_a_second_spelling_in_the_edges_is_asked_about(slip):
     edges = EDGE_TEXT.replace("ann,cy", f"{slip},cy")
-    with pytest.raises(al.io.Question, match="--match alike"):
+    with pytest.raises(al.io.Question, match="match='alike'"):
         load(edges, NODE_TEXT)
     assert contents(load(edges, NODE_TEXT, match="alike")) == (EDGES, CLASSES)
     assert load(edges, NODE_TEXT, match="exact").node_count == 5

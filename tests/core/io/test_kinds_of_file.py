@@ -102,13 +102,13 @@ def test_a_class_may_have_a_comma_in_its_name():
 
 def test_two_kinds_of_ids_stay_apart_once_that_is_said():
     edges, writers = "paper_id,writer_id\n1,1\n1,2\n2,2\n", "1,x\n2,y\n"
-    with pytest.raises(al.io.Question, match="--two-mode yes"):
+    with pytest.raises(al.io.Question, match="two_mode=True"):
         load(edges)
     assert load(edges, two_mode=False).node_count == 2
     expected = {"paper 1": None, "paper 2": None, "writer 1": "x", "writer 2": "y"}
     options = {"two_mode": True, "node_kind": "none"}
     assert classes_of(load(edges, "writer_id,class\n" + writers, **options)) == expected
-    with pytest.raises(al.io.Question, match="--match source, or --match target"):
+    with pytest.raises(al.io.Question, match="match='source', or match='target'"):
         load(edges, "id,class\n" + writers, **options)
     assert classes_of(load(edges, "id,class\n" + writers, match="target", **options)) == expected
 

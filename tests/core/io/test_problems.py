@@ -29,7 +29,7 @@ LOG = "20 1 2\n40 2 3\n60 3 1\n80 1 2\n"
     ],
 )
 def test_doubt_is_a_question_that_one_option_settles(edges, nodes, option, answer, expected):
-    with pytest.raises(al.io.Question, match=f"--{option}") as asked:
+    with pytest.raises(al.io.Question, match=f"{option}=") as asked:
         load(edges, nodes)
     assert any(option in each for each in pickle.loads(pickle.dumps(asked.value)).answers.values())
     assert edges_of(load(edges, nodes, **{option: answer})) == expected
