@@ -19,7 +19,7 @@ from ..errors import InputError
 _PACKAGE = Path(__file__).resolve().parents[1]
 # The wheel carries the dashboard inside the package, and a checkout beside it.
 _DASHBOARD = _PACKAGE / "dashboard" if (_PACKAGE / "dashboard").is_dir() else _PACKAGE.parent
-_FRUGAL = {"ARROW_DEFAULT_MEMORY_POOL": "system", "MALLOC_ARENA_MAX": "2"}
+_LESS_MEMORY = {"ARROW_DEFAULT_MEMORY_POOL": "system", "MALLOC_ARENA_MAX": "2"}
 """Each run of a page is a new thread, and allocators with a heap for each thread never give that memory back."""
 
 
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
 
 def prepare(args: argparse.Namespace) -> tuple[list[str], dict[str, str]]:
     """Check the options, and return the server's command and environment."""
-    environment = _FRUGAL | dict(os.environ)
+    environment = _LESS_MEMORY | dict(os.environ)
     if args.public:
         environment["ASSORTLAB_PUBLIC"] = "1"
     if args.store_projects is not None:

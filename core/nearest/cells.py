@@ -16,7 +16,7 @@ EXACT_POINTS = 20_000
 PROBES = 24
 """Beyond that, each point looks in this many cells."""
 _PANEL = 2 * WIDTH
-_LIKE = (np.float32(0),) * WIDTH
+_SHAPE = (np.float32(0),) * WIDTH
 _SAMPLE_PER_CELL = 32
 _ROUNDS = 5
 
@@ -89,7 +89,7 @@ def _offer(sums: tuple, cells: _Cells, panel: int, query: int, found: Found, scr
 @kernel(allocates=False)
 def _scan(queries: Floats, cells: _Cells, who: Integers, where: Integers, found: Found, scratch: Floats) -> None:
     """Compare query who[v] with the cell where[v], for each visit v. Up to four visits to a cell are made at once."""
-    axes, zero, visit = queries.shape[1], zeros(_LIKE), 0
+    axes, zero, visit = queries.shape[1], zeros(_SHAPE), 0
     while visit < len(who):
         cell, count = where[visit], 1
         while count < 4 and visit + count < len(who) and where[visit + count] == cell:
@@ -179,6 +179,6 @@ def _nanoseconds(compared: float, axes: int) -> float:
 
 
 def search_seconds(points: int, axes: int) -> float:
-    """Of `search`, on one thread."""
+    """The time that `search` is expected to take on one thread."""
     cells = _cell_count(points)
     return 1e-9 * points * _nanoseconds(points if points <= EXACT_POINTS else cells + PROBES * points / cells, axes)

@@ -1,7 +1,8 @@
 """For each node the others whose neighbourhoods are most like its own, by the cosine between the rows of √W.
 
-Candidates are met by walking two steps. A hub would offer each of its neighbours all the others, so it offers only
-those to whom it means most, and the best candidates that were met through it are then measured exactly.
+Candidates are met by walking two steps. Through a hub that would pair each of its neighbours with all the others, so
+a hub leads on only to the neighbours in whose rows it has the largest entries. The best candidates that were met in
+this way are then measured exactly.
 """
 
 from typing import NamedTuple
@@ -20,6 +21,7 @@ EXACT_STEPS = 500_000_000
 HUB_DEGREE = 200
 """In any other graph, a node with more neighbours may count as a hub."""
 _SHORTLIST = 3
+"""Times k: how many of the candidates that were met through a hub are measured exactly."""
 _TINY = 1e-200
 """So that no product of two entries is 0, which marks a node as not yet met."""
 
@@ -148,6 +150,6 @@ def similar_neighbourhoods(weights: sparse.csr_array, k: int) -> sparse.csr_arra
 
 
 def search_seconds(degree: Integers) -> float:
-    """Of `similar_neighbourhoods`, on one thread."""
+    """The time that `similar_neighbourhoods` is expected to take on one thread."""
     walks = float(degree @ np.minimum(degree, _offered_at_most(degree)).astype(float))
     return walks * (2e-9 if len(degree) < 100_000 else 6e-9) + 2e-6 * len(degree) + 5e-8 * degree.sum()

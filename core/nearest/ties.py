@@ -1,8 +1,8 @@
 """Choosing a node's k best candidates without letting an id decide between equals.
 
 Those tied for the last places share the places that are left. To join all members of a large tie would take edges in
-proportion to the square of their number. So past `tie_room`, a lottery on the nodes' `fingerprints` decides, and a
-crowd that even those cannot tell apart is passed over.
+proportion to the square of their number. So in a tie larger than `tie_room`, a hash of the nodes' `fingerprints`
+decides. If even those are equal, none of the tied nodes is chosen.
 """
 
 from collections.abc import Callable
@@ -25,7 +25,7 @@ _ROUNDS = 3
 
 
 def tie_room(nodes: int, k: int) -> int:
-    """The largest tie that is chosen whole."""
+    """The most tied candidates that may all be chosen."""
     return min(max(2 * k, _TIED_CHOICES // max(nodes, 1)), nodes)
 
 

@@ -15,7 +15,7 @@ from .ties import Candidates, Chosen, all_choices, candidates, choose, fingerpri
 
 RESTART = 0.15
 TOLERANCE = 1 / 10_007
-"""A node passes its mass on once that is this much for each of its edges, which bounds the work for one start.
+"""A node passes its mass on once it holds this much for each of its edges. That bounds the work for one origin.
 
 The prime keeps simple fractions from landing right on the threshold, where rounding would decide.
 """
@@ -93,5 +93,5 @@ def likeliest_ends(weights: sparse.csr_array, k: int, tolerance: float = TOLERAN
 
 
 def search_seconds(degree: Integers) -> float:
-    """Of `likeliest_ends`, on one thread."""
+    """The time that `likeliest_ends` is expected to take on one thread."""
     return np.count_nonzero(degree) / TOLERANCE * (4e-9 if len(degree) < 100_000 else 1.2e-8) + 5e-8 * degree.sum()

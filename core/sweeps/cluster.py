@@ -73,7 +73,7 @@ def _connected(address: str) -> Iterator[Any]:
     except ImportError:
         raise InputError("A scheduler needs Dask. Install it with: pip install distributed") from None
     for name in ("distributed.batched", "distributed.client"):
-        logging.getLogger(name).addFilter(_is_news)
+        logging.getLogger(name).addFilter(_is_worth_logging)
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
@@ -89,7 +89,7 @@ def _connected(address: str) -> Iterator[Any]:
             raise InputError(lost) from None
 
 
-def _is_news(record: logging.LogRecord) -> bool:
+def _is_worth_logging(record: logging.LogRecord) -> bool:
     """Dask logs a traceback for a lost connection, and another when its attempt to reconnect is cancelled."""
     return not (record.exc_info and isinstance(record.exc_info[1], OSError | asyncio.CancelledError))
 

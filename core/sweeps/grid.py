@@ -107,7 +107,7 @@ class Plan:
 
     @property
     def size(self) -> int:
-        """No fewer than its cells, counted without listing them."""
+        """An upper bound on the number of its cells, found without listing them."""
         methods = max(len(each.scores) * len(each.classifiers) for each in (self, self.grid))
         return methods * sum(len(dataset.draws) or 1 for dataset in self.datasets.values())
 

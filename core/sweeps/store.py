@@ -51,7 +51,7 @@ def results_in(records: list[dict[str, Any]]) -> dict[tuple[Cell, Origin], Resul
 
 
 def _packed(result: Result) -> dict[str, Any]:
-    """Every digit, in half the room that JSON would take."""
+    """A result's values as base64, which keeps every digit in half the room that JSON would take."""
     constant = {name: float(values[0]) for name, values in result.measured.items() if np.ptp(values) == 0}
     names = [name for name in result.measured if name not in constant]
     values = np.array([result.measured[name] for name in names], "<f8")
@@ -84,7 +84,7 @@ class Store(dict[tuple[Cell, Origin], Result]):
         self._add_if_new("table", digest)
 
     def saved(self, kind: str) -> list[Any]:
-        """The plans or the tables' digests, oldest first."""
+        """What the file held of one kind of record, "cell", "plan" or "table", oldest first."""
         return [record[kind] for record in self.records if kind in record]
 
     def _add_if_new(self, kind: str, value: Any) -> None:

@@ -25,7 +25,7 @@ def _numbers() -> dict[str, dict[str, int]]:
 
 
 def engine_version() -> str:
-    """Of what all methods share: the splits, the metrics and the measures of mixing."""
+    """The version of what all methods share: the splits, the metrics and the measures of mixing."""
     return ".".join(map(str, _numbers()["engine"].values()))
 
 

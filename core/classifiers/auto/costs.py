@@ -71,8 +71,8 @@ def auto_cost(graph: Graph) -> Cost:
     network = _network(graph)
     if graph.features is None and not graph.directions:
         return _together(network, _relations(graph))
-    inputs = 20 + 2 * min(encoded_width(graph), PLAIN_COLUMNS) + 16 * graph.directions + 8 * len(graph.classes)
-    directions = Cost(*(part * graph.directions / 2 for part in network))
+    inputs = (36 if graph.directions else 20) + 2 * min(encoded_width(graph), PLAIN_COLUMNS) + 8 * len(graph.classes)
+    directions = Cost(*(part / 2 for part in network)) if graph.directions else Cost()
     return _together(network, _relations(graph), directions, _features(graph, 4), _trees(graph, inputs))
 
 

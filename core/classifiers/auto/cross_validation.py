@@ -12,7 +12,7 @@ from ..._utils.stopping import checkpoint
 _PARTS = 7
 """The folds and the fit on all labels make eight, which fills a vector register."""
 _ENOUGH, _ENOUGH_FOR_TREES, _ENOUGH_FOR_A_CLASS = 1000, 8000, 20
-"""Held-out labels."""
+"""Once this many labels are held out, further folds add little."""
 _STACKED_CELLS, _STACKED_NODES = 300_000, 20_000
 _MAX_CELLS = 1 << 23
 _BLOCK_WIDTH, _BLOCK_CELLS = 64, 1 << 18
@@ -33,7 +33,7 @@ def _plan(known: int, enough: int, cells: int) -> tuple[int, int]:
 
 
 def most_folds(cells: int) -> int:
-    """For this many nodes × classes, with the fold that hides nothing."""
+    """The most folds that a graph of this many nodes × classes gets, counting the one that hides nothing."""
     return _plan(0, 1, cells)[1] + 1
 
 

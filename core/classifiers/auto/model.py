@@ -21,14 +21,14 @@ from .stacking import Stack, fit_stack
 from .trees.forest import Forest, fit_forest, tree_count
 
 MAX_CELLS = 20_000_000
-"""Nodes × classes."""
+"""The most nodes × classes that `auto` takes."""
 NEARBY = ["harmonic", "spread", "close_spread", "close_rows"]
 SMOOTHED = ["smoothed_columns", "diffused_columns"]
 _LABELS_FOR_TREES = 30
 _SAMPLED_CELLS = 10_000
 _CROSS_FITS = 5
 _RULED_OUT = 1e-3
-"""A prior that is less probable is left out of the cross-fits, and a forest with less weight judges no node."""
+"""A prior that is less probable than this is left out of the cross-fits. A forest with less weight is not run."""
 _SEEN_BY_TREES = ["spread", "unit_rows", "class_mix", "columns", "diffused_columns"]
 """The base models whose scores are among the inputs of the trees."""
 
@@ -156,7 +156,7 @@ def fit(graph: Graph, known: Integers, seed: int) -> Fit:
 
 
 def fit_sources(sources: list[Source], known: Integers, classes: int, seed: int, *, every_part: bool = False) -> Fit:
-    # A few labels cannot show whether trees add anything.
+    # With fewer labels, the stack could not tell whether the trees help.
     with_trees = any(source.wants_trees for source in sources) and int(np.sum(known >= 0)) >= _LABELS_FOR_TREES
     folds = Folds(known, classes, seed, for_trees=with_trees, every_part=every_part)
     priors = combined([source.priors for source in sources])
@@ -207,7 +207,7 @@ def _table(inputs: list[Evidence]) -> tuple[Floats, Integers, list[tuple[str, An
     origins: list[tuple[str, Any]] = []
     for name, values, credit in inputs:
         one_each = np.ndim(credit) == 2
-        groups += (len(origins) + one_each * np.arange(values.shape[1])).tolist()
+        groups += [len(origins) + (column if one_each else 0) for column in range(values.shape[1])]
         origins += [(name, credit[[row]]) for row in range(values.shape[1])] if one_each else [(name, credit)]
     table = np.empty((len(inputs[0].values), len(groups)), np.float32)
     for rows in parallel.slices(len(table), 2**16):

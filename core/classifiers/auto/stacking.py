@@ -15,9 +15,9 @@ _LEAST_LOG_ODDS = -30
 """Products of smaller probabilities would be subnormal in float32, which is slow."""
 _TOLERANCE = 1e-2
 _MANY_CELLS = 50_000
-"""Labels × classes."""
+"""From this many labels × classes on, a tenth of the labels first rules out most priors."""
 _HOPELESS = 12
-"""Log odds behind the best prior."""
+"""A prior that is this far behind the best in log odds is ruled out."""
 
 
 class Stack(NamedTuple):

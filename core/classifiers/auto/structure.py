@@ -46,7 +46,7 @@ class Structure:
         checkpoint()
         self.close_rows = with_intercept(unit_length(sparse.csr_array(close + itself)))
 
-        # Counts are heavy-tailed, and a few heavy edges should not drown the rest.
+        # Counts are heavy-tailed, and a few heavy edges should not outweigh the rest.
         damped = matrix(np.log2(1 + weight))
         self.damped = as_float32(damped)
         self.unit_rows = with_intercept(unit_length(damped))

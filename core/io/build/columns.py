@@ -50,7 +50,7 @@ def edge_columns(edges: EdgeList, options: Options) -> Iterator[Use]:
         if name in uses:
             yield Use(table.name, name, uses[name])
         else:
-            reason = _is_void(table, name) or "was not chosen as the weight or type"
+            reason = _why_unusable(table, name) or "was not chosen as the weight or type"
             yield Use(table.name, name, NOT_USED, reason=reason)
 
 
@@ -65,7 +65,7 @@ def node_columns(nodes: NodeList, labels: list[Label], graph: Graph, options: Op
         elif name in attributes and name in screened:
             yield _attribute(table.name, name, graph, screened[name], unused.get(name))
         else:
-            yield Use(table.name, name, NOT_USED, reason=_is_void(table, name))
+            yield Use(table.name, name, NOT_USED, reason=_why_unusable(table, name))
     for name, matrix in nodes.matrices.items():
         is_used = not {"all", name, table.name}.isdisjoint(options.features)
         has_row = nodes.usable if sparse.issparse(matrix) else nodes.usable & ~np.isnan(matrix).all(axis=1)
@@ -82,8 +82,8 @@ def _attribute(file: str, name: str, graph: Graph, screening: Screening, reason:
     return Use(file, name, NOT_USED, screening.kind, gaps, reason)
 
 
-def _is_void(table: Table, name: str) -> str:
-    """The reason, if a column has no name or no value."""
+def _why_unusable(table: Table, name: str) -> str:
+    """Empty unless the column has no name or no value."""
     if name in table.untitled():
         return "has no name, like the index that pandas and R write"
     return "is empty" if name in table.columns and name not in table.filled() else ""

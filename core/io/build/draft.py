@@ -31,7 +31,7 @@ from .neighbours import own_nodes
 from .source import Source
 
 _MOST_UNASKED = 3
-"""With more relations or sheets in one file, we ask before adding them up: some may be negative under any name."""
+"""If one file has more relations or sheets, we ask before adding them up, since a name may not reveal a bad tie."""
 
 
 class Preview(NamedTuple):
@@ -169,7 +169,7 @@ class _Tables:
 
     @cached_property
     def edges(self) -> list[tuple[Table, Options]]:
-        """Each table of edges with its own layout. Among tables that differ, `header` is for those in doubt."""
+        """Each table of edges with its own layout. If only some clearly have a header, `header` settles the others."""
         grids = [without_titles(grid, self._node_cells) for grid in self.contents.tables["edges"]]
         layouts = self.options.each(len(grids))
         if self.options.header is not None and len(set(sure := list(map(self._has_header, grids)))) > 1:
@@ -209,7 +209,7 @@ class _Tables:
 
     @cached_property
     def _node_cells(self) -> list[Column]:
-        """Skips the first rows, where a title or a column name that both files have could pass for a node."""
+        """Cells of the node tables that may be ids. The first row is skipped, lest a column's name pass for a node."""
         edges = [column for grid in self.contents.tables["edges"] for column in grid.first_columns(4, 2)]
         tables = [without_titles(table, edges) for table in self.contents.tables["nodes"]]
         return [column for table in tables for column in table.first_columns(4, 1)]

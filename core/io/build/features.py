@@ -57,7 +57,7 @@ def with_vectors(nodes: NodeList) -> NodeList:
 
 
 def _holds_single_numbers(table: Table, name: str) -> bool:
-    """Such as 1,5 and 1,234,567."""
+    """Whether cells such as 1,5 and 1,234,567 are single numbers, and not lists."""
     return numbers_or_none(table, name, ".") is not None or numbers_or_none(table, name, ",") is not None
 
 
@@ -78,7 +78,7 @@ def node_attributes(
 
 
 def _typed(table: Table, name: str, options: Options, notes: list[str]) -> Column:
-    """Numbers as numbers, but for codes. A feature's decimal mark is asked about; another column then stays text."""
+    """Numbers as numbers, but codes such as 007 as text. Only of a feature do we ask for a doubtful decimal mark."""
     column = table.columns[name]
     if is_numeric(column) or not mostly_numbers(column) or are_codes(column):
         return column
@@ -88,7 +88,7 @@ def _typed(table: Table, name: str, options: Options, notes: list[str]) -> Colum
         if {"all", name, table.name}.isdisjoint(options.features):
             return column
         raise
-    # Where the format has types, plain whole numbers were made text on purpose. One odd cell makes pandas do so too.
+    # In a format with types, whole numbers that are stored as text are codes, unless an odd cell forced that.
     if found is None or (table.is_typed and matches(as_text(column), r"^\d*$").all()):
         return column
     if found.odd:

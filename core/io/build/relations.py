@@ -42,7 +42,7 @@ class Layer(NamedTuple):
     edges: EdgeList
     weight: Floats
     weight_column: str
-    """Or "none", or "count"."""
+    """A column's name, "none" or "count"."""
     usable: Flags | slice
     is_directed: bool = False
     """Whether the order of a row's ends may mean something."""
@@ -69,7 +69,7 @@ class Sorting(NamedTuple):
     added: list[Flags | slice]
     """For each layer, the rows that add up to the graph's edges."""
     set_aside: Counter[str]
-    """How many usable rows do not, for each reason."""
+    """How many usable rows give no edge, for each reason."""
     notes: list[str]
     groups: dict[str, list[_Group]]
     """The rows of each chosen relation."""
@@ -145,7 +145,7 @@ def type_column(edges: EdgeList, wanted: str | int | None) -> str | None:
     if (name := names.first_named(edges.attributes, _TYPE_COLUMNS)) is None or name in edges.weights:
         return None
     values = as_text(table.columns[name]).unique()
-    # Nearly a value for each row is free text.
+    # A column with nearly as many values as rows is free text.
     if len(values) > min(limits.RELATIONS, max(_FEW_TYPES, len(table) / _FEW_TYPES)):
         return None
     return name if set(map(plain, values.to_pylist())) - _NO_TYPES else None

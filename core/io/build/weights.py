@@ -72,7 +72,7 @@ def weigh(edges: EdgeList, name: str, options: Options) -> tuple[Floats, list[Fa
 
 
 def are_signs(weights: Floats) -> bool:
-    """One negative weight may be a slip, and one negative value, such as -1 or -99 among counts, may mark a gap."""
+    """Whether negative weights surely are signs. A single one may be a slip, and a repeated -99 may mark a gap."""
     negative = weights[weights < 0]
     if len(negative) < 2:
         return not len(negative)

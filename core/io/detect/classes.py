@@ -22,6 +22,7 @@ COLUMNS_COMPARED = 200
 FEW_VALUES = 10
 """Up to this many different values may be classes, however few nodes have each."""
 NEARLY_DISTINCT = 0.8
+"""With this many different values for each filled cell, a column names nodes and does not group them."""
 MOST_NUMBERS = 12
 """More different numbers than this may be a measurement."""
 FEWEST_TO_TELL = 4
@@ -39,7 +40,10 @@ class Attribute:
     def __init__(self, nodes: NodeList, name: str, *, beside_positions: bool) -> None:
         self.nodes, self.name, self.key, self.beside_positions = nodes, name, names.key(name), beside_positions
         self.cells = nodes.table.columns[name]
-        self.size, self.count = len(distinct_values(self.cells)), int(np.count_nonzero(~is_blank(self.cells)))
+        self.size = len(distinct_values(self.cells))
+        """The number of different values."""
+        self.count = int(np.count_nonzero(~is_blank(self.cells)))
+        """The number of filled cells."""
 
     @property
     def described(self) -> int:
@@ -149,7 +153,7 @@ def too_few_values_to_tell(case: Attributes) -> Finding[list[str]] | None:
 
 
 def meant_as_the_class(case: Attributes) -> Finding[list[str]] | None:
-    """The user must learn why a node table's only column, or one with a single value, makes a poor class."""
+    """A node table's only column, or one with a single value, is taken so that `IS_CLASS` can say what is wrong."""
     if not case.nodes.id_column:
         return None
     if len(case.possible) == 1 and not (case.possible[0].is_distinct and case.possible[0].count > FEW_VALUES):

@@ -13,7 +13,7 @@ from .rules import Finding, Guess
 
 MARKS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 TOP_ROWS = 20
-"""A header stands within so many rows."""
+"""The header is looked for among this many rows."""
 TITLE_ROWS = 3
 """Up to this many rows may be titles, and do not count against a delimiter."""
 REGULAR = 0.5
@@ -26,7 +26,7 @@ SPACES_DISCOUNT_AMONG_MARKS = 0.3
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
 _MARK_IN_CELL = re.compile(r"[;|]|(?<!\d),|,(?!\d)")
 SURE_COMMENT = re.compile(r" *[#%]+([ \r\n]|$)|```\w*\s*$|[| :]*---[-+|: ]*\s*$")
-"""A mark and a space, or Markdown's fence or rule."""
+"""A line that starts with # or % and then a space, or a Markdown code fence or table rule."""
 ANY_COMMENT = re.compile(rf" *[#%]|{SURE_COMMENT.pattern}")
 _TAG_AFTER_CELL = re.compile(rb"\S[ \t]*[,;|\t ][#%][A-Za-z_\x80-\xff]")
 _TAG_BEFORE_CELL = re.compile(rb"\s*[#%][^\s,;|]+[,;|\t]")
@@ -73,7 +73,7 @@ def tag_in_a_later_cell(text: Text) -> Finding[bool] | None:
 
 
 def tag_starts_a_row(text: Text) -> Finding[bool] | None:
-    """Spaces split a comment into cells too, so there a line must be as wide as the first row to count as one."""
+    """Between spaces a comment also looks like cells, so such a line counts only if it is as wide as the first row."""
     assert text.first_row is not None
     width = len(text.first_row[0].split())
     for line in text.marked_lines(text.first_row.end()):
@@ -97,7 +97,7 @@ class Split:
         try:
             self.rows = list(split_cells(lines, delimiter, strict=True))
         except csv.Error:
-            # A quoted cell may run over several lines, but under a wrong mark a stray quote must not swallow the rest.
+            # Under a wrong delimiter a stray quote would swallow the lines after it, so each line is split alone.
             self.rows = [next(split_cells([line], delimiter), []) for line in lines]
 
     @cached_property
@@ -119,7 +119,7 @@ class Split:
 
     @property
     def fit(self) -> float:
-        """A header counts for as much as perfect regularity."""
+        """The regularity, plus 1 if this delimiter gives a header."""
         return self.regularity if self.header is None else 1 + self.regularity
 
     @property
@@ -144,7 +144,7 @@ class Lines:
 
 
 def numbers_between_spaces(case: Lines) -> Finding[str] | None:
-    """Their commas are decimal marks."""
+    """If every word is a number, any comma in one is a decimal mark and no delimiter."""
     if all(map(_NUMBER.fullmatch, case.last_words)) and len(case.by_spaces.rows[-1]) > len(case.best_mark.rows[-1]):
         return Finding(SPACES, "every word is a number")
     return None
@@ -167,7 +167,7 @@ def header_between_spaces(case: Lines) -> Finding[str] | None:
 
 
 def title_of_one_column(case: Lines) -> Finding[str] | None:
-    """Such a list has one column, whatever marks some of its cells hold."""
+    """A file that starts with a lone word such as "id" has one column, even if some of its cells hold commas."""
     first = case.lines[0]
     is_title = names.key(first) in ("id", "name", "node", *names.CLASSES)
     if is_title and '"' not in first and first[0] not in MARKS and case.best.header is None:
@@ -176,7 +176,7 @@ def title_of_one_column(case: Lines) -> Finding[str] | None:
 
 
 def nothing_makes_a_table(case: Lines) -> Finding[str] | None:
-    """Lines of words of any length may be an adjacency list, unless a lone word titles them."""
+    """Irregular lines are single cells. But words between spaces may be an adjacency list, if no title heads them."""
     if case.best.fit < REGULAR and (case.best.delimiter != SPACES or case.lines[0].strip().isalpha()):
         return Finding("\t", "most lines are a single cell")
     return None

@@ -108,7 +108,7 @@ def edge_list(table: Table, ends: tuple[str, str], known: Column | None = None, 
 
 
 def _direction_by_gephi(table: Table, others: list[str]) -> str:
-    """ "directed", "undirected" or "mixed" if the column Type says so, and otherwise ""."""
+    """What Gephi's column Type says: "directed", "undirected" or "mixed". It is empty if there is no such column."""
     if (column := names.first_named(others, ["type"])) is None:
         return ""
     kinds = set(map(names.key, as_text(table.columns[column]).unique().to_pylist())) - {""}

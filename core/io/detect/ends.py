@@ -23,11 +23,11 @@ LISTED = 0.9
 JOINED = 0.4
 """Two columns are joined if they have this share of their values in common, or each names this share of the nodes."""
 CLEARLY_MORE = 1.25
-"""One pair of columns beats another by this factor."""
+"""A pair of columns must fit better than another by this factor to beat it."""
 BEYOND_CHANCE = 8
-"""So many values in common are no accident."""
+"""Two columns seldom have this many values in common by chance."""
 SURVEY_OVERLAP = 0.5
-"""The share of values that the respondents have in common with those whom they name."""
+"""In a survey, at least this share of the people both answer and are named in an answer."""
 
 
 class Fit(NamedTuple):
@@ -115,7 +115,7 @@ class Columns:
 
     @cached_property
     def _times(self) -> list[str]:
-        """Phone numbers look like Unix times, but then the same ones stand in two columns or in the node table."""
+        """Columns that look like times. Phone numbers do too, but they recur in another column or in the node table."""
         table = self.table
         times = [name for name in table.filled()[:50] if is_time(table, name) and names.key(name) not in names.TIMES]
         return [] if any(fit.shared or fit.listed for fit in fits(table, pairwise(times), self.known)) else times
@@ -152,11 +152,11 @@ class Columns:
 
     @cached_property
     def rivals(self) -> list[Fit]:
-        """The pairs that beat the first. In a survey every further column is an end too, which is asked about later."""
+        """The pairs that fit better than the first. A survey's further answers do not count: `targets.py` has those."""
         first, best = self.first, self.others[0]
         rivals = [fit for fit in self.others if fit.beats(first)]
         rivals = [fit for fit in rivals if not (self.is_survey and fit.columns[0] == first.columns[0])]
-        # A column that numbers the edges shares small numbers with any other.
+        # A first column that only numbers the rows shares small numbers with any other, so its fit proves nothing.
         return [best, *rivals] if self.starts_with_key and best.listed >= LISTED > first.listed else rivals
 
     def best_unless_close(self, evidence: str) -> Finding[Pair] | Question:
@@ -199,7 +199,7 @@ def ids_and_their_attributes(case: Columns) -> Question | None:
 
 
 def a_category_beside_measurements(case: Columns) -> Question | None:
-    """Where only a column of a few values is left as an end, the table may have no edges at all."""
+    """If one of the two possible ends holds only a few values, this may be a table of measurements without edges."""
     table = case.table
     if case.known is not None or len(case.usable) > 2 or case.first.shared or table.header is None:
         return None
@@ -216,7 +216,7 @@ def only_two_columns(case: Columns) -> Finding[Pair] | None:
 
 
 def listed_in_the_node_table(case: Columns) -> Finding[Pair] | Question | None:
-    """As in a log whose rows are `time i j`."""
+    """The ends need not come first: in a log whose rows are `time i j`, the node table's ids point to them."""
     first, best = case.first, case.others[0]
     is_joined = best.cover >= JOINED or (best.shared >= first.shared and best.overlap >= JOINED)
     if best.listed >= LISTED > first.listed and is_joined:
@@ -237,7 +237,7 @@ def another_pair_joins_better(case: Columns) -> Question | None:
 
 
 def first_two_are_joined(case: Columns) -> Finding[Pair] | None:
-    """Two columns with a value or two in all, such as a wave and a flag, are no network of many rows."""
+    """In a long table they must hold more than two values in all, or they are flags and not nodes."""
     first = case.first
     has_nodes = first.size > 2 or len(case.table) < BEYOND_CHANCE
     if has_nodes and (first.shared or first.cover >= JOINED):

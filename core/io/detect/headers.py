@@ -76,7 +76,7 @@ class FirstRow:
 
 
 def _shape(text: str) -> str:
-    """What n12 and n7, or a and b, have in common."""
+    """The pattern of an id: n12 and n7 both give "n0", and any single letter gives "a"."""
     return "a" if len(text) == 1 and text.isalpha() else re.sub(r"\d+", "0", text)
 
 
@@ -104,7 +104,7 @@ def title_of_a_list(row: FirstRow) -> Finding[bool] | None:
 
 
 def empty_corner(row: FirstRow) -> Finding[bool] | None:
-    """As pandas and R write their index. In two columns it may be a row without its first cell, but for a Series."""
+    """pandas and R leave the cell above their index empty. In two columns, it may also be a row that lacks a cell."""
     if row.cells[0] or len(row.filled) < (1 if row.of_nodes else 2) or not is_distinct(row.below["column 1"]):
         return None
     if len(row.cells) > 2 or row.cells[1] == "0" or not row.recurs(row.cells[1]):
@@ -125,7 +125,7 @@ def holds_a_number(row: FirstRow) -> Finding[bool] | None:
 
 
 def words_above_numbers(row: FirstRow) -> Finding[bool] | None:
-    """Unless they are a slip in a row whose ids are known."""
+    """This does not apply if the row's ids occur elsewhere: then it is data, with a word typed in place of a number."""
     if not any(mostly_numbers(row.below[name]) for name, cell in row.filled.items() if not is_number(cell)):
         return None
     ids_recur = len(row.recurring) >= (1 if row.of_nodes else 2) and not names.end_pairs(row.cells)
@@ -172,7 +172,7 @@ def shaped_like_the_ids(row: FirstRow) -> Finding[bool] | None:
 
 
 def many_words(row: FirstRow) -> Finding[bool] | None:
-    """Between spaces they may be a title."""
+    """This does not apply if the delimiter is a space, since the words may then be a title."""
     if len(row.words) >= MANY_WORDS and row.grid.delimiter != SPACES:
         return Finding(True, "none of its many words recurs")
     return None
@@ -204,7 +204,7 @@ def with_header(grid: Table, header: bool | None, others: Sequence[Column], *, o
             return grid.titled(commented).guessing("header", "the last comment is the header", "it names each column")
         header, evidence = IS_HEADER.decide(first_row)
         grid = grid.guessing("header", f"the first row is {'the header' if header else 'data'}", evidence)
-        if header and not _says_what(first_row.cells):
+        if header and not _has_known_names(first_row.cells):
             grid = grid.noting(f"{grid.where(0)} was read as the header: {listed(grid.cells(0))}.")
     if not header:
         return grid
@@ -224,7 +224,7 @@ def with_fixed_header(grid: Table, header: Sequence[str], others: Sequence[Colum
     return grid.titled([*header, *[""] * (len(grid.cells(0)) - len(header))])
 
 
-def _says_what(row: list[str]) -> bool:
+def _has_known_names(row: list[str]) -> bool:
     return names.is_header(row) or bool(names.end_pairs(row))
 
 
@@ -260,7 +260,7 @@ def _refuse_a_second_table(table: Table) -> None:
         return
     after_gaps = np.flatnonzero(np.diff(table.lines) > 1) + 1
     starts = table.first_columns(1)[0].take(after_gaps)
-    # A header's first cell stands only once, which rules out nearly all rows of a file with a gap after each.
+    # Only a first cell that occurs once can start a header. This keeps a double-spaced file quick to check.
     counts = starts.value_counts()
     lone = counts.field("values").filter(pc.equal(counts.field("counts"), 1))
     for row in after_gaps[is_in(starts, lone) & ~number_like(starts)][-100:]:
@@ -273,7 +273,7 @@ def _header_in_comment(row: FirstRow) -> list[str] | None:
     if names.is_header(row.cells) or (titles := _last_comment_as_titles(row.grid)) is None:
         return None
     with suppress(Question):
-        if _says_what(titles) or not IS_HEADER.decide(row).answer:
+        if _has_known_names(titles) or not IS_HEADER.decide(row).answer:
             return titles
     return None
 
@@ -287,6 +287,6 @@ def _last_comment_as_titles(grid: Table) -> list[str] | None:
         cells = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
         are_words = len(cells) > MANY_WORDS or (len(cells) > 1 and all(map(str.isidentifier, filter(None, cells))))
         fits = len(cells) in (len(grid.filled()), len(grid.columns))
-        if fits and ((are_words and delimiter != SPACES) or _says_what(cells)):
+        if fits and ((are_words and delimiter != SPACES) or _has_known_names(cells)):
             return cells
     return None

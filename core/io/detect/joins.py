@@ -28,6 +28,7 @@ SHIFTS = {"plus-one": 1, "minus-one": -1}
 CLOSE = 0.5
 """A way that finds this share of what the best one finds is offered beside it."""
 AS_GOOD = 0.9
+"""A column that finds this share of what the best one finds is its rival."""
 
 
 class Join(NamedTuple):
@@ -71,7 +72,7 @@ class Ways:
         self.usual = self._join(column := likely_id(table, wanted), "exact", as_text(table.columns[column]))
         self.is_named = wanted is not None or names.is_id(column)
         if len(table.columns) == 1 and not self.is_named and not is_key(self.usual.ids):
-            # One class a line, and the classes are ids by chance.
+            # This is a list of classes, one a line. Any that equal an id do so by chance.
             self.usual = self.usual._replace(found=0)
 
     @property
@@ -80,7 +81,7 @@ class Ways:
 
     @cached_property
     def ranked(self) -> list[Join]:
-        """Those that find most first. Among equals, ids come before row numbers, and the likelier column first."""
+        """Every way, by how many nodes it finds. Among equals, ids beat row numbers, and a column called id wins."""
         table, columns = self.table, self._columns()
         joins = [self.usual, *(self._join(name, "exact", ids) for name, ids in list(columns.items())[1:])]
         if self.nodes.sides:
@@ -106,7 +107,7 @@ class Ways:
         return {side: self._join(self.usual.column, end, on_side(side, self.usual.ids)) for side, end in sides}
 
     def _columns(self) -> dict[str, Column]:
-        """The usual one, and the others that tell the rows apart without merely counting them."""
+        """The columns that may hold the ids: the usual one, and any other key that is not a row number."""
         table, counters = self.table, [numbered(len(self.table), first) for first in (0, 1)]
         others = [name for name in table.filled()[:50] if self.wanted is None and is_key(table.columns[name])]
         others = [name for name in others if name not in table.untitled() or table.columns[name] not in counters]
@@ -117,7 +118,7 @@ class Ways:
         return Join(column, match, ids, int(np.count_nonzero(is_in(self.nodes.keys, folded(ids)))))
 
     def _respelt(self, column: str, ids: Column) -> Iterator[Join]:
-        """The ids shifted by one, as the names in an earlier list, or as look-alikes."""
+        """Joins that first change the ids: by 1 up or down, through an earlier list's names, or to look-alikes."""
         (prefix, ends), (own_prefix, own) = self.nodes.numbering, numbering(folded(ids))
         for shift, step in SHIFTS.items() if prefix is not None and own_prefix == prefix else ():
             is_moved = np.sign(own.min() - ends.min()) == np.sign(own.max() - ends.max()) == step
@@ -130,7 +131,7 @@ class Ways:
         yield from (self._join(column, "alike", twins) for twins in look_alikes(ids, self.nodes.ids))
 
     def _by_row(self, names_column: str | None) -> list[Join]:
-        """Rows as the nodes' numbers; failing that, rows without names in the order of an earlier list."""
+        """Joins by row number: the edges refer to rows, or the rows follow the order of an earlier list of nodes."""
         table, column, (prefix, ends) = self.table, names_column or self.usual.column, self.nodes.numbering
         numberings: list[Integers] = [np.arange(len(table))]
         if len(table.columns) == 1:
@@ -210,7 +211,7 @@ def rows_of_an_array(ways: Ways) -> Finding[Join] | None:
 
 
 def edges_number_the_rows(ways: Ways) -> Finding[Join] | None:
-    """Exactly, and in a table without numbers of its own."""
+    """The edges' numbers end at the last row, and the table has no numeric ids that they could mean instead."""
     nodes, best = ways.nodes, ways.best
     if not best.is_by_row or ways.close or (ways.is_named and mostly_numbers(ways.usual.ids)):
         return None
@@ -248,9 +249,9 @@ def _has_rival(ways: Ways) -> bool:
     others = [
         join for join in ways.close if not join.is_by_row and join.match != "alike" and join.column != best.column
     ]
-    # The first column is the id by custom. Any other may only count the rows, or rank them.
-    is_custom = best.column == usual.column and names.key(best.column) not in ("rank", "order")
-    may_count_rows = not is_custom and any(join.is_by_row for join in ways.close)
+    # The first column usually holds the ids. Another that matches may just be a row number or a rank.
+    is_usual = best.column == usual.column and names.key(best.column) not in ("rank", "order")
+    may_count_rows = not is_usual and any(join.is_by_row for join in ways.close)
     return may_count_rows or any(join.found >= AS_GOOD * best.found for join in others)
 
 

@@ -15,9 +15,9 @@ from .rules import Finding, Guess
 
 COLUMNS_COMPARED = 50
 NAMES_ROWS = 0.9
-"""A column names other rows if this share of its values are their ids,"""
+"""A column that refers to other rows has their ids in at least this share of its values."""
 MANY_ROWS = 0.3
-"""and it names this share of the rows."""
+"""It must also refer to at least this share of the rows."""
 
 
 @dataclass
@@ -55,7 +55,7 @@ def as_wide_as_long(case: Lone) -> Finding[str] | None:
 
 
 def rows_name_other_rows(case: Lone) -> Finding[str] | None:
-    """As in a survey. Small numbers, such as ages, are ids by chance, so there it takes two columns."""
+    """As in a survey. Ages and other small numbers equal ids by chance, so with numeric ids two columns must agree."""
     columns = {name: case.table.columns[name] for name in case.columns}
     for key in [name for name in case.columns[:2] if is_key(columns[name]) and not has_fractions(columns[name])]:
         ids = distinct_cells(columns[key])
@@ -78,7 +78,7 @@ def ids_and_classes(case: Lone) -> Finding[str] | None:
 
 
 def measurements(case: Lone) -> Finding[str] | None:
-    """Several columns of fractions, beside at most one of ids. Whole numbers under a name are amounts too."""
+    """Two or more columns of fractions, and at most one of ids. A titled column of whole numbers is no id."""
     table = case.table
     others = [name for name in case.columns if not has_fractions(table.columns[name])]
     if len(case.columns) - len(others) < 2:
@@ -104,7 +104,7 @@ LONE_TABLE: Guess[Lone, str] = Guess(
 
 
 def _tells_rows_apart(table: Table, name: str) -> bool:
-    """A few rows without an id are faults of those rows."""
+    """Whether the column's values are distinct. A few may be missing, and those rows are reported as errors later."""
     cells = as_text(table.columns[name])
     filled = cells.filter(~is_blank(cells))
     return is_distinct(filled) and len(filled) > len(cells) / 2 and are_few(len(cells) - len(filled), len(cells))

@@ -19,11 +19,12 @@ from .rules import Finding, Guess
 
 MOSTLY_NUMBERS = 0.8
 SURELY_A_MATRIX = 6
-"""A square of numbers of this size is no edge list."""
+"""A square table of numbers with this many rows is a matrix, and not a short edge list."""
 LONG_ROW = 20
 MANY_ZEROS = 0.3
 """A column with at least this share of zeros and gaps does not hold ids."""
 MANY_ZEROS_BESIDE_NUMBERS = 0.4
+"""The same share, for a table whose rows are numbered."""
 _FEATURES = "If its columns are features, give it the role nodes or name its class, and similar rows are linked."
 _TRUTHS = {"false": "0", "true": "1", "x": "1"}
 _ZEROS = ("", "0", "0.0")
@@ -151,7 +152,7 @@ def header_of_edges(grid: Grid) -> Finding[Layout | None] | None:
 
 
 def numbers_below_an_empty_corner(grid: Grid) -> InputError | None:
-    """With numbers down its side it may be pandas' index beside edges, unless it has many zeros."""
+    """A matrix that is not square. If its rows are numbered it may be edges beside pandas' index, unless many are 0."""
     if (
         len(grid.top) <= 3
         or grid.top[0]

@@ -22,7 +22,7 @@ def index_in_a_commented_header(table: Table) -> Finding[str] | None:
 
 
 def called_an_id(table: Table) -> Finding[str] | None:
-    """ "name" beside a first column such as "code" is more often for display."""
+    """A column called "name" counts only beside an untitled index. After one such as "code", it is a display name."""
     named = names.first_named(_filled(table), names.IDS)
     if named and (names.key(named) != "name" or _filled(table)[0] in table.untitled()):
         return Finding(named, "the header calls it so")

@@ -12,9 +12,9 @@ from ..tables.table import Table
 from .rules import Finding, Guess
 
 ARE_NODES = 0.8
-"""The share of some cells that must be nodes of the edges."""
+"""Cells count as nodes if the edges name this share of them."""
 ARE_CLASSES = 0.8
-"""The share of a row's further cells that must also stand second in some row."""
+"""The later cells count as classes if this share of them also occur in the second column."""
 MEMBERS_A_GROUP = 2
 
 
@@ -27,7 +27,7 @@ class NodeRows:
 
     @cached_property
     def is_ragged(self) -> bool:
-        """As a program writes rows of any length. A spreadsheet fills short rows with empty cells."""
+        """Whether the rows differ in length. A spreadsheet pads its rows, so only a program writes such a file."""
         widths = self.grid.widths
         return self.grid.header is None and widths is not None and bool(widths.max() > max(2, widths.min()))
 

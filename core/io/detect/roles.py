@@ -73,7 +73,7 @@ class Open:
         return signs.count(True), len(self.table)
 
     def links(self, nodes: set[str], *, or_each_other: bool = True) -> bool:
-        """Whether two columns both name many nodes. A few classes that are numbers may be ids as well."""
+        """Whether two columns both name many nodes. Many are needed, since a few numeric classes can equal ids."""
 
         def are_nodes(values: set[str], other: set[str]) -> bool:
             among = nodes | other if or_each_other else nodes
@@ -169,13 +169,13 @@ def stated_features(case: Beside) -> Finding[str] | None:
 
 
 def spare_part(case: Beside) -> Finding[str] | None:
-    """In a workbook or an archive that was given as nodes, or beside a file that was."""
+    """A sheet or an archive's member is not used if another file was given for its role."""
     is_spare = case.own.stated.answer == "edges" or (case.has_nodes and not case.own.as_nodes and not case.links)
     return Finding("unused", "another file was given for its role") if case.is_part and is_spare else None
 
 
 def stated_nodes(case: Beside) -> Finding[str] | None:
-    """A sheet or a member must also name the nodes, or have a row for each."""
+    """Called or given as nodes. A sheet or a member must also name the nodes, or have a row for each."""
     own = case.own
     if own.stated.answer != "nodes" and not own.as_nodes:
         return None
@@ -191,7 +191,7 @@ def further_edges(case: Beside) -> Finding[str] | None:
 
 
 def nodes_in_several_columns(case: Beside) -> Question | None:
-    """A wide table of nodes often has such a column, for a manager or a spouse."""
+    """Not asked of a wide table with a row for each node, which often names a manager or a spouse in a column."""
     top = case.own.top
     is_matrix = 2 * len(case.nodes.intersection(top)) > len(top) > 3
     return case.question() if is_matrix or (case.links and not (case.joins and len(top) > 3)) else None
@@ -311,7 +311,7 @@ def _guessed_roles(tables: list[Open], settled: Contents, *, has_nodes: bool, as
 
 
 def _meant_as_nodes(tables: list[Open]) -> dict[Open, Finding[str]]:
-    """If nothing joins, a table that says that it lists nodes is still meant to, and the user must learn why not."""
+    """If no table matches the nodes, the largest that claims to is taken, so that the user is told why it fails."""
     meant = [each for each in tables if each.stated.answer == "nodes"] or [each for each in tables if each.as_nodes]
     return {max(meant, key=lambda each: len(each.table)): Finding("nodes", "no other table does")} if meant else {}
 

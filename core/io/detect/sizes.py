@@ -16,7 +16,7 @@ from .rules import Finding, Guess
 
 FEWEST_EDGES = 3
 MOST_ISOLATED = 0.1
-"""As a share of the highest id: how far the number of nodes may lie above it."""
+"""The stated number of nodes may exceed the highest id by this share, since some nodes have no edge."""
 
 
 class Top:
@@ -63,7 +63,7 @@ def no_counts(top: Top) -> Finding[bool] | None:
 
 
 def sizes_of_metis(top: Top) -> InputError | None:
-    """There a line lists the neighbours of one node, so every edge stands twice."""
+    """In METIS, each line lists the neighbours of one node, so every edge occurs twice."""
     if len(top.cells) < 2 or len(top.body) > int(top.cells[0]) or len(top.body) in (top.edge_count, 2 * top.edge_count):
         return None
     if sum((~is_blank(cells)).sum() for cells in top.body.columns.values()) == 2 * int(top.cells[1]):

@@ -19,12 +19,14 @@ from ..tables.table import Table
 from .rules import Finding, Guess
 
 NAMED_RESPONDENTS = 0.3
+"""A column holds the respondents if it has this share of its values in common with the answers."""
 NUMBERED_RESPONDENTS = 0.7
-"""The share of values that respondents have in common with those named. The number of a row has many by chance."""
+"""The same for a column of numbers, which has many in common by chance."""
+# The rest are the shares of some cells, or of their parts, that must be known nodes.
 NEIGHBOURS_ARE_NODES = 0.8
 PARTS_ARE_NODES = 0.7
 PARTS_OF_MANY_LISTS_ARE_NODES = 0.3
-"""Without a node table, many nodes are known only from the lists."""
+"""Lower, since without a node table many nodes occur only inside the lists."""
 NAMES_ARE_NODES = 0.5
 NUMBERS_ARE_NODES = 0.9
 _ORDINAL = r"\d+(st|nd|rd|th)?|first|second|third|(four|fif|six|seven|eigh|nin|ten)th"
@@ -148,7 +150,7 @@ IS_ADJACENCY_LIST: Guess[Rows, bool] = Guess(
 
 @dataclass
 class Reading:
-    """Edges as they would be read, to see whether that leaves out nodes that the table names."""
+    """The edges as they would be read. The rules below check that this leaves out no node that the table names."""
 
     edges: EdgeList
     own_nodes: NodeList | None
@@ -210,7 +212,7 @@ def unused_columns_of_nodes(case: Reading) -> Question | None:
 
 
 def _nodes_named(case: Reading, name: str, column: Column) -> int:
-    """The number of a column's values, if they are nodes, and it neither repeats an end nor counts the rows."""
+    """How many nodes a column names. 0 if its values are not nodes, or if it copies an end or numbers the rows."""
     edges, top = case.edges, as_text(column[:99])
     if names.first_named([name], (*names.WEIGHTS, *names.IDS)) or (
         name in edges.attributes and is_time(edges.table, name)

@@ -139,7 +139,7 @@ def without_titles(grid: Table, others: Sequence[Column] = ()) -> Table:
 def _sure_header(grid: Table, rows: list[list[str]]) -> Finding[int] | None:
     """A row whose words make it the header, with no node above it."""
     sure = [place for place, row in enumerate(rows) if names.is_header(row) and not ends_are_nodes(row, grid)]
-    # A title may look like a header too, as "Name,Survey" does, but less so than the header.
+    # A title such as "Name,Survey" may look like a header too, so the row with more known column names wins.
     start = max(sure, key=lambda place: min(names.known_words(rows[place]), 2), default=None)
     if start is None or any(occurs(row[0], grid.first_columns(start=start)) for row in rows[:start] if row[0]):
         return None
@@ -161,6 +161,6 @@ def ends_are_nodes(row: list[str], table: Table) -> bool:
     ends = [(cell, row.index(cell)) for pair in names.end_pairs(row, letters=False)[:1] for cell in pair]
     columns = table.first_columns()
     if not any(cell[-1].isdecimal() for cell, _ in ends):
-        # A node that is called source or target is a hub, which a sample shows.
+        # A real node called "source" or "target" has many edges, so a sample is enough to find it.
         columns = list(map(sample, columns))
     return any(occurs(cell, columns[:place] + columns[place + 1 :]) for cell, place in ends)

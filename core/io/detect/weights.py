@@ -21,11 +21,11 @@ from .rules import Finding, Guess
 Weights: TypeAlias = tuple[str, ...]
 
 NEARLY_ALL_PAIRS = 0.4
-"""Of the ordered pairs, so half a matrix has nearly this share."""
+"""A share of all ordered pairs of nodes. It is under a half, so that one triangle of a matrix reaches it."""
 MANY_ZEROS = 0.2
 FEWEST_TICKS = 4
 SHORTEST_TICK = 10
-"""A column that never falls, and rises this often by more than this on average, holds timestamps and not weights."""
+"""A column holds timestamps if it never falls, rises `FEWEST_TICKS` times or more, and by over this on average."""
 _YEAR = r"^(19|20)\d\d$"
 
 

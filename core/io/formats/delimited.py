@@ -104,7 +104,7 @@ def read_delimited(name: str, data: bytes) -> Table:
 
 
 def _comments(table: Table, lines: Integers) -> Iterator[LeftOut]:
-    """Those among the rows get a note, since they may have been meant as rows."""
+    """The comments, as left out. Those among the rows get a note, since they may have been meant as rows."""
     if len(above := lines[lines < table.lines[0]]):
         yield LeftOut.of_rows(table.name, "line", above, "comments", is_routine=True)
     if len(among := lines[lines > table.lines[0]]):
@@ -142,7 +142,7 @@ def _count_lines(data: bytes, start: int, end: int) -> int:
 
 
 def _block(records: list[tuple[int, list[str]]]) -> pa.Table:
-    """Each row's line and width, and then its cells."""
+    """A table whose columns are each row's line, its width, and then its cells."""
     lines, rows = zip(*records, strict=True)
     columns = {str(place): _tidied(pa.array(cells, pa.string())) for place, cells in enumerate(zip_longest(*rows))}
     return pa.table({"line": np.array(lines, np.int32), "width": np.fromiter(map(len, rows), np.int32)} | columns)

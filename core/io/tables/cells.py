@@ -61,7 +61,7 @@ def cell_text(value: Any) -> str:
 
 
 def one_cell(values: Iterable[Any]) -> str:
-    """Each distinct value once."""
+    """Several values as the text of one cell, each distinct value once."""
     return SEVERAL.join(dict.fromkeys(map(cell_text, values)))
 
 
@@ -111,7 +111,7 @@ def is_number(cell: str) -> bool:
 
 
 def equal_to(column: Column, text: str) -> Flags:
-    """No value counts as ""."""
+    """Where the column holds this text. An empty cell equals ""."""
     return flags(pc.equal(as_text(column), text))
 
 
@@ -138,7 +138,7 @@ def chained(columns: Iterable[Column]) -> Column:
 
 
 def occurs(cell: str, columns: Sequence[Column]) -> bool:
-    """The top of each column comes first, since a cell that occurs at all usually does so there."""
+    """Whether any column holds this text. Their tops are searched first, since that is usually enough."""
     return any(equal_to(part, cell).any() for column in columns for part in (column[:1000], column[1000:]))
 
 

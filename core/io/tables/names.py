@@ -21,10 +21,10 @@ SURE_IDS = ("id", "nodeid", "node", "vertexid", "vertex", "key", "userid", "pers
 IDS = (*SURE_IDS, "nodes", "nodename", "index")
 SURE_WEIGHTS = ("weight", "weights", "edgeweight", "gewicht", "poids", "peso", "combinedscore", "wt")
 WEIGHTS = (*SURE_WEIGHTS, "w", "value", "count")
-"""The last are weights only if they hold numbers."""
+"""Those that are not in `SURE_WEIGHTS` are weights only if they hold numbers."""
 SURE_CLASSES = ("class", "classes", "classlabel")
 CLASSES = (*SURE_CLASSES, "label", "labels")
-"""A label may also be a name for display."""
+"""Less sure than `SURE_CLASSES`, since a label may also be a name for display."""
 TIMES = ("t", "time", "timestamp", "ts", "unixts", "date", "datetime", "year", "timeset")
 
 
@@ -49,7 +49,7 @@ def without_id(name: str) -> str:
 
 
 def is_made_up(name: str) -> bool:
-    """As pandas and R call a column that has no name."""
+    """Whether this is what pandas or R call a column without a name: 0, V1 or X1."""
     return re.fullmatch(r"([VX]?\d+)?", name) is not None
 
 

@@ -37,6 +37,7 @@ class EdgeList:
     directed: bool | None = None
     """What the file declares. Without a word from it, the order of a row's ends is kept but does not count."""
     mirror_once: bool = True
+    """Whether a list that gives every pair in both directions, with equal weights, counts each pair once."""
     faults: tuple[Fault, ...] = ()
     sides: tuple[str, str] | None = None
     """What the sources and the targets are called, if they are two kinds of things that were numbered separately."""

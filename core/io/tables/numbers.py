@@ -21,13 +21,14 @@ from .table import Table
 _PLAIN = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
 DATE = r"^(\d{1,4}[-/.]\d\d?[-/.]\d{2,4}($|[ T])|\d\d?:\d\d)"
 NOTHING = ["", "-", ".", "NA"]
-"""In a matrix."""
+"""How the cells of a matrix say that there is no edge."""
 _GROUPED = r"^[-+]?[1-9]\d{{0,2}}({group}\d{{3}})+({mark}\d+)?$"
 _CURRENCY = rf"^([-+−]?)[{CURRENCY}]\s*|[\s\x{{a0}}\x{{202f}}]*[%{CURRENCY}]$"
 _UNIX_TIME = r"^([89]\d{8}|[12]\d{9})(\d{3}){0,3}(\.\d+)?$"
 _FRACTION = r"^[^.]*\.0*[1-9]\d*$|^[^,]*,0*[1-9]\d*$"
 _CODE = r"^0\d|^\d{16}"
 NEARLY_DISTINCT = 0.9
+"""A column is a key if it has this many different values for each filled cell."""
 SHORT = 10
 """In a column of at most this many cells, a single odd one is not dismissed as a slip."""
 

@@ -110,7 +110,7 @@ def misshapen(table: Table, nodes: Column | None) -> Iterator[Fault]:
 
 
 def false_ends(table: Table, ends: dict[str, Integers], ids: Column, known: Column | None) -> Iterator[Fault]:
-    """Edges with an end that is no node. NA is one if the node table lists it, or if other ids are words too."""
+    """Edges with an end that is no node. "NA" counts as a node if the node table lists it, or other ids are words."""
     is_mark = is_in(ids, NO_VALUE + SHEET_ERRORS)
     if is_mark.any() and known is None and not (number_like(ids) | is_blank(ids) | is_mark).all():
         is_mark = is_in(ids, SHEET_ERRORS)

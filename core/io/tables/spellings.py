@@ -43,7 +43,7 @@ def caseless(ids: Column) -> Column:
 
 
 def _whole_numbers(ids: Column) -> dict[str, str]:
-    """Only if all ids are whole numbers, and some are written in two ways or in NumPy's."""
+    """Plain spellings for ids such as 7.0, if all ids are whole numbers and one is spelt twice or with an exponent."""
     others = ids.filter(~flags(pc.ascii_is_decimal(ids)))
     if not (len(others) and all(matches(part, f"{_FLOAT}|{_GROUPED}").all() for part in (others[:9], others))):
         return {}
@@ -54,7 +54,7 @@ def _whole_numbers(ids: Column) -> dict[str, str]:
 
 
 def _invisible_differences(ids: Column) -> dict[str, str]:
-    """A separate accent, a no-break space or a full-width letter. An id without a twin stays as it was written."""
+    """Plain spellings for ids that differ from another only by a combining accent, a no-break space or the like."""
     written = ids.filter(~flags(pc.string_is_ascii(ids))).to_pylist()
     plain = {text: unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip() for text in written}
     twins = set(ids.filter(is_in(ids, [new for old, new in plain.items() if new != old])).to_pylist())

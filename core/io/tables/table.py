@@ -102,7 +102,7 @@ class Table:
         return [cell for cell in self.row(row) if cell]
 
     def first_columns(self, count: int = 8, start: int = 0) -> list[Column]:
-        """Those that may hold ids, from this row on."""
+        """The columns that may hold ids, from the row `start` on."""
         return [column[start:] for column in list(self.columns.values())[:count]]
 
     def filled(self) -> list[str]:
@@ -128,7 +128,7 @@ class Table:
         return name
 
     def select(self, rows: slice | Flags) -> Self:
-        """To look at some rows. The others count as lost, so a reader drops rows with `without`."""
+        """Only these rows, for a look at them. The others count as lost, so a reader must drop rows with `without`."""
         columns = {name: c[rows] if isinstance(rows, slice) else c.filter(rows) for name, c in self.columns.items()}
         lines, widths = self.lines[rows], None if self.widths is None else self.widths[rows]
         return replace(self, columns=columns, lines=lines, widths=widths, lost=self.lost + len(self) - len(lines))
@@ -153,7 +153,7 @@ class Table:
         return [*self.left_out, *lost]
 
     def with_account_of(self, other: "Table") -> Self:
-        """For a table that is made from the whole of another."""
+        """With the notes, guesses and left-out parts of the table from which this one was made."""
         return replace(self, notes=other.notes, guesses=other.guesses, left_out=other.left_out, lost=other.lost)
 
     def below_header(self, header: Sequence[str]) -> Self:
@@ -190,7 +190,7 @@ def column_names(header: Sequence[str]) -> list[str]:
 
 
 def _as_matrix(title: str, cells: Column) -> Floats | None:
-    """A list in a column that is called the class holds a node's classes."""
+    """A column of lists of numbers, as a matrix. In the class column, such lists are several classes instead."""
     if not holds_lists(cells) or names.key(title) in names.CLASSES:
         return None
     is_numbers = pa.types.is_integer(cells.type.value_type) or pa.types.is_floating(cells.type.value_type)

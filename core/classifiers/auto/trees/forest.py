@@ -16,7 +16,7 @@ _LARGE = 20_000
 """From this many nodes on, a third of the trees are grown."""
 _IN_BAG = 0.7
 _TRIED_SHARE, _MOST_TRIED = 0.4, 40
-"""Of the lanes, at each split."""
+"""Each split tries this share of the inputs, and at most this many."""
 _LEAST_LANES = 64
 """Fewer inputs than this are repeated, so that each is tried with several thresholds."""
 _FRACTIONS = 1 << 15
@@ -33,7 +33,7 @@ class Forest(NamedTuple):
     in_bag: sparse.csr_array
     """Nodes × trees. A node is judged only by the trees that were grown without it."""
     shares: Floats
-    """Of the classes."""
+    """Each class's share of the known nodes."""
 
     def _voters(self, nodes: Integers) -> Floats:
         """Trees × nodes: each tree's weight in each node's estimate."""

@@ -15,10 +15,10 @@ from ...._utils.arrays import Floats, Integers
 LANES = 32
 """The same on every processor, so that all grow the same trees."""
 MOST_BLOCKS = 4
-"""Of `LANES` inputs, looked at for one split."""
+"""One split looks at no more than this many blocks of `LANES` inputs."""
 _SHAPE = (np.float32(0),) * LANES
 _ABREAST = 8
-"""Rows that go down a tree together, so that none waits for its own last step."""
+"""This many rows go down a tree together, so that their reads from memory overlap."""
 
 
 class Tree(NamedTuple):
