@@ -3,20 +3,18 @@
 import streamlit as st
 
 from ui.data import catalogue, generator, projects
-from ui.server import settings, shell
+from ui.server import shell
+from ui.widgets import tabs
 
 TABS = {"own": "Your own graph", "catalogue": "Catalogue", "generate": "Generate a graph"}
 
 
-def turn_tab() -> None:
-    settings.write("tab", next(name for name, title in TABS.items() if title == st.session_state["data_tab"]))
-
-
 with shell.page("Data"):
     st.title("Data", anchor=False)
-    st.session_state["data_tab"] = TABS[tab := settings.read("tab", "own", lambda given: settings.one_of(TABS, given))]
-    places = dict(zip(TABS, st.tabs(list(TABS.values()), key="data_tab", on_change=turn_tab), strict=True))
+    tabs_by_name = tabs.show("tab", TABS)
     with st.sidebar:
         projects.show_list()
-    with places[tab], shell.messages():
-        {"own": projects, "catalogue": catalogue, "generate": generator}[tab].show()
+    for tab, part in zip(tabs_by_name.values(), (projects, catalogue, generator), strict=True):
+        if tab.open:
+            with tab, shell.messages():
+                part.show()

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from ui.papers import paper1, paper2, rewiring, tabs
+from ui.papers import paper1, paper2, rewiring
 from ui.server import shell
+from ui.widgets import tabs
 
 PAPERS = {
     "1": "Reweighting edges (Pérez-Solà and Herrera-Joancomartí 2013)",

@@ -10,8 +10,8 @@ import streamlit as st
 import assortlab as al
 from assortlab.projects import Project
 
-from ..server import cache, jobs, settings, shell, text, visitor, workspace
-from ..widgets import downloads
+from ..server import cache, jobs, shell, text, visitor, workspace
+from ..widgets import controls, downloads
 
 _CLASSIFIER = "auto"
 """The Predict page's default."""
@@ -122,9 +122,7 @@ def _predictions_if_wanted(before: al.Graph, after: al.Graph) -> pd.DataFrame | 
     if any(al.evaluation.obstacle(graph) or not graph.to_predict.any() for graph in (before, after)):
         return None
     seconds = jobs.estimate(before, _CLASSIFIER) + jobs.estimate(after, _CLASSIFIER)
-    if seconds > jobs.QUICK and not settings.switch(
-        "compare_predictions", f"Compare the predictions ({jobs.duration(seconds)})"
-    ):
+    if not controls.wanted("compare_predictions", "Compare the predictions", seconds):
         return None
     with jobs.job("Comparing the predictions", seconds=seconds):
         return al.projects.prediction_changes(_classified(before), _classified(after))

@@ -10,15 +10,11 @@ import assortlab as al
 from .. import charts
 from ..server import settings, text
 from ..server.cache import cached
-from ..widgets import controls, downloads, graph_picker
+from ..server.internals import DeltaGenerator
+from ..widgets import controls, downloads, graph_picker, verdicts
 from ..widgets.reweighting import Reweighting
 from .runs import Question, Result
 
-_LOOKS: dict[str, tuple[Any, str]] = {
-    "helps": (st.success, "trending_up"),
-    "hurts": (st.error, "trending_down"),
-    "unclear": (st.info, "trending_flat"),
-}
 ABOUT_EDGE = "How much of the weight stays within classes: 1 is all of it, 0 is chance, below 0 unlike nodes link."
 ABOUT_NODE = "Like edge assortativity, but each class's links are divided among its nodes, so large classes count less."
 ABOUT_KEPT = "An edge that scores 0 is deleted. A node that loses every edge is cut off, and can only be guessed."
@@ -47,10 +43,8 @@ def _why(reweighting: Reweighting) -> list[str]:
 def show_verdict(result: Result, sides: list[Reweighting]) -> None:
     question, rows = result.question, result.rows
     verdict = _verdict(question, al.evaluation.metric_of(rows), result.table)
-    box, icon = _LOOKS[verdict.tone]
     with st.container(key="verdict"):
-        lines = [text.markdown(" ".join(notes)) for notes in (verdict.notes, _why(sides[-1])) if notes]
-        box("  \n".join([f"**{text.markdown(verdict.sentence)}**", *lines]), icon=f":material/{icon}:")
+        verdicts.show(verdict.tone, verdict.sentence, [*verdict.notes, *_why(sides[-1])])
 
     edge, node, right, kept, best = st.container(key="numbers").columns([5, 5, 6, 5, 4], vertical_alignment="center")
     with best:
@@ -92,7 +86,7 @@ def _offer_best(reweighting: Reweighting) -> None:
     st.button(label, key="best", width="stretch", help=about, on_click=settings.write, args=("score", score))
 
 
-def _before_and_after(place: Any, title: str, values: pd.Series, about: str) -> None:
+def _before_and_after(place: DeltaGenerator, title: str, values: pd.Series, about: str) -> None:
     change = values.iloc[-1] - values.iloc[0]
     shown = ["undefined" if pd.isna(value) else f"{value:z.3f}" for value in values]
     place.metric(

@@ -10,9 +10,9 @@ import assortlab as al
 from .. import charts
 from ..server import jobs, settings, text
 from ..server.cache import cached
-from ..widgets import downloads, graph_picker
+from ..widgets import controls, downloads, graph_picker
 from ..widgets.reweighting import Known, for_code
-from .structure import wanted
+from .structure import SECONDS_UNASKED
 
 _MOST_BARS = 12
 _SECONDS_AN_EDGE = 4e-8
@@ -29,7 +29,9 @@ def show(graph: al.Graph, scores: list[str], known: Known) -> None:
     if not graph.node_attributes:
         return
     seconds = _SECONDS_AN_EDGE * graph.edge_count * len(graph.node_attributes) * len(scores)
-    if not wanted("all_columns", "Find out which columns this network sorts by", seconds):
+    if not controls.wanted(
+        "all_columns", "Find out which columns this network sorts by", seconds, limit=SECONDS_UNASKED
+    ):
         return
     with jobs.job("Measuring the columns"):
         table = _table(graph, scores, known=known)

@@ -9,9 +9,9 @@ import assortlab as al
 
 from .. import charts
 from ..server import cache, jobs, text
-from ..widgets import downloads
+from ..widgets import controls, downloads
 from .runs import Question, swept
-from .structure import wanted
+from .structure import SECONDS_UNASKED
 
 _STRENGTHS = (0.0, 0.25, 0.5, 0.75, 1.0)
 _MOST_RUNS = 16
@@ -44,7 +44,7 @@ def show(question: Question) -> None:
     st.subheader("How strong should it be?", anchor=False, help=_ABOUT)
     graph, grid = question.graph, _grid(question)
     seconds = jobs.estimate(graph, question.classifier, splits=grid.runs, scores=grid.scores[1:-1])
-    if not wanted("strengths", "Try other strengths", seconds):
+    if not controls.wanted("strengths", "Try other strengths", seconds, limit=SECONDS_UNASKED):
         return
     with jobs.job("Trying other strengths", seconds=seconds) as progress:
         table = _table(question, progress)

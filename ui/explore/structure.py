@@ -11,12 +11,13 @@ import assortlab as al
 from .. import charts
 from ..server import jobs, settings, shell, text
 from ..server.cache import cached
-from ..widgets import downloads, graph_picker
+from ..widgets import controls, downloads, graph_picker
 from ..widgets.reweighting import Known, Reweighting, for_code
 from .answer import ABOUT_EDGE, ABOUT_KEPT, ABOUT_NODE
 from .picture import Shown
 
-_SECONDS_UNASKED = 0.5
+SECONDS_UNASKED = 0.5
+"""Longer work below the first screen waits for a switch."""
 _SECONDS_A_SCORE_UNASKED = 0.15
 _SECONDS_TO_MEASURE_AN_EDGE = 1e-7
 _SECONDS_TO_SHUFFLE_AN_EDGE = 1.5e-9
@@ -26,15 +27,6 @@ _ABOUT_INFORMATIVENESS = (
     "Label informativeness: how much a neighbour's class tells of a node's own, from 0 to 1, whether or not the two "
     "are alike (Platonov et al. 2023). Without weights, edge assortativity is their adjusted homophily."
 )
-
-
-def wanted(setting: str, label: str, seconds: float) -> bool:
-    """Work that nobody asked for is done only if it is quick, and otherwise waits for a switch."""
-    return seconds <= _SECONDS_UNASKED or _asked(setting, label, seconds)
-
-
-def _asked(setting: str, label: str, seconds: float) -> bool:
-    return settings.switch(setting, text.markdown(f"{label} ({jobs.duration(seconds)})"))
 
 
 def _side(reweighting: Reweighting) -> str:
@@ -90,7 +82,8 @@ def show_chance(sides: list[Reweighting], seed: int) -> None:
     )
     st.subheader("Is the assortativity more than chance?", anchor=False, help=about)
     edges = max(side.after.edge_count for side in sides)
-    shuffled = wanted("shuffle", "Shuffle the labels", _SECONDS_TO_SHUFFLE_AN_EDGE * _SHUFFLES * edges)
+    seconds = _SECONDS_TO_SHUFFLE_AN_EDGE * _SHUFFLES * edges
+    shuffled = controls.wanted("shuffle", "Shuffle the labels", seconds, limit=SECONDS_UNASKED)
     for column, side in zip(st.container(key="chance").columns(2, gap="medium"), sides, strict=False):
         with column:
             mixing = _assortativity(side)
@@ -125,7 +118,7 @@ def _scores_to_measure(graph: al.Graph, chosen: str) -> list[str]:
     seconds = {name: entry.cost(graph).seconds() + measuring for name, entry in unasked.items()}
     slow = [name for name in unasked if seconds[name] > _SECONDS_A_SCORE_UNASKED]
     label = f"Add {', '.join(unasked[name].title for name in slow)}"
-    left_out = [] if slow and _asked("all_scores", label, sum(seconds[name] for name in slow)) else slow
+    left_out = [] if controls.wanted("all_scores", label, sum(seconds[name] for name in slow), limit=0) else slow
     return list(dict.fromkeys(["none", *(name for name in unasked if name not in left_out), chosen]))
 
 

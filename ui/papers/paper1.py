@@ -12,8 +12,8 @@ from .. import charts
 from ..charts import html_tables
 from ..server import jobs
 from ..server.cache import cached
-from ..widgets import downloads
-from . import claims, paper1_tables, store, tabs
+from ..widgets import downloads, tabs
+from . import claims, paper1_tables, store
 
 _TABS = {
     "table1": "Table 1: graphs",

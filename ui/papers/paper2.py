@@ -9,8 +9,8 @@ import assortlab as al
 
 from ..server import jobs
 from ..server.cache import cached
-from ..widgets import downloads, paper2_figures
-from . import claims, tabs
+from ..widgets import downloads, paper2_figures, tabs
+from . import claims
 
 _PANELS = {
     "reality-mining": "Reality Mining: business students",

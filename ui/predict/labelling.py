@@ -10,7 +10,7 @@ import streamlit as st
 import assortlab as al
 
 from ..server import jobs, settings, shell, text, workspace
-from ..widgets import downloads, label_edits
+from ..widgets import controls, downloads, label_edits
 from ..widgets.graph_picker import Picked
 from . import tables
 from .request import Request
@@ -187,7 +187,7 @@ def label_next(request: Request, about: str) -> None:
         count = settings.number("count", "Nodes", low=1, high=MOST_ROWS, default=20, width=130)
         st.caption("Their labels would teach Auto the most. Label any number of them, and save.")
     needs_fit = not request.weighs_evidence and not al.evaluation.obstacle(request.graph)
-    if needs_fit and not request.wants("suggest", "Choose them with Auto", jobs.estimate(request.graph, "auto")):
+    if needs_fit and not controls.wanted("suggest", "Choose them with Auto", jobs.estimate(request.graph, "auto")):
         return
     arguments: dict[str, Any] = {"count": count, "score": request.score, "seed": request.seed}
     code = partial(downloads.reproduce, "suggest", about=about, **arguments)

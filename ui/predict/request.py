@@ -8,7 +8,7 @@ import pandas as pd
 
 import assortlab as al
 
-from ..server import jobs, settings
+from ..server import jobs
 from ..server.cache import cached
 from ..widgets.graph_picker import Picked
 from . import trial
@@ -108,10 +108,6 @@ class Request:
     def about(self, result: al.trust.Assessment) -> str:
         """The result's own description, with the class column, for captions and the names of files."""
         return self.picked.subject + result.description.removeprefix(result.graph.name)
-
-    def wants(self, setting: str, label: str, seconds: float) -> bool:
-        """Slow work waits for a switch."""
-        return seconds <= jobs.QUICK or settings.switch(setting, f"{label} ({jobs.duration(seconds)})")
 
     def _as_asked(self, result: al.trust.Assessment) -> al.trust.Assessment:
         if self.threshold is not None:

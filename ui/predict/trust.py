@@ -2,7 +2,6 @@
 
 import zlib
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -11,18 +10,11 @@ import assortlab as al
 
 from .. import charts
 from ..server import jobs, settings, shell, text
-from ..widgets import downloads, label_edits
+from ..server.internals import DeltaGenerator
+from ..widgets import downloads, label_edits, verdicts
 from . import labelling, samples, tables
 from .request import Request, estimate_seconds
 
-_BOXES = {
-    "good": (st.success, "check_circle"),
-    "caution": (st.warning, "warning"),
-    "cross-validated": (st.info, "info"),
-    "helps": (st.success, "trending_up"),
-    "hurts": (st.error, "trending_down"),
-    "unclear": (st.info, "trending_flat"),
-}
 _MOST_MATRIX_CLASSES = 40
 _ACCURACY = {
     "measured": (
@@ -38,16 +30,11 @@ _ACCURACY = {
 _KNOWN_BEFOREHAND = "known before the class"
 
 
-def _box(tone: str, markdown: str) -> None:
-    box, icon = _BOXES[tone]
-    box(markdown, icon=f":material/{icon}:")
-
-
 def _figure(label: str, value: str, detail: str, about: str) -> None:
     st.metric(label, value, detail, delta_color="off", delta_arrow="off", help=about)
 
 
-def summary(request: Request, result: al.trust.Assessment, expected: al.trust.Estimate) -> Any:
+def summary(request: Request, result: al.trust.Assessment, expected: al.trust.Estimate) -> DeltaGenerator:
     """One sentence, and the figures behind it. Returns their row, at whose end the report goes."""
     notes = list(expected.notes)
     if result.predictions.empty:
@@ -56,8 +43,7 @@ def summary(request: Request, result: al.trust.Assessment, expected: al.trust.Es
         )
     with st.container(key="verdict", gap="xsmall"):
         is_plain = expected.basis == "cross-validated" and expected.beats_majority
-        words = f"**{text.markdown(expected.headline)}**  \n{text.markdown(' '.join(notes))}"
-        _box(expected.basis if is_plain else expected.tone, words)
+        verdicts.show(expected.basis if is_plain else expected.tone, expected.headline, notes)
         with st.container(horizontal=True):
             samples.offer(request, result, expected)
             labelling.offer_to_vouch(request.picked)
@@ -222,7 +208,7 @@ def reweighting(request: Request, result: al.trust.Assessment) -> None:
     if chosen := result.classification.graph.chosen_score:
         st.markdown(text.markdown(al.choice_sentence(chosen)))
     if comparison := result.comparison:
-        _box(comparison.tone, text.markdown(comparison.sentence))
+        verdicts.show(comparison.tone, comparison.sentence)
         if comparison.tone == "hurts":
             st.button("Predict without it", key="better-score", on_click=settings.write, args=("score", "none"))
     elif result.has_figures:
@@ -240,7 +226,7 @@ def _usual_score(request: Request) -> None:
     if not settings.switch("try_score", f"Try {judged.title} ({jobs.duration(seconds)})"):
         return
     if (tried := request.compared(judged)).tone == "helps":
-        _box("helps", text.markdown(tried.sentence))
+        verdicts.show("helps", tried.sentence)
         st.button(
             f"Predict with {judged.title}", key="better-score", on_click=settings.write, args=("score", str(judged))
         )

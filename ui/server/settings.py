@@ -21,13 +21,14 @@ Options = Sequence[str] | Mapping[str, str]
 """The values to choose from, or a title for each."""
 Parameters = dict[str, list[str]]
 
-_READING = ("weight", "log_weights", "layers", "class", "bins", "missing", "features", "directions", "edges_before")
-SHARED = ("dataset", "loops", *_READING)
+READING = ("weight", "log_weights", "layers", "class", "bins", "missing", "features", "directions", "edges_before")
+"""The settings that say how a graph's files are read."""
+SHARED = ("dataset", "loops", *READING)
 """The settings that say which graph is open."""
 _SLOW_WORK = ("all_scores", "all_columns", "shuffle")
 _RANKING = ("like", "sought", "set", "picking", "threshold")
 _OF_ONE_GRAPH = (
-    *_READING,
+    *READING,
     *_SLOW_WORK,
     "backtest",
     "split",
@@ -141,7 +142,7 @@ def write(name: str, value: object) -> None:
 
 def rename_graph(key: str) -> None:
     """The open graph goes on under another key, as a project made from it does, and so keeps its view."""
-    _apply({"dataset": key} | dict.fromkeys(_READING))
+    _apply({"dataset": key} | dict.fromkeys(READING))
 
 
 def _apply(changes: Mapping[str, object]) -> None:

@@ -12,7 +12,7 @@ import streamlit as st
 import assortlab as al
 
 from .. import charts
-from ..server import settings, text
+from ..server import jobs, settings, text
 from ..server.cache import cached
 from . import backtest
 
@@ -117,9 +117,9 @@ def _pick_option(chosen: al.ScoreSetting, option: str) -> None:
     settings.show(st.select_slider, label, option, value, on_change=change, **offered)
 
 
-def pick_classifier(graph: al.Graph | None = None, *, default: str = "prior-wvrn-relaxation") -> str:
-    """A method and, for the first paper's kind, its three parts. Given a graph, only the methods that run on it."""
-    featureless = graph is not None and graph.features is None
+def pick_classifier(graph: al.Graph, *, default: str = "prior-wvrn-relaxation") -> str:
+    """A method and, for the first paper's kind, its three parts. Only those that run on the graph are offered."""
+    featureless = graph.features is None
 
     def parse(given: str) -> str:
         if (entry := al.get_classifier(given)).needs_features and featureless:
@@ -321,6 +321,11 @@ def pick_splits(graph: al.Graph, *, runs: int = 100, ratios: Iterable[float] = R
         seed = pick_seed()
     curve = () if share is None else tuple(sorted({share, *pick_ratios(default=ratios)}))
     return SplitChoice(None, per_class, share, curve, runs, seed)
+
+
+def wanted(setting: str, label: str, seconds: float, *, limit: float = jobs.QUICK) -> bool:
+    """Whether to do some optional work. If it would take more than `limit` seconds, a switch asks the visitor."""
+    return seconds <= limit or settings.switch(setting, text.markdown(f"{label} ({jobs.duration(seconds)})"))
 
 
 def pick_metric(**details: Any) -> str:

@@ -1,6 +1,6 @@
 """Choosing a graph, and how it is read."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -49,6 +49,16 @@ class Picked:
     @property
     def project(self) -> Project | None:
         return self.origin.project
+
+    @property
+    def dataset(self) -> al.datasets.Dataset | None:
+        """The catalogue's entry, if the graph is one of its datasets or a project made from one."""
+        return al.datasets.find((self.project and self.project.dataset) or self.name)
+
+    @property
+    def has_sets(self) -> bool:
+        """Whether its dataset comes with sets of nodes to rank for."""
+        return bool(self.dataset and self.dataset.sets)
 
     @property
     def added(self) -> dict[str, LabelEdit]:
@@ -134,10 +144,10 @@ def select(name: str | None, *, picker: str = "dataset") -> None:
         reading_controls.reset(picker)
 
 
-def set_class(column: str | None, *, bins: int | Sequence[float] | None = None) -> None:
-    """Make a node column the class, from a callback: a numeric one in so many bins, or cut at these points."""
+def set_class(column: str | None, *, bins: int | None = None) -> None:
+    """Make a node column the class, from a callback: a numeric one in so many bins."""
     settings.write("class", column)
-    settings.write("bins", reading_controls.bins_text(bins) if bins else None)
+    settings.write("bins", bins)
 
 
 def treat_as_missing(value: str) -> None:
@@ -278,7 +288,7 @@ def _read(picker: str, key: str, origin: Origin) -> Picked:
 
 
 def _summary(chosen: Picked) -> str:
-    graph, entry = chosen.graph, al.datasets.find((chosen.project and chosen.project.dataset) or chosen.name)
+    graph, entry = chosen.graph, chosen.dataset
     by_column = f" by {chosen.class_column}" if {"label", "bins"} & chosen.changes.keys() else ""
     parts = [f"{graph.node_count:,} nodes, {graph.edge_count:,} edges, {len(graph.classes)} classes{by_column}."]
     extras = [al.counted(graph.features.width, "feature")] if graph.features else []

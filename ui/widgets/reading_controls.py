@@ -13,8 +13,6 @@ from ..server.cache import cached
 from .graph_origin import Origin
 from .option_names import ABOUT, weight_title
 
-_SETTINGS = ("weight", "log_weights", "layers", "class", "bins", "missing", "features", "directions", "edges_before")
-
 
 class Offer(NamedTuple):
     """What a source lets the visitor choose, and what it usually has."""
@@ -58,7 +56,7 @@ def _name(picker: str, setting: str) -> str:
 
 
 def reset(picker: str) -> None:
-    for setting in _SETTINGS:
+    for setting in settings.READING:
         settings.write(_name(picker, setting), None)
 
 
@@ -127,7 +125,7 @@ def _ask_class(picker: str, offered: Offer) -> dict[str, Any]:
             st.text_input,
             "Bins, for a column of numbers",
             bins,
-            bins_text(chosen["bins"]) if chosen["bins"] else "",
+            _bins_text(chosen["bins"]) if chosen["bins"] else "",
             on_change=lambda new: settings.write(bins, new.strip() or None),
             help="How many bins of equal size, such as 4. Or where to cut, with commas: 18, 65",
         )
@@ -137,7 +135,7 @@ def _ask_class(picker: str, offered: Offer) -> dict[str, Any]:
     return chosen
 
 
-def bins_text(bins: int | Sequence[float]) -> str:
+def _bins_text(bins: int | Sequence[float]) -> str:
     return str(bins) if isinstance(bins, int) else ", ".join(str(float(cut)) for cut in bins)
 
 

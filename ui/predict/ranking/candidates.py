@@ -10,6 +10,7 @@ import assortlab as al
 
 from ... import graph_view
 from ...server import jobs, text
+from ...server.internals import DeltaGenerator
 from ...widgets import downloads
 from .. import tables
 from . import examples
@@ -74,7 +75,9 @@ def checked(request: Request) -> None:
         downloads.table(shown, "checked", about=request.picked.graph.name)
 
 
-def offer_downloads(request: Request, found: al.ranking.Ranking, top: int | None, threshold: float | None) -> Any:
+def offer_downloads(
+    request: Request, found: al.ranking.Ranking, top: int | None, threshold: float | None
+) -> DeltaGenerator:
     """Returns their row, at whose end the report goes."""
     rows, about = request.table(top, threshold), found.description
     row = st.container(horizontal=True, vertical_alignment="center")

@@ -36,21 +36,13 @@ class Sought(NamedTuple):
         return picked.label_scope if self.source == "class" else None
 
 
-def _dataset(picked: Picked) -> al.datasets.Dataset | None:
-    return al.datasets.find((picked.project and picked.project.dataset) or picked.name)
-
-
-def comes_with_sets(picked: Picked) -> bool:
-    return bool((entry := _dataset(picked)) and entry.sets)
-
-
 def pick(picked: Picked) -> Sought | None:
     """Draw the controls. None until there is an example."""
     graph = picked.graph
     offered = {name: title for name, title in _SOURCES.items() if name != "class" or graph.labelled_count}
     has = {
         "list": picked.marks(EXAMPLE),
-        "set": picked.marks(MEMBER) or comes_with_sets(picked),
+        "set": picked.marks(MEMBER) or picked.has_sets,
         "class": "class" in offered,
     }
     usual = next((name for name, present in has.items() if present), "list")
@@ -152,7 +144,7 @@ def sets_of(picked: Picked) -> dict[str, list[str]]:
     for node, names in picked.marks(MEMBER).items():
         for name in names.split("\n"):
             members.setdefault(name, []).append(node)
-    entry = _dataset(picked)
+    entry = picked.dataset
     return members or (_catalogue_sets(picked.graph, entry.name) if entry and entry.sets else {})
 
 

@@ -18,7 +18,7 @@ _MOST_ROWS = 100_000
 
 def is_wanted(picked: Picked) -> bool:
     """Ask what the visitor wants. A graph with examples or sets, and without classes, opens on the ranking."""
-    has_examples = picked.marks(examples.EXAMPLE) or picked.marks(examples.MEMBER) or examples.comes_with_sets(picked)
+    has_examples = picked.marks(examples.EXAMPLE) or picked.marks(examples.MEMBER) or picked.has_sets
     usual = "more" if has_examples and len(picked.graph.classes) < 2 else "classes"
     look: dict[str, Any] = {"widget": st.segmented_control, "label_visibility": "collapsed"}
     return settings.choice("goal", "What do you want?", _GOALS, default=usual, **look) == "more"

@@ -5,25 +5,19 @@ import streamlit as st
 import assortlab as al
 
 from ... import charts
-from ...server import settings, text
-from ...widgets import downloads
+from ...server import settings
+from ...widgets import downloads, verdicts
 from .. import tables
 from .request import Request
 
-_BOXES = {
-    "good": (st.success, "check_circle"),
-    "cross-validated": (st.info, "info"),
-    "caution": (st.warning, "warning"),
-}
-
 
 def verdict(request: Request, quality: al.ranking.Quality, top: int) -> None:
-    (box, icon), (headline, *notes) = _BOXES[quality.tone(top)], quality.sentences(top)
+    headline, *notes = quality.sentences(top)
     found = quality.ranking
     if request.ratio and len(listed := found.listed(top)):
         real = int((request.picked.graph.label_names[listed] == request.sought.name).sum())
         notes.append(f"By the hidden labels, {real:,} of these {len(listed):,} really are.")
-    box(f"**{text.markdown(headline)}**  \n{text.markdown(' '.join(notes))}", icon=f":material/{icon}:")
+    verdicts.show(quality.tone(top), headline, notes)
     if quality.basis != "measured" and not found.examples.positives_only and len(found.order):
         about = "There you can say that your labels were picked at random, or draw a sample. Both count here too."
         st.button("Check the estimate", key="to-sample", help=about, on_click=_open_sample)

@@ -1,14 +1,15 @@
 """Tabs whose choice is a setting, so that Back, a reload and a link bring back the open one."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import streamlit as st
 
-from ..server import settings
+from ..server import internals, settings
 
 
-def show(name: str, titles: Mapping[str, str], *, default: str | None = None, resets: str = "") -> dict[str, Any]:
+def show(
+    name: str, titles: Mapping[str, str], *, default: str | None = None, resets: str = ""
+) -> dict[str, internals.DeltaGenerator]:
     """The tab for each key of `titles`; only one is `open`. A change returns the setting `resets` to its default."""
     key = f"{name}-{next(iter(titles))}"
 
