@@ -1,11 +1,10 @@
 """The interactive picture of a graph. Python works out what to show, and the modules in web/ draw it on a canvas."""
 
-from .panel import CONTROLS, PREDICTION_CONTROLS, draw, select, selected, show, show_groups
+from .panel import PREDICTION_CONTROLS, draw, select, show, show_groups
 from .scene import Scene, classified
 from .state import Store, ViewState
 
 __all__ = [
-    "CONTROLS",
     "PREDICTION_CONTROLS",
     "Scene",
     "Store",
@@ -13,7 +12,6 @@ __all__ = [
     "classified",
     "draw",
     "select",
-    "selected",
     "show",
     "show_groups",
 ]

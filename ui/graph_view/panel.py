@@ -79,11 +79,6 @@ def show_groups(
     _fragment(scene, below, key=key, height=420, controls=(), about=about)
 
 
-def selected(graph: al.Graph) -> str | None:
-    """The id of the node that is selected in the page's view."""
-    return Store().read(graph).node
-
-
 def select(node_id: str | None) -> None:
     """Select a node, from a callback or before the view is drawn."""
     Store().write({"node": node_id, "edge": [], "only": False})
@@ -95,7 +90,7 @@ def _fragment(scene: Scene, below: Callable[[str | None], object] | None, **look
         workspace.check_still_open()
         draw(scene, Store(), **look)
         if below:
-            below(selected(scene.graph))
+            below(Store().read(scene.graph).node)
 
 
 def draw(

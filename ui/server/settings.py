@@ -228,14 +228,10 @@ def choice(
     return _setting(widget or st.selectbox, label, name, value, **_listed(options) | details)
 
 
-def choices(
-    name: str, label: str, options: Options, *, default: Sequence[str], widget: Widget | None = None, **details: Any
-) -> list[str]:
+def choices(name: str, label: str, options: Options, *, default: Sequence[str], **details: Any) -> list[str]:
     """Any number of `options`."""
     values = read_list(name, list(default), lambda given: [one_of(options, one) for one in given if one])
-    if widget in (st.pills, st.segmented_control):
-        details = {"selection_mode": "multi"} | details
-    return _setting(widget or st.multiselect, label, name, list(dict.fromkeys(values)), **_listed(options) | details)
+    return _setting(st.multiselect, label, name, list(dict.fromkeys(values)), **_listed(options) | details)
 
 
 def number(
@@ -248,6 +244,6 @@ def number(
     return _setting(widget or st.number_input, label, name, value, **bounds | details)
 
 
-def switch(name: str, label: str, *, default: bool = False, widget: Widget | None = None, **details: Any) -> bool:
+def switch(name: str, label: str, *, default: bool = False, **details: Any) -> bool:
     """On or off."""
-    return _setting(widget or st.toggle, label, name, read(name, default, on_or_off), **details)
+    return _setting(st.toggle, label, name, read(name, default, on_or_off), **details)

@@ -92,14 +92,12 @@ def table(
     files(label, makers, name, key or f"download-{name}", about=about, note=al.export.guard_note(frame) or "")
 
 
-def table_button(
-    frame: pd.DataFrame, name: str, label: str, *, about: str = "", format: str = "xlsx", key: str = "download-main"
-) -> None:
-    """One click to a file, for a page's main result."""
-    suffix = format if _fits_a_sheet(frame) else "csv"
+def table_button(frame: pd.DataFrame, name: str, label: str, *, about: str = "") -> None:
+    """One click to an Excel file, for a page's main result. A table that is too large for that is saved as CSV."""
+    suffix = "xlsx" if _fits_a_sheet(frame) else "csv"
     note = al.export.guard_note(frame) if suffix == "csv" else None
     look = {"type": "primary", "icon": ":material/download:", "help": note and text.markdown(note)}
-    button(label, _table_file(frame, suffix, about), name, suffix, key, about=about, **look)
+    button(label, _table_file(frame, suffix, about), name, suffix, "download-main", about=about, **look)
 
 
 def chart(
@@ -120,16 +118,9 @@ def chart(
     files(label, makers, name, key or f"download-chart-{name}", about=about, note=note)
 
 
-def graph(
-    original: al.Graph,
-    score: str,
-    predicted: al.Classification,
-    key: str = "download-graph",
-    *,
-    about: str = "",
-) -> None:
+def graph(original: al.Graph, score: str, predicted: al.Classification, *, about: str) -> None:
     """The graph under a score, as the classifier had it. Its nodes carry their predicted class."""
-    name = "-".join([*(["graph"] if about else [original.name]), *([score] if score != "none" else [])])
+    name, key = "graph" if score == "none" else f"graph-{score}", "download-graph"
     with _menu("Graph", key, about):
         weights = "its weights" if score == "none" else "the new weights beside the original ones"
         st.caption(f"With {weights}, and the predicted classes. The column known marks the labels that were given.")
