@@ -30,6 +30,6 @@ def series_colours(by: str | None, names: Sequence[str]) -> dict[str, str]:
     if by == "classifier" and set(names) <= set(al.paper2.METHODS):
         names = al.paper2.METHODS
     if by is None and len(names) == 2:
-        # Before and after, or a yardstick and a result.
+        # Before and after, or a baseline and a result.
         return dict(zip(names, (NEUTRAL, *al.distinct_colours(1)), strict=True))
     return class_colours(names)

@@ -82,7 +82,7 @@ def _panel(chart: al.export.Chart, panel: al.export.Panel, mark: float | None) -
         layout["xaxis"] |= {"tickvals": places, "tickformat": ".3~%"}
     if mark is not None:
         layout["shapes"] = [vertical_line(mark, {"color": NEUTRAL, "width": 1})]
-    return [*traces, *_yardsticks(chart, panel, places)], layout
+    return [*traces, *_reference_traces(chart, panel, places)], layout
 
 
 def _trace(series: al.export.Series) -> Plot:
@@ -117,8 +117,8 @@ def _line(series: al.export.Series, marker: Plot, line_count: int) -> list[Plot]
     return traces
 
 
-def _yardsticks(chart: al.export.Chart, panel: al.export.Panel, places: list[object]) -> list[Plot]:
-    """The legend's entry for the published values, and the level of a guess."""
+def _reference_traces(chart: al.export.Chart, panel: al.export.Panel, places: list[object]) -> list[Plot]:
+    """The legend's entry for the published values, and the dotted line of the baseline."""
     traces: list[Plot] = []
     if chart.has_published:
         diamond = {"symbol": "diamond-open", "size": 9, "color": NEUTRAL}

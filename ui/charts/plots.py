@@ -44,7 +44,7 @@ def vertical_line(x: float, line: Plot) -> Plot:
 
 
 def band(series: al.export.Series) -> tuple[Any, Any]:
-    """One standard deviation either way, but no share passes 1."""
+    """One standard deviation either way. The band of a share is cut off at 1."""
     spread = 0 if series.spread is None else np.nan_to_num(series.spread)
     return series.y - spread, np.minimum(series.y + spread, np.maximum(series.y, 1))
 

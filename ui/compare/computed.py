@@ -39,7 +39,7 @@ def show(request: Request) -> None:
     with status, shell.messages():
         if not _sweep(graphs, grid).finished:
             draw()
-            # One slow classifier should neither keep the others waiting, nor be missing because its scores take long.
+            # First the quick classifiers under every score, then every classifier on the original graph.
             for part in (replace(grid, classifiers=_quick_classifiers(graph, grid)), replace(grid, scores=["none"])):
                 _finish(graphs, part, "the heat map", _UNASKED_SECONDS, draw, offer=False)
             _finish(graphs, grid, "the heat map", _UNASKED_SECONDS, draw)

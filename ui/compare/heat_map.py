@@ -22,7 +22,7 @@ def show(
     chart = al.export.gains_chart(cells, scores, classifiers)
     found = {(row["classifier"], row["score"]): row for row in cells.to_dict("records")}
     gains = np.abs(chart.values[np.isfinite(chart.values)])
-    # One wild cell should not wash out all the others.
+    # A quantile, so that one outlier does not make all other cells pale.
     scale = max(_LEAST_SCALE, float(np.quantile(gains, 0.95)) if gains.size else 0)
     metric = al.evaluation.metric_of(cells)
     best = cells[metric].max()

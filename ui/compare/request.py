@@ -61,7 +61,7 @@ def _pick_methods(graph: al.Graph) -> tuple[list[str], list[str]]:
     offered = [score for score in al.list_scores(graph) if score.name != "none"]
     titles = {score.name: score.title for score in offered}
     about = "Each changes the edges in its own way. The original graph is always shown beside them."
-    # A score that learns is run anew for every split of every classifier.
+    # Scores that use labels are slow, since they run again for every split of every classifier.
     quick = [score.name for score in offered if not score.uses_labels]
     usual = [name for name in {"paper": al.PAPER_SCORES, "all": quick}.get(chosen, _MAIN_SCORES) if name in titles]
     scores = settings.choices("scores", "Scores", titles, default=usual, help=about)

@@ -47,7 +47,7 @@ def show() -> None:
     view.overview(dataset, cells, cells, scores, classifiers, splits and graph and graph | splits)
     view.tools(dataset, cells, scores, classifiers)
     if not (splits and graph):
-        reason = "this very graph is not on the Data page" if splits else "it would not draw the same splits"
+        reason = "this server does not have the same graph" if splits else "it would not draw the same splits"
         st.caption(f"These cells do not open in Explore, because {reason}.")
     view.leaderboard(dataset, cells)
     # With given splits, each dataset has a share of its own.
@@ -105,7 +105,7 @@ def _read(path: Path) -> pd.DataFrame:
 
 
 def _same_graph(dataset: str, data: str) -> dict[str, object] | None:
-    """The settings under which Explore shows the very graph that was swept. A namesake will not do."""
+    """The settings under which Explore shows the very graph that was swept. An equal name is not enough."""
     for key, loops in product(_candidates(dataset), (False, True)):
         with suppress(al.InputError):
             if al.sweeps.is_same_data(

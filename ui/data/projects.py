@@ -39,7 +39,7 @@ def show() -> None:
     # The boxes keep their place whatever is drawn above them, or a file on its way up would be lost.
     heading, boxes, status = st.container(), st.container(), st.container()
     with heading:
-        project, handover = _heading(settings.read("dataset", "", str))
+        project, sharing_place = _heading(settings.read("dataset", "", str))
     editable = project if project and project.files and workspace.is_own(project) else None
     with boxes, shell.messages():
         upload.show(editable)
@@ -50,8 +50,8 @@ def show() -> None:
             report = reading.show(workspace.files(editable), said, status)
     else:
         guide.show()
-    if project and handover:
-        with handover:
+    if project and sharing_place:
+        with sharing_place:
             sharing.offer_downloads(project, report.graph if report else None)
             if workspace.is_own(project):
                 sharing.offer_link(project, report.graph if report else None)
@@ -63,13 +63,13 @@ def show() -> None:
 
 
 def _heading(key: str) -> tuple[Project | None, DeltaGenerator | None]:
-    """The open project, and the place for the buttons that hand it over, which need its graph."""
-    project = handover = None
+    """The open project, and a place for Download and Share, which are drawn once its graph is built."""
+    project = sharing_place = None
     if key.startswith(workspace.PROJECT):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             with shell.messages():
                 project = workspace.open_project(key)
-                handover = _controls(project)
+                sharing_place = _controls(project)
             if key in workspace.graphs():
                 _offer_to_delete(key)
             st.button("New project", key="new-project", icon=":material/add:", on_click=_open, args=(None,))
@@ -87,7 +87,7 @@ def _heading(key: str) -> tuple[Project | None, DeltaGenerator | None]:
         added = f"This project holds your labels for {project.dataset}, a graph of the catalogue."
         st.info(text.markdown(f"{added} Files that you upload start another project."), icon=":material/info:")
     st.caption(f":material/lock: {workspace.where_kept()}")
-    return project, handover
+    return project, sharing_place
 
 
 def _controls(project: Project) -> DeltaGenerator:
@@ -102,9 +102,9 @@ def _controls(project: Project) -> DeltaGenerator:
         disabled=not own,
         width=280,
     )
-    handover = st.container(horizontal=True, width="content")
+    sharing_place = st.container(horizontal=True, width="content")
     st.button("Make a copy", key="copy-project", icon=":material/content_copy:", on_click=_copy, args=(project,))
-    return handover
+    return sharing_place
 
 
 def _offer_to_delete(key: str) -> None:
@@ -152,7 +152,7 @@ def _save_options(project: Project, options: dict[str, Any]) -> None:
 
     with visitor.noting_failure():
         workspace.update(project, change)
-        # Or the picker's own choices would hide those made here.
+        # Clear the reading settings in the address, which would override the choices made here.
         settings.rename_graph(workspace.key_of(project))
         settings.write("loops", None)
 

@@ -75,7 +75,7 @@ def _contents(project: Project, graph: al.Graph | None) -> str:
 
 
 def _choose_columns(project: Project, graph: al.Graph) -> None:
-    """Features go without saying, since a reader's results would differ without them."""
+    """Features are always shared, since a reader's results would differ without them."""
     features = graph.features.columns if graph.features else ()
     offered = [name for name in dict.fromkeys([*graph.node_attributes, *graph.edge_attributes]) if name not in features]
     if offered not in ([], ["count"]):

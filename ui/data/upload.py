@@ -106,7 +106,7 @@ def _names(files: Iterable[StoredFile]) -> str:
 
 
 def _replaced_by(dropped: Dropped, project: Project) -> list[StoredFile]:
-    """In each box that got files: their namesakes, or else all that it has."""
+    """For each box that got files: its old files of the same names, or all of its old files if no name matches."""
     replaced = []
     for role, files in dropped.items():
         held = [file for file in project.files if file.role == role and files]

@@ -120,19 +120,19 @@ def show_curves(result: Result) -> None:
     bands = ", with bands of one standard deviation" if splits.ratio else ""
     caption = f"{result.about}. Means{bands}. {graph_picker.picked().caption}"
     st.caption(text.markdown(caption), help=controls.ABOUT_METRICS)
-    # The bar takes the very place of the menus, which removes those of the last result at once.
+    # The progress bar takes the download menus' place, so that the previous result's menus vanish at once.
     if result.progress:
         st.progress(*result.progress)
         if splits.splits is None:
             label = f"Stop at {al.counted(splits.runs, 'run')}"
             about = "Take the result on the screen as the final one, so that it can be saved."
-            st.button(label, key="enough", type="tertiary", help=about, on_click=_settle_for, args=(splits,))
+            st.button(label, key="enough", type="tertiary", help=about, on_click=_stop_at, args=(splits,))
     else:
         with st.container(horizontal=True, key="results"):
             _offer_downloads(result, chart, metric)
 
 
-def _settle_for(splits: controls.SplitChoice) -> None:
+def _stop_at(splits: controls.SplitChoice) -> None:
     settings.write("runs", splits.runs)
     if splits.ratios:
         settings.write("ratios", splits.ratios)

@@ -68,7 +68,7 @@ def show(graph: al.Graph, scores: list[str], known: Known) -> None:
 
 
 def _pick_class(picked: graph_picker.Picked, kinds: dict[str, str]) -> int:
-    """The same choice for the keyboard. Returns the number of bins for a numeric column."""
+    """What a click on a bar does, as a select box. Returns the number of bins for a numeric column."""
     bins = settings.read("number_of_bins", 4, settings.number_from(2, 20))
     if isinstance(in_force := picked.options.get("bins"), int):
         bins = min(in_force, 20)

@@ -1,4 +1,4 @@
-"""What Explore says of a graph with kinds: which ties join like with like, and what to do if no two labels meet."""
+"""Explore on a graph with kinds: each relation's assortativity, and a remedy if no edge joins two predicted nodes."""
 
 from typing import Any
 
@@ -14,8 +14,8 @@ from ..widgets import downloads, graph_picker
 _MOST_BARS = 12
 _ABOUT = (
     "The assortativity of each type, sign or file of edges: 1 if its ties always stay within a class, 0 by chance, and "
-    "below 0 if they join unlike nodes. Auto learns from each apart. Other methods use the sum of those that are not "
-    "negative; choose them under How it is read."
+    "below 0 if they join unlike nodes. Auto learns from each separately. Other methods use the sum of those that are "
+    "not negative; choose them under How it is read."
 )
 _COLUMNS: dict[str, Any] = {
     "relation": "Relation",
@@ -48,7 +48,7 @@ def show_relations(graph: al.Graph) -> None:
 
 def offer_equivalence(graph: al.Graph, score: str) -> None:
     """Where every edge leads to another kind, assortativity is undefined until like kinds are linked."""
-    if graph.kinds is None or score.startswith("equivalence") or _links_its_own(graph):
+    if graph.kinds is None or score.startswith("equivalence") or _links_predicted_nodes(graph):
         return
     kinds = " and ".join(f"“{name}”" for name in sorted(set(graph.kinds.node_names[graph.predictable])))
     note = (
@@ -61,6 +61,6 @@ def offer_equivalence(graph: al.Graph, score: str) -> None:
         )
 
 
-def _links_its_own(graph: al.Graph) -> bool:
+def _links_predicted_nodes(graph: al.Graph) -> bool:
     predictable = graph.predictable
     return bool((predictable[graph.source] & predictable[graph.target]).any())

@@ -43,14 +43,14 @@ def _knows_one_class(graph: al.Graph, known: NDArray[np.bool_]) -> bool:
 
 
 @cache.cached
-def _first_telling_split(graph: al.Graph, splits: SplitChoice) -> int:
-    """From the nodes of one class, every classifier would paint the whole graph in one colour."""
+def _first_split_with_two_classes(graph: al.Graph, splits: SplitChoice) -> int:
+    """If only one class is known, every classifier predicts it for the whole graph."""
     tried = range(1, min(splits.runs, _SPLITS_TRIED) + 1)
     return next((split for split in tried if not _knows_one_class(graph, _known(graph, splits, split))), 1)
 
 
 def _split(question: Question) -> int:
-    usual = _first_telling_split(question.graph, question.splits)
+    usual = _first_split_with_two_classes(question.graph, question.splits)
     # Fewer runs may have been chosen since, which is no reason for a warning.
     return min(settings.read("split", usual, settings.number_from(1, 10**6)), question.splits.runs)
 
@@ -79,7 +79,7 @@ def show(question: Question) -> Shown:
     words = f"Split {split:,} of {splits.runs:,}, with {al.counted(int(known.sum()), 'known node')}"
     if _knows_one_class(graph, known):
         words += ", all of one class: no other can be predicted"
-    elif split == _first_telling_split(graph, splits) > 1:
+    elif split == _first_split_with_two_classes(graph, splits) > 1:
         words += ": the first that knows more than one class"
     with st.container(horizontal=True, vertical_alignment="center", key="split"):
         st.caption(f"{words}.", help="A split is one draw of the known labels. The numbers above are means over all.")

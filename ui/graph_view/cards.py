@@ -116,7 +116,7 @@ def _neighbours(
         weights |= {"new_weight": "New"} if scene.reweighting.changes.added else {"score": "Score"}
     in_log_odds = bool(terms and terms.in_log_odds and terms.step_size)
     summed = summed.for_log_odds if in_log_odds else summed
-    cast, totals = sums.votes(terms, summed, MOST_ROWS) if terms else ([[]] * len(listed), [])
+    vote_cells, totals = sums.votes(terms, summed, MOST_ROWS) if terms else ([[]] * len(listed), [])
     rows, predicted = [], _classes_or_kinds(classified(scene), places)
     for at, (row, name) in enumerate(zip(listed.to_dict("records"), columns.names(graph, places), strict=True)):
         if terms:
@@ -131,7 +131,7 @@ def _neighbours(
                 "said": said,
                 "colour": colour,
                 "known": row["known"],
-                "cells": [*(number(row[column]) for column in weights), *cast[at]],
+                "cells": [*(number(row[column]) for column in weights), *vote_cells[at]],
                 "edge": scene.score != "none" and [node_id, row["node"]],
                 "deleted": row["new_weight"] == 0,
             }
@@ -200,7 +200,7 @@ def edge_card(scene: Scene, ends: list[str], *, original: bool = False) -> Card:
     card = {
         "title": "Edge {} – {}".format(*columns.names(graph, places)),
         "summary": f"{summary} {_fate(edge)}".strip(),
-        "facts": [line for line in _working(edge, chosen.setting.title) if line[1]],
+        "facts": [line for line in _calculation(edge, chosen.setting.title) if line[1]],
         "heading": al.counted(len(common), "common neighbour"),
         "neighbours": len(rows) and {"columns": ["Node", "Class", "Degree"], "rows": rows},
         "note": _unlisted(len(common)),
@@ -214,7 +214,7 @@ def _fate(edge: al.explain.EdgeExplanation) -> str:
     return "" if edge.new_weight else "It scores 0, so the reweighting deletes it."
 
 
-def _working(edge: al.explain.EdgeExplanation, title: str) -> list[tuple[str, str]]:
+def _calculation(edge: al.explain.EdgeExplanation, title: str) -> list[tuple[str, str]]:
     result = number(edge.new_weight if edge.score is None else edge.score)
     worked = result if edge.worked in ("", result) else f"{edge.worked} = {result}"
     degrees = f"d(i) = {edge.degrees[0]:,}, d(j) = {edge.degrees[1]:,}"

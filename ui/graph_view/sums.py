@@ -71,7 +71,7 @@ def votes(terms: al.explain.Terms, columns: ClassColumns, listed: int) -> tuple[
             totals.append(_row("How common each class is", cells(terms.bias)))
         totals.append(columns.sum_of_log_odds(np.vstack([terms.contributions, terms.bias])))
     elif terms.bias.any():
-        totals.append(_row("The starting guess, for want of votes", cells(terms.bias)))
+        totals.append(_row("The starting guess, as no neighbour votes", cells(terms.bias)))
     if terms.step_size < 1:
         about = "A step moves a node only part of the way from what it believed to what its neighbours say."
         totals += [
@@ -87,13 +87,13 @@ def evidence(
 ) -> Row:
     """The table of what each kind of evidence told `auto`, in log odds, the strongest first."""
     columns, spread = columns.for_log_odds, terms.max(axis=1) - terms.min(axis=1)
-    telling = terms.loc[spread[spread > _NEGLIGIBLE].sort_values(ascending=False).index]
+    informative = terms.loc[spread[spread > _NEGLIGIBLE].sort_values(ascending=False).index]
     return {
         "columns": ["Evidence", *columns.titles],
         "rule": LOG_ODDS_RULE,
         "rows": [
             _row(name, columns.log_odds(values), meanings.get(name, ""))
-            for name, values in zip(telling.index, telling.to_numpy(), strict=True)
+            for name, values in zip(informative.index, informative.to_numpy(), strict=True)
         ],
         "totals": [
             columns.sum_of_log_odds(terms.to_numpy()),

@@ -99,7 +99,7 @@ def show() -> None:
         return accuracy
 
     asked = {True: full, False: quick, None: None}[st.session_state.get(_ASKED)]
-    # Results that are whole stay on the page until those of a longer run are.
+    # A finished run's results stay on the page until a longer run has finished too.
     whole = [run for run in (full, quick) if run.finished]
     shown = whole[0] if whole else asked or max(quick, full, key=lambda run: run.share_done)
     accuracy = summarise(shown)

@@ -14,7 +14,7 @@ from ..charts.html_tables import headings, row_name
 _MARKS = {"equal": "✓", "explained": "≈", "different": "≠", "absent": ""}
 _MEANINGS = {
     "equal": "Equal to five decimals.",
-    "explained": "Differs, but equal when a pair weighs what one of its rows does, not their sum.",
+    "explained": "Differs, but is equal if a repeated pair keeps one row's weight instead of their sum.",
     "different": "Differs, and we do not know why.",
     "absent": "The graph is not on this machine.",
 }

@@ -52,7 +52,7 @@ def one_node(picked: Picked, node: str | None) -> None:
 
 
 def _typed(picked: Picked, name: str) -> Typed:
-    """By node and apart from the widget, so that it outlasts another tab or another number of rows."""
+    """Unsaved labels. They are kept outside the widget, to survive a change of tab or of the number of rows."""
     lists = st.session_state.setdefault("_typed", {})
     return lists.setdefault((picked.graph.structure_digest, picked.label_scope, name), {})
 
@@ -114,7 +114,7 @@ def _add(picked: Picked, rows: pd.DataFrame) -> bool:
     graph = picked.graph
     labels, chosen, samples = al.projects.news_in(graph, rows)
     missing = ", ".join(f"“{value}”" for value in picked.missing)
-    blank = f" Blanks and {missing} are passed over." if missing else ""
+    blank = f" Blanks and {missing} are skipped." if missing else ""
     if not labels:
         _confirm(f"No label is new. Fill in the column of labels first.{blank}", "nothing")
         return True
@@ -130,7 +130,7 @@ def _add(picked: Picked, rows: pd.DataFrame) -> bool:
 
 
 def _confirm(note: str, outcome: str) -> None:
-    """At once, and by `confirmation` when the page has caught up, which may take longer than a toast lasts."""
+    """Show a toast now, and keep the note for `confirmation`, since the page may take longer than a toast lasts."""
     st.toast(text.markdown(note), icon=f":material/{_BOXES[outcome][1]}:")
     st.session_state["_confirmation"] = {"note": note, "outcome": outcome}
 
@@ -147,7 +147,7 @@ def offer_to_vouch(picked: Picked) -> None:
     """If some labels are our own predictions: the way to say that a person has checked them."""
     graph = picked.graph
     if len(nodes := al.evaluation.to_check(graph)):
-        about = "Only if a person looked at each one, and corrected the wrong ones. They then teach, and count."
+        about = "Only if a person looked at each one, and corrected the wrong ones. They then count as known labels."
         vouch: Callable[[], Any] = partial(
             label_edits.add, picked, dict(zip(graph.ids[nodes], graph.label_names[nodes], strict=True))
         )
@@ -175,7 +175,7 @@ def fill_in(picked: Picked, table: pd.DataFrame, name: str, about: str, code: Ca
         # New keys empty the box, and close the menu, which would hide the confirmation.
         key = f"{name}-file-{st.session_state.get('_lists_uploaded', 0)}"
         with st.popover("Upload it filled in", icon=":material/upload:", type="tertiary", key=f"{key}-menu"):
-            label = "A table with the columns node and label. Blank labels are passed over."
+            label = "A table with the columns node and label. Blank labels are skipped."
             st.file_uploader(label, key=key, on_change=_upload, args=(picked, key))
         if code:
             code()

@@ -131,7 +131,7 @@ class Request:
 
     def sources(self) -> pd.DataFrame | None:
         with jobs.job(
-            "Trying the columns and the network apart", memory=jobs.memory_needed(self.graph, "auto")
+            "Trying the columns and the network separately", memory=jobs.memory_needed(self.graph, "auto")
         ) as progress:
             return _sources(self._question, self.enough, progress)
 

@@ -90,12 +90,12 @@ def check_estimate(request: Request, about: str) -> None:
 
 
 def _offer_to_discard(picked: Picked) -> None:
-    """Never a sample that has labels: one could then draw again until the figure pleases."""
+    """A sample that has labels cannot be discarded, or one could draw again until the estimate looks good."""
     stored, labelled = _stored(picked), set(picked.graph.ids[picked.graph.evidence_labels >= 0])
     for name, label, kept in (
         ("discard-sample", "Discard the sample", [each for each in stored if labelled.intersection(each.nodes)]),
         ("undeclare", "My labels were not picked at random", [each for each in stored if not each.declared]),
     ):
         if len(kept) < len(stored):
-            discard: Callable[[], Any] = partial(label_edits.set_samples, picked, kept, title="the discarding")
+            discard: Callable[[], Any] = partial(label_edits.set_samples, picked, kept, title="discarding the sample")
             st.button(label, key=name, on_click=discard)

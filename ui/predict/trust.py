@@ -57,18 +57,18 @@ def summary(request: Request, result: al.trust.Assessment, expected: al.trust.Es
 def _ask_about_columns(request: Request, expected: al.trust.Estimate) -> None:
     picked = request.picked
     for number, (column, question) in enumerate(expected.questions.items()):
-        # An answer holds for one class column, and the edges have no title here.
+        # An answer holds for one class column. The question about the edges is stored under an empty name.
         if picked.answer(_KNOWN_BEFOREHAND, column or "") == _digest(picked.label_scope):
             continue
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning(text.markdown(question), icon=":material/help:")
             shell.link("Data", "Leave it out")
             answer = picked, _KNOWN_BEFOREHAND, column or "", _digest(picked.label_scope)
-            st.button("It is known before", key=f"known-before-{number}", on_click=label_edits.answer, args=answer)  # type: ignore[arg-type]
+            st.button("It is known beforehand", key=f"known-before-{number}", on_click=label_edits.answer, args=answer)  # type: ignore[arg-type]
 
 
 def _digest(title: str) -> int:
-    """An answer must not name a column."""
+    """Stands for the class column in a stored answer, which must not give its name away to the project's readers."""
     return zlib.crc32(title.encode())
 
 
@@ -171,7 +171,7 @@ def suspects(request: Request, result: al.trust.Assessment, held: al.trust.HeldO
     if request.ratio:
         tables.show(table, columns)
     else:
-        # No column of the user's is called so: the readers trim names.
+        # The leading space avoids a clash with the user's columns, whose names are trimmed on import.
         shown = table.copy(deep=False)
         shown.insert(list(table).index("predicted") + 1, " corrected", pd.Series(index=table.index, dtype="string"))
         labelling.editor(request.picked, shown, " corrected", columns, "suspects")
@@ -189,7 +189,7 @@ def sources(request: Request, result: al.trust.Assessment) -> al.trust.Assessmen
         seconds = estimate_seconds(graph, "columns") + (
             0 if request.weighs_evidence else estimate_seconds(graph, "auto")
         )
-        if settings.switch("by_source", f"Try the columns and the network apart ({jobs.duration(seconds)})"):
+        if settings.switch("by_source", f"Try the columns and the network separately ({jobs.duration(seconds)})"):
             result = replace(result, sources=request.sources())
     if result.sources is not None:
         percent = {"accuracy": "Accuracy", "low": "From", "high": "To"}
@@ -247,8 +247,8 @@ def _every_score(request: Request, about: str) -> None:
     columns = {
         "score": "Score",
         "accuracy": st.column_config.NumberColumn("Accuracy", format="%.1f%%", help="On held-out labels."),
-        "corrected": st.column_config.NumberColumn("Corrects", help="Held-out labels that only this score gets right."),
-        "spoiled": st.column_config.NumberColumn("Spoils", help="Held-out labels that are right only without it."),
+        "corrected": st.column_config.NumberColumn("Fixed", help="Held-out labels that only this score gets right."),
+        "spoiled": st.column_config.NumberColumn("Broken", help="Held-out labels that are right only without it."),
         "verdict": "Verdict",
     }
     tables.show(table.assign(score=table["score"].map(titles), accuracy=100 * table["accuracy"]), columns, rows=20)

@@ -196,7 +196,7 @@ def keep_private() -> None:
 
 
 def measure_again(asker: visitor.Visitor) -> None:
-    """After a run that computed anything, weigh what it used: a Graph grows as more is derived from it."""
+    """After a run that computed anything, measure what it used: a Graph grows as more is derived from it."""
     with _lock:
         used = [(key, entry[0]) for key in asker.used if asker.has_computed and (entry := _entry(key, asker))]
         asker.used.clear()

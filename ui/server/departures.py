@@ -46,12 +46,12 @@ def watch(visitor: Visitor) -> None:
 
 def _clean_up() -> None:
     # Just before Streamlit's own time is up, while it can still find the session.
-    patience = st.get_option("server.disconnectedSessionTTL") - 3 * _ROUND_SECONDS
+    timeout = st.get_option("server.disconnectedSessionTTL") - 3 * _ROUND_SECONDS
     idle_rounds = rounds_with_garbage = 0
     while True:
         time.sleep(_ROUND_SECONDS)
         in_use = {project for session in _sessions.copy().values() for project in session.visitor.projects}
-        freed = _close_abandoned(patience) | workspace.expire(in_use)
+        freed = _close_abandoned(timeout) | workspace.expire(in_use)
         busy = freed or _page_ran.is_set() or not jobs.is_idle()
         _page_ran.clear()
         idle_rounds = 0 if busy else idle_rounds + 1
@@ -64,12 +64,12 @@ def _clean_up() -> None:
             pyarrow.system_memory_pool().release_unused()
 
 
-def _close_abandoned(patience: float) -> bool:
+def _close_abandoned(timeout: float) -> bool:
     closed = False
     for session in _sessions.copy().values():
         if session.tab.is_connected():
             session.last_seen = time.monotonic()
-        elif time.monotonic() - session.last_seen > patience:
+        elif time.monotonic() - session.last_seen > timeout:
             del _sessions[session.tab.id]
             session.visitor.picked.clear()
             session.visitor.large_results.clear()

@@ -1,4 +1,4 @@
-"""Long work: estimated before it starts, bounded in time and memory, polite to others, stopped when its user leaves."""
+"""Long work: estimated before it starts, bounded in time and memory, paused for shorter work, stopped if unwanted."""
 
 import threading
 import time

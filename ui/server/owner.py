@@ -15,7 +15,7 @@ from .visitor import Visitor
 _SCRIPT = Path(__file__).with_name("owner.js").read_text("utf-8")
 _KEY = "owner-secret"
 _OLD_COOKIE = "assortlab_owner"
-_PATIENCE = 5
+_TIMEOUT = 5
 """Seconds to wait for the browser's secret."""
 
 
@@ -47,7 +47,7 @@ def _browser_secret(asker: Visitor, lists_projects: bool) -> str:
         state["_secret"] = next(each for each in known if re.fullmatch("[0-9a-f]{64}", str(each)))
     data = {"secret": state["_secret"], "overrules": state.get("_overrules", False), "awaited": awaited}
     st.components.v2.component("owner_secret", js=_SCRIPT)(key=_KEY, data=data, on_secret_change=lambda: None)
-    deadline = time.monotonic() + _PATIENCE
+    deadline = time.monotonic() + _TIMEOUT
     while awaited and time.monotonic() < deadline:
         time.sleep(0.01)
         internals.stop_if_moved_on()

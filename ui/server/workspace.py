@@ -21,17 +21,17 @@ SHARED = "shared:"
 
 Result = TypeVar("Result")
 
-_OURS_OR_PROSE = r"^(readme|licen[cs]e)|\.(lock|part|toml|py|md|pdf|png|svg|html|tex|log)$"
-_THE_SYSTEMS = (
+_OUTPUTS_AND_DOCUMENTS = r"^(readme|licen[cs]e)|\.(lock|part|toml|py|md|pdf|png|svg|html|tex|log)$"
+_SYSTEM_FILES = (
     r"^(\.|~\$|\$recycle\.bin$|__macosx$|lost\+found$|icon\r$|(eh)?thumbs\.db$)|(\.(ini|lnk|url|tmp|bak|crdownload)|~)$"
 )
-_NOT_DATA = re.compile(f"{_OURS_OR_PROSE}|{_THE_SYSTEMS}", re.I)
+_NOT_DATA = re.compile(f"{_OUTPUTS_AND_DOCUMENTS}|{_SYSTEM_FILES}", re.I)
 _ENDING = re.compile(r"((^|[-_. ])(edges?|edge_?list|links|nodes?|labels|classes))?(\.\w+)?(\.(gz|bz2|xz))?$", re.I)
-_PACKED = (".gz", ".tgz", ".bz2", ".xz", ".zip", ".xlsx", ".parquet", ".npz", ".mat")
-_PACKING = 5
+_COMPRESSED = (".gz", ".tgz", ".bz2", ".xz", ".zip", ".xlsx", ".parquet", ".npz", ".mat")
+_COMPRESSION_RATIO = 5
 """How many times as large such a file usually is when unpacked."""
 _MEMORY_PER_BYTE = 7
-_SHORTEST_STAY = 3
+_SHORTEST_LIFETIME = 3
 """Seconds. A project in memory must last from one run of its page to the next."""
 
 _in_memory = al.projects.MemoryStore(quota=sys.maxsize, capacity=sys.maxsize)
@@ -219,7 +219,7 @@ def delete(key: str) -> None:
 
 def expire(in_use: Container[str]) -> bool:
     """Forget the projects in memory whose time is up. Returns whether there were any."""
-    expired = _in_memory.expire(max(60 * host.memory_minutes(), _SHORTEST_STAY), in_use=in_use)
+    expired = _in_memory.expire(max(60 * host.memory_minutes(), _SHORTEST_LIFETIME), in_use=in_use)
     for project_id in expired:
         cache.forget(project_id)
     return bool(expired)
@@ -263,7 +263,10 @@ class Files:
     @property
     def memory(self) -> int:
         """Roughly the bytes that reading takes."""
-        sizes = (file.size * (_PACKING if file.name.lower().endswith(_PACKED) else 1) for file in self.project.files)
+        sizes = (
+            file.size * (_COMPRESSION_RATIO if file.name.lower().endswith(_COMPRESSED) else 1)
+            for file in self.project.files
+        )
         return _MEMORY_PER_BYTE * min(sum(sizes), al.limits.UNPACKED_BYTES)
 
 

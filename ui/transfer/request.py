@@ -122,7 +122,7 @@ def pick() -> Request:
         if not al.across.same_population([one.graph for one in picked]):
             about = (
                 "Turn this on only if an id means the same node in every graph, as in two months of one group. "
-                "It admits LINK, and makes the task the easier, across-layer one."
+                "LINK can then be used. The second paper calls this easier task across-layer."
             )
             options["same_nodes"] = settings.switch("same_nodes", "Same nodes", help=about)
         left, right = st.columns(2)

@@ -47,8 +47,11 @@ _SCORE_OPTIONS: dict[str, tuple[str, Sequence[float], str]] = {
 _MOST_RATIOS = 20
 _THREE_PARTS = "three parts"
 _PARTS = {
-    "local": ("Starting guess", "The local classifier: what a node is taken for before any neighbour is heard."),
-    "relational": ("How neighbours count", "The relational classifier: how a node reads its neighbours."),
+    "local": ("Starting guess", "The local classifier: a node's first estimate, before its neighbours are counted."),
+    "relational": (
+        "How neighbours count",
+        "The relational classifier: how the neighbours' classes decide a node's own.",
+    ),
     "inference": ("How labels spread", "Collective inference: how labels get beyond the known nodes' neighbours."),
 }
 _COLUMN = "column:"

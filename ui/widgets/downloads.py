@@ -182,7 +182,7 @@ def _graph_file(predicted: al.Classification, suffix: str, directed: bool, colum
 
 
 def datasets(names: Sequence[str]) -> None:
-    """The other way: bring datasets of the catalogue to this machine, and run the page again."""
+    """Download datasets of the catalogue to the server, and run the page again."""
     with shell.messages(), jobs.job("Downloading", memory=0) as progress:
         for number, name in enumerate(names):
             progress(number, len(names))

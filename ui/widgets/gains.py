@@ -16,10 +16,10 @@ _ABOUT_SPEARMAN = "1 if a larger gain in assortativity always means a larger gai
 
 
 def show(cells: pd.DataFrame, about: str, *, by: str = "score") -> None:
-    """The points, coloured `by` a column, and beside them what they come to for each classifier."""
+    """The points, coloured `by` a column, and beside them each classifier's rank correlation."""
     gains = al.sweeps.gains_over_original(cells)
     if gains.empty:
-        st.caption("That takes results for the original graph and for a score.")
+        st.caption("This chart needs results for the original graph and for at least one score.")
         return
     chart = al.export.scatter_chart(gains, "assortativity_gain", "metric_gain", by=by)
     table = al.sweeps.gain_correlations(gains).sort_values("change", ascending=False, kind="stable")

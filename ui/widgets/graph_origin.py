@@ -15,7 +15,7 @@ from assortlab.projects import Contents, Project, StoredFile
 from ..server import jobs, text, visitor, workspace
 from ..server.cache import cached
 
-_OF_A_HOST = {"features": "all"}
+_SHARED_OPTIONS = {"features": "all"}
 """A graph in the host's folder is read as an upload is."""
 
 
@@ -30,17 +30,17 @@ class Origin(NamedTuple):
     project: Project | None = None
 
 
-def find(key: str, asker: str) -> Origin:
-    """`asker` tells apart the download buttons of several pickers."""
+def find(key: str, button_key: str) -> Origin:
+    """`button_key` makes the key of the Download button unique, since a page may have several pickers."""
     if key.startswith(workspace.PROJECT):
-        return _of_project(workspace.open_project(key), asker)
+        return _of_project(workspace.open_project(key), button_key)
     if files := _shared_files(key):
         name, names = key.removeprefix(workspace.SHARED), _names(file.name for file in files)
-        options = {} if al.projects.is_project(files[0]) else _OF_A_HOST
+        options = {} if al.projects.is_project(files[0]) else _SHARED_OPTIONS
         return Origin((name, tuple(files)), lambda: _shared(name, files).using(**options), names, options)
     if entry := al.datasets.find(key):
         if not al.datasets.available(entry.name):
-            _offer_download(entry, asker)
+            _offer_download(entry, button_key)
         files = al.datasets.local_files(entry.name)
         return Origin((entry.name, tuple(files)), lambda: _dataset(entry.name, files), entry.name, {})
     raise al.InputError(f"There is no graph called {key[:80]!r} on this server. Pick one from the list.")
@@ -64,13 +64,13 @@ def as_project(key: str) -> tuple[Project, Contents]:
             raise al.InputError(f"{file.name} is too large for a project. Ask the host to name its columns plainly.")
         data = file.read_bytes()
         contents[StoredFile.of(file.name, "edges", data)] = data
-    return Project(name=key.removeprefix(workspace.SHARED), files=tuple(contents), options=_OF_A_HOST), contents
+    return Project(name=key.removeprefix(workspace.SHARED), files=tuple(contents), options=_SHARED_OPTIONS), contents
 
 
-def _of_project(project: Project, asker: str) -> Origin:
+def _of_project(project: Project, button_key: str) -> Origin:
     options, files = dict(project.options), workspace.files(project)
     if project.dataset:
-        base = find(al.datasets.get(project.dataset).name, asker)
+        base = find(al.datasets.get(project.dataset).name, button_key)
         identity = (base.identity, project.name, repr(options))
         origin = Origin(identity, lambda: base.read().using(name=project.name, **options), base.source, options)
     else:
@@ -94,13 +94,15 @@ def _shared_files(key: str) -> list[Path]:
     return workspace.shared_graphs().get(key.removeprefix(workspace.SHARED), []) if is_shared else []
 
 
-def _offer_download(entry: al.datasets.Dataset, asker: str) -> None:
+def _offer_download(entry: al.datasets.Dataset, button_key: str) -> None:
     if not entry.public:
         raise al.InputError(f"No public copy of {entry.name} is known. The Data page says where its files go.")
     offer = st.empty()
     with offer.container():
         st.info(text.markdown(f"{entry.name} is not on this machine yet. {entry.shows} Credit: {entry.credit}"))
-        wanted = st.button(f"Download it ({entry.download_size / 1e6:.1f} MB)", key=f"download {asker}", type="primary")
+        wanted = st.button(
+            f"Download it ({entry.download_size / 1e6:.1f} MB)", key=f"download {button_key}", type="primary"
+        )
     if not wanted:
         raise visitor.Waiting
     with jobs.job(f"Downloading {entry.name}", memory=0) as progress:

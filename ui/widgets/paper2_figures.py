@@ -109,7 +109,7 @@ def sources(table: pd.DataFrame) -> None:
     st.caption("  \n".join(lines))
 
 
-def _half(
+def _figure2_panel(
     name: str, datasets: Sequence[str], pairs: list[tuple[str, str]], draw: Draw, classifiers: Sequence[str], title: str
 ) -> pd.DataFrame | None:
     if not (graphs := open_datasets(datasets, name)):
@@ -134,10 +134,12 @@ def figure2() -> tuple[pd.DataFrame | None, pd.DataFrame | None]:
     right.caption("Gender in Facebook100. The people differ, so only the shape of a neighbourhood transfers.")
     with left:
         title = "reality-mining by month"
-        months = _half("months", al.datasets.MONTHS, al.paper2.month_pairs(), _months_chart, al.paper2.METHODS, title)
+        months = _figure2_panel(
+            "months", al.datasets.MONTHS, al.paper2.month_pairs(), _months_chart, al.paper2.METHODS, title
+        )
     with right:
         title = "amherst41 to five other schools"
-        schools = _half(
+        schools = _figure2_panel(
             "schools", al.datasets.SCHOOLS, al.paper2.school_pairs(), _schools_chart, al.paper2.DEPTHS, title
         )
         if schools is None:

@@ -10,7 +10,7 @@ from ..server import text
 
 
 def in_doubt(graph: al.Graph, kept: Container[str] = ()) -> list[str]:
-    """Such classes, but for those that the visitor has said are real."""
+    """The classes whose names suggest a missing label, except those that the visitor has `kept` as real."""
     return [name for name in al.evaluation.placeholder_classes(graph) if name not in kept]
 
 

@@ -61,7 +61,7 @@ def reset(picker: str) -> None:
 
 
 def ask_before_building(picker: str, origin: Origin) -> dict[str, Any]:
-    """These stay in reach when the graph cannot be built under them."""
+    """Drawn before the graph is built, so that a choice which makes building fail can be changed back."""
     offered = offer(origin)
     usual = offered.usual
     weights = {name: weight_title(name) for name in (*offered.weights, usual["weight"])}
@@ -154,7 +154,7 @@ def _parse_bins(given: str) -> int | list[float]:
 
 
 def ask_about_graph(picker: str, origin: Origin, graph: al.Graph) -> dict[str, Any]:
-    """For the graph as it is read without these two."""
+    """The switches for features and directions. `graph` is built without their changes."""
     changes: dict[str, Any] = {}
     usual = graph.features is not None
     if usual or offer(origin).has_matrix or _has_usable_column(graph):

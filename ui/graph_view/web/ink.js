@@ -1,4 +1,4 @@
-// Many edges at once. Each adds ink to the pixels that it crosses, and the total is then shaded like a photograph:
+// Many edges at once. Each adds ink to the pixels that it crosses, and the total sets each pixel's opacity:
 // far faster than stroking them, and dense regions keep their detail instead of going black.
 
 import { rgb } from "./vendor/d3.js";
@@ -33,7 +33,7 @@ export function inkEdges(context, edges, { x, y, width, height }, theme) {
       addLine(ink, y0, x0, y1, x1, rows, columns, 4 * columns, 4, amount, colours[tone[edge]], smooth);
     }
   }
-  develop(ink, image.data, theme.dark ? 0.72 : 0.8);
+  toneMap(ink, image.data, theme.dark ? 0.72 : 0.8);
   paste(context, image, density);
 }
 
@@ -89,7 +89,7 @@ function addLine(ink, u0, v0, u1, v1, uSize, vSize, uStride, vStride, amount, { 
   }
 }
 
-function develop(ink, pixels, darkest) {
+function toneMap(ink, pixels, darkest) {
   let [total, touched] = [0, 0];
   for (let at = 3; at < ink.length; at += 4) {
     total += ink[at];

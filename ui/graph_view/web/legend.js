@@ -6,7 +6,7 @@ import { GUESSED, KNOWN, WRONG } from "./paint.js";
 const MARKS = [
   { mark: KNOWN, shape: "ring", name: "known", title: "The classifier was given this node's class" },
   { mark: WRONG, shape: "cross", name: "wrong", title: "The predicted class is not the true one" },
-  { mark: GUESSED, shape: "pale", name: "guess", title: "No known label has swayed this node, or none is like it" },
+  { mark: GUESSED, shape: "pale", name: "guess", title: "No known label has influenced this node, or no known node is like it" },
 ];
 
 /** What the panes need explained, as {name, colour, shape}. The last pane's counts are given. */

@@ -25,8 +25,8 @@ export function drawNodes(context, nodes, names, selected, frame, theme) {
   for (let node = 0; node < shown.length; node++) {
     if (!shown[node] || x[node] < -radius || x[node] > width + radius) continue;
     if (y[node] < -radius || y[node] > height + radius) continue;
-    const stands = entries[0].tally ? tone[node] % plain : marks[node] & (KNOWN | WRONG);
-    layers[lit ? 3 * lit[node] : stands ? 2 : 1].push(node);
+    const standsOut = entries[0].tally ? tone[node] % plain : marks[node] & (KNOWN | WRONG);
+    layers[lit ? 3 * lit[node] : standsOut ? 2 : 1].push(node);
   }
   const washed = (colour, share) => blend(theme.paper, colour, share);
   layers.forEach((layer, depth) => {

@@ -46,7 +46,7 @@ def table(request: Request, found: al.ranking.Ranking, top: int | None, threshol
         "reasons": st.column_config.TextColumn("Why", help="What it shares with the examples.", width=480),
     }
     shown.insert(0, "rank", shown.pop("rank"))
-    # No column of the user's starts with a space: the readers trim names.
+    # A leading space avoids a clash with the user's columns, whose names are trimmed on import.
     place, whole = list(shown).index("reasons"), request.picked.graph
     if request.ratio:
         shown.insert(place, " hidden", whole.label_names[whole.index(shown["node"])])
@@ -95,7 +95,7 @@ def _offer_all_sets(request: Request, top: int | None, threshold: float | None) 
     seconds = jobs.estimate(request.graph.with_labels({}), request.classifier, splits=len(sets))
     # A download shows no progress.
     is_slow = seconds > _LONGEST_DOWNLOAD
-    about = "Each list is cut alike, and made without your checks."
+    about = "One list for each set, with this cut-off. Your confirmations and rejections are not used."
     if is_slow:
         about = f"That would take {jobs.duration(seconds)}. Run `assortlab rank --sets` instead."
 

@@ -41,7 +41,7 @@ def _pick_request(picked: Picked, sought: examples.Sought) -> Request:
 
 
 def _pick_cut(found: al.ranking.Ranking) -> tuple[int | None, float | None]:
-    """A budget or a threshold."""
+    """Where the list ends: after a number of rows, or at a threshold. The other is None."""
     ways = {"budget": "Rows", "threshold": "Threshold"}
     look: dict[str, Any] = {"label_visibility": "collapsed"}
     usual = al.ranking.budget(found, None, None)

@@ -49,7 +49,7 @@ class Request:
 
     @cached_property
     def checks(self) -> dict[str, str]:
-        """Whether each candidate that was checked is confirmed or rejected. A trial has the truth, and takes none."""
+        """Whether each candidate that was checked is confirmed or rejected. A trial takes no checks."""
         return {} if self.ratio else self.picked.marks(self.sought.checks, self.sought.column(self.picked))
 
     def check(self, node: str, outcome: str | None) -> None:
@@ -79,7 +79,7 @@ class Request:
         """Those of `al.rank`, for the Code menu."""
         known = trial.known_argument(self.ratio, self.seed)
         if self.sought.source == "set":
-            # A command has no way to spell a set, and a set is ranked just as its members are.
+            # The command line cannot take a set inline. Its members as positives give the same list.
             return {"positives": self.sought.positives} | self._options | {"sought": None, "sets": None}
         return self._options | {"known": known}
 
@@ -88,7 +88,7 @@ class Request:
             return _found(self.graph, self._options)
 
     def table(self, top: int | None, threshold: float | None) -> pd.DataFrame:
-        with jobs.job("Giving the reasons"):
+        with jobs.job("Finding the reasons"):
             return _table(self.graph, self._options, top, threshold)
 
     def quality(self) -> al.ranking.Quality:
