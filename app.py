@@ -45,7 +45,7 @@ def explore() -> None:
     with st.container():
         kinds.show_relations(graph)
     with st.container():
-        columns.show(graph, question.scores, sides[-1].known)
+        columns.show(sides)
     with st.container():
         strength.show(question)
     structure.show_mixing(sides)

@@ -1,6 +1,7 @@
 """Explore, through AppTest."""
 
 import re
+from functools import partial
 
 import networkx as nx
 import numpy as np
@@ -245,3 +246,17 @@ def test_best_learns_from_the_known_labels_of_the_pictures_split():
 def test_the_verdict_goes_by_the_metric_of_the_curves():
     app = app_test(dataset="karate", score="cc", ratio=0.35, runs=8, metric="average_precision")
     assert "average precision at 35" in app.error[0].value and "Average precision at 35% labelled" in numbers(app)
+
+
+def test_the_parts_below_the_picture_do_not_choose_the_best_score_again(staff, monkeypatch):
+    measured = []
+    monkeypatch.setattr(al, "assortativity_table", partial(noting_scores, measured, al.assortativity_table))
+    app = app_test(dataset="shared:staff", score="best", ratio=0.5, ratios="", runs=2)
+    assert measured and "best" not in measured
+    assert "▶ Best score" in set(app.dataframe[0].value["score"])
+    assert "Best score" not in [bars["name"] for bars in figure(app, "columns")["data"]]
+
+
+def noting_scores(measured, measure, graph, scores, **options):
+    measured += scores
+    return measure(graph, scores, **options)

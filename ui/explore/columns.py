@@ -11,7 +11,7 @@ from .. import charts
 from ..server import jobs, settings, text
 from ..server.cache import cached
 from ..widgets import controls, downloads, graph_picker
-from ..widgets.reweighting import Known, for_code
+from ..widgets.reweighting import Reweighting, for_code
 from .structure import SECONDS_UNASKED
 
 _MOST_BARS = 12
@@ -25,7 +25,9 @@ _ABOUT = (
 _table = cached(al.column_assortativity)
 
 
-def show(graph: al.Graph, scores: list[str], known: Known) -> None:
+def show(sides: list[Reweighting]) -> None:
+    graph, known = sides[-1].graph, sides[-1].chosen.known
+    scores = list(dict.fromkeys(side.chosen.score for side in sides))
     if not graph.node_attributes:
         return
     seconds = _SECONDS_AN_EDGE * graph.edge_count * len(graph.node_attributes) * len(scores)

@@ -42,7 +42,8 @@ def _chance(reweighting: Reweighting, seed: int) -> tuple[al.NullAssortativity, 
 
 @cached
 def _score_row(reweighting: Reweighting) -> pd.DataFrame:
-    return al.assortativity_table(reweighting.graph, [reweighting.score], known=reweighting.known)
+    chosen = reweighting.chosen
+    return al.assortativity_table(chosen.graph, [chosen.score], known=chosen.known).assign(score=reweighting.score)
 
 
 @cached

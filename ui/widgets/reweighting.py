@@ -48,7 +48,10 @@ class Reweighting:
 
 @cached
 def _choice(reweighting: Reweighting) -> str:
-    return str(al.settled(reweighting.graph, reweighting.score, reweighting.known)[1])
+    """Only the name is kept. The graph is kept under the chosen score, which other splits and pages share."""
+    chosen = al.reweight(reweighting.graph, reweighting.score, known=reweighting.known).chosen_score
+    assert chosen is not None, "The score is one that chooses."
+    return chosen
 
 
 @cached
