@@ -8,14 +8,11 @@ from ui.server import shell
 def explore() -> None:
     # Imported here, because Streamlit runs this file for every other page too.
     from ui.explore import answer, columns, first_paint, kinds, picture, runs, starts, strength, structure
-    from ui.widgets import controls, graph_picker, homophily, reliance
+    from ui.widgets import controls, graph_picker, homophily, missing_labels, reliance
 
     starts.show()
     graph = graph_picker.pick_graph()
-    if graph.labelled_count < 2:
-        st.info("Explore hides some labels and tries to find them again, so it needs two labelled nodes at least.")
-        shell.link("Data", "Add labels on the Data page")
-        return
+    missing_labels.check(graph_picker.picked(), "Explore")
     with st.sidebar:
         score, classifier = controls.pick_score(graph), controls.pick_classifier(graph)
         question = runs.Question(graph, score, classifier, controls.pick_splits(graph), graph_picker.picked().subject)

@@ -110,3 +110,12 @@ def test_a_class_stays_text_in_the_tooltips(tmp_path, monkeypatch):
 def test_a_dataset_with_sets_opens_on_its_ranking():
     app = app_test("Predict", dataset="ppi", set="5")
     same(listed(app), al.rank(al.load("ppi"), "5", sets="ppi", top=100))
+
+
+@pytest.mark.data
+@pytest.mark.parametrize("page", ["Explore", "Compare"])
+def test_pages_that_need_classes_send_a_dataset_with_sets_to_its_ranking(page):
+    app = opened(page, dataset="ppi")
+    assert "sets of nodes instead of classes" in app.info[0].value
+    link = app.get("page_link")[-1].proto
+    assert (link.page, link.query_string) == ("predict", "dataset=ppi&goal=more&like=set")

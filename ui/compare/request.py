@@ -10,7 +10,7 @@ import streamlit as st
 import assortlab as al
 
 from ..server import settings
-from ..widgets import controls, graph_picker
+from ..widgets import controls, graph_picker, missing_labels
 
 _RUNS = 16
 _MAIN_CLASSIFIERS = ("auto", "prior-wvrn-relaxation", "spreading", "vote2", "link", "refex", "columns")
@@ -36,6 +36,7 @@ class Request:
 
 def pick() -> Request:
     graph = graph_picker.pick_graph()
+    missing_labels.check(graph_picker.picked(), "Compare")
     with st.sidebar:
         scores, classifiers = _pick_methods(graph)
         baseline = pick_baseline(scores, classifiers)

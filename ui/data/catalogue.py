@@ -33,7 +33,8 @@ def _extras(entry: al.datasets.Dataset) -> list[str]:
 
 def _card(entry: al.datasets.Dataset) -> None:
     st.markdown(f"**{text.markdown(entry.title)}** `{entry.name}`")
-    st.caption(f"{entry.nodes:,} nodes, {entry.edges:,} edges, {entry.classes} classes")
+    classes = f", {entry.classes} classes" if entry.classes else ""
+    st.caption(f"{entry.nodes:,} nodes, {entry.edges:,} edges{classes}")
     if extras := _extras(entry):
         st.markdown(" ".join(f":gray-badge[{extra}]" for extra in extras))
     st.markdown(text.markdown(entry.shows))
@@ -45,8 +46,9 @@ def _card(entry: al.datasets.Dataset) -> None:
         st.caption(f"If you have a copy, put {files} in the folder that `ASSORTLAB_DATA` names.")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Explore", key=f"open {entry.name}"):
+        label, page = ("Explore", "Explore") if entry.classes else ("Rank its nodes", "Predict")
+        if st.button(label, key=f"open {entry.name}"):
             settings.write("tab", None)
-            shell.open_page("Explore", dataset=entry.name)
+            shell.open_page(page, dataset=entry.name)
         if not available:
             st.caption(f"Needs a download of {entry.download_size / 1e6:.1f} MB")

@@ -290,7 +290,8 @@ def _read(picker: str, key: str, origin: Origin) -> Picked:
 def _summary(chosen: Picked) -> str:
     graph, entry = chosen.graph, chosen.dataset
     by_column = f" by {chosen.class_column}" if {"label", "bins"} & chosen.changes.keys() else ""
-    parts = [f"{graph.node_count:,} nodes, {graph.edge_count:,} edges, {len(graph.classes)} classes{by_column}."]
+    classes = {0: "no classes", 1: "1 class"}.get(len(graph.classes), f"{len(graph.classes)} classes")
+    parts = [f"{graph.node_count:,} nodes, {graph.edge_count:,} edges, {classes}{by_column}."]
     extras = [al.counted(graph.features.width, "feature")] if graph.features else []
     if graph.directions:
         extras.append("directions")
