@@ -119,3 +119,12 @@ def test_pages_that_need_classes_send_a_dataset_with_sets_to_its_ranking(page):
     assert "sets of nodes instead of classes" in app.info[0].value
     link = app.get("page_link")[-1].proto
     assert (link.page, link.query_string) == ("predict", "dataset=ppi&goal=more&like=set")
+
+
+def test_the_default_threshold_keeps_about_the_rows_of_the_default_budget():
+    app = pasted("4 5 6")
+    app.query_params.update(ranker="rwr")
+    budget = listed(app.run())
+    app.query_params.update(cut="threshold")
+    assert app.run().number_input(key="threshold").value == pytest.approx(budget["score"].min(), abs=0.001)
+    assert len(budget) <= len(listed(app)) < 31

@@ -1,5 +1,6 @@
 """The ranking's page from top to bottom: the examples, the verdict, the list, the picture and the curve."""
 
+import math
 from typing import Any
 
 import streamlit as st
@@ -50,7 +51,8 @@ def _pick_cut(found: al.ranking.Ranking) -> tuple[int | None, float | None]:
     if found.has_probabilities:
         bounds: dict[str, Any] = {"low": 0.0, "high": 1.0, "default": 0.5, "step": 0.05}
         return None, settings.number("probability", "Least probability", width=140, **bounds, **look)
-    last = round(float(found.scores[found.order[:usual]].min(initial=0)), 3)
+    # Rounded down, so that the default threshold keeps the rows of the default budget.
+    last = math.floor(1000 * min(found.scores[found.order[:usual]], default=0)) / 1000
     bounds = {"low": -1e3, "high": 1e3, "default": last, "step": 0.25, "format": "%.3f"}
     return None, settings.number("threshold", "Least score", width=140, **bounds, **look)
 
