@@ -63,3 +63,10 @@ def test_every_download_names_the_class_and_the_classifier(town, page, settings,
     named = [source for source in sources if source.startswith("From town, class year in 4 bins, ")]
     assert named == sources and len(named) >= 3
     assert all(method in source for source in named)
+
+
+@pytest.mark.parametrize(("page", "switch"), [("Explore", "strengths"), ("Predict", "every_score")])
+def test_slow_work_that_was_switched_on_for_one_graph_does_not_start_on_the_next(page, switch):
+    app = app_test(page, dataset="karate", runs=2, ratios="", classifier="vote1", **{switch: True})
+    assert switch in app.query_params
+    assert switch not in app.selectbox(key="dataset").select("fly-left").run().query_params

@@ -25,7 +25,11 @@ READING = ("weight", "log_weights", "layers", "class", "bins", "missing", "featu
 """The settings that say how a graph's files are read."""
 SHARED = ("dataset", "loops", *READING)
 """The settings that say which graph is open."""
-_SLOW_WORK = ("all_scores", "all_columns", "shuffle")
+_SLOW_WORK = (
+    *("all_scores", "all_columns", "shuffle", "strengths", "compare_predictions"),
+    *("check_all", "by_source", "try_score", "every_score", "suggest"),
+)
+"""Switches that start optional work, which on another graph may take far longer."""
 _RANKING = ("like", "sought", "set", "picking", "threshold")
 _OF_ONE_GRAPH = (
     *READING,
