@@ -3,6 +3,7 @@
 import pytest
 
 import assortlab as al
+from tests.support.dashboard import app_test
 from tests.support.pages import figure, opened, series, tables, traces, words
 
 
@@ -70,3 +71,18 @@ def test_the_shipped_graphs_alone_give_figures_on_assortativity_and_accuracy_but
     app = opened("Papers", paper="rewiring")
     assert words(app).count("No verdict yet") == 2 and "Spearman's coefficient runs from" in words(app)
     assert list(series(figure(app, "gains")["data"])) == ["Vote of friends", "Vote of friends of friends"]
+
+
+def test_the_first_graphs_gains_are_shown_while_the_next_is_computed(no_data, monkeypatch):
+    monkeypatch.setattr(al.rewiring, "graph_names", lambda: ["fly-left", "karate"])
+    monkeypatch.setattr(al.rewiring, "CLASSIFIERS", ("vote1",))
+    compute = al.sweeps.Sweep.compute
+
+    def only_karate(sweep, **options):
+        if "karate" not in sweep.graphs:
+            raise al.InputError("Stopped here.")
+        return compute(sweep, **options)
+
+    monkeypatch.setattr(al.sweeps.Sweep, "compute", only_karate)
+    app = app_test("Papers", paper="rewiring")
+    assert "Stopped here" in app.error[0].value and "From karate" in words(app) and figure(app, "gains")["data"]

@@ -19,25 +19,34 @@ def show() -> None:
         "2023) finds that it does not, when edges are learned for a neural network. Here every score that needs no "
         "labels is tried under one classifier of each kind."
     )
-    answer, status = st.container(), st.container()
-    with st.spinner("Reading the graphs"):
-        graphs = [graph_picker.open_graph(name) for name in al.rewiring.graph_names()]
+    status, answer = st.container(), st.container()
+    with status, st.spinner("Reading the graphs"):
+        graphs = sorted(map(graph_picker.open_graph, al.rewiring.graph_names()), key=lambda graph: graph.edge_count)
         studies = {graph.name: al.rewiring.study(graph, store.results()) for graph in graphs}
-    with status:
-        waiting = [name for name, study in studies.items() if not study.finished]
-        shipped = [name for name in waiting if al.datasets.get(name).shipped]
-        others = len(waiting) - len(shipped)
-        label = f"Add the {al.counted(others, 'other graph')} on this machine"
-        about = "It can take some minutes. What is finished is kept."
-        is_asked = others > 0 and st.button(label, type="primary", icon=":material/play_arrow:", help=about)
-        due = waiting if is_asked else shipped
-        for number, name in enumerate(due, 1):
-            with jobs.job(f"Trying every score on {name}, graph {number} of {len(due)}", memory=0) as progress:
-                deque(studies[name].compute(progress=progress), maxlen=0)
-    if is_asked:
-        st.rerun()
     with answer:
-        _draw(pd.concat([study.table() for study in studies.values() if study.finished], ignore_index=True))
+        if tables := [study.table() for study in studies.values() if study.finished]:
+            _draw(pd.concat(tables, ignore_index=True))
+        else:
+            st.skeleton(height=320)
+
+    waiting = [name for name, study in studies.items() if not study.finished]
+    shipped = [name for name in waiting if al.datasets.get(name).shipped]
+    with status:
+        # The shipped graphs need no asking. The page is drawn again after each of them.
+        if shipped:
+            _compute(studies[shipped[0]], f"{shipped[0]}, with {al.counted(len(shipped) - 1, 'graph')} to follow")
+            st.rerun()
+        label = f"Add the {al.counted(len(waiting), 'other graph')} on this machine"
+        about = "It can take some minutes. What is finished is kept."
+        if waiting and st.button(label, type="primary", icon=":material/play_arrow:", help=about):
+            for number, name in enumerate(waiting, 1):
+                _compute(studies[name], f"{name}, graph {number} of {len(waiting)}")
+            st.rerun()
+
+
+def _compute(study: al.sweeps.Sweep, subject: str) -> None:
+    with jobs.job(f"Trying every score on {subject}", memory=0) as progress:
+        deque(study.compute(progress=progress), maxlen=0)
 
 
 def _draw(cells: pd.DataFrame) -> None:
