@@ -86,6 +86,19 @@ def test_a_replacement_says_what_changed_and_can_be_undone_and_redone(app):
     assert (len(contents), project.last_step("class"), graph(app).digest) == (2, None, now)
 
 
+def test_what_changed_covers_files_that_were_replaced_one_after_the_other(app):
+    def changes():
+        return set(next(table.value for table in app.dataframe if "other_node" in table.value)["change"])
+
+    edges = EDGES + "fay,gus,1,9\n"
+    press(uploaded(edges, app=app), "Replace edges.csv")
+    press(uploaded(nodes=NODES.replace("di,y", "di,x"), app=app), "Replace nodes.csv")
+    assert changes() >= {"node added", "edge added", "label changed in the files"}
+    assert app.expander[0].label == "What changed by replacing edges.csv and replacing nodes.csv"
+    press(uploaded(nodes=NODES, app=app), "Replace nodes.csv")
+    assert "node added" not in changes()
+
+
 def test_a_replacement_lists_the_predictions_that_changed():
     ring = [f"{team}{number},{team}{(number + 1) % 8}\n" for team in "ab" for number in range(8)]
     nodes = "id,class\n" + "".join(f"{team}{number},{team}\n" for team in "ab" for number in range(8)) + "new,\n"

@@ -1,4 +1,4 @@
-"""What the last change of files did to the graph, its labels and its predictions, and the way back."""
+"""What the latest changes of files did to the graph, its labels and its predictions, and the way back."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 import assortlab as al
-from assortlab.projects import Project
+from assortlab.projects import Project, Step
 
 from ..server import cache, jobs, shell, text, visitor, workspace
 from ..widgets import controls, downloads
@@ -16,6 +16,8 @@ from ..widgets import controls, downloads
 _CLASSIFIER = "auto"
 """The Predict page's default."""
 _NEW_VERSION = "_new_version"
+_EARLIER_FILES = "_earlier_files"
+"""The files that a project had before each change that was made in this session."""
 _MOST_ROWS = 200
 """Of each kind of change, on screen."""
 _COUNTED = {
@@ -46,15 +48,36 @@ def show(project: Project, report: al.io.Report | None) -> None:
     if done and done.other_version and report and project.lacks_files_of(done):
         # It compares two graphs and their predictions, which no click on a choice below should wait for.
         is_new = st.session_state.get(_NEW_VERSION) == project.version
-        title, key = text.markdown(f"What changed by {done.title}"), f"what-changed-{is_new}"
+        steps = _latest_update(project)
+        title = text.markdown(f"What changed by {' and '.join(step.title for step in steps)}")
+        key, earlier = f"what-changed-{is_new}", steps[0].other_version or done.other_version
         if (panel := st.expander(title, expanded=is_new, key=key, on_change="rerun")).open:
             with panel, shell.messages():
-                _what_changed(project, workspace.files(project.at(done.other_version)), report)
+                _what_changed(project, workspace.files(project.at(earlier)), report)
 
 
-def announce(project: Project) -> None:
-    """Show what changed until its files or choices change again."""
-    st.session_state[_NEW_VERSION] = project.version
+def announce(before: Project, after: Project) -> None:
+    """Show what changed until the project's files or choices change again."""
+    st.session_state[_NEW_VERSION] = after.version
+    st.session_state.setdefault(_EARLIER_FILES, set()).add(before.files)
+
+
+def _latest_update(project: Project) -> list[Step]:
+    """The last change of files, with those before it that belong to the same update, oldest first.
+
+    Edges and nodes are often replaced one after the other. So earlier replacements in this session count too, back to
+    one whose new file has since been replaced in turn.
+    """
+    *earlier, last = (step for step in project.steps if step.other_version)
+    steps, in_session = [last], st.session_state.get(_EARLIER_FILES, ())
+    for step in reversed(earlier):
+        assert step.other_version and steps[0].other_version
+        before, after = step.other_version.files, steps[0].other_version.files
+        is_current = set(after) - set(before) <= set(project.files)
+        if not (before in in_session and is_current and set(before) - set(after)):
+            break
+        steps.insert(0, step)
+    return steps
 
 
 def _button(project: Project, label: str, key: str, change: Callable[[Project], Project]) -> None:

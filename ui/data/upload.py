@@ -168,7 +168,7 @@ def _change_files(project: Project, added: Contents, removed: Sequence[StoredFil
             raise al.InputError("Nothing was changed: another tab has just changed these files or choices. Try again.")
         return now.with_files(files.project.files, options, title=title)
 
-    history.announce(workspace.update(project, change, added))
+    history.announce(project, workspace.update(project, change, added))
 
 
 def _check_graph(graph: al.Graph) -> None:
