@@ -15,7 +15,9 @@ def test_added_edges_are_drawn_explained_and_pull_the_nodes(server, page):
     picture = Picture(page, server.url(dataset="karate", score="equivalence:k=3", runs=8))
     expect(picture.root.locator(".legend")).to_contain_text("added")
     assert picture.root.evaluate(EDGES_DRAWN) == after.edge_count
-    expect(page.locator(".st-key-verdict")).to_contain_text("within classes")
+    page.get_by_role("button", name="What it changed").click()
+    expect(page.get_by_test_id("stPopoverBody")).to_contain_text("within classes")
+    page.keyboard.press("Escape")
 
     before = picture.places()
     picture.press("Pull apart")

@@ -87,6 +87,7 @@ def test_it_says_when_reweighting_hurts():
     app = app_test(dataset="karate", score="cc", ratio=0.35)
     assert "Clustering coefficient hurts" in app.error[0].value
     assert "without a neighbour" in app.error[0].value
+    assert "Of all the weight" in said(app) and "Of all the weight" not in app.error[0].value
 
 
 def test_each_picker_changes_the_result_and_the_link():

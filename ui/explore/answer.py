@@ -32,23 +32,29 @@ def _verdict(question: Question, metric: str, _table: pd.DataFrame) -> al.Verdic
 
 
 @cached
-def _why(reweighting: Reweighting) -> list[str]:
-    reasons, chosen = reweighting.changes.sentences(), reweighting.chosen
-    if chosen == reweighting:
-        return reasons
+def _reasons(reweighting: Reweighting) -> list[str]:
+    return reweighting.changes.sentences()
+
+
+def _choice_note(reweighting: Reweighting) -> list[str]:
+    if (chosen := reweighting.chosen) == reweighting:
+        return []
     choice = "keeps the original" if chosen.score == "none" else f"chooses {chosen.setting.title}"
-    return [f"In the picture's split, {reweighting.setting.title} {choice}.", *reasons]
+    return [f"In the picture's split, {reweighting.setting.title} {choice}."]
 
 
 def show_verdict(result: Result, sides: list[Reweighting]) -> None:
     question, rows = result.question, result.rows
     verdict = _verdict(question, al.evaluation.metric_of(rows), result.table)
     with st.container(key="verdict"):
-        verdicts.show(verdict.tone, verdict.sentence, [*verdict.notes, *_why(sides[-1])])
+        verdicts.show(verdict.tone, verdict.sentence, [*verdict.notes, *_choice_note(sides[-1])])
 
     edge, node, right, kept, best = st.container(key="numbers").columns([5, 5, 6, 5, 4], vertical_alignment="center")
-    with best:
+    with best.container(gap=None):
         _offer_best(sides[-1])
+        if reasons := _reasons(sides[-1].chosen):
+            with st.popover("What it changed", type="tertiary", width="stretch", key="reasons"):
+                st.markdown(text.markdown("\n".join(reasons)))
     _before_and_after(edge, "Edge assortativity", rows["edge"], ABOUT_EDGE)
     _before_and_after(node, "Node assortativity", rows["node"], ABOUT_NODE)
     metric = al.evaluation.metric_of(rows)
