@@ -124,7 +124,7 @@ def on_transfer(page, server, gate):
     assert_all_name(files, "fly-left to fly-right", "Gated", "seed 2")
     result = result_of(files, "al.transfer")["result"]
     assert table(files, "predictions")["predicted"].equals(result.predictions["predicted"])
-    expect(page.get_by_role("heading", name=f"labels {result.accuracy:.0%} of fly-right")).to_be_visible()
+    expect(page.get_by_role("heading", name=f"labels {result.accuracy:.1%} of fly-right")).to_be_visible()
 
 
 def on_papers(page, server, gate):

@@ -18,7 +18,7 @@ def downloaded(page):
 def test_fly_left_to_fly_right(page, server):
     expected = al.transfer(al.load("fly-left"), al.load("fly-right"), "auto")
     visit(page, server.url("transfer", splits=1))
-    expect(page.get_by_role("heading", name=f"labels {expected.accuracy:.0%} of fly-right correctly")).to_be_visible()
+    expect(page.get_by_role("heading", name=f"labels {expected.accuracy:.1%} of fly-right correctly")).to_be_visible()
     expect(page.get_by_text("across-network", exact=True)).to_be_visible()
     expect(page.get_by_text(expected.features["meaning"][0][1:]).first).to_be_visible()
     expect(page.locator(".bartext").last).to_have_text(f"{expected.auc:.3f}")

@@ -59,7 +59,7 @@ def test_it_predicts_with_auto_and_says_what_to_expect(shared):
     pd.testing.assert_frame_equal(table_with(app, "reached"), al.predict(graph, "auto"), check_dtype=False)
     pd.testing.assert_frame_equal(table_with(app, "recall"), held.per_class(), check_dtype=False)
     assert list(table_with(app, "reason")["node"]) == list(al.suggest(graph, 20)["node"])
-    assert figures(app)["On labelled nodes"] == f"{held.expected().accuracy:.1%}"
+    assert figures(app)["On labelled nodes"] == f"{held.expected().accuracy:.0%}"
     assert figures(app)["Nodes to label"] == "125"
     assert any("Auto relied on" in heading.value for heading in app.subheader)
     app.segmented_control(key="tab").set_value("suspects").run()
@@ -83,7 +83,7 @@ def test_a_trial_hides_labels_and_its_code_repeats_it():
     exec(predictions.value, names)
     pd.testing.assert_frame_equal(shown.drop(columns="hidden"), names["result"], check_dtype=False)
     exec(suspects.value, names)
-    assert figures(app)["Accuracy to expect"] == f"{names['result'].expected().accuracy:.1%}"
+    assert figures(app)["Accuracy to expect"] == f"{names['result'].expected().accuracy:.0%}"
     assert "fly-left, 42 of 209 labels known" in predictions.value and "seed 3" in suspects.value
 
 
@@ -258,3 +258,11 @@ def test_the_page_fits_auto_once(shared, monkeypatch):
 def test_a_trial_that_keeps_one_class_says_what_to_change_on_the_page():
     (note,) = app_test("Predict", dataset="karate", trial=True, ratio=0.1).info
     assert note.value.endswith("needs two classes. Raise the labelled share in the sidebar, or try another seed.")
+
+
+@pytest.mark.data
+def test_the_figures_are_rounded_as_the_headline_is():
+    app = opened(dataset="polblogs", trial=True)
+    (accuracy,) = (metric for metric in app.metric if metric.label == "Accuracy to expect")
+    assert f"about {accuracy.value} of the predictions to be right ({accuracy.delta}," in messages(app)
+    assert f"would get {figures(app)['Always guessing']}" in messages(app)

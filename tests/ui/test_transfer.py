@@ -28,7 +28,7 @@ def test_the_page_shows_the_librarys_numbers():
     app, expected = opened(seed=3, score="jaccard"), al.transfer(left, right, "auto", seed=3, score="jaccard")
     assert metrics(app)["AUC"] == f"{expected.auc:.3f}"
     assert "Does what is learned on fly-left hold on fly-right?" in words(app).replace("\\", "")
-    assert f"{expected.accuracy:.0%} of fly-right" in app.subheader[0].value
+    assert f"{expected.accuracy:.1%} of fly-right" in app.subheader[0].value
     assert expected.features["meaning"][0][1:] in words(app)
     [[within, across]] = traces(app)
     assert (across["text"][0], across["base"] + across["x"][-1]) == ("cannot transfer", pytest.approx(expected.auc))

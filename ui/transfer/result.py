@@ -27,7 +27,7 @@ def headline(result: al.across.Transfer, source: str, test: al.Graph, about: str
         count = f"all {labelled:,}" if labelled == test.node_count else f"{labelled:,} of the {test.node_count:,}"
         sentence = f"{opening} {count} nodes of {test.name}."
     else:
-        sentence = f"{opening} {result.accuracy:.0%} of {test.name} correctly. {result.verdict}"
+        sentence = f"{opening} {result.accuracy:.1%} of {test.name} correctly. {result.verdict}"
     st.subheader(text.markdown(sentence), anchor=False)
     st.markdown(" ".join([_TASKS[result.task], *map(text.markdown, result.notes)]))
     if result.estimate:
