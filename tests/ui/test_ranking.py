@@ -83,7 +83,10 @@ def test_sets_in_an_unclear_layout_are_asked_about():
     file = ("groups.txt", b"1 2 3 4\n5 6 7\n", "text/plain")
     assert "Choose what a line holds" in app.file_uploader[0].set_value(file).run().error[0].value
     app.selectbox(key="sets-layout").set_value("ids-only").run()
-    assert app.file_uploader[0].set_value(file).run().selectbox(key="set").options == ["set 1 (4)", "set 2 (3)"]
+    assert app.file_uploader[0].set_value(file).run().selectbox(key="set").options == [
+        "set 1 (4 nodes)",
+        "set 2 (3 nodes)",
+    ]
 
 
 def test_a_rare_class_gets_a_threshold_and_a_way_to_its_list(tmp_path, monkeypatch):

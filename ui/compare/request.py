@@ -81,4 +81,4 @@ def pick_baseline(
         "What every gain is measured from, on the same splits: a score with each row's own classifier, "
         "a classifier with each column's own score, or one pair of them."
     )
-    return settings.choice(name, "Baseline", offered, default=default, help=about)
+    return settings.choice(name, "Baseline", offered, default=default, help=about, width=420)

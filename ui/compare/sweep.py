@@ -91,7 +91,8 @@ def _uploaded() -> tuple[str, pd.DataFrame]:
     if "_sweep" not in st.session_state:
         st.subheader("Open the results of a sweep", anchor=False)
         st.markdown(
-            "A sweep compares scores and classifiers on many graphs. Run one, and upload its table in the sidebar."
+            "A sweep compares scores and classifiers on many graphs. Save these lines as `study.toml`, run the command "
+            "below them, and upload `results.csv` in the sidebar."
         )
         st.code('datasets = ["karate", "digits"]\nscores = ["none", "jaccard", "aa"]\nruns = 20', language="toml")
         st.code("assortlab sweep study.toml -o results.csv", language="bash")

@@ -105,7 +105,7 @@ def leaderboard(subject: str, cells: pd.DataFrame) -> None:
     order = list(dict.fromkeys([metric, "behind", *paired, *_BOARD]))
     board = ranked[["rank", "classifier", "score"]].join(100 * ranked.assign(**paired)[order])
     board.loc[al.evaluation.is_baseline(ranked), list(paired)] = None
-    heading = st.container(horizontal=True, vertical_alignment="bottom")
+    heading = st.container(horizontal=True, vertical_alignment="center")
     shown = methods(board, _BOARD, height=280 if len(board) > 7 else "auto")
     with heading:
         st.subheader("Leaderboard", anchor=False)

@@ -94,7 +94,7 @@ def features(source: al.io.Source, graph: al.Graph, screened: dict[str, Any], sa
     matrices = source.feature_matrices
     if not screened and not matrices:
         return
-    st.subheader("Features", help=ABOUT["features"])
+    st.subheader("Features", anchor=False, help=ABOUT["features"])
     wanted = source.defaults.features
     used = [name for name in matrices if "all" in wanted or name in wanted]
     used += list(graph.features.columns if graph.features else ())

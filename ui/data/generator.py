@@ -73,11 +73,12 @@ def _measured(graph: al.Graph) -> dict[str, float]:
 
 def _show_asked_and_made(model: dict[str, Any], graph: al.Graph) -> None:
     made = _measured(graph)
-    rows = {label: (f"{model[name]:.2f}", f"{made[name]:.2f}") for name, (label, *_) in _SLIDERS.items()}
-    st.table(pd.DataFrame.from_dict(rows, orient="index", columns=["Asked", "Made"]), border="horizontal")
+    rows = (f"| {label} | {model[name]:.2f} | {made[name]:.2f} |" for name, (label, *_) in _SLIDERS.items())
+    st.markdown("\n".join(["| Measure | Asked | Made |", "|:--|--:|--:|", *rows]))
     st.caption(
-        f"{graph.node_count:,} nodes and {graph.edge_count:,} edges. Degree and homophily come first. Few triangles "
-        "fit where most edges join unlike nodes, and little monophily where a block is hardly larger than the degree."
+        f"{graph.node_count:,} nodes and {graph.edge_count:,} edges. If the settings conflict, degree and homophily "
+        "are met first. Low homophily limits the clustering, and blocks that are small for the degree limit the "
+        "monophily."
     )
 
 

@@ -8,7 +8,9 @@ EDGE_FILES = (
     "An edge list, a log of events, an adjacency matrix or a graph file. Give several files over the same nodes, "
     "such as calls and messages, to combine them or switch between them."
 )
-NODE_FILES = "One row a node, with its id and its class. Its other columns can be features. Several such files add up."
+NODE_FILES = (
+    "One row per node, with its id and its class. Its other columns can be features. Several such files are combined."
+)
 
 _EDGES = "source,target,weight\nann,bo,9\nann,cy,4\nbo,cy,6\ncy,di,1\ndi,eve,7\ndi,fay,5\neve,fay,8\n"
 _NODES = "id,class\nann,sales\nbo,sales\ncy,\ndi,design\neve,design\nfay,\n"
@@ -16,8 +18,8 @@ _NODES = "id,class\nann,sales\nbo,sales\ncy,\ndi,design\neve,design\nfay,\n"
 
 def show() -> None:
     examples = (
-        ("edges.csv", _EDGES, "One row an edge. The header and the weight are optional."),
-        ("nodes.csv", _NODES, "One row a node. Leave the class empty where you want it predicted."),
+        ("edges.csv", _EDGES, "One row per edge. The header and the weight are optional."),
+        ("nodes.csv", _NODES, "One row per node. Leave the class empty where you want it predicted."),
     )
     for (name, content, about), column in zip(examples, st.columns(2, gap="medium"), strict=True):
         column.caption(about)

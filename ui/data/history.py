@@ -126,7 +126,7 @@ def _what_changed(project: Project, earlier: workspace.Files, report: al.io.Repo
         shown = changes.groupby("change", sort=False).head(_MOST_ROWS).fillna("")
         height = min(220, 40 + 28 * len(shown))
         st.dataframe(shown, hide_index=True, height=height, row_height=28, column_config=dict(_TITLES))
-        downloads.table(changes, "what-changed", about=project.name, label=f"All {len(changes):,} rows")
+        downloads.table(changes, "what-changed", about=project.name, label=f"Every change ({len(changes):,})")
 
 
 def _conflicts(project: Project, column: str, conflicts: pd.DataFrame) -> None:

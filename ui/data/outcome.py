@@ -96,8 +96,8 @@ def offers(report: al.io.Report, said: Answers) -> None:
 
 
 def account(report: al.io.Report) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.subheader("Import report")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("Import report", anchor=False)
         downloads.table(report.to_frame(), "import-report", label="Report")
         if len(unmatched := report.unmatched()):
             downloads.table(unmatched, "unmatched-ids", label=f"Unmatched ids ({len(unmatched):,})")

@@ -94,7 +94,7 @@ def _ask(dropped: Dropped, project: Project) -> None:
         about = "The project keeps its address, your choices and your labels. You can undo it."
         if st.button(text.markdown(f"Replace {_names(old)}"), key="files-replace", help=about):
             _save(dropped, project, old)
-        about = "Further edges are another layer over the same nodes. Further tables of nodes add up."
+        about = "Further edges are another layer over the same nodes. Further tables of nodes are combined."
         if not set(new) & {file.name for file in old} and st.button("Add to this project", "files-add", about):
             _save(dropped, project)
         if st.button("Cancel", key="files-cancel", type="tertiary"):

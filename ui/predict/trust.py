@@ -150,12 +150,8 @@ def by_class(request: Request, held: al.trust.HeldOut, about: str) -> None:
         columns = {
             "class": "Class",
             "held_out": st.column_config.NumberColumn("Held out", format="localized"),
-            "recall": tables.share_column(
-                "Found", "Recall: the share of this class's nodes that are given their class."
-            ),
-            "precision": tables.share_column(
-                "Right when named", "Precision: how often predicting this class is right."
-            ),
+            "recall": tables.share_column("Recall", "The share of this class's nodes that are given their class."),
+            "precision": tables.share_column("Precision", "How often predicting this class is right."),
         }
         tables.show(classes, columns)
         downloads.table(classes, "accuracy-by-class", about=about)

@@ -123,7 +123,7 @@ def graph(original: al.Graph, score: str, predicted: al.Classification, *, about
     name, key = "graph" if score == "none" else f"graph-{score}", "download-graph"
     with _menu("Graph", key, about):
         weights = "its weights" if score == "none" else "the new weights beside the original ones"
-        st.caption(f"With {weights}, and the predicted classes. The column known marks the labels that were given.")
+        st.caption(f"With {weights}, and the predicted classes. The column “known” marks the labels that were given.")
         directed = original.rows is not None and st.toggle(
             "Keep the input's rows and directions",
             key=f"{key}-directed",

@@ -59,7 +59,7 @@ def pick(picked: Picked) -> Sought | None:
 
 def _pick_class(graph: al.Graph) -> Sought:
     sizes = {name: size for name, size in zip(graph.classes, graph.class_sizes.tolist(), strict=True) if size}
-    titles = {name: f"{name} ({sizes[name]:,})" for name in sorted(sizes, key=sizes.__getitem__)}
+    titles = {name: f"{name} ({al.counted(sizes[name], 'node')})" for name in sorted(sizes, key=sizes.__getitem__)}
     return Sought("class", settings.choice("sought", "Class", titles, width=280), None)
 
 
@@ -151,7 +151,7 @@ def sets_of(picked: Picked) -> dict[str, list[str]]:
 def _pick_set(picked: Picked) -> Sought | None:
     sets, sought = sets_of(picked), None
     if sets:
-        titles = {name: f"{name} ({len(sets[name]):,})" for name in sorted(sets, key=str.casefold)}
+        titles = {name: f"{name} ({al.counted(len(sets[name]), 'node')})" for name in sorted(sets, key=str.casefold)}
         typical = sorted(titles, key=lambda name: len(sets[name]))[int(0.9 * len(sets))]
         name = settings.choice("set", "Set", titles, default=typical, width=360)
         sought = Sought("set", name, tuple(sets[name]))

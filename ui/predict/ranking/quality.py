@@ -41,10 +41,8 @@ def comparison(quality: al.ranking.Quality, top: int) -> None:
     with right:
         columns = {
             "method": "Order",
-            "recall": tables.share_column("Found", f"Recall: the share of all cases that the first {top:,} rows hold."),
-            "precision": tables.share_column(
-                "Right", f"Precision: the share of the first {top:,} rows that are cases."
-            ),
+            "recall": tables.share_column("Recall", f"The share of all cases that the first {top:,} rows hold."),
+            "precision": tables.share_column("Precision", f"The share of the first {top:,} rows that are cases."),
             "average_precision": tables.share_column("Average precision", "For the whole list: 1 is perfect."),
         }
         tables.show(table, columns)
