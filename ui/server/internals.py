@@ -16,6 +16,7 @@ from starlette.formparsers import MultiPartParser
 from streamlit import delta_generator, net_util, runtime
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.elements.lib.mutable_tab_container import TabContainer
 from streamlit.errors import StreamlitSecretNotFoundError
 from streamlit.navigation.page import Page
 from streamlit.runtime import memory_media_file_storage
@@ -24,7 +25,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from streamlit.web import bootstrap
 from streamlit.web.server import server_util
 
-__all__ = ["DeltaGenerator", "Page", "UploadedFile"]
+__all__ = ["DeltaGenerator", "Page", "TabContainer", "UploadedFile"]
 
 _ADDRESS_KEY = os.urandom(32)
 

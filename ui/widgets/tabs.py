@@ -9,7 +9,7 @@ from ..server import internals, settings
 
 def show(
     name: str, titles: Mapping[str, str], *, default: str | None = None, resets: str = ""
-) -> dict[str, internals.DeltaGenerator]:
+) -> dict[str, internals.TabContainer]:
     """The tab for each key of `titles`; only one is `open`. A change returns the setting `resets` to its default."""
     key = f"{name}-{next(iter(titles))}"
 

@@ -57,7 +57,7 @@ def _hashed(piece: pa.Array, key: np.uint64) -> tuple[Integers, Array, Array]:
 
 
 @inlined
-def _word(words: Any, at: int, end: int) -> Any:
+def _word(words: Any, at: Any, end: Any) -> Any:
     """The bytes from `at` on, with zeros in place of those from `end` on."""
     return words[np.uint64(at)] & (~np.uint64(0) >> np.uint64(8 * max(at + 8 - end, 0)))
 
@@ -74,7 +74,7 @@ def _hash(starts: Integers, words: Array, key: np.uint64, hashes: Array) -> None
 
 
 @inlined
-def _holds(records: Any, record: int, words: Any, at: int, end: int) -> bool:
+def _holds(records: Any, record: int, words: Any, at: Any, end: Any) -> bool:
     differences = np.uint64(np.uint32(records[np.uint64(record)]) ^ np.uint32(end - at))
     while at < end and not differences:
         record += 1
