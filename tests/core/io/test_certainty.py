@@ -169,7 +169,7 @@ def test_a_survey_gives_its_own_classes_and_keeps_who_named_nobody():
 
 def test_a_list_as_pandas_writes_it_is_split_on_request():
     text = "id,cites\nann,\"['bo', 'cy']\"\nbo,['cy']\ncy,['di']\ndi,[]\n"
-    with pytest.raises(al.io.Question, match=r"line 2.*--split ,"):
+    with pytest.raises(al.io.Question, match=r"line 2.*split=','"):
         load(text, NODE_TEXT)
     assert contents(load(text, NODE_TEXT, split=",")) == (UNWEIGHTED, CLASSES)
 

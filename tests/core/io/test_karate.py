@@ -254,7 +254,7 @@ def test_an_empty_line_among_the_labels_is_a_node_without_one():
     ("files", "words"),
     [
         ((edges(), LINES[:-8]), "30 rows that do not name the 34 nodes"),
-        ((edges(), pd.DataFrame(SIDES).to_csv(index=False)), "35 rows.*--node-header yes"),
+        ((edges(), pd.DataFrame(SIDES).to_csv(index=False)), "35 rows.*node_header=True"),
         (("34 78\n" + "".join(" ".join(map(from_one, each)) + "\n" for each in NEIGHBOURS.values()), None), "METIS"),
         (("34 78 0\n" + "".join(" ".join(map(from_one, each)) + "\n" for each in NEIGHBOURS.values()), None), "METIS"),
         (("\n".join(nx.generate_multiline_adjlist(CLUB)), None), "multiline adjacency list"),
