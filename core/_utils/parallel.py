@@ -23,6 +23,7 @@ Progress: TypeAlias = Callable[[int, int], object]
 _POOL_NAME = "assortlab-worker"
 _TASK_NANOSECONDS = 1e6
 """A shorter task is not worth another thread."""
+_MANY_VALUES = 200_000
 _caller = threading.local()
 
 
@@ -122,7 +123,7 @@ def run(work: Callable[[Item], Result], tasks: Iterable[Item]) -> list[Result]:
 
 def run_if_large(work: Callable[[Item], Result], tasks: Iterable[Item], values: int) -> list[Result]:
     """As `run`, for tasks that each pass once over this many values. Few are not worth waking a thread for."""
-    return run(work, tasks) if values > 200_000 else list(stream(work, tasks, at_once=1))
+    return run(work, tasks) if values > _MANY_VALUES else list(stream(work, tasks, at_once=1))
 
 
 def task_count(nanoseconds: float) -> int:
@@ -134,6 +135,25 @@ def task_count(nanoseconds: float) -> int:
 def selected(columns: list[Array], keep: Flags) -> list[Array]:
     """Each column's values where `keep` is set; the columns themselves if that is everywhere."""
     return columns if keep.all() else run_if_large(lambda values: values[keep], columns, len(keep))
+
+
+def taken(values: Array, places: Integers) -> Array:
+    """`values[places]`, in pieces that stay in the cache."""
+    result = np.empty(len(places), values.dtype)
+
+    def take(part: slice) -> None:
+        result[part] = values.take(places[part])
+
+    run_if_large(take, slices(len(places), 2**17), len(places))
+    return result
+
+
+def sort(values: Array) -> None:
+    """Sort in place: first into ranges of values, and then each range on a thread."""
+    parts = slices(len(values), max(len(values) // thread_count() + 1, _MANY_VALUES))
+    for part in parts[:-1]:
+        values[part.start :].partition(part.stop - part.start)
+    run(lambda part: values[part].sort(), parts)
 
 
 def slices(count: int, size: int) -> list[slice]:

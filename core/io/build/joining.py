@@ -47,8 +47,7 @@ class Joined:
         rows = next((own for table, own in zip(tables, places, strict=False) if table.is_array), None)
         if rows is not None:
             ids, places = _in_order_of(rows, ids, places)
-        own = zip(layers, places, strict=False)
-        layers = [replace(edges, ids=ids, source=new[edges.source], target=new[edges.target]) for edges, new in own]
+        layers = [_renumbered(edges, ids, new) for edges, new in zip(layers, places, strict=False)]
         lists = [replace(nodes, places=place) for nodes, place in zip(lists, places[len(layers) :], strict=True)]
         return cls(
             name=name,
@@ -77,6 +76,12 @@ class Joined:
             return self.layers
         chosen = wanted if set(wanted) <= set(names) else [name for name in names if is_called(name, wanted)]
         return [edges for edges in self.layers if edges.table.name in (chosen or names)]
+
+
+def _renumbered(edges: EdgeList, ids: Column, new: Integers) -> EdgeList:
+    if np.array_equal(new, np.arange(len(new))):
+        return replace(edges, ids=ids)
+    return replace(edges, ids=ids, source=new[edges.source], target=new[edges.target])
 
 
 def _in_order_of(rows: Integers, ids: Column, places: list[Integers]) -> tuple[Column, list[Integers]]:

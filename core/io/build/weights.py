@@ -128,12 +128,17 @@ class Pairs:
     """The distinct pairs among some rows, sorted by (low, high)."""
 
     def __init__(self, source: Integers, target: Integers, node_count: int) -> None:
-        keys: Integers = np.minimum(source, target) * np.int64(node_count) + np.maximum(source, target)
-        self._order, keys = parallel.abandonable(lambda: _sorted_with_order(keys))
-        self._firsts = np.flatnonzero(np.diff(keys, prepend=-1))
-        low = (keys := keys[self._firsts]) // node_count
-        self.low, self.high = low.astype(np.int32), (keys - low * node_count).astype(np.int32)
-        self.count, self._is_backward = np.diff(self._firsts, append=len(source)).astype(np.int32), source > target
+        keys = np.multiply(np.minimum(source, target), node_count, dtype=np.int64)
+        keys += np.maximum(source, target)
+        self._order, keys = _sorted_with_order(keys)
+        is_first = np.ones(len(keys) + 1, bool)
+        np.not_equal(keys[1:], keys[:-1], out=is_first[1:-1])
+        bounds = np.flatnonzero(is_first)
+        self._firsts, self.count = bounds[:-1], np.subtract(bounds[1:], bounds[:-1], dtype=np.int32)
+        keys = keys[is_first[:-1]]
+        low = keys // node_count
+        keys -= low * node_count
+        self.low, self.high, self._is_backward = low.astype(np.int32), keys.astype(np.int32), source > target
 
     @property
     def first_rows(self) -> Integers:
@@ -149,7 +154,7 @@ class Pairs:
         return there if equal.all() else self._sum(values)
 
     def _sum(self, values: Floats) -> Array:
-        values = np.asarray(values, np.float64).take(self._order)
+        values = parallel.taken(np.asarray(values, np.float64), self._order)
         with np.errstate(over="ignore"):
             sums = np.add.reduceat(values, self._firsts) if len(values) else values
         # Three or more fractions add up differently in another order, and the order of rows must not matter.
@@ -164,11 +169,11 @@ def _sorted_with_order(keys: Integers) -> tuple[Integers, Integers]:
     """A stable sort. With each row's number in the low bits of its key, it is several times as fast as argsort."""
     bits = len(keys).bit_length()
     if int(keys.max(initial=0)).bit_length() + bits > 63:
-        order = keys.argsort(kind="stable")
+        order = parallel.abandonable(lambda: keys.argsort(kind="stable"))
         return order, keys[order]
     packed = keys << bits
     packed |= np.arange(len(keys), dtype=np.int32)
-    packed.sort()
-    order = (packed & (1 << bits) - 1).astype(np.int32)
+    parallel.sort(packed)
+    order = np.bitwise_and(packed, (1 << bits) - 1, dtype=np.int32)
     packed >>= bits
     return order, packed

@@ -38,8 +38,7 @@ class _Records:
     """Iterates over (line number, cells) from `offset`, and keeps count of the lines and bytes behind it."""
 
     def __init__(self, name: str, data: bytes) -> None:
-        start = data[:_LONGEST_LINE]
-        if len(start) == _LONGEST_LINE and b"\n" not in start and b"\r" not in start:
+        if re.match(rb"[^\r\n]{%d}" % _LONGEST_LINE, data):
             raise InputError(f"{name}, line 1 is over 8 MB long. Give one edge or one node a line.")
         self.delimiter, self.evidence, self.comment = _dialect(data)
         self.name, self.data, self.comments = name, data, list[str]()

@@ -144,8 +144,7 @@ def number_ids(columns: Sequence[Column], where: str = "The graph") -> tuple[Col
     order = parallel.abandonable(lambda: pc.sort_indices(ids)).to_numpy()
     place = np.empty(len(ids), np.int32)
     place[order] = np.arange(len(ids))
-    codes_by_column = np.split(codes, np.cumsum([*map(len, columns)])[:-1])
-    return chained([ids.take(order)]), parallel.run_if_large(place.take, codes_by_column, len(codes))
+    return chained([ids.take(order)]), np.split(parallel.taken(place, codes), np.cumsum([*map(len, columns)])[:-1])
 
 
 def distinct_ids(name: str, ids: Any) -> Column:

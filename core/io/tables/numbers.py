@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from ..._utils import parallel
 from ..._utils.arrays import Floats
 from ..._utils.odd_cells import are_few, are_slips
 from ...errors import counted, listed, quoted
@@ -49,7 +50,8 @@ def numbers(table: Table, name: str, decimal: str | None = None) -> Floats:
     # Semicolons come from spreadsheets that group thousands with a point.
     if decimal == "." or (decimal is None and table.delimiter != ";"):
         with suppress(pa.ArrowInvalid):
-            return column.cast(pa.float64()).to_numpy()
+            chunks = parallel.run_if_large(lambda cells: cells.cast(pa.float64()), column.chunks, len(column))
+            return pa.chunked_array(chunks, pa.float64()).to_numpy()
     encoded = as_text(column).combine_chunks().dictionary_encode()
     texts, places = encoded.dictionary, encoded.indices.to_numpy()
     point, comma = _read(texts, ".", ","), _read(texts, ",", ".")
