@@ -39,13 +39,13 @@ def _judged(whole: al.Graph, graph: al.Graph, classifier: str) -> tuple[float, s
     return float(real), result.expected.basis, result.expected.low, result.expected.high
 
 
-def cases(whole: al.Graph, classifier: str, draws: int, wanted: str) -> Iterator[tuple[object, ...]]:
+def cases(whole: al.Graph, classifier: str, draws: int, wanted: str, seed: int) -> Iterator[tuple[object, ...]]:
     """Each way as it leaves the labels, and again after a new sample."""
     whole = whole.subgraph(whole.labels >= 0)
     for number, (name, way) in enumerate(WAYS.items()):
         for ratio in RATIOS:
             for draw in range(draws if wanted in name else 0):
-                random = np.random.default_rng([whole.node_count, number, round(100 * ratio), draw])
+                random = np.random.default_rng([whole.node_count, number, round(100 * ratio), draw, seed])
                 if (graph := way(whole, ratio, random)) is not None:
                     yield whole.name, name, ratio, False, *_judged(whole, graph, classifier)
                     yield whole.name, name, ratio, True, *_judged(whole, with_sample(whole, graph, random), classifier)
@@ -81,13 +81,14 @@ def main() -> None:
     add_graph_options(parser)
     parser.add_argument("--classifier", default="auto")
     parser.add_argument("--draws", type=int, default=1, help="for each graph, way and share (default: 1)")
+    parser.add_argument("--seed", type=int, default=1, help="for drawing the labels (default: 1)")
     parser.add_argument("--ways", default="", metavar="TEXT", help="only the ways whose names have this text")
     parser.add_argument("-o", "--output", metavar="FILE.csv", help="save every case")
     add_write_option(parser)
     args = parser.parse_args()
     rows: list[tuple[object, ...]] = []
     for graph in graphs(args):
-        rows += cases(graph, args.classifier, args.draws, args.ways)
+        rows += cases(graph, args.classifier, args.draws, args.ways, args.seed)
         results = pd.DataFrame(rows, columns=COLUMNS)
         if args.output:
             results.to_csv(args.output, index=False)
