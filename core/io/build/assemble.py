@@ -39,7 +39,7 @@ def build(source: Joined, options: Options) -> Report:
     account = Account([*source.notes, *(note for table in tables for note in table.notes)], given=options)
     graph, bad_rows = _edges(source, options, account)
     graph = _with_nodes(graph, source, options, account)
-    graph = with_provenance(graph)
+    graph, options = with_provenance(graph), _without_class_as_feature(options, account)
     graph = with_evidence(graph, source.lists, options).with_directions(source.has_directions(options))
     account.notes += odd_feature_notes(graph)
     graph = _linked_if_edgeless(graph, source, options, account)
@@ -49,6 +49,13 @@ def build(source: Joined, options: Options) -> Report:
     graph = replace(_filtered(graph, options), order_in_doubt=source.order_in_doubt)
     label = account.labels[0][1] if account.labels else options.label
     return Report(graph, source, replace(options, label=label, directions=graph.directions), account)
+
+
+def _without_class_as_feature(options: Options, account: Account) -> Options:
+    """A project's list of features may name a column that has since become the class."""
+    classes = {name for _, name in account.labels}.intersection(options.features)
+    account.notes += [f"The column {quoted(name)} is the class, so it is not used as a feature." for name in classes]
+    return replace(options, features=tuple(name for name in options.features if name not in classes))
 
 
 def _linked_if_edgeless(graph: Graph, source: Joined, options: Options, account: Account) -> Graph:

@@ -9,7 +9,7 @@ from scipy import sparse
 
 import assortlab as al
 from assortlab.cli import common
-from tests.support.files import EDGE_TEXT, NODE_TEXT, load, saved, upload, zipped
+from tests.support.files import EDGE_TEXT, NODE_TEXT, load, read, saved, upload, zipped
 
 SIZE = 12
 RING = np.array([(n, (n + 1) % SIZE) for n in range(SIZE)])
@@ -35,8 +35,8 @@ def test_columns_are_features_only_when_asked():
     assert (dict(features.kinds), list(features.left_out)) == ({"size": "number", "zip": "category"}, ["name"])
     np.testing.assert_equal(features.columns["size"], [1.5, 2, np.nan, 2])
     assert list(load(EDGE_TEXT, COLUMNS, features=["zip"]).features.columns) == ["zip"]
-    with pytest.raises(al.InputError, match="no node column 'class'"):
-        load(EDGE_TEXT, COLUMNS, features="class")
+    with pytest.raises(al.InputError, match="no node column 'colour'"):
+        load(EDGE_TEXT, COLUMNS, features="colour")
 
 
 INSIDE = {
@@ -163,3 +163,10 @@ def test_the_command_line_takes_the_same_options(tmp_path, monkeypatch):
     graph = common.load_graph(parser.parse_args(words.split()))
     assert graph.digest == al.load("e.csv", nodes="n.csv", features=["zip", "x.npy"], directions=True).digest
     assert (graph.features.width, graph.arcs.nnz) == (4, 4)
+
+
+def test_a_feature_that_becomes_the_class_is_no_longer_a_feature():
+    source = read("source,target\nann,bo\ncy,di\n", COLUMNS, features=["size", "zip"], decimal=",")
+    assert list(source.graph(label="zip").features.columns) == ["size"]
+    alone = source.report(label="zip", features=["zip"])
+    assert alone.graph.features is None and "'zip' is the class" in " ".join(alone.notes)
