@@ -57,6 +57,10 @@ class Fit(NamedTuple):
         return self.support >= JOINED and (shares_more or overlaps_more)
 
 
+def _merit(fit: Fit) -> tuple[bool, bool, float]:
+    return fit.listed >= LISTED, fit.shared >= BEYOND_CHANCE, fit.overlap + fit.cover
+
+
 def fits(table: Table, pairs: Iterable[Pair], known: Column | None) -> list[Fit]:
     values = cache(lambda name: distinct_cells(table.columns[name]))
     found = cache(lambda name: 0 if known is None else len(known.filter(is_in(known, list(values(name)))).unique()))
@@ -131,11 +135,7 @@ class Columns:
     @cached_property
     def others(self) -> list[Fit]:
         """The likeliest first."""
-
-        def merit(fit: Fit) -> tuple[bool, bool, float]:
-            return fit.listed >= LISTED, fit.shared >= BEYOND_CHANCE, fit.overlap + fit.cover
-
-        return sorted(self.fits[1:], key=merit, reverse=True)
+        return sorted(self.fits[1:], key=_merit, reverse=True)
 
     @cached_property
     def starts_with_key(self) -> bool:
@@ -165,7 +165,8 @@ class Columns:
         return self.question() if is_close else Finding(best.columns, evidence)
 
     def question(self) -> Question:
-        offered = {listed(fit.columns): fit for fit in [*(self.rivals or self.others)[:3], self.first]}
+        likeliest = [*self.rivals[:3], self.first] if self.rivals else sorted(self.fits, key=_merit, reverse=True)[:4]
+        offered = {listed(fit.columns): fit for fit in [*likeliest, self.first]}
         counts = "; ".join(f"{title} share {counted(fit.shared, 'id')}" for title, fit in offered.items())
         answers = {title: {"source": fit.columns[0], "target": fit.columns[1]} for title, fit in offered.items()}
         if self.is_survey:

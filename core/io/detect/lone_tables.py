@@ -8,7 +8,7 @@ from ..._utils.odd_cells import are_few
 from ...errors import quoted
 from ..tables import names
 from ..tables.cells import as_text, is_blank, is_distinct
-from ..tables.numbers import distinct_cells, has_fractions, is_key, mostly_numbers
+from ..tables.numbers import are_codes, distinct_cells, has_fractions, is_key, mostly_numbers
 from ..tables.problems import NO_VALUE
 from ..tables.table import Table
 from .rules import Finding, Guess
@@ -118,7 +118,8 @@ def distinct_and_called_an_id(table: Table) -> Finding[str | None] | None:
 
 def distinct_names_in_the_first_column(table: Table) -> Finding[str | None] | None:
     for name in list(table.columns)[:1]:
-        is_names = name in table.untitled() or not mostly_numbers(table.columns[name])
+        column = table.columns[name]
+        is_names = name in table.untitled() or not mostly_numbers(column) or are_codes(as_text(column))
         if is_names and _tells_rows_apart(table, name):
             return Finding(name, "the first column names each row")
     return None

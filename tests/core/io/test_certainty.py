@@ -293,3 +293,10 @@ def test_a_partial_list_of_labels_is_no_shift():
 def test_a_table_is_read_as_text():
     frame = al.io.read_table(upload(workbook(List=[["node", "label"], [3.0, None], ["007", "x"]]), "list.xlsx"))
     assert frame.to_dict("list") == {"node": ["3", "007"], "label": ["", "x"]}
+
+
+def test_where_no_pair_of_columns_fits_better_the_first_is_offered_first():
+    rows = "".join(f"c{row % 30},m{row % 7},{'order' if row % 3 else 'visit'}\n" for row in range(90))
+    with pytest.raises(al.io.Question) as asked:
+        load(f"Customer No,Merchant,Event\n{rows}", header=True)
+    assert next(iter(asked.value.answers.values())) == {"source": "Customer No", "target": "Merchant"}

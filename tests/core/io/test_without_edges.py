@@ -83,3 +83,9 @@ def test_on_the_data_page_from_either_box():
 
 def test_whole_numbers_beside_fractions_are_measurements_too():
     assert read(IRIS.assign(mass=3000 + 25 * IRIS.index, height=IRIS.index + 170).to_csv(index=False)).has_no_edges
+
+
+def test_codes_in_the_first_column_are_the_ids():
+    codes = [f"{7 * number:05}" for number in range(60)]
+    text = CUSTOMERS.assign(customer_id=codes).rename(columns={"customer_id": "Staff no"}).to_csv(index=False)
+    assert load(text, label="segment").ids.tolist() == codes
