@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import pandas as pd
 
 from .. import io
-from ..errors import InputError, counted, quoted
+from ..errors import InputError, counted, listed, quoted
 from ..graph import Graph
 from ..io.tables import names
 from ..io.tables.cells import SEVERAL, as_text, cell_text
@@ -34,6 +34,8 @@ SET_TITLES = (
 )
 YES, NO = {"1", "yes", "y", "true", "x"}, {"0", "no", "n", "false", ""}
 _MOST_TITLE_ROWS = 10
+_FEWEST_IDS = 3
+_DIGIT = re.compile(r"\d")
 
 
 class Ids(NamedTuple):
@@ -137,9 +139,20 @@ def _with_header(grid: Grid, finder: NodeFinder) -> Grid:
         if any(names.is_id(cell) or names.key(cell) in (*NODE_TITLES, *SET_TITLES) for cell in row):
             found = place
     if found is None:
-        return grid
+        return _with_own_title(grid, finder)
     skipped = [f"{grid.name}: skipped {counted(found, 'row')} above the header."] if found else []
     return Grid(grid.name, grid.rows[found], grid.rows[found + 1 :], [*grid.notes, *skipped])
+
+
+def _with_own_title(grid: Grid, finder: NodeFinder) -> Grid:
+    """A first row without digits or nodes is a header if the ids below it all have digits, as "IBAN" is."""
+    if len(grid.rows) <= _FEWEST_IDS:
+        return grid
+    top, below = grid.rows[0], grid._replace(rows=grid.rows[1:])
+    is_words = not any(_DIGIT.search(cell) or any(each in finder for each in ids_in(cell, finder)) for cell in top)
+    if not (is_words and all(map(_DIGIT.search, below.column(node_column(below, finder))))):
+        return grid
+    return below._replace(header=top, notes=[*grid.notes, f"{grid.name}: {listed(top)} was read as the header."])
 
 
 def _is_data(cell: str, node: str) -> bool:

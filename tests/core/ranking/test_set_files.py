@@ -115,3 +115,9 @@ def test_the_catalogues_sets_read_alike_by_name_and_as_files(name, count):
     graph, path = al.load(name), al.datasets.local_files(name)[-1]
     members = al.ranking.read_sets(graph, name).members
     assert len(members) == count and al.ranking.read_sets(graph, path).members == members
+
+
+@pytest.mark.parametrize(("top", "unmatched"), [("IBAN", []), ("99", ["99"])])
+def test_a_word_above_numbered_ids_is_their_title(top, unmatched):
+    found = al.ranking.find(KARATE, positives=upload("cases.csv", f"{top}\n1\n2\n3\n"))
+    assert list(found.unmatched) == unmatched and ("header" in " ".join(found.notes())) == (not unmatched)
