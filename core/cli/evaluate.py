@@ -113,9 +113,12 @@ def _note_verdicts(graph: Graph, table: pd.DataFrame) -> None:
     from ..evaluation.verdicts.score import verdict
     from ..mixing import assortativity_table
 
-    scores = [score for score in table["score"].unique() if score != "none"]
-    if scores and table["classifier"].nunique() == 1:
-        # A score that learns gets the labels of one split.
-        mixing = assortativity_table(graph, ["none", *scores], known=known_ids(graph, table["ratio"].iloc[0]))
-        for score in scores:
-            common.note(f"\n{verdict(table, mixing, score=score)}")
+    if table["classifier"].nunique() > 1:
+        return
+    if not (scores := [score for score in table["score"].unique() if score != "none"]):
+        common.note(f"\n{verdict(table, score='none')}")
+        return
+    # A score that learns gets the labels of one split.
+    mixing = assortativity_table(graph, ["none", *scores], known=known_ids(graph, table["ratio"].iloc[0]))
+    for score in scores:
+        common.note(f"\n{verdict(table, mixing, score=score)}")

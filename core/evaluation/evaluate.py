@@ -133,7 +133,7 @@ def evaluate(
         - ``average_precision``, with ``_sd``, ``_gain`` and the rest likewise: how well the rarer of two classes is
           brought to the top. With more classes it is the mean over all of them.
         - ``unreached``, ``top_share``: the shares of tested nodes with no path to a known one, and in the class that
-          was predicted most. ``majority``: the largest class's share of the labelled nodes.
+          was predicted most. ``majority``: the largest class's share of the tested nodes.
         - ``known``, ``tested``, ``nodes``, ``classes``: counts.
         - ``chosen``, only if `best` is among the scores: what it chose, and in how many splits.
 

@@ -93,6 +93,9 @@ class RandomSplits:
             self.name, self.ratio = "stratified" if stratified else "random", float(ratio)
             self.name += "" if test is None else ", given test nodes"
             amount = f"ratio {ratio:.12g}"
+        # Drawing by ratio leaves the classes' shares as they are, on average. Drawing so many of each does not.
+        left = sizes - shown if ratio is None and test is None else np.bincount(labels[self._scored])
+        self._majority = left.max() / left.sum()
         self.digest = _digest(f"{int(seed)} {self.name} {amount}", labels, self._scored)
         self._plan = (nodes, np.cumsum(sizes), shown, np.uint64(_key(f"{int(seed)} {amount}")))
 
@@ -105,6 +108,10 @@ class RandomSplits:
     def tested(self, first: int, known: Integers) -> Flags:
         """The nodes on which the splits that `draw` gave are scored."""
         return self._scored & (known == UNLABELLED)
+
+    def majority(self, split: int) -> float:
+        """The largest class's share of the tested nodes, which no classifier that names one class can beat."""
+        return self._majority
 
 
 class FixedSplits:
@@ -138,6 +145,10 @@ class FixedSplits:
 
     def tested(self, first: int, known: Integers) -> Flags:
         return self._test[first : first + len(known)]
+
+    def majority(self, split: int) -> float:
+        sizes = np.bincount(self.labels[self._test[split]])
+        return sizes.max() / sizes.sum()
 
 
 AnySplits: TypeAlias = RandomSplits | FixedSplits

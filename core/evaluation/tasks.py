@@ -92,8 +92,7 @@ def measure_splits(
         parts.append(part)
         parallel.report(progress, batch.stop, len(runs))
     measured = joined(parts)
-    sizes = np.bincount(labels[labels != UNLABELLED])
-    majority = sizes.max() / sizes.sum()
-    constants = {"majority": majority, "nodes": len(labels), "classes": np.count_nonzero(sizes)}
-    measured["error_reduction"] = (measured["accuracy"] - majority) / (1 - majority or np.nan)
+    majority = measured["majority"] = np.array([splits.majority(split) for split in runs])
+    measured["error_reduction"] = (measured["accuracy"] - majority) / np.where(majority < 1, 1 - majority, np.nan)
+    constants = {"nodes": len(labels), "classes": np.count_nonzero(np.bincount(labels[labels != UNLABELLED]))}
     return measured | {name: np.full(len(runs), value, float) for name, value in constants.items()}

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..._utils.validation import percent
@@ -28,9 +29,17 @@ def _on_collapse(before: Any, after: Any) -> list[str]:
     return [note + advice * collapsed(after.top_share, after.majority)]
 
 
+def _on_reach(original: Any) -> list[str]:
+    if original is None or not original.unreached > 0.5:
+        return []
+    return [f"In the original graph, {original.unreached:.0%} of the tested nodes have no path to a known one."]
+
+
 def _on_assortativity(before: float, after: float) -> str:
-    if pd.isna(before) or pd.isna(after):
+    if pd.isna(after):
         return "leaves assortativity undefined"
+    if pd.isna(before):
+        return f"takes assortativity from undefined to {after:.2f}"
     if abs(after - before) < 0.005:
         return f"leaves assortativity at {after:.2f}"
     return f"{'raises' if after > before else 'lowers'} assortativity {Change(before, after).span}"
@@ -102,14 +111,14 @@ def verdict(
     if score == NO_SCORE:
         guess = f"always naming the largest class scores {guessing(after, metric):.2f}"
         sentence = f"Without reweighting, {subject_of(after, metric)} is {after[metric]:.2f}; {guess}."
-        return Verdict("unclear", sentence, (*_on_collapse(after, after), *share))
+        return Verdict("unclear", sentence, (*_on_reach(after), *_on_collapse(after, after), *share))
 
     tone, outcome, _ = judged_row(after, metric)
     opening = VERBS[tone] if after.runs >= FEWEST_SPLITS else "cannot be judged"
-    causes = [*_on_collapse(before, after), *share]
+    causes = [*_on_reach(before), *_on_collapse(before, after), *share]
     if has_mixing:
         assortativity = edges[NO_SCORE].edge, edges[score].edge
-        agrees = (assortativity[1] - assortativity[0] >= 0.005) == (tone == "helps")
+        agrees = (assortativity[1] - np.nan_to_num(assortativity[0]) >= 0.005) == (tone == "helps")
         outcome = f"it {_on_assortativity(*assortativity)}, {'and' if agrees else 'but'} {outcome}"
         causes += _on_edges(edges[NO_SCORE], edges[score])
     sentence = f"{ScoreSetting.parse(score).title} {opening}: {outcome}."

@@ -116,7 +116,10 @@ def _provenance(graph: Graph, reading: Reading) -> list[str]:
         return [*lines, *reading]
     files = dict.fromkeys([*reading.account.weights, *(nodes.table.name for nodes in reading.source.lists)])
     column = f" A node's class is its “{reading.options.label}”." if reading.options.label is not None else ""
-    return [*lines, f"It was read from {', '.join(files)}, and is {reading.weighting}.{column}", *_accounts(reading)]
+    lines.append(f"It was read from {', '.join(files)}, and is {reading.weighting}.{column}")
+    if reading.options.edges_before:
+        lines.append(f"Only the edges from before {reading.options.edges_before} were used.")
+    return [*lines, *_accounts(reading)]
 
 
 def _accounts(reading: Report) -> list[str]:

@@ -14,6 +14,7 @@ from ...graph import Graph
 from ...mixing import assortativity_table, edge_changes
 from ...scores.reweighting import reweight
 from ...scores.setting import ScoreSetting
+from ...times import Backtest
 from ..charts import curves_chart
 from ..figures import chart_bytes, figure
 from ..titles import classifier_title
@@ -89,6 +90,7 @@ def reweighting_report(
         classifier=CLASSIFIERS.all().get(chosen["classifier"]),
         classifier_title=classifier_title(chosen["classifier"]),
         chosen=chosen,
+        backtest=Backtest.parse(chosen["splits"]),
         judged_by=METRIC_NAMES[metric],
         share=share_of(chosen),
         pairs=[(percent(at), rows[NO_SCORE].loc[at], row) for at, row in rows[score].iterrows()],

@@ -227,3 +227,8 @@ def test_no_verdict_on_reweighting_without_both_sides():
     assert "Nothing here clearly beats" in best(classifiers="majority")
     with pytest.raises(al.InputError, match="over the baseline 'none'"):
         al.verdict(al.evaluate(al.load("karate"), runs=2, baseline="jaccard"), MIXING, score="jaccard")
+
+
+def test_assortativity_that_only_the_score_defines_is_given():
+    found = al.verdict(pd.DataFrame(rows(0.5, 0.8)), MIXING.assign(edge=[np.nan, 0.6]), score="jaccard")
+    assert "takes assortativity from undefined to 0.60, and accuracy" in found.sentence

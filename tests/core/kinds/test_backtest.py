@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 
 import assortlab as al
+from assortlab.cli import main
 from assortlab.masks import backtest_choices
 from tests.support.command import table
+from tests.support.files import read
 
 EDGES, NODES = al.load("karate").to_pandas()
 DAYS = pd.date_range("2024-01-01", periods=34).to_series(index=NODES.index).sample(frac=1, random_state=0).to_numpy()
@@ -66,3 +68,31 @@ def test_the_command_can_leave_out_the_later_edges(tmp_path):
     found = table(*words, "--splits", "joined before 2024-01-21", "--edges-before", "2024-02-04")
     early = al.Graph.from_pandas(EDGES[~is_late], NODES, label="class")
     assert found["auc"].item() == al.evaluate(early, scores="none", splits="joined before 2024-01-21")["auc"].item()
+
+
+@pytest.mark.parametrize("known", [{"splits": "year before 2004 until 2006"}, {"per_class": 3}])
+def test_guessing_is_measured_on_the_tested_nodes(known):
+    # The smaller class has five of the six nodes of these years.
+    is_small = NODES.index.isin([0, 1, 2, 3, 4, 5, 14, 15, 24])
+    graph = GRAPH.with_labels(dict(zip(NODES["id"], np.where(is_small, "small", "large"), strict=True)))
+    row = al.evaluate(graph, runs=1, **known, **OPTIONS).iloc[0]
+    sizes = graph.class_sizes - 3 if "per_class" in known else np.array([1, 5])
+    assert row.majority == pytest.approx(sizes.max() / sizes.sum()) != graph.class_sizes.max() / 34
+    assert row.error_reduction == pytest.approx((row.accuracy - row.majority) / (1 - row.majority))
+
+
+def test_a_report_says_that_it_is_a_backtest_and_where_the_edges_end():
+    edges = EDGES.assign(date=np.where(np.arange(len(EDGES)) % 3, "2024-01-01", "2024-03-01"))
+    reading = read(edges.to_csv(index=False), NODES.to_csv(index=False), edges_before="2024-02-04").report()
+    results = al.evaluate(reading.graph, splits="joined before 2024-01-21")
+    page = al.export.reweighting_report(reading.graph, results, score="jaccard", reading=reading)
+    assert "the nodes from before 2024-01-21 were known" in page and "edges from before 2024-02-04" in page
+
+
+def test_the_command_says_when_the_tested_nodes_have_no_edges_yet(tmp_path, capsys):
+    early = set(NODES["id"][NODES["joined"] < "2024-01-21"])
+    EDGES[EDGES["source"].isin(early) & EDGES["target"].isin(early)].to_csv(tmp_path / "edges.csv", index=False)
+    NODES.to_csv(tmp_path / "nodes.csv", index=False)
+    files = [str(tmp_path / "edges.csv"), "--nodes", str(tmp_path / "nodes.csv")]
+    main(["evaluate", *files, "--score", "none", "--splits", "joined before 2024-01-21"])
+    assert "100% of the tested nodes have no path to a known one" in capsys.readouterr().err
