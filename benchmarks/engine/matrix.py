@@ -27,7 +27,7 @@ from ..client import Client
 from ..harness import ROOT, Options, Row, agree, seconds, size, times
 from . import growth, shapes
 
-PATIENCE = 10
+PATIENCE = 20
 """Seconds of the processor after which a cell is stopped."""
 _WORST = 3
 _NOTICEABLE = 0.05
