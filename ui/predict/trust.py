@@ -105,15 +105,10 @@ def _figures(request: Request, result: al.trust.Assessment, expected: al.trust.E
 def report(request: Request, result: al.trust.Assessment) -> None:
     picked = request.picked
     code = al.export.recipe("predict", [(picked.source, picked.options)], **request.arguments).python
-    columns: list[str] = []
     with st.container(gap="xsmall", width=250):
         with st.container(horizontal=True, vertical_alignment="center", gap="small"):
             button = st.container(width="content")
-            if further := list(result.graph.node_attributes):
-                with st.popover("Add columns", type="tertiary", key="report-more"):
-                    # Not a setting: a link must not decide what a report gives away.
-                    key = f"report-columns-{picked.name}"
-                    columns = st.multiselect("Node columns for the report", further, key=key, placeholder="None")
+            columns = downloads.report_columns(picked, "Node columns for the report")
         st.caption(text.markdown(al.export.report_contents(result.graph, columns)))
     with button:
         downloads.button(

@@ -156,6 +156,14 @@ def _choose_columns(graph: al.Graph, key: str) -> list[str]:
     )
 
 
+def report_columns(picked: graph_picker.Picked, label: str) -> list[str]:
+    """The node columns that a report may show. Not a setting: a link must not decide what a report gives away."""
+    if not (offered := list(picked.graph.node_attributes)):
+        return []
+    with st.popover("Add columns", type="tertiary", key="report-more"):
+        return st.multiselect(label, offered, key=f"report-columns-{picked.name}", placeholder="None")
+
+
 @cached
 def _guard_note(graph: al.Graph, columns: list[str]) -> str | None:
     return al.export.guard_note(al.export.node_table(al.export.with_columns(graph, columns)))

@@ -107,15 +107,11 @@ def _offer_all_sets(request: Request, top: int | None, threshold: float | None) 
 
 
 def offer_report(request: Request, quality: al.ranking.Quality, top: int | None, threshold: float | None) -> None:
-    picked, graph, columns = request.picked, request.graph, list[str]()
+    picked, graph = request.picked, request.graph
     arguments = {**request.arguments, "top": top, "threshold": threshold}
     code = al.export.recipe("rank", [(picked.source, picked.options)], **arguments).python
     button = st.container(width="content")
-    if graph.node_attributes:
-        with st.popover("Add columns", type="tertiary", key="report-more"):
-            # Not a setting: a link must not decide what a report gives away.
-            label, key = "Node columns for the report and its reasons", f"report-columns-{picked.name}"
-            columns = st.multiselect(label, list(graph.node_attributes), key=key, placeholder="None")
+    columns = downloads.report_columns(picked, "Node columns for the report and its reasons")
 
     def make() -> str:
         return al.export.ranking_report(
