@@ -45,7 +45,8 @@ def _choice_note(reweighting: Reweighting) -> list[str]:
 
 def show_verdict(result: Result, sides: list[Reweighting]) -> None:
     question, rows = result.question, result.rows
-    verdict = _verdict(question, al.evaluation.metric_of(rows), result.table)
+    metric = al.evaluation.metric_of(rows)
+    verdict = _verdict(question, metric, result.table)
     with st.container(key="verdict"):
         verdicts.show(verdict.tone, verdict.sentence, [*verdict.notes, *_choice_note(sides[-1])])
 
@@ -57,7 +58,6 @@ def show_verdict(result: Result, sides: list[Reweighting]) -> None:
                 st.markdown(text.markdown("\n".join(reasons)))
     _before_and_after(edge, "Edge assortativity", rows["edge"], ABOUT_EDGE)
     _before_and_after(node, "Node assortativity", rows["node"], ABOUT_NODE)
-    metric = al.evaluation.metric_of(rows)
     name, about = charts.METRICS[metric], f"{_ABOUT_METRIC[metric]}, as a mean over {question.splits.runs:,} splits."
     if ratio := question.splits.ratio:
         whole = question.graph.labelled_count == question.graph.node_count

@@ -81,7 +81,7 @@ def show(question: Question) -> Shown:
         words += ", all of one class: no other can be predicted"
     elif split == _first_split_with_two_classes(graph, splits) > 1:
         words += ": the first that knows more than one class"
-    with st.container(horizontal=True, vertical_alignment="center", key="split"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"{words}.", help="A split is one draw of the known labels. The numbers above are means over all.")
         if splits.runs > 1:
             following = ("split", split % splits.runs + 1)

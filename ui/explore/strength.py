@@ -52,11 +52,10 @@ def show(question: Question) -> None:
     about = al.export.caption_of(table.assign(dataset=question.subject))
     # One line, in the score's own colour.
     line = table.assign(score=str(setting.with_options(strength=1))).drop(columns="majority")
-    with st.container(key="strength-curves"):
-        for column, measure in zip(st.columns(2, gap="medium"), (graph.metric, "edge"), strict=True):
-            with column:
-                chart = al.export.curves_chart(line, metric=measure, x="strength")
-                charts.show(chart, f"strength-{measure}", mark=setting.strength, height=220)
+    for column, measure in zip(st.columns(2, gap="medium"), (graph.metric, "edge"), strict=True):
+        with column:
+            chart = al.export.curves_chart(line, metric=measure, x="strength")
+            charts.show(chart, f"strength-{measure}", mark=setting.strength, height=220)
     with st.container(horizontal=True, vertical_alignment="center"):
         downloads.table(table, "strength", about=about)
         st.caption(text.markdown(f"From {about}. The vertical line is the present strength."))

@@ -85,7 +85,7 @@ def show_chance(sides: list[Reweighting], seed: int) -> None:
     edges = max(side.after.edge_count for side in sides)
     seconds = _SECONDS_TO_SHUFFLE_AN_EDGE * _SHUFFLES * edges
     shuffled = controls.wanted("shuffle", "Shuffle the labels", seconds, limit=SECONDS_UNASKED)
-    for column, side in zip(st.container(key="chance").columns(2, gap="medium"), sides, strict=False):
+    for column, side in zip(st.columns(2, gap="medium"), sides, strict=False):
         with column:
             mixing = _assortativity(side)
             st.caption(text.markdown(_side(side)))

@@ -17,7 +17,7 @@ from ..server.cache import cached
 from . import backtest
 
 RATIOS = (0.05, 0.1, 0.2, 0.35, 0.5, 0.65)
-MOST_RUNS = 10_000
+_MOST_RUNS = 10_000
 ABOUT_METRICS = (
     "Accuracy: the share of hidden labels found. AUC: how well a class's members are ranked above other nodes; "
     "0.5 is chance. Macro F1: precision and recall, with all classes counting alike. Average precision: how well the "
@@ -161,7 +161,7 @@ def _pick_parts(chosen: dict[str, str]) -> None:
     def change(kind: str, name: str) -> None:
         settings.write("classifier", al.classifier_name(**chosen | {kind: name}))
 
-    with st.container(key="classifier-parts", gap="xsmall"):
+    with st.container(gap="xsmall"):
         for kind, parts in al.classifier_parts().items():
             titles = {
                 name: f"{part.title} ({name})" if name not in part.title.lower() else part.title
@@ -201,7 +201,7 @@ def pick_ratio(*, default: float = 0.1) -> float:
     return _ratio_widget(st.select_slider, "Labelled share", "ratio", ratio, [ratio], help=about)
 
 
-def pick_ratios(*, default: Iterable[float] = RATIOS) -> list[float]:
+def _pick_ratios(default: Iterable[float]) -> list[float]:
     """The labelled shares along a curve; there may be none."""
 
     def parse(given: list[str]) -> list[float]:
@@ -214,9 +214,9 @@ def pick_ratios(*, default: Iterable[float] = RATIOS) -> list[float]:
     return _ratio_widget(st.pills, "Shares on the curves", "ratios", ratios, ratios, **details)
 
 
-def pick_runs(*, default: int = 100) -> int:
+def _pick_runs(default: int) -> int:
     about = "How many random splits into known and hidden labels are averaged. Every setting gets the same ones."
-    return settings.number("runs", "Runs", low=1, high=MOST_RUNS, default=default, help=about)
+    return settings.number("runs", "Runs", low=1, high=_MOST_RUNS, default=default, help=about)
 
 
 def pick_seed() -> int:
@@ -319,10 +319,10 @@ def pick_splits(graph: al.Graph, *, runs: int = 100, ratios: Iterable[float] = R
         )
     left, right = st.columns(2)
     with left:
-        runs = pick_runs(default=runs)
+        runs = _pick_runs(runs)
     with right:
         seed = pick_seed()
-    curve = () if share is None else tuple(sorted({share, *pick_ratios(default=ratios)}))
+    curve = () if share is None else tuple(sorted({share, *_pick_ratios(ratios)}))
     return SplitChoice(None, per_class, share, curve, runs, seed)
 
 
