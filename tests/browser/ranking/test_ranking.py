@@ -11,6 +11,14 @@ from tests.support.picture import Picture
 FLY = al.load("fly-left")
 EXAMPLES = ["L125", "L130", "L135", "L140", "L148", "L150"]
 
+_NAMES_BESIDE = """root => {
+    const [pane, sheet, names] = [root.view.panes[0], document.createElement("canvas"), []];
+    const context = sheet.getContext("2d");
+    context.strokeText = (name, left, row) => names.push([name, left, left + context.measureText(name).width, row]);
+    pane.draw(sheet, 1);
+    return [names, [...pane.frame.x].map((x, node) => [x, pane.frame.y[node]]), pane.frame.radius];
+}"""
+
 
 def rows(page):
     """The first cells of the list, from the table that the grid keeps for screen readers."""
@@ -58,3 +66,13 @@ def test_paste_examples_confirm_a_candidate_and_send_the_report(page, server, tm
     page.goto(report.as_uri())
     expect(page.locator("tbody tr").first.locator("td").nth(1)).to_have_text(expected[0])
     expect(page.get_by_text(f"1 confirmed: {best}.")).to_be_visible()
+
+
+def test_no_name_is_written_over_another_node(page, server):
+    page.set_viewport_size({"width": 390, "height": 768})
+    picture = Picture(page, server.url("predict", dataset="fly-left", goal="more"))
+    names, places, radius = picture.root.evaluate(_NAMES_BESIDE)
+    covering = {
+        name for name, left, right, row in names for x, y in places if left < x < right and abs(y - row) < radius
+    }
+    assert len(names) > len(places) / 2 and not covering

@@ -47,7 +47,7 @@ export function drawNodes(context, nodes, names, selected, frame, theme) {
   const candidates = layers.slice(1);
   const few = candidates.reduce((sum, { length }) => sum + length, 0) <= NAMED_NODES;
   const roomy = few && (radius >= 4.5 || frame.zoomed);
-  drawNames(context, [...new Set([...selected, ...(roomy ? candidates.flat() : [])])], nodes, names, frame, theme);
+  drawNames(context, selected, roomy ? candidates.flat() : [], nodes, names, frame, theme);
 }
 
 function blend(paper, colour, share) {
@@ -106,9 +106,10 @@ function outline(context, colour, width) {
   context.stroke();
 }
 
-/** A short name goes inside a large node. Others go beside theirs, in order, wherever there is still room. */
-function drawNames(context, named, nodes, names, { x, y, radius, width }, theme) {
-  const taken = [];
+/** A short name goes inside a large node. A longer one goes to a side of it that is free of nodes and names. */
+function drawNames(context, selected, others, nodes, names, { x, y, radius, width }, theme) {
+  const named = [...new Set([...selected, ...others])];
+  const taken = named.map((node) => ({ from: x[node] - radius, to: x[node] + radius, row: y[node], reach: radius }));
   context.textBaseline = "middle";
   context.lineJoin = "round";
   for (const node of named) {
@@ -126,9 +127,13 @@ function drawNames(context, named, nodes, names, { x, y, radius, width }, theme)
     context.font = `11px ${theme.font}`;
     context.textAlign = "left";
     const [length, gap] = [context.measureText(name).width, radius + 6];
-    const left = x[node] + gap + length > width ? x[node] - gap - length : x[node] + gap;
-    if (taken.some(([from, to, row]) => left < to && left + length > from && Math.abs(row - y[node]) < 12)) continue;
-    taken.push([left - 4, left + length + 4, y[node]]);
+    const sides = [x[node] + gap, x[node] - gap - length].filter((left) => left >= 0 && left + length <= width);
+    const isFree = (left) =>
+      taken.every(({ from, to, row, reach }) => left >= to || left + length <= from || Math.abs(row - y[node]) >= reach + 4);
+    // A selected node is named even where there is no room.
+    const left = sides.find(isFree) ?? (selected.includes(node) ? sides[0] : undefined);
+    if (left === undefined) continue;
+    taken.push({ from: left - 4, to: left + length + 4, row: y[node], reach: 8 });
     [context.strokeStyle, context.lineWidth, context.fillStyle] = [theme.paper, 3, theme.ink];
     context.strokeText(name, left, y[node]);
     context.fillText(name, left, y[node]);
