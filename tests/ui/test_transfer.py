@@ -1,5 +1,7 @@
 """The Transfer page, the generator and the advice on homophily, without a browser."""
 
+import json
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -41,8 +43,11 @@ def test_figure_1_has_a_curve_for_link_and_each_depth():
     assert [len(series(panel)) for panel in panels] == [5, 5]
 
 
-def test_predictions_cover_the_test_graph():
-    assert len(opened(transfer_view="predictions").dataframe[0].value) == 213
+def test_predictions_cover_the_test_graph_under_plain_headings():
+    (table,) = opened(transfer_view="predictions").dataframe
+    headings = [json.loads(table.proto.columns)[name].get("label") for name in table.value]
+    assert len(table.value) == 213
+    assert headings[:4] == ["Node", "Predicted", "Confidence", "True class"] and "P(Kenyon cell)" in headings
 
 
 @pytest.mark.parametrize(

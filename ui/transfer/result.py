@@ -81,11 +81,14 @@ def predictions(result: al.across.Transfer, about: str) -> None:
     table = result.predictions
     left, right = st.columns([3, 2], gap="large")
     with left:
-        shares = dict.fromkeys(table.select_dtypes("number").columns, st.column_config.NumberColumn(format="%.2f"))
+        shares = {"confidence": "Confidence"} | {name: f"P({name[2:]})" for name in table.filter(regex="^p_").columns}
+        columns: dict[str, Any] = {"node": "Node", "predicted": "Predicted", "label": "True class"}
+        columns |= {name: st.column_config.NumberColumn(title, format="%.2f") for name, title in shares.items()}
         surest = table.nlargest(_ROWS_SHOWN, "confidence")
-        st.dataframe(surest, hide_index=True, column_config=shares, placeholder="", height=360)
+        st.dataframe(surest, hide_index=True, column_config=columns, placeholder="", height=360)
         if len(table) > _ROWS_SHOWN:
             st.caption(f"The surest {_ROWS_SHOWN:,} of {len(table):,} nodes. The download has them all.")
+        downloads.table(table, "predictions", about=about, label="Other formats")
     with right:
         if result.tested:
             st.markdown("**True class against predicted class**")
@@ -94,5 +97,4 @@ def predictions(result: al.across.Transfer, about: str) -> None:
             downloads.chart(confusion, "confusion", about=about)
         else:
             st.markdown("**Nodes in each predicted class**")
-            st.dataframe(table["predicted"].value_counts().rename("nodes"))
-    downloads.table(table, "predictions", about=about, label="Other formats")
+            st.dataframe(table["predicted"].value_counts().rename("Nodes").rename_axis("Class"))
