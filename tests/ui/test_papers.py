@@ -1,5 +1,7 @@
 """The Papers page, without a browser."""
 
+import json
+
 import pytest
 
 import assortlab as al
@@ -44,6 +46,9 @@ def test_the_second_papers_three_claims_hold():
     assert words(app).count("[Holds]") == 3
     assert len(traces(app)) == 5
     assert all(name in words(app) for name in ("WithinNW_final", "SBM_instance", "notebooks", "without numbers"))
+    assert words(app).count("Sources of the published values") == 3
+    columns = json.loads(app.dataframe[0].proto.columns)
+    assert columns["published"]["label"] == "Published AUC" and columns["dataset"]["width"] >= 100
 
 
 def test_without_the_data_the_published_values_and_a_download_are_offered(no_data):

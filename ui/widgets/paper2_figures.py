@@ -18,7 +18,9 @@ Draw = Callable[[pd.DataFrame], "al.export.Chart"]
 
 within = cached(al.paper2.within)
 _across = cached(al.paper2.across)
-_NUMBERS = {"auc": "Our AUC", "published": "Published", "accuracy": "Our accuracy", "share": "Share"} | {
+_CELL_PADDING, _LETTER_WIDTH = 16, 6
+"""In pixels."""
+_NUMBERS = {"auc": "Our AUC", "published": "Published AUC", "accuracy": "Our accuracy", "share": "Share"} | {
     f"{name}{suffix}": f"{who} {name}"
     for name in ("homophily", "monophily")
     for suffix, who in (("", "Our"), ("_published", "Published"))
@@ -100,13 +102,17 @@ def values(table: pd.DataFrame, *, decimals: int = 3) -> None:
     titles["ratio"] = st.column_config.NumberColumn("Labelled share", format="percent")
     if "classifier" in table:
         table = table.assign(classifier=table["classifier"].map(al.export.classifier_title))
+    # The grid would fit a column to its first rows, and cut off a longer text further down.
+    for name in table.columns.intersection(["dataset", "source"]):
+        width = _CELL_PADDING + _LETTER_WIDTH * int(table[name].str.len().max())
+        titles[name] = st.column_config.TextColumn(name.capitalize(), width=width)
     st.dataframe(table, hide_index=True, column_config=titles, placeholder="", height="content", width="content")
 
 
 def sources(table: pd.DataFrame) -> None:
     """Where the table's published values come from, or why there are none."""
     lines = (f"**{source}.** {text.markdown(al.paper2.SOURCES[source])}" for source in table["source"].unique())
-    st.caption("  \n".join(lines))
+    st.caption("  \n".join(["Sources of the published values:", *lines]))
 
 
 def _figure2_panel(
