@@ -40,3 +40,11 @@ def test_the_last_of_a_row_of_choices_is_on_the_screen(phone, server):
     visit(phone, server.url("predict", dataset="karate", classifier="vote1"))
     box = phone.locator(".st-key-tab").get_by_text("Your labels").bounding_box()
     assert box["x"] + box["width"] <= 390 - 16
+
+
+def test_what_happened_to_the_edges_has_one_line_a_row(phone, server):
+    visit(phone, server.url(dataset="karate", runs=2, ratios=""))
+    rows = phone.locator("table").filter(has_text="Different classes").locator("tbody tr")
+    expect(rows.filter(has_text="Deleted")).to_contain_text("4 (6.0%)")
+    heights = [row.bounding_box()["height"] for row in rows.all()]
+    assert max(heights) < 45

@@ -169,11 +169,11 @@ def show_scores(graph: al.Graph, score: str, known: Known) -> None:
 def show_edges(reweighting: Reweighting, shown: Shown) -> None:
     about = "A useful score takes weight from the edges between classes, without deleting too many of the others."
     st.subheader("What happened to the edges", anchor=False, help=about)
-    lines = ["| Ends | Edges | Deleted | Added | Share of the weight |", "|:--|--:|--:|--:|--:|"]
+    columns = [["Ends", ":--", "Edges", "Deleted", "Added", "Weight before", "Weight after"]]
     for row in _fates(reweighting).to_dict("records"):
         count, deleted = row["edges_before"], row["edges_deleted"]
-        cells = [row["ends"].capitalize(), f"{count:,}", f"{deleted:,} ({deleted / (count or 1):.0%})"]
-        cells += [f"{row['edges_added']:,}", f"{row['weight_before']:.1%} → {row['weight_after']:.1%}"]
-        lines.append(f"| {' | '.join(cells)} |")
-    st.markdown("\n".join(lines))
+        cells = [f"{count:,}", f"{deleted:,} ({deleted / (count or 1):.1%})", f"{row['edges_added']:,}"]
+        cells += [f"{row['weight_before']:.1%}", f"{row['weight_after']:.1%}"]
+        columns.append([row["ends"].capitalize(), "--:", *cells])
+    st.markdown("\n".join(f"| {' | '.join(cells)} |" for cells in zip(*columns, strict=True)))
     downloads.graph(reweighting.graph, reweighting.score, shown.classification, about=shown.about)
