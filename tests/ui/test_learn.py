@@ -83,6 +83,11 @@ def test_the_wrong_nodes_are_the_crosses(step, settings):
     assert bold_numbers(words(step, **settings))[:2] == [34 - len(known) - wrong, wrong]
 
 
+def test_guesses_are_blamed_only_for_crosses_that_they_caused():
+    assert "It leaves **3 undecided**." in words("voting")
+    assert "account for 17 of the crosses" in words("inference")
+
+
 def test_with_one_leader_known_those_who_are_not_his_friends_are_undecided():
     assert bold_numbers(words("voting", flip="0"))[2] == 33 - nx.karate_club_graph().degree[33] == 16
 

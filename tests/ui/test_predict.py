@@ -182,6 +182,7 @@ def test_a_sample_is_drawn_uploaded_and_undone(shared):
 def test_a_selected_node_gets_a_label_and_loses_it(shared):
     whole = al.load("karate")
     app = opened(dataset=shared(knowing(whole, whole.ids[::2])), classifier=VOTE, node="1", tab="added")
+    assert any("You have added no label yet" in caption.value for caption in app.caption)
     next(box for box in app.selectbox if box.label == "Label of 1").set_value("Officer").run()
     added = table_with(pressed(app, "save-node"), "chosen")
     assert added[["node", "label"]].to_numpy().tolist() == [["1", "Officer"]] and figures(app)["Nodes to label"] == "16"

@@ -68,7 +68,7 @@ def test_a_class_is_tried_on_hidden_labels_and_cut_by_a_threshold():
     same(listed(app), expected)
     right = (graph.label_names[graph.index(expected["node"])] == graph.classes[1]).sum()
     said = " ".join(box.value for box in (*app.success, *app.warning)).replace("\\", "")
-    assert "Expect about" in said and f"{right} of these {len(expected)} really are" in said
+    assert "Expect about" in said and f"{right} of these {len(expected)} really are {graph.classes[1]!r}" in said
 
 
 def test_uploaded_sets_are_kept_and_ranked_one_at_a_time():

@@ -75,8 +75,9 @@ def _rewiring(store: Store) -> Scene:
     scene = split_scene(graph, score, VOTE, RATIO, split)
     before, after = (signed(al.assortativity(side).edge) for side in (graph, scene.reweighting.after))
     finding(
-        f"Assortativity goes from {before} to **{after}**. With {RATIO:.0%} of the labels, the vote's accuracy over "
-        f"{RUNS} draws goes from {by_split['none', VOTE].mean():.2f} to **{by_split[score, VOTE].mean():.2f}**."
+        f"Assortativity goes from {before} to **{after}**. With {RATIO:.0%} of the labels and collective inference, "
+        f"accuracy over {RUNS} draws goes from {by_split['none', VOTE].mean():.2f} "
+        f"to **{by_split[score, VOTE].mean():.2f}**."
     )
     suggest("Lower the strength, and watch the cell types run together again. No label went into the new edges.")
     explore("fly-left", score=score, ratio=RATIO, split=split + 1, apart=True)

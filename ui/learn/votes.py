@@ -44,7 +44,7 @@ def _tally(scene: Scene) -> str:
     if not hidden:
         return "Every label is revealed, so nothing is left to predict."
     unlucky = (outcome.guessed & outcome.wrong).sum()
-    guesses = f", whose guesses account for {unlucky} of the crosses" if undecided else ""
+    guesses = f", whose guesses account for {unlucky} of the crosses" if unlucky else ""
     return (
         f"With {known} of {known + hidden} labels known, the vote gets **{hidden - wrong} right** and "
         f"**{wrong} wrong**, marked with crosses. It leaves **{undecided} undecided**{guesses}."

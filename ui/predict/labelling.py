@@ -195,9 +195,10 @@ def label_next(request: Request, about: str) -> None:
 
 
 def added(picked: Picked, about: str) -> None:
-    st.caption(text.markdown(label_edits.where(picked)))
     if not (edits := list(picked.added.values())[::-1]):
+        st.caption(text.markdown(f"You have added no label yet. {label_edits.where(picked)}"))
         return
+    st.caption(text.markdown(label_edits.where(picked)))
     before = picked.original.label_names[picked.original.index([edit.node for edit in edits])]
     columns = {
         "label": [edit.label for edit in edits],

@@ -16,7 +16,7 @@ def verdict(request: Request, quality: al.ranking.Quality, top: int) -> None:
     found = quality.ranking
     if request.ratio and len(listed := found.listed(top)):
         real = int((request.picked.graph.label_names[listed] == request.sought.name).sum())
-        notes.append(f"By the hidden labels, {real:,} of these {len(listed):,} really are.")
+        notes.append(f"By the hidden labels, {real:,} of these {len(listed):,} really are {request.sought.name!r}.")
     verdicts.show(quality.tone(top), headline, notes)
     if quality.basis != "measured" and not found.examples.positives_only and len(found.order):
         about = "There you can say that your labels were picked at random, or draw a sample. Both count here too."
