@@ -12,14 +12,12 @@ import assortlab as al
 from .. import charts
 from ..server import jobs, text
 from ..server.cache import cached
-from . import downloads, graph_picker
+from . import downloads, graph_picker, text_columns
 
 Draw = Callable[[pd.DataFrame], "al.export.Chart"]
 
 within = cached(al.paper2.within)
 _across = cached(al.paper2.across)
-_CELL_PADDING, _LETTER_WIDTH = 16, 6
-"""In pixels."""
 _NUMBERS = {"auc": "Our AUC", "published": "Published AUC", "accuracy": "Our accuracy", "share": "Share"} | {
     f"{name}{suffix}": f"{who} {name}"
     for name in ("homophily", "monophily")
@@ -102,10 +100,7 @@ def values(table: pd.DataFrame, *, decimals: int = 3) -> None:
     titles["ratio"] = st.column_config.NumberColumn("Labelled share", format="percent")
     if "classifier" in table:
         table = table.assign(classifier=table["classifier"].map(al.export.classifier_title))
-    # The grid would fit a column to its first rows, and cut off a longer text further down.
-    for name in table.columns.intersection(["dataset", "source"]):
-        width = _CELL_PADDING + _LETTER_WIDTH * int(table[name].str.len().max())
-        titles[name] = st.column_config.TextColumn(name.capitalize(), width=width)
+    titles |= text_columns.fitted(table, ["dataset", "source"])
     st.dataframe(table, hide_index=True, column_config=titles, placeholder="", height="content", width="content")
 
 
