@@ -1,5 +1,7 @@
 """The Data page, driven with AppTest."""
 
+import json
+
 import pytest
 
 import assortlab as al
@@ -154,3 +156,10 @@ def test_many_repeated_rows_can_be_counted_with_one_click():
     assert sorted(graph(app).weight) == [1, 1, 2, 3]
     for quiet in (app, uploaded("source,target\na,b\nb,a\nb,c\nc,b\n")):
         assert not any("repeat a pair" in box.value for box in quiet.info)
+
+
+def test_the_reason_for_leaving_a_column_out_has_room():
+    app = uploaded("from,to,note\na,b,x\nb,c,x\n")
+    columns, left_out = (table for table in app.dataframe if "Reason" in table.value)
+    for table in (columns, left_out):
+        assert json.loads(table.proto.columns)["Reason"]["width"] > 5 * len("not chosen as the weight or type")

@@ -8,7 +8,8 @@ import streamlit as st
 import assortlab as al
 
 from ..server import shell, text
-from ..widgets import downloads, placeholders
+from ..server.internals import DeltaGenerator
+from ..widgets import downloads, placeholders, text_columns
 from .answers import NEW, Answers
 
 _MOST_BUTTONS = 8
@@ -122,9 +123,15 @@ def _details(report: al.io.Report) -> None:
     columns, left_out = report.columns(), report.left_out()
     titles = ["Columns", f"Left out ({len(left_out):,})", f"Guesses ({len(report.guesses):,})"]
     of_columns, of_parts, of_guesses = st.tabs(titles)
-    of_columns.dataframe(columns.rename(columns=str.capitalize), hide_index=True, row_height=26, placeholder="")
+    _with_reasons(of_columns, columns)
     if len(left_out):
-        of_parts.dataframe(left_out.rename(columns=str.capitalize), hide_index=True, row_height=26)
+        _with_reasons(of_parts, left_out)
     else:
         of_parts.caption("Every line, column, sheet and file was used.")
     of_guesses.markdown("\n".join(f"- {text.markdown(guess)}" for guess in report.guesses) or "Nothing was guessed.")
+
+
+def _with_reasons(place: DeltaGenerator, table: pd.DataFrame) -> None:
+    table = table.rename(columns=str.capitalize)
+    config = text_columns.fitted(table, ["Reason"])
+    place.dataframe(table, hide_index=True, row_height=26, placeholder="", column_config=config)
