@@ -163,3 +163,8 @@ def test_the_reason_for_leaving_a_column_out_has_room():
     columns, left_out = (table for table in app.dataframe if "Reason" in table.value)
     for table in (columns, left_out):
         assert json.loads(table.proto.columns)["Reason"]["width"] > 5 * len("not chosen as the weight or type")
+
+
+def test_a_copys_only_column_is_named_in_the_singular():
+    app = uploaded(EDGE_TEXT, "id,class,floor\nann,x,1\nbo,x,2\ncy,y,1\ndi,y,2\n")
+    assert any("the column “floor”, and no other" in caption.value for caption in app.caption)

@@ -68,7 +68,7 @@ def _contents(project: Project, graph: al.Graph | None) -> str:
     named = ", ".join(f"“{name}”" for name in columns[:20]) + (
         f" and {len(columns) - 20:,} more" if columns[20:] else ""
     )
-    others = f"the columns {named}, and no other" if columns else "and no other column"
+    others = f"the column{'s' * (len(columns) > 1)} {named}, and no other" if columns else "and no other column"
     of_edges = "weights and types" if graph.relations else "weights"
     of_nodes = "ids, kinds and classes" if graph.kinds else "ids and classes"
     return f"They get the edges with their {of_edges}, the nodes' {of_nodes}, {others}."
