@@ -145,7 +145,7 @@ def test_a_public_server_keeps_projects_in_memory_for_a_stated_time_unless_its_h
     app = reloaded(uploaded(EDGE_TEXT, NODE_TEXT, app))
     assert (listed(app), "is ready" in app.success[0].value, folder.exists()) == (["edges"], True, False)
     monkeypatch.setenv("ASSORTLAB_MEMORY_MINUTES", "0")
-    monkeypatch.setattr(workspace, "_SHORTEST_STAY", 0)
+    monkeypatch.setattr(workspace, "_SHORTEST_LIFETIME", 0)
     assert workspace.expire(in_use=())
     assert "forgets a project after" in app.run().error[0].value
     monkeypatch.setenv("ASSORTLAB_STORE_PROJECTS", "1")
@@ -212,6 +212,6 @@ def test_the_catalogue_shows_every_dataset_with_its_credit():
 def test_the_generator_shows_what_it_made_beside_what_was_asked():
     app = app_test("Data", tab="generate", sbm_size_A=200, sbm_size_B=200, sbm_degree=6, sbm_closure=0.3)
     made = al.datasets.block_model(sizes=[200, 200], degree=6, closure=0.3).to_networkx()
-    shown = app.table[0].value
-    assert shown.loc["Clustering"].tolist() == ["0.30", f"{nx.transitivity(made):.2f}"]
-    assert shown.loc["Mean degree"].tolist() == ["6.00", f"{2 * made.size() / len(made):.2f}"]
+    shown = "".join(part.value for part in app.markdown)
+    assert f"| Clustering | 0.30 | {nx.transitivity(made):.2f} |" in shown
+    assert f"| Mean degree | 6.00 | {2 * made.size() / len(made):.2f} |" in shown

@@ -108,7 +108,7 @@ def test_the_generator_follows_its_sliders():
     app.slider(key="sbm_size_A").set_value(200)
     app.slider(key="sbm_degree").set_value(10).run()
     expected = al.datasets.block_model(sizes=[200, 1000], degree=10)
-    assert app.table[0].value.loc["Mean degree"].tolist() == ["10.00", f"{2 * expected.edge_count / 1200:.2f}"]
+    assert f"| Mean degree | 10.00 | {2 * expected.edge_count / 1200:.2f} |" in words(app)
     app.slider(key="sbm_size_A").set_value(50)
     app.slider(key="sbm_size_B").set_value(50)
     assert "at most" in app.slider(key="sbm_degree").set_value(100).run().error[0].value
