@@ -9,7 +9,7 @@ import assortlab as al
 from ui.predict import labelling, predictions, ranking, samples, trust
 from ui.predict.request import Request
 from ui.server import jobs, settings, shell, text
-from ui.widgets import controls, graph_picker, label_edits, placeholders, reliance
+from ui.widgets import controls, graph_picker, label_edits, missing_labels, reliance
 
 TABS = {
     "next": "Label next",
@@ -157,7 +157,7 @@ def too_few_classes(request: Request, reason: str) -> None:
 def classify_all(graph: al.Graph) -> None:
     chosen = pick_request(graph)
     with st.container():
-        placeholders.offer_to_unlabel(chosen.graph, graph_picker.treat_as_missing)
+        missing_labels.offer_to_unlabel(chosen.graph, graph_picker.treat_as_missing)
     if why := al.evaluation.obstacle(chosen.graph, with_remedy=False):
         too_few_classes(chosen, why)
     else:

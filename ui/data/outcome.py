@@ -9,7 +9,7 @@ import assortlab as al
 
 from ..server import shell, text
 from ..server.internals import DeltaGenerator
-from ..widgets import downloads, placeholders, text_columns
+from ..widgets import downloads, missing_labels, text_columns
 from .answers import NEW, Answers
 
 _MOST_BUTTONS = 8
@@ -67,7 +67,7 @@ def ready(report: al.io.Report, key: str) -> None:
             return
         classes = f"{len(graph.classes)} classes" if len(graph.classes) > 1 else "a single class"
         labelled = f"{graph.labelled_count:,} labelled, in {classes}"
-        if in_doubt := bool(placeholders.in_doubt(graph, report.options.keep_class)):
+        if in_doubt := bool(missing_labels.in_doubt(graph, report.options.keep_class)):
             st.info(text.markdown(f"“{graph.name}” has {size}; {labelled}."), icon=":material/info:")
         else:
             st.success(text.markdown(f"“{graph.name}” is ready: {size}; {labelled}."), icon=":material/check_circle:")
@@ -83,7 +83,7 @@ def offers(report: al.io.Report, said: Answers) -> None:
     def adding_to(option: str) -> Callable[[str], None]:
         return lambda name: said.set(option, [*getattr(report.options, option), name])
 
-    placeholders.offer_to_unlabel(
+    missing_labels.offer_to_unlabel(
         report.graph, adding_to("missing"), adding_to("keep_class"), report.options.keep_class
     )
     if "weight" not in said.options and (repeats := al.projects.uncounted_repeats(report)):
