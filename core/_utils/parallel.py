@@ -137,15 +137,15 @@ def selected(columns: list[Array], keep: Flags) -> list[Array]:
     return columns if keep.all() else run_if_large(lambda values: values[keep], columns, len(keep))
 
 
-def taken(values: Array, places: Integers) -> Array:
-    """`values[places]`, in pieces that stay in the cache."""
-    result = np.empty(len(places), values.dtype)
-
-    def take(part: slice) -> None:
-        result[part] = values.take(places[part])
-
-    run_if_large(take, slices(len(places), 2**17), len(places))
+def filled(count: int, dtype: type, piece: Callable[[slice], Array]) -> Array:
+    """An array from its pieces, which are so short that the steps to each stay in the cache."""
+    result = np.empty(count, dtype)
+    run_if_large(lambda part: np.copyto(result[part], piece(part), "unsafe"), slices(count, 2**18), count)
     return result
+
+
+def taken(values: Array, places: Integers) -> Array:
+    return filled(len(places), values.dtype.type, lambda part: values.take(places[part]))
 
 
 def sort(values: Array) -> None:

@@ -97,7 +97,7 @@ def merge(ids: Array, rows: Rows, others: dict[str, Array], *, weighted: bool, m
 
     Other columns of numbers add up as weights do, the rest keep their first value, and `count` is the number of rows.
     """
-    pairs = parallel.abandonable(lambda: Pairs(rows.source, rows.target, len(ids)))
+    pairs = Pairs(rows.source, rows.target, len(ids))
     weight = pairs.total(rows.weight, mirror_once=mirror_once) if weighted else np.ones(len(pairs.low))
     if weight.max(initial=0) == np.inf:
         raise InputError("The weights of a pair add up to infinity. Divide all weights by a constant.")
@@ -128,17 +128,20 @@ class Pairs:
     """The distinct pairs among some rows, sorted by (low, high)."""
 
     def __init__(self, source: Integers, target: Integers, node_count: int) -> None:
-        keys = np.multiply(np.minimum(source, target), node_count, dtype=np.int64)
-        keys += np.maximum(source, target)
-        self._order, keys = _sorted_with_order(keys)
+        def key(rows: slice) -> Integers:
+            return np.minimum(source[rows], target[rows]).astype(np.int64) << bits | np.maximum(
+                source[rows], target[rows]
+            )
+
+        bits = node_count.bit_length()
+        self._order, keys = _sorted_with_order(parallel.filled(len(source), np.int64, key))
         is_first = np.ones(len(keys) + 1, bool)
         np.not_equal(keys[1:], keys[:-1], out=is_first[1:-1])
         bounds = np.flatnonzero(is_first)
-        self._firsts, self.count = bounds[:-1], np.subtract(bounds[1:], bounds[:-1], dtype=np.int32)
-        keys = keys[is_first[:-1]]
-        low = keys // node_count
-        keys -= low * node_count
-        self.low, self.high, self._is_backward = low.astype(np.int32), keys.astype(np.int32), source > target
+        firsts = self._firsts = bounds[:-1]
+        self.low = parallel.filled(len(firsts), np.int32, lambda pairs: keys[firsts[pairs]] >> bits)
+        self.high = parallel.filled(len(firsts), np.int32, lambda pairs: keys[firsts[pairs]] & (1 << bits) - 1)
+        self.count, self._is_backward = np.subtract(bounds[1:], firsts, dtype=np.int32), source > target
 
     @property
     def first_rows(self) -> Integers:
@@ -166,14 +169,15 @@ class Pairs:
 
 
 def _sorted_with_order(keys: Integers) -> tuple[Integers, Integers]:
-    """A stable sort. With each row's number in the low bits of its key, it is several times as fast as argsort."""
+    """A stable sort, in place. With each row's number in the low bits of its key, it is several times as fast."""
     bits = len(keys).bit_length()
     if int(keys.max(initial=0)).bit_length() + bits > 63:
         order = parallel.abandonable(lambda: keys.argsort(kind="stable"))
         return order, keys[order]
-    packed = keys << bits
-    packed |= np.arange(len(keys), dtype=np.int32)
-    parallel.sort(packed)
-    order = np.bitwise_and(packed, (1 << bits) - 1, dtype=np.int32)
-    packed >>= bits
-    return order, packed
+    order = np.arange(len(keys), dtype=np.int32)
+    keys <<= bits
+    keys |= order
+    parallel.sort(keys)
+    np.bitwise_and(keys, (1 << bits) - 1, out=order, casting="unsafe")
+    keys >>= bits
+    return order, keys

@@ -45,12 +45,12 @@ class Text:
     """A whole file, in which # and % may start comments or ids."""
 
     def __init__(self, data: bytes) -> None:
-        self.data = data
+        self.data, self.last_mark = data, max(data.rfind(b"#"), data.rfind(b"%"))
         self.first_row = next((line for line in _LINE.finditer(data) if _is_row(line[0])), None)
 
     def marked_lines(self, start: int = 0) -> Iterator[bytes]:
         """The lines in which # or % starts a word, and that are not surely comments."""
-        data, end = self.data, max(self.data.rfind(b"#"), self.data.rfind(b"%")) + 2
+        data, end = self.data, self.last_mark + 2
         while mark := _POSSIBLE_TAG.search(data, start, end):
             newline = data.rfind(b"\n", start, mark.start())
             line = _LINE.search(data, max(start, newline, data.rfind(b"\r", max(start, newline), mark.start())))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ... import limits
@@ -13,7 +14,7 @@ from ..._utils.arrays import Flags, Integers
 from ...errors import InputError, quoted
 from ..option_types import ROLES
 from . import hashing
-from .cells import Column, chained, is_blank, is_distinct
+from .cells import Column, chained, flags, is_blank, is_distinct
 from .left_out import WHOLE, LeftOut
 from .problems import Fault
 from .table import Table
@@ -141,10 +142,20 @@ def number_ids(columns: Sequence[Column], where: str = "The graph") -> tuple[Col
     else:
         ids, codes = hashing.encode(cells, where)
     limits.check_nodes(len(ids) - int(is_blank(ids).sum()), where)
-    order = parallel.abandonable(lambda: pc.sort_indices(ids)).to_numpy()
+    order = _sorting_order(ids)
     place = np.empty(len(ids), np.int32)
     place[order] = np.arange(len(ids))
     return chained([ids.take(order)]), np.split(parallel.taken(place, codes), np.cumsum([*map(len, columns)])[:-1])
+
+
+def _sorting_order(ids: pa.Array) -> Integers:
+    """Many ids are sorted in two halves at once, on either side of a sample's median."""
+    if len(ids) < _MANY_CELLS:
+        return pc.sort_indices(ids).to_numpy()
+    sample = ids[:: len(ids) // 1000].sort()
+    is_low = flags(pc.less(ids, sample[len(sample) // 2]))
+    halves = np.flatnonzero(is_low), np.flatnonzero(~is_low)
+    return np.concatenate(parallel.run(lambda half: half[pc.sort_indices(ids.take(half)).to_numpy()], halves))
 
 
 def distinct_ids(name: str, ids: Any) -> Column:

@@ -50,8 +50,7 @@ def numbers(table: Table, name: str, decimal: str | None = None) -> Floats:
     # Semicolons come from spreadsheets that group thousands with a point.
     if decimal == "." or (decimal is None and table.delimiter != ";"):
         with suppress(pa.ArrowInvalid):
-            chunks = parallel.run_if_large(lambda cells: cells.cast(pa.float64()), column.chunks, len(column))
-            return pa.chunked_array(chunks, pa.float64()).to_numpy()
+            return parallel.filled(len(column), np.float64, lambda rows: column[rows].cast(pa.float64()).to_numpy())
     encoded = as_text(column).combine_chunks().dictionary_encode()
     texts, places = encoded.dictionary, encoded.indices.to_numpy()
     point, comma = _read(texts, ".", ","), _read(texts, ",", ".")

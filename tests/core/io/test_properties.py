@@ -174,7 +174,7 @@ def test_too_many_ids_are_refused_before_the_hash_table_is_full(monkeypatch):
 
 @pytest.mark.parametrize("pattern", ["{}", "person number {}"])
 def test_numbering_agrees_with_numpy(pattern):
-    column = [pattern.format(number) for number in np.random.default_rng(0).integers(150_000, size=400_000)]
+    column = [pattern.format(number) for number in np.random.default_rng(0).integers(400_000, size=400_000)]
     found, (places,) = number_ids([cells.column_of(column)])
     ids, inverse = np.unique(column, return_inverse=True)
     assert found.to_pylist() == ids.tolist()
