@@ -25,4 +25,5 @@ from .suggestions import suggested as suggested
 from .thresholds import Threshold as Threshold
 from .thresholds import rare_class as rare_class
 from .verdicts.leader import best_verdict as best_verdict
+from .accuracy.estimate import rounded_percent as rounded_percent
 from .verdicts.rows import share_of as share_of

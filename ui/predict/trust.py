@@ -1,6 +1,5 @@
 """How far to trust the Predict page's labels: all of it is measured on known labels that are held out."""
 
-import math
 import zlib
 from dataclasses import replace
 
@@ -29,11 +28,6 @@ _ACCURACY = {
     "unlike": ("Accuracy", "These labels say too little about the other nodes. A random sample would measure it."),
 }
 _KNOWN_BEFOREHAND = "known before the class"
-
-
-def _percent(share: float) -> str:
-    """Rounded as the estimate's sentences round it, since they stand just above."""
-    return f"{math.floor(1000 * share) / 10}%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
 def _figure(label: str, value: str, detail: str, about: str) -> None:
@@ -80,12 +74,13 @@ def _digest(title: str) -> int:
 
 def _figures(request: Request, result: al.trust.Assessment, expected: al.trust.Estimate) -> None:
     predictions, (title, about) = result.predictions, _ACCURACY[expected.basis]
+    percent = al.evaluation.rounded_percent
     known = f"{result.graph.labelled_count:,} are known"
     _figure("Nodes to label", f"{len(predictions):,}", known, "The nodes that have no class.")
     if expected.accuracy is None:
         _figure(title, "Unknown", "a sample would measure it", about)
     else:
-        _figure(title, _percent(expected.accuracy), f"{_percent(expected.low)} to {_percent(expected.high)}", about)
+        _figure(title, percent(expected.accuracy), f"{percent(expected.low)} to {percent(expected.high)}", about)
     if request.ratio:
         answer = result.classification
         right = (answer.predicted == request.picked.graph.labels)[answer.to_predict].mean()
@@ -93,7 +88,7 @@ def _figures(request: Request, result: al.trust.Assessment, expected: al.trust.E
         _figure("Really right", f"{right:.1%}", "against the hidden labels", about)
     if expected.accuracy is not None:
         about = "What naming the commonest class for every node would score on the same labels."
-        _figure("Always guessing", _percent(expected.majority), "the largest class", about)
+        _figure("Always guessing", percent(expected.majority), "the largest class", about)
     if unfamiliar := predictions["unfamiliar"].sum():
         about = "They resemble no labelled node, so their class may be missing. Label next offers them first."
         _figure("Unfamiliar", f"{unfamiliar:,}", "perhaps none of these", about)

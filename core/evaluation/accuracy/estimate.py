@@ -120,7 +120,7 @@ def estimate(graph: Graph, basis: Basis, nodes: Integers, predicted: Integers) -
         "good" if is_good else "caution",
         (guess, *doubts, *notes),
         basis.kind,
-        _headline(basis, count, _percent(accuracy), f"{_percent(low)} to {_percent(high)}"),
+        _headline(basis, count, rounded_percent(accuracy), f"{rounded_percent(low)} to {rounded_percent(high)}"),
         questions,
     )
 
@@ -143,7 +143,7 @@ def _recall(given: Integers, predicted: Integers) -> tuple[Integers, np.ndarray,
 def _against_guessing(given: Integers, predicted: Integers, least: float, majority: float) -> tuple[bool, str]:
     """Whether the classifier beats naming the largest class, and a sentence on that."""
     _, recall, counts = _recall(given, predicted)
-    guess, classes = f"On those, always naming the largest class would get {_percent(majority)}", len(counts)
+    guess, classes = f"On those, always naming the largest class would get {rounded_percent(majority)}", len(counts)
     beats, ending = least > majority, ""
     if classes > 1 and counts.min() < _RARE * counts.mean():
         balanced = float(recall.mean())
@@ -185,6 +185,6 @@ def _advice(graph: Graph, basis: Basis) -> list[str]:
     return [f"Labelling {size} nodes drawn at random would measure it to within {points}."]
 
 
-def _percent(share: float) -> str:
-    """Nearly all must not read as all."""
+def rounded_percent(share: float) -> str:
+    """An accuracy as the estimate's sentences give it. Nearly all must not read as all."""
     return f"{math.floor(1000 * share) / 10}%" if 0.99 < share < 1 else f"{share:.0%}"
