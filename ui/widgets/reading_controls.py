@@ -117,8 +117,6 @@ def _ask_class(picker: str, offered: Offer) -> dict[str, Any]:
             help=ABOUT["label"],
         )
     other_column = chosen.get("label", usual["label"]) != usual["label"]
-    if other_column and chosen["label"] in usual["features"]:
-        chosen["features"] = [name for name in usual["features"] if name != chosen["label"]] or "none"
     if other_column or bins in settings.current():
         chosen["bins"] = settings.read(bins, 0 if other_column else usual["bins"], _parse_bins)
         settings.show(
