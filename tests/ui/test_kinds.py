@@ -65,12 +65,16 @@ def test_explore_offers_equivalence_where_no_edge_joins_two_labels():
     assert "equivalence" in app.query_params["score"] and "No edge joins two nodes" not in words(app)
 
 
+def test_a_caption_says_where_the_edges_end():
+    assert "edges before 2024-02-15" in words(explored(uploaded(TIES, PEOPLE), edges_before="2024-02-15", ratio=0.5))
+
+
 def test_explore_runs_a_backtest():
     edges, nodes = al.load("karate").to_pandas()
     nodes["joined"] = [f"2024-01-{1 + 7 * number % 28:02}" for number in nodes.index]
     app = explored(uploaded(edges.to_csv(index=False), nodes.to_csv(index=False)), splits="backtest")
     app.text_input(key="backtest-before").set_value("2024-01-05").run()
     expected = al.evaluate(graph(app), splits="joined before 2024-01-05")["accuracy"]
-    assert "backtest joined before 2024-01-05" in words(app)
+    assert "backtest by joined, known before 2024-01-05" in words(app)
     assert f"{expected[0]:.3f} → {expected[1]:.3f}" in [metric.value for metric in app.metric]
     assert "to learn from" in app.text_input(key="backtest-before").set_value("2020-01-01").run().error[0].value

@@ -82,7 +82,7 @@ def _how_to_read(
     if len(cells) > 1:
         yield (
             f"The best of {len(scores) * len(classifiers):,} cells is an optimistic estimate, since some of its lead "
-            "is luck: check it with another seed."
+            "is luck: check it on other splits."
         )
 
 

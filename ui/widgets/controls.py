@@ -253,8 +253,9 @@ class SplitChoice:
     @property
     def words(self) -> str | None:
         """For splits that are not drawn by share."""
-        if self.splits and al.Backtest.parse(self.splits):
-            return f"the backtest {self.splits}"
+        if self.splits and (dates := al.Backtest.parse(self.splits)):
+            until = f", tested until {dates.until}" if dates.until else ""
+            return f"backtest by {dates.column}, known before {dates.before}{until}"
         if self.splits:
             return f"{self.splits} splits" if _is_published(self.splits) else f"the split in {self.splits}"
         return f"{self.per_class} known a class" if self.per_class else None

@@ -75,11 +75,14 @@ class Picked:
 
     @property
     def subject(self) -> str:
-        """For captions and the names of files: the graph and, if it could have another, its class column."""
-        if not self.class_column or len(self.class_choices) < 2:
-            return self.graph.name
-        bins = f" in {len(self.graph.classes)} bins" if self.label_scope != self.class_column else ""
-        return f"{self.graph.name}, class {self.class_column}{bins}"
+        """For captions and file names: the graph, its class if it could have another, and where its edges end."""
+        parts = [self.graph.name]
+        if self.class_column and len(self.class_choices) > 1:
+            bins = f" in {len(self.graph.classes)} bins" if self.label_scope != self.class_column else ""
+            parts.append(f"class {self.class_column}{bins}")
+        if last := self.changes.get("edges_before", reading_controls.offer(self.origin).usual["edges_before"]):
+            parts.append(f"edges before {last}")
+        return ", ".join(parts)
 
     @property
     def class_choices(self) -> list[str]:
