@@ -3,6 +3,7 @@ from . import trust as trust
 from .accuracy.comparison import score_to_judge as score_to_judge
 from .accuracy.cross_validation import ENOUGH as ENOUGH
 from .accuracy.cross_validation import FOLDS as FOLDS
+from .accuracy.estimate import rounded_percent as rounded_percent
 from .basis import declaration as declaration
 from .basis import declared_random as declared_random
 from .basis import next_draw as next_draw
@@ -25,5 +26,4 @@ from .suggestions import suggested as suggested
 from .thresholds import Threshold as Threshold
 from .thresholds import rare_class as rare_class
 from .verdicts.leader import best_verdict as best_verdict
-from .accuracy.estimate import rounded_percent as rounded_percent
 from .verdicts.rows import share_of as share_of

@@ -22,7 +22,7 @@ TOGETHER = 0.5
 """From this Spearman coefficient on, the two gains count as going closely together."""
 RULE = (
     "A claim holds if it does for every classifier, and in part if for some. Gains go closely together where "
-    f"Spearman's coefficient is {TOGETHER} or more. A verdict takes {FEWEST_GRAPHS} graphs."
+    f"Spearman's coefficient is {TOGETHER} or more."
 )
 
 
@@ -52,7 +52,10 @@ def claims(cells: pd.DataFrame) -> list[Claim]:
         ),
         _claim("Where edges are added, they do not.", added, added["spearman"] < TOGETHER),
     ]
-    return found if cells["dataset"].nunique() >= FEWEST_GRAPHS else [replace(claim, finding="open") for claim in found]
+    if cells["dataset"].nunique() >= FEWEST_GRAPHS:
+        return found
+    why = f"A verdict takes {FEWEST_GRAPHS} graphs."
+    return [replace(claim, finding="open", detail=f"{claim.detail} {why}".strip()) for claim in found]
 
 
 def _claim(statement: str, rows: pd.DataFrame, agrees: pd.Series) -> Claim:

@@ -7,7 +7,7 @@ import assortlab as al
 from tests.support.dashboard import app_test
 from tests.support.pages import opened, words
 from tests.support.ranking import planted
-from tests.support.uploads import press
+from tests.support.uploads import press, uploaded
 
 KARATE = al.load("karate")
 
@@ -54,6 +54,7 @@ def test_a_node_that_is_confirmed_in_the_picture_leaves_the_list_and_teaches_it(
     press(app.run(), f"Confirm {best}")
     same(listed(app), al.rank(KARATE, positives=["4", "5", "6"], confirmed=[best], top=7))
     assert app.dataframe[1].value[["node", "outcome"]].to_numpy().tolist() == [[best, "confirmed"]]
+    assert app.toast[0].value.startswith(f"{best} is confirmed")
 
 
 def test_an_example_can_be_picked_in_the_picture():
@@ -131,3 +132,8 @@ def test_the_default_threshold_keeps_about_the_rows_of_the_default_budget():
     app.query_params.update(cut="threshold")
     assert app.run().number_input(key="threshold").value == pytest.approx(budget["score"].min(), abs=0.001)
     assert len(budget) <= len(listed(app)) < 31
+
+
+def test_an_upload_without_classes_leads_to_the_ranking():
+    app = press(uploaded("source,target\nann,bo\nbo,cy\n"), "Find more like a few examples")
+    assert app.query_params["goal"] in ("more", ["more"])

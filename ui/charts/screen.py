@@ -83,7 +83,7 @@ def _heat_map(chart: al.export.HeatMap) -> tuple[list[Plot], Plot]:
         cells |= {"text": labels, "texttemplate": "%{text}", "textfont": {"size": 11}}
 
     def category_axis(title: str, names: Any, marks: list[str]) -> Plot:
-        short = [text.plotly(name if len(name) <= 16 else f"{name[:15]}…") for name in names]
+        short = [text.plotly(name if len(name) <= 24 else f"{name[:23]}…") for name in names]
         ticks = {"tickvals": marks, "ticktext": short} if len(names) <= 30 else {"showticklabels": False}
         return axis(title, type="category", showgrid=False, **ticks)
 

@@ -64,6 +64,8 @@ def ready(report: al.io.Report, key: str) -> None:
             about = "Train on a labelled graph of the same kind, and label this one from what the two have in common."
             if st.button("Label it from another graph", key="transfer_upload", help=about):
                 shell.open_page("Transfer", test=key)
+            if st.button("Find more like a few examples", key="rank_upload", help="Ranking needs no classes."):
+                shell.open_page("Predict", dataset=key, goal="more")
             return
         classes = f"{len(graph.classes)} classes" if len(graph.classes) > 1 else "a single class"
         labelled = f"{graph.labelled_count:,} labelled, in {classes}"

@@ -63,6 +63,8 @@ def show_verdict(result: Result, sides: list[Reweighting]) -> None:
         whole = question.graph.labelled_count == question.graph.node_count
         title = f"{name} at {al.percent(ratio)} {'labelled' if whole else 'of the labels'}"
         about += f" {al.evaluation.share_of(rows.iloc[0])}"
+    elif al.Backtest.parse(question.splits.splits or ""):
+        title = f"{name} in the backtest"
     else:
         title = text.markdown(f"{name}, {question.splits.words}")
     _before_and_after(right, title, rows[metric], about)

@@ -135,7 +135,7 @@ def _weighed(
     elif options.weight is None and name.casefold() not in (NONE, "weight"):
         account.notes.append(f"{table.name}: {quoted(name)} was taken as the weight.")
     words = "the number of rows" if name == COUNT and name not in table.columns else f"the column “{name}”"
-    account.weights[table.name] = "" if name == NONE else words
+    account.weights[table.name] = "" if name == NONE else name if name.startswith("column ") else words
     account.rows_read += len(table)
     account.set_aside[BAD] += len(bad)
     # A symmetric matrix is read by one half, whose order means nothing.

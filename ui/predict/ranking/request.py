@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import Any
 
 import pandas as pd
+import streamlit as st
 
 import assortlab as al
 
-from ...server import jobs
+from ...server import jobs, text
 from ...server.cache import cached
 from ...widgets import label_edits
 from ...widgets.graph_picker import Picked
@@ -55,7 +56,9 @@ class Request:
     def check(self, node: str, outcome: str | None) -> None:
         """From a callback. None puts the node back on the list."""
         marks = {self.sought.checks: {node: outcome}}
-        label_edits.mark(self.picked, marks, column=self.sought.column(self.picked), title="a check")
+        if label_edits.mark(self.picked, marks, column=self.sought.column(self.picked), title="a check"):
+            # The rows move under the pointer, so the visitor must see which one the click met.
+            st.toast(text.markdown(f"{node} is {outcome or 'put back'}, and the list is ranked again."))
 
     @property
     def method(self) -> dict[str, Any]:
