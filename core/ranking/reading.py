@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import Any, NamedTuple, TypeAlias
 
 import pandas as pd
@@ -145,14 +146,21 @@ def _with_header(grid: Grid, finder: NodeFinder) -> Grid:
 
 
 def _with_own_title(grid: Grid, finder: NodeFinder) -> Grid:
-    """A first row without digits or nodes is a header if the ids below it all have digits, as "IBAN" is."""
-    if len(grid.rows) <= _FEWEST_IDS:
+    """Rows without digits or nodes stand above the ids if those all have digits, as "IBAN" does."""
+
+    def is_words(row: Row) -> bool:
+        return not any(_DIGIT.search(cell) or any(each in finder for each in ids_in(cell, finder)) for cell in row)
+
+    above = list(takewhile(is_words, grid.rows[:_MOST_TITLE_ROWS]))
+    below = grid._replace(rows=grid.rows[len(above) :])
+    if (
+        not above
+        or len(below.rows) < _FEWEST_IDS
+        or not all(map(_DIGIT.search, below.column(node_column(below, finder))))
+    ):
         return grid
-    top, below = grid.rows[0], grid._replace(rows=grid.rows[1:])
-    is_words = not any(_DIGIT.search(cell) or any(each in finder for each in ids_in(cell, finder)) for cell in top)
-    if not (is_words and all(map(_DIGIT.search, below.column(node_column(below, finder))))):
-        return grid
-    return below._replace(header=top, notes=[*grid.notes, f"{grid.name}: {listed(top)} was read as the header."])
+    note = f"{grid.name}: {listed([cell for row in above for cell in row if cell])} was read as the header."
+    return below._replace(header=above[-1], notes=[*grid.notes, note])
 
 
 def _is_data(cell: str, node: str) -> bool:

@@ -118,15 +118,23 @@ def distinct_and_called_an_id(table: Table) -> Finding[str | None] | None:
 
 def distinct_names_in_the_first_column(table: Table) -> Finding[str | None] | None:
     for name in list(table.columns)[:1]:
-        column = table.columns[name]
-        is_names = name in table.untitled() or not mostly_numbers(column) or are_codes(as_text(column))
+        is_names = name in table.untitled() or not mostly_numbers(table.columns[name])
         if is_names and _tells_rows_apart(table, name):
             return Finding(name, "the first column names each row")
     return None
+
+
+def distinct_codes(table: Table) -> Finding[str | None] | None:
+    """Numbers such as 007 are no measurements."""
+    codes = (name for name in list(table.columns)[:COLUMNS_COMPARED] if are_codes(as_text(table.columns[name])))
+    found = next((name for name in codes if _tells_rows_apart(table, name)), None)
+    return Finding(found, "it has a code for each row") if found else None
 
 
 def no_ids(table: Table) -> Finding[str | None]:
     return Finding(None, "no column names each row")
 
 
-OWN_IDS: Guess[Table, str | None] = Guess([distinct_and_called_an_id], [distinct_names_in_the_first_column], [no_ids])
+OWN_IDS: Guess[Table, str | None] = Guess(
+    [distinct_and_called_an_id], [distinct_names_in_the_first_column], [distinct_codes], [no_ids]
+)

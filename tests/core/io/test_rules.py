@@ -168,6 +168,7 @@ EXAMPLES = {
     "given_as_the_graph": ("edges", lines("a{k},b{i},{k}", top="buyer,shop,visits\n")),
     "distinct_and_called_an_id": ("cell_id", lines("{i}.5,{j}.25,{t}", top="a,b,cell_id\n")),
     "distinct_names_in_the_first_column": ("cell", lines("c{i},{i}.5,{j}.25", top="cell,a,b\n")),
+    "distinct_codes": ("staff", lines("{i}.5,{j}.25,00{i}", top="a,b,staff\n")),
     "no_ids": (None, MEASURED),
     # The rows of a node table.
     "columns_of_one_length": ("columns", EDGE_TEXT, NODE_TEXT),
