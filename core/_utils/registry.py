@@ -70,9 +70,9 @@ class Registry(Generic[Registered]):
         self._entries: dict[str, Registered] = {}
         self._built_in: set[str] = set()
 
-    def add(self, entry: Registered, module: str) -> None:
+    def add(self, entry: Registered, module: str | None) -> None:
         """Add a method that `module` defines. A user's own may replace an earlier one of theirs, but none of ours."""
-        if module.startswith(f"{self._package}."):
+        if module and module.startswith(f"{self._package}."):
             self._built_in.add(entry.name)
             entry = replace(entry, version=_file_digest(str(sys.modules[module].__file__)))
         else:

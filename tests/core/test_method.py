@@ -165,3 +165,9 @@ def test_accepted_labels_do_not_teach_a_score(register):
     assert np.array_equal(after.weight, al.reweight(partly, "mine").weight)
     assert len(al.predict(after, "vote1")) == 12
     pd.testing.assert_frame_equal(al.best_score(accepted).table, al.best_score(partly).table)
+
+
+def test_a_score_from_code_without_a_module_can_be_registered(register):
+    exec("def flat(edges): return edges.source_degree * 0 + 1", scope := {"__name__": None})
+    register(scope["flat"])
+    assert al.edge_scores(KARATE, "mine").tolist() == [1] * 78
