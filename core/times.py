@@ -71,6 +71,12 @@ class Backtest(NamedTuple):
     def __str__(self) -> str:
         return f"{self.column} before {self.before}" + (f" until {self.until}" if self.until else "")
 
+    @property
+    def title(self) -> str:
+        """For captions."""
+        until = f", tested until {self.until}" if self.until else ""
+        return f"backtest by {self.column}, known before {self.before}{until}"
+
     def masks(self, columns: Mapping[str, Array], labelled: Flags) -> tuple[Flags, Flags]:
         """The known nodes and the tested ones. A node without a date is neither."""
         alike = (name for name in columns if name.strip().casefold() == self.column.casefold())

@@ -37,7 +37,7 @@ def _of_the_graph(args: argparse.Namespace) -> Iterator[Unused]:
         yield ("directions",), "only auto uses directions"
     # Columns are screened within the labelled kinds, so with features the kinds can count.
     if command in _PREDICT_NOTHING and not args.features:
-        yield ("node_kind",), "it only decides which unlabelled nodes are predicted"
+        yield ("node_kind",), "it decides which unlabelled nodes are predicted, and this command predicts none"
     if command == "homophily":
         yield _WEIGHTS, "homophily counts neighbours, whatever their edges weigh"
         yield ("drop_unlabelled",), "only labelled nodes are counted anyway"

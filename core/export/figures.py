@@ -63,7 +63,7 @@ def _text(value: object) -> str:
 
 
 def _wrapped(text: str, inches: float) -> str:
-    return textwrap.fill(printable(text), int(13 * inches), max_lines=3, placeholder="…")
+    return textwrap.fill(printable(text), int(13 * inches), max_lines=4, placeholder="…")
 
 
 def _marker(number: int) -> dict[str, Any]:

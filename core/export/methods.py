@@ -13,6 +13,7 @@ from .._utils.validation import percent
 from ..errors import InputError
 from ..evaluation.pairing import NO_SCORE
 from ..evaluation.ranks import METHOD, Tables, by_dataset, method_means, ranks_of
+from ..times import Backtest
 from . import escaping
 from .titles import METRIC_TITLES, classifier_title, score_title
 from .workbook import workbook_bytes
@@ -160,7 +161,7 @@ def _splits_in_words(row: Any, *, with_share: bool) -> str:
     if kind.startswith("published"):
         known = "training" if kind == "published" else "training and validation"
         return f"{count} published {splits}, with the {known} labels known"
-    return f"{count} given {splits}"
+    return f"a {backtest.title}" if (backtest := Backtest.parse(kind)) else f"{count} given {splits}"
 
 
 def _caption(cells: pd.DataFrame, is_ranked: bool) -> str:

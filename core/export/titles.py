@@ -10,6 +10,7 @@ from ..classifiers.registry import get_classifier
 from ..errors import InputError
 from ..evaluation.pairing import NO_SCORE, Baseline
 from ..scores.setting import ScoreSetting
+from ..times import Backtest
 
 METRIC_TITLES = {
     "accuracy": "Accuracy",
@@ -114,6 +115,12 @@ def caption(
     return ", ".join(str(part) for part in parts if part)
 
 
+def _splits_title(kind: str) -> str:
+    if backtest := Backtest.parse(kind):
+        return backtest.title
+    return kind if kind.endswith("per class") else f"{kind} splits"
+
+
 def caption_of(cells: pd.DataFrame) -> str:
     """The `caption` of rows of a sweep's table, from what they really hold."""
 
@@ -121,7 +128,7 @@ def caption_of(cells: pd.DataFrame) -> str:
         return int(cells[column].iloc[0]) if cells[column].nunique() == 1 else None
 
     kinds = [kind for kind in cells["splits"].unique() if kind not in ("random", "stratified")]
-    splits = " and ".join(kind if kind.endswith("per class") else f"{kind} splits" for kind in kinds)
+    splits = " and ".join(map(_splits_title, kinds))
     names, counts = cells["dataset"].unique().tolist(), cells.groupby("ratio")["dataset"].nunique()
     ratios = counts.index[counts == counts.max()].tolist()
     if not splits and len(ratios) < len(counts):

@@ -159,7 +159,7 @@ def _with_own_title(grid: Grid, finder: NodeFinder) -> Grid:
         or not all(map(_DIGIT.search, below.column(node_column(below, finder))))
     ):
         return grid
-    note = f"{grid.name}: {listed([cell for row in above for cell in row if cell])} was read as the header."
+    note = f"{grid.name}: the header is {listed([cell for row in above for cell in row if cell])}."
     return below._replace(header=above[-1], notes=[*grid.notes, note])
 
 

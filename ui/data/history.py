@@ -123,7 +123,8 @@ def _what_changed(project: Project, earlier: workspace.Files, report: al.io.Repo
     summary.markdown("\n".join(f"- **{title}:** {', '.join(parts) or 'no change'}" for title, parts in lines.items()))
     _conflicts(project, column, changes[changes["change"] == al.projects.CONFLICT])
     if len(changes):
-        shown = changes.groupby("change", sort=False).head(_MOST_ROWS).fillna("")
+        conflicts_first = changes.sort_values("change", key=lambda kinds: kinds != al.projects.CONFLICT, kind="stable")
+        shown = conflicts_first.groupby("change", sort=False).head(_MOST_ROWS).fillna("")
         height = min(220, 40 + 28 * len(shown))
         st.dataframe(shown, hide_index=True, height=height, row_height=28, column_config=dict(_TITLES))
         downloads.table(changes, "what-changed", about=project.name, label=f"Every change ({len(changes):,})")

@@ -79,7 +79,7 @@ def show_verdict(result: Result, sides: list[Reweighting]) -> None:
     )
     for side, value in zip(sides, rows["edge"], strict=True):
         if pd.isna(value):
-            when = "" if side.score == "none" else "After reweighting: "
+            when = "After reweighting: " if side.score != "none" else "Before reweighting: " * (len(sides) > 1)
             st.caption(f"{when}{al.assortativity(side.after).reason or 'Assortativity is undefined.'}")
             break
 
@@ -96,10 +96,10 @@ def _offer_best(reweighting: Reweighting) -> None:
 
 def _before_and_after(place: DeltaGenerator, title: str, values: pd.Series, about: str) -> None:
     change = values.iloc[-1] - values.iloc[0]
-    shown = ["undefined" if pd.isna(value) else f"{value:z.3f}" for value in values]
+    shown = ["–" if pd.isna(value) else f"{value:z.3f}" for value in values]
     place.metric(
         title,
-        shown[0] if values.isna().all() else " → ".join(shown),
+        "undefined" if values.isna().all() else " → ".join(shown),
         None if pd.isna(change) or len(values) == 1 else f"{change:+z.3f}",
         # Only the verdict judges: a rise in assortativity, or even in accuracy, may be bad news.
         delta_color="off",

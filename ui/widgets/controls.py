@@ -254,8 +254,7 @@ class SplitChoice:
     def words(self) -> str | None:
         """For splits that are not drawn by share."""
         if self.splits and (dates := al.Backtest.parse(self.splits)):
-            until = f", tested until {dates.until}" if dates.until else ""
-            return f"backtest by {dates.column}, known before {dates.before}{until}"
+            return dates.title
         if self.splits:
             return f"{self.splits} splits" if _is_published(self.splits) else f"the split in {self.splits}"
         return f"{self.per_class} known a class" if self.per_class else None

@@ -21,6 +21,9 @@ def show(cells: pd.DataFrame, about: str, *, by: str = "score") -> None:
     if gains.empty:
         st.caption("This chart needs results for the original graph and for at least one score.")
         return
+    if gains["assortativity_gain"].isna().all():
+        st.caption("The assortativity is undefined here, so it has no gain to compare with.")
+        return
     chart = al.export.scatter_chart(gains, "assortativity_gain", "metric_gain", by=by)
     table = al.sweeps.gain_correlations(gains).sort_values("change", ascending=False, kind="stable")
     table = table.assign(

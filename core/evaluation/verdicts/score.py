@@ -9,6 +9,7 @@ from ..._utils.validation import percent
 from ...classifiers.registry import CLASSIFIERS
 from ...errors import InputError, counted, in_words
 from ...scores.setting import ScoreSetting
+from ...times import Backtest
 from ..pairing import NO_SCORE, guessing, metric_of
 from .changes import FEWEST_SPLITS, VERBS, Change, Tone, Verdict, collapsed
 from .rows import Judgement, completed, evidence_of, is_against_no_score, judged_row, share_of, subject_of
@@ -26,13 +27,15 @@ def _on_collapse(before: Any, after: Any) -> list[str]:
     note = f"The classifier has collapsed: one class gets {parts}, where the largest has {after.majority:.{digits}%}."
     entry = CLASSIFIERS.all().get(after.get("classifier"))
     advice = " Try more known labels" + ("." if entry and entry.weighs_evidence else ", or the classifier Auto.")
-    return [note + advice * collapsed(after.top_share, after.majority)]
+    return [note + advice * (collapsed(after.top_share, after.majority) and not _on_reach(after))]
 
 
 def _on_reach(original: Any) -> list[str]:
     if original is None or not original.unreached > 0.5:
         return []
-    return [f"In the original graph, {original.unreached:.0%} of the tested nodes have no path to a known one."]
+    note = f"In the original graph, {original.unreached:.0%} of the tested nodes have no path to a known one."
+    is_backtest = pd.notna(original.splits) and Backtest.parse(original.splits)
+    return [f"{note} Were their edges left out as too late?" if is_backtest else note]
 
 
 def _on_assortativity(before: float, after: float) -> str:

@@ -41,7 +41,7 @@ def test_explore_gives_each_kind_a_shape_and_offers_equivalence(page, server):
     for kind, shape in {"buyer": "dot", "device": "square", "shop": "triangle"}.items():
         expect(picture.root.locator(f".legend span:has(i.{shape})", has_text=kind)).to_be_visible()
     page.get_by_role("button", name="Use structural equivalence").click()
-    expect(page.get_by_test_id("stMain")).to_contain_text(re.compile(r"undefined → 0\.[5-9]"))
+    expect(page.get_by_test_id("stMain")).to_contain_text(re.compile(r"– → 0\.[5-9]"))
     picture.settle()
     picture.canvases.last.scroll_into_view_if_needed()
     page.goto(f"{page.url}&node=shop 0")

@@ -95,4 +95,12 @@ def test_the_command_says_when_the_tested_nodes_have_no_edges_yet(tmp_path, caps
     NODES.to_csv(tmp_path / "nodes.csv", index=False)
     files = [str(tmp_path / "edges.csv"), "--nodes", str(tmp_path / "nodes.csv")]
     main(["evaluate", *files, "--score", "none", "--splits", "joined before 2024-01-21"])
-    assert "100% of the tested nodes have no path to a known one" in capsys.readouterr().err
+    said = capsys.readouterr().err
+    assert "100% of the tested nodes have no path" in said and "too late" in said and "more known labels" not in said
+
+
+def test_captions_give_the_dates():
+    results = al.evaluate(GRAPH, splits="joined before 2024-01-21 until 2024-01-28")
+    cells = results.assign(dataset="karate", seed=0, finished=True)
+    for caption in (al.export.caption_of(cells), al.export.methods_table({"karate": results}).caption):
+        assert "backtest by joined, known before 2024-01-21, tested until 2024-01-28" in caption
