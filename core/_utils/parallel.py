@@ -139,7 +139,7 @@ def selected(columns: list[Array], keep: Flags) -> list[Array]:
 
 def filled(count: int, dtype: type, piece: Callable[[slice], Array]) -> Array:
     """An array from its pieces, which are so short that the steps to each stay in the cache."""
-    result = np.empty(count, dtype)
+    result: Array = np.empty(count, dtype)
     run_if_large(lambda part: np.copyto(result[part], piece(part), "unsafe"), slices(count, 2**18), count)
     return result
 

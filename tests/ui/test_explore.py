@@ -142,7 +142,7 @@ def test_a_bad_link_gets_a_message_and_the_default(setting, at_the_defaults):
 
 def test_a_graph_left_without_edges_shows_no_nan():
     app = app_test(dataset="karate", score="jaccard:power=1e6", runs=5)
-    assert numbers(app)["Edge assortativity"].endswith("→ undefined")
+    assert numbers(app)["Edge assortativity"].endswith("→ –")
     assert not any("nan" in element.value.lower().split() for element in (*app.error, *app.metric, *app.caption))
 
 
