@@ -49,7 +49,9 @@ def run(options: Options) -> Iterator[Row]:
     ratios = []
     for dataset in al.datasets.PAPER_GRAPHS[: 1 if options.quick else None]:
         graph = al.load(dataset, keep_self_loops=True)
-        ours, table = timed(partial(al.evaluate, graph, scores="none", classifiers=NAME, ratios=RATIO, runs=RUNS))
+        evaluate = partial(al.evaluate, graph, scores="none", classifiers=NAME, ratios=RATIO, runs=RUNS)
+        evaluate()  # Compiling the kernels would use up the time for repeats.
+        ours, table = timed(evaluate)
         (theirs, accuracies), row = _netkit(options.netkit, dataset), table.iloc[0]
         slack = 0.02 + row["unreached"] / 2 + 4 * row["accuracy_sd"] / np.sqrt(RUNS)
         agree(abs(np.mean(accuracies) - row["accuracy"]) < slack, f"NetKit's accuracy differs on {dataset}.")
