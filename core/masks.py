@@ -57,10 +57,11 @@ def as_masks(graph: Graph, given: Any, option: str) -> Flags:
 
 
 def _by_id(graph: Graph, given: pd.Series | pd.DataFrame, option: str) -> Any:
-    """As splits × nodes, whichever way round they are given. Row numbers that are the ids count as ids."""
+    """As splits × nodes, whichever way round they are given."""
     if isinstance(given, pd.DataFrame) and len(given) != graph.node_count:
         given = given.T
-    if set(given.index.map(str)) == set(graph.ids):
+    # Row numbers that are the ids count as ids, unless the user's own table may have its rows in another order.
+    if not graph.order_in_doubt and set(given.index.map(str)) == set(graph.ids):
         given = given.rename(index=str)
     return graph.in_order(given, f"masks in {option}=").to_numpy().T
 

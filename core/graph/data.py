@@ -334,15 +334,18 @@ class GraphData:
 
         index = given.index.map(str)
         rows = index.get_indexer(pd.Index(self.ids)) if index.is_unique else np.full(self.node_count, -1)
-        if not (isinstance(given.index, pd.RangeIndex) and given.index.equals(pd.RangeIndex(len(given)))):
+        counts_rows = isinstance(given.index, pd.RangeIndex) and given.index.equals(pd.RangeIndex(len(given)))
+        # `set_index` on the ids 0, 1, 2… may give such an index too, but then it has their column's name.
+        if not counts_rows or (given.index.name is not None and rows.min() >= 0):
             if rows.min() < 0:
                 cause = f"The {what} have no row for the node {quoted(self.ids[rows.argmin()])}, or a repeated one"
                 raise InputError(f"{cause}. Their index must hold each node's id once.")
             return given.iloc[rows]
         if self.order_in_doubt and rows.min() >= 0:
             raise InputError(
-                f"The index of the {what} numbers its rows, which may be the nodes' ids or their places in "
-                "graph.ids. Say which, with .rename(index=str) or .set_axis(graph.ids)."
+                f"The index of the {what} only numbers the rows, so it does not say which node each is for. Call "
+                ".set_index on your column of ids, or .rename(index=str) if these numbers are the ids, or "
+                ".set_axis(graph.ids) if the rows are in that order."
             )
         self.check_order(what)
         return given

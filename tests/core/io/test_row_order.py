@@ -73,11 +73,17 @@ def test_values_without_ids_are_refused_where_two_orders_are_plausible(make, use
     use(graph.reordered(graph.ids), EVEN)
 
 
+@pytest.mark.parametrize("use", USES.values(), ids=USES)
 @pytest.mark.parametrize("make", IN_DOUBT.values(), ids=IN_DOUBT)
-def test_a_frame_that_only_numbers_its_rows_is_refused_too(make):
-    for method in (make().with_features, make().subgraph):
-        with pytest.raises(al.InputError, match=r"graph\.ids"):
-            method(pd.Series(EVEN))
+def test_a_frame_that_only_numbers_its_rows_is_refused_too(make, use):
+    with pytest.raises(al.InputError, match=r"graph\.ids"):
+        use(make(), pd.Series(EVEN))
+
+
+def test_an_index_made_of_the_ids_from_0_is_not_taken_for_row_numbers():
+    graph, flags = load(EDGES, NODES), pd.DataFrame({"id": NUMBERS, "even": EVEN}).set_index("id")["even"]
+    for chosen in (al.known_ids(graph, splits=flags), graph.subgraph(flags).ids):
+        assert set(chosen.astype(int)) == set(NUMBERS[EVEN])
 
 
 def test_both_remedies_give_each_node_its_own_value():
