@@ -146,18 +146,19 @@ def _with_header(grid: Grid, finder: NodeFinder) -> Grid:
 
 
 def _with_own_title(grid: Grid, finder: NodeFinder) -> Grid:
-    """Rows without digits or nodes stand above the ids if those all have digits, as "IBAN" does."""
+    """Rows with a word in each cell, such as "IBAN" or "Top 3 cases", are titles if the ids below all have digits."""
+
+    def has_word(cell: str) -> bool:
+        return any(not _DIGIT.search(each) and each not in finder for each in ids_in(cell, finder))
 
     def is_words(row: Row) -> bool:
-        return not any(_DIGIT.search(cell) or any(each in finder for each in ids_in(cell, finder)) for cell in row)
+        return all(map(has_word, filter(None, row)))
 
     above = list(takewhile(is_words, grid.rows[:_MOST_TITLE_ROWS]))
     below = grid._replace(rows=grid.rows[len(above) :])
-    if (
-        not above
-        or len(below.rows) < _FEWEST_IDS
-        or not all(map(_DIGIT.search, below.column(node_column(below, finder))))
-    ):
+    if not above or len(below.rows) < _FEWEST_IDS:
+        return grid
+    if any(has_word(cell) or not _DIGIT.search(cell) for cell in below.column(node_column(below, finder))):
         return grid
     note = f"{grid.name}: the header is {listed([cell for row in above for cell in row if cell])}."
     return below._replace(header=above[-1], notes=[*grid.notes, note])

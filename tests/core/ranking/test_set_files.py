@@ -117,7 +117,11 @@ def test_the_catalogues_sets_read_alike_by_name_and_as_files(name, count):
     assert len(members) == count and al.ranking.read_sets(graph, path).members == members
 
 
-@pytest.mark.parametrize(("top", "unmatched"), [("IBAN", []), ("Our cases\n\nIBAN", []), ("99", ["99"])])
+@pytest.mark.parametrize(
+    ("top", "unmatched"),
+    [("IBAN", []), ("Our cases\n\nIBAN", []), ("Top 7 suspects", []), ("Cases in week 12", []), ("99", ["99"])],
+)
 def test_a_word_above_numbered_ids_is_their_title(top, unmatched):
     found = al.ranking.find(KARATE, positives=upload("cases.csv", f"{top}\n1\n2\n3\n"))
     assert list(found.unmatched) == unmatched and ("header" in " ".join(found.notes())) == (not unmatched)
+    assert set(KARATE.ids[found.examples.members]) == {"1", "2", "3"}
