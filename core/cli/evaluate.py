@@ -80,6 +80,7 @@ def run(args: argparse.Namespace) -> None:
     from .. import export
     from ..evaluation.evaluate import evaluate
     from ..evaluation.pairing import ASSUMPTIONS
+    from ..export.titles import splits_title
 
     graph = common.load_graph(args)
     check_outputs(args, args.chart)
@@ -102,9 +103,12 @@ def run(args: argparse.Namespace) -> None:
     if "chosen" in table and common.is_for_reading(args) and not args.per_split:
         for row in table[table["chosen"] != ""].drop_duplicates(["score", "ratio"]).itertuples():
             common.note(f"\nOf {row.runs} splits at the ratio {row.ratio:.3g}, {row.score} chose {row.chosen}.")
-    write_methods_tables({graph.name: table}, args)
+    name = f"{graph.name}, edges before {args.edges_before}" if args.edges_before else graph.name
+    write_methods_tables({name: table}, args)
     if args.chart:
-        common.note(f"Wrote {export.save_chart(export.curves_figure(table), args.chart)}.")
+        # The axis tells of a share of the labels, but not of how they were chosen.
+        title = export.caption(name, splits=" and ".join(map(splits_title, args.splits))) if args.splits else ""
+        common.note(f"Wrote {export.save_chart(export.curves_figure(table, title=title), args.chart)}.")
 
 
 def _note_verdicts(graph: Graph, table: pd.DataFrame) -> None:

@@ -115,7 +115,7 @@ def caption(
     return ", ".join(str(part) for part in parts if part)
 
 
-def _splits_title(kind: str) -> str:
+def splits_title(kind: str) -> str:
     if backtest := Backtest.parse(kind):
         return backtest.title
     return kind if kind.endswith("per class") else f"{kind} splits"
@@ -128,7 +128,7 @@ def caption_of(cells: pd.DataFrame) -> str:
         return int(cells[column].iloc[0]) if cells[column].nunique() == 1 else None
 
     kinds = [kind for kind in cells["splits"].unique() if kind not in ("random", "stratified")]
-    splits = " and ".join(map(_splits_title, kinds))
+    splits = " and ".join(map(splits_title, kinds))
     names, counts = cells["dataset"].unique().tolist(), cells.groupby("ratio")["dataset"].nunique()
     ratios = counts.index[counts == counts.max()].tolist()
     if not splits and len(ratios) < len(counts):

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..._utils.validation import percent
 from ...errors import counted
+from ...times import Backtest
 from ..pairing import METRIC_NAMES, NO_SCORE, SUMMARY, against_baseline, guessing
 from .changes import FEWEST_SPLITS, LEAST_AUC_CHANGE, LEAST_GAIN, Change, Tone, judge
 
@@ -61,6 +62,8 @@ def subject_of(row: Any, metric: str) -> str:
     title = METRIC_NAMES[metric]
     if _is_by_ratio(row) or row.splits.endswith("given test nodes"):
         return f"{title} at {percent(row.ratio)} labelled"
+    if Backtest.parse(row.splits):
+        return f"{title} in the backtest"
     return f"{title} with {row.splits} known" if row.splits.endswith("per class") else f"{title} on the given splits"
 
 

@@ -65,7 +65,10 @@ def test_the_command_can_leave_out_the_later_edges(tmp_path):
     EDGES.assign(date=np.where(is_late, "2024-03-01", "2024-01-01")).to_csv(tmp_path / "edges.csv", index=False)
     NODES.to_csv(tmp_path / "nodes.csv", index=False)
     words = ["evaluate", tmp_path / "edges.csv", "--nodes", tmp_path / "nodes.csv", "--score", "none"]
-    found = table(*words, "--splits", "joined before 2024-01-21", "--edges-before", "2024-02-04")
+    words += ["--splits", "joined before 2024-01-21", "--edges-before", "2024-02-04"]
+    found = table(*words, "--table", tmp_path / "table.md", "--chart", tmp_path / "chart.svg")
+    for written in ("table.md", "chart.svg"):
+        assert all(date in (tmp_path / written).read_text() for date in ("2024-01-21", "2024-02-04"))
     early = al.Graph.from_pandas(EDGES[~is_late], NODES, label="class")
     assert found["auc"].item() == al.evaluate(early, scores="none", splits="joined before 2024-01-21")["auc"].item()
 
@@ -104,3 +107,7 @@ def test_captions_give_the_dates():
     cells = results.assign(dataset="karate", seed=0, finished=True)
     for caption in (al.export.caption_of(cells), al.export.methods_table({"karate": results}).caption):
         assert "backtest by joined, known before 2024-01-21, tested until 2024-01-28" in caption
+
+
+def test_a_verdict_says_that_it_is_of_a_backtest():
+    assert "in the backtest" in str(al.verdict(al.evaluate(GRAPH, splits="joined before 2024-01-21"), score="jaccard"))
