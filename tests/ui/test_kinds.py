@@ -61,6 +61,8 @@ def test_explore_measures_each_relation_and_names_it_as_text():
 def test_explore_offers_equivalence_where_no_edge_joins_two_labels():
     edges, nodes, _ = market()
     app = explored(press(uploaded(edges.to_csv(index=False), nodes.to_csv(index=False)), "Yes, predict only buyer"))
+    for reason in ("nothing to draw", "No edge joins two labelled nodes.", "Only the edges between two labelled"):
+        assert reason in words(app)
     press(app, "Use structural equivalence")
     assert "equivalence" in app.query_params["score"] and "No edge joins two nodes" not in words(app)
 

@@ -6,6 +6,7 @@ import textwrap
 from typing import Any
 
 import numpy as np
+import streamlit as st
 
 import assortlab as al
 
@@ -30,6 +31,9 @@ def show(
     """Draw the chart, lines with a vertical rule at `mark`. For bars, `details` go to `st.plotly_chart`."""
     if isinstance(chart, al.export.HeatMap):
         return draw(*_heat_map(chart), height or min(150 + 26 * len(chart.rows), 460), key, **details)
+    if all(np.isnan(series.y).all() for panel in chart.panels for series in panel.series) and not chart.has_published:
+        st.caption("There is nothing to draw, because these figures are undefined for this graph.")
+        return None
     if chart.kind != "bars":
         return lines.show(chart, key, height, mark)
     panel = chart.panels[0]

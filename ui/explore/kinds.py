@@ -36,7 +36,7 @@ def show_relations(graph: al.Graph) -> None:
     left, right = st.columns([4, 3], gap="medium")
     largest = table.dropna().nlargest(_MOST_BARS, "labelled_ties").sort_index()
     with right:
-        st.dataframe(table, hide_index=True, column_config=_COLUMNS, placeholder="undefined")
+        st.dataframe(table, hide_index=True, column_config=_COLUMNS, placeholder="–")
         downloads.table(table, "relation-assortativity", about=graph_picker.picked().subject)
     with left:
         if largest.empty:

@@ -73,7 +73,10 @@ def show_mixing(sides: list[Reweighting]) -> None:
                 st.caption(text.markdown(_side(side)))
                 named = matrix.rename_axis("class").reset_index(allow_duplicates=True)
                 downloads.table(named, f"{kind}-mixing", f"download-{key}", about=about)
-            charts.show(al.export.heat_map_chart(matrix, top=top), key, height=min(120 + 22 * len(matrix), 400))
+            if matrix.to_numpy().any():
+                charts.show(al.export.heat_map_chart(matrix, top=top), key, height=min(120 + 22 * len(matrix), 400))
+            else:
+                st.markdown("No edge joins two labelled nodes.")
 
 
 def show_chance(sides: list[Reweighting], seed: int) -> None:
@@ -158,7 +161,7 @@ def show_scores(graph: al.Graph, score: str, known: Known) -> None:
         charts.show(chart, "every-score")
     with right:
         shown = table.assign(score=titles)[list(columns)]
-        st.dataframe(shown, hide_index=True, height="content", column_config=columns, placeholder="undefined")
+        st.dataframe(shown, hide_index=True, height="content", column_config=columns, placeholder="–")
         with st.container(horizontal=True, vertical_alignment="center"):
             about = graph_picker.picked().subject
             downloads.table(table, "assortativity", about=about)
@@ -176,4 +179,6 @@ def show_edges(reweighting: Reweighting, shown: Shown) -> None:
         cells += [f"{row['weight_before']:.1%}", f"{row['weight_after']:.1%}"]
         columns.append([row["ends"].capitalize(), "--:", *cells])
     st.markdown("\n".join(f"| {' | '.join(cells)} |" for cells in zip(*columns, strict=True)))
+    if reweighting.graph.labelled_count < reweighting.graph.node_count:
+        st.caption("Only the edges between two labelled nodes are counted.")
     downloads.graph(reweighting.graph, reweighting.score, shown.classification, about=shown.about)

@@ -33,7 +33,7 @@ def show(graph: al.Graph, *, offer: bool = True) -> None:
     if not graph.labelled_count:
         st.caption("Homophily needs labelled nodes.")
         return
-    st.dataframe(_table(graph), hide_index=True, column_config=_COLUMNS, placeholder="undefined")
+    st.dataframe(_table(graph), hide_index=True, column_config=_COLUMNS, placeholder="–")
     with jobs.job("Comparing one step with two") as progress:
         advice, two_steps = _advice(graph, progress=progress)
     if not two_steps:
