@@ -136,7 +136,9 @@ def _conflicts(project: Project, column: str, conflicts: pd.DataFrame) -> None:
     theirs = dict(zip(conflicts["node"], conflicts["after"], strict=True))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.warning(
-            f"The new files contradict {len(theirs):,} of your labels. Yours stay in force.", icon=":material/warning:"
+            f"The new files contradict {len(theirs):,} of your labels. Yours stay in force. In the table, yours is "
+            "under Before and the files' is under After.",
+            icon=":material/warning:",
         )
         change = (project, lambda now: now.with_labels(theirs, dict.fromkeys(theirs, "hand"), column))
         st.button("Take the files' labels", key="take-labels", on_click=save, args=change)

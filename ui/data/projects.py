@@ -118,7 +118,7 @@ def _count_added_labels(project: Project, report: al.io.Report) -> None:
     in_force = set(project.labels(column))
     applied = len(in_force.intersection(report.graph.ids)) if in_force else 0
     if applied:
-        st.caption(f"Labels changed since, which every page uses and the counts here leave out: {applied:,}.")
+        st.caption(f"Labels that you added or changed: {applied:,}. Other pages use them. This one shows the files.")
     if len(in_force) > applied:
         st.caption(f"Labels kept for nodes that these files lack: {len(in_force) - applied:,}.")
     for number, other in enumerate(project.marks_in_force):

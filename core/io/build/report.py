@@ -180,7 +180,7 @@ class Report(Generic[Read]):
             unused = [use.column for use in self._edge_columns if (use.file, use.use) == (edges.table.name, NOT_USED)]
             offered = self.account.offered_weights
             if others := [n for n in unused if n in (*edges.attributes, *edges.table.vectors) and n not in offered]:
-                notes.append(f"{edges.table.name}: the edges do not depend on {listed(others, 'or')}.")
+                notes.append(f"{edges.table.name}: the edges are made and weighted without {listed(others)}.")
         return notes
 
     @cached_property

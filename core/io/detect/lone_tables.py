@@ -132,7 +132,7 @@ def distinct_codes(table: Table) -> Finding[str | None] | None:
 
 
 def no_ids(table: Table) -> Finding[str | None]:
-    return Finding(None, "no column names each row")
+    return Finding(None, "no column is plainly an id, and the option id names none")
 
 
 OWN_IDS: Guess[Table, str | None] = Guess(

@@ -114,7 +114,7 @@ def test_arrays_that_are_not_read_are_listed():
 
 
 def test_a_column_of_the_edges_that_plays_no_part_gets_a_note():
-    assert "do not depend on 'note'" in read("from,to,note\na,b,late\nb,c,early\n").report().notes[0]
+    assert "weighted without 'note'" in read("from,to,note\na,b,late\nb,c,early\n").report().notes[0]
 
 
 COLUMNS = {
