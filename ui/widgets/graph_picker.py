@@ -79,7 +79,8 @@ class Picked:
         parts = [self.graph.name]
         if self.class_column and len(self.class_choices) > 1:
             bins = f" in {len(self.graph.classes)} bins" if self.label_scope != self.class_column else ""
-            parts.append(f"class {self.class_column}{bins}")
+            word = "column" if self.class_column.casefold() == "class" else "class"
+            parts.append(f"{word} {self.class_column}{bins}")
         if last := self.changes.get("edges_before", reading_controls.offer(self.origin).usual["edges_before"]):
             parts.append(f"edges before {last}")
         return ", ".join(parts)
