@@ -107,7 +107,7 @@ def run(args: argparse.Namespace) -> None:
     write_methods_tables({name: table}, args)
     if args.chart:
         # The axis tells of a share of the labels, but not of how they were chosen.
-        title = export.caption(name, splits=" and ".join(map(splits_title, args.splits))) if args.splits else ""
+        title = export.caption(name, splits=splits_title(args.splits)) if args.splits else ""
         common.note(f"Wrote {export.save_chart(export.curves_figure(table, title=title), args.chart)}.")
 
 

@@ -1,6 +1,6 @@
 """What things are called on screen and in print."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import pandas as pd
@@ -115,7 +115,12 @@ def caption(
     return ", ".join(str(part) for part in parts if part)
 
 
-def splits_title(kind: str) -> str:
+def splits_title(kinds: Iterable[str]) -> str:
+    """Words for the splits that are not drawn by share, as `caption` takes them."""
+    return " and ".join(map(_kind_title, kinds))
+
+
+def _kind_title(kind: str) -> str:
     if backtest := Backtest.parse(kind):
         return backtest.title
     return kind if kind.endswith("per class") else f"{kind} splits"
@@ -128,7 +133,7 @@ def caption_of(cells: pd.DataFrame) -> str:
         return int(cells[column].iloc[0]) if cells[column].nunique() == 1 else None
 
     kinds = [kind for kind in cells["splits"].unique() if kind not in ("random", "stratified")]
-    splits = " and ".join(map(splits_title, kinds))
+    splits = splits_title(kinds)
     names, counts = cells["dataset"].unique().tolist(), cells.groupby("ratio")["dataset"].nunique()
     ratios = counts.index[counts == counts.max()].tolist()
     if not splits and len(ratios) < len(counts):
